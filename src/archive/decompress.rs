@@ -1,0 +1,22 @@
+//! An archive to its text, streaming, on any number of threads.
+
+use std::io::{Read, Write};
+
+use super::member::Blocks;
+use super::summary::Summary;
+use crate::{Result, parallel};
+
+/// Writes the exact bytes that were stored, and checks every checksum. 0 threads is one for each
+/// core. To verify an archive, give [`std::io::sink`] as the output.
+///
+/// # Errors
+/// [`Error::NotAnArchive`](crate::Error::NotAnArchive), [`Error::Damaged`](crate::Error::Damaged),
+/// [`Error::Newer`](crate::Error::Newer) or [`Error::Io`](crate::Error::Io). The blocks before the
+/// fault have been written by then.
+pub fn decompress(input: impl Read, mut output: impl Write, threads: usize) -> Result<Summary> {
+    let (mut blocks, mut summary) = (Blocks::new(input), Summary::default());
+    let next = || blocks.next_block().inspect(|block| block.iter().for_each(|block| summary.count(block)));
+    parallel::in_order(threads, next, |block| block.text(), |(text, _)| Ok(output.write_all(&text)?))?;
+    output.flush()?;
+    Ok(Summary { archive_bytes: blocks.offset, ..summary })
+}

@@ -1,0 +1,104 @@
+//! A frame: a sealed header of fixed size, then a sealed payload.
+
+use std::io::Read;
+
+use super::FORMAT_VERSION;
+use super::seal::{self, SEAL_BYTES};
+use crate::{Error, Result};
+
+pub(super) const MAGIC: &[u8; 4] = b"\x89PLP";
+pub(super) const HEADER_BYTES: usize = MAGIC.len() + 6 + SEAL_BYTES;
+/// A frame that claims a longer payload is refused.
+const MAX_PAYLOAD_BYTES: usize = 128 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(super) enum Kind {
+    Block,
+    /// The last block of its member.
+    LastBlock,
+    Index,
+    /// The description of a stretch with recovery data, before it and after it.
+    FrontGuard,
+    BackGuard,
+    Parity,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Header {
+    pub(super) kind: Kind,
+    pub(super) payload_bytes: usize,
+}
+
+pub(super) struct Frame {
+    pub(super) kind: Kind,
+    pub(super) payload: Vec<u8>,
+}
+
+/// The size of a frame with so long a payload.
+pub(super) const fn size(payload_bytes: usize) -> usize {
+    HEADER_BYTES + payload_bytes + SEAL_BYTES
+}
+
+pub(super) fn write(kind: Kind, payload: &[u8], out: &mut Vec<u8>) {
+    Header { kind, payload_bytes: payload.len() }.write(out);
+    let start = out.len();
+    out.extend_from_slice(payload);
+    seal::seal(out, start);
+}
+
+impl Header {
+    pub(super) fn write(self, out: &mut Vec<u8>) {
+        let start = out.len();
+        out.extend(
+            MAGIC.iter().chain(&[FORMAT_VERSION, self.kind as u8]).chain(&(self.payload_bytes as u32).to_le_bytes()),
+        );
+        seal::seal(out, start);
+    }
+
+    /// Reads a header whose seal holds.
+    pub(super) fn parse(bytes: &[u8]) -> Result<Self> {
+        const KINDS: [Kind; 6] =
+            [Kind::Block, Kind::LastBlock, Kind::Index, Kind::FrontGuard, Kind::BackGuard, Kind::Parity];
+        let Some(&[version, kind, a, b, c, d, ..]) = bytes.strip_prefix(MAGIC) else { return Err(Error::NotAnArchive) };
+        if version > FORMAT_VERSION {
+            return Err(Error::Newer(format!("format version {version}")));
+        }
+        let kind = *KINDS.get(usize::from(kind)).ok_or_else(|| Error::Newer(format!("a frame of kind {kind}")))?;
+        let payload_bytes = u32::from_le_bytes([a, b, c, d]) as usize;
+        if version == 0 || payload_bytes > MAX_PAYLOAD_BYTES {
+            return Err(Error::damaged("a frame claims a version or a size that no archive has"));
+        }
+        Ok(Self { kind, payload_bytes })
+    }
+}
+
+/// Reads the frame at `offset` of an archive, where `input` stands. `None` at the end.
+pub(super) fn read(input: &mut impl Read, offset: u64) -> Result<Option<Frame>> {
+    let mut bytes = Vec::with_capacity(HEADER_BYTES);
+    input.take(HEADER_BYTES as u64).read_to_end(&mut bytes)?;
+    let damaged = |what: &str| Error::Damaged(format!("the frame at byte {offset} {what}"));
+    if !(bytes.len() == HEADER_BYTES && seal::is_intact(&bytes)) {
+        let agreeing = MAGIC.iter().zip(&bytes).filter(|(one, other)| one == other).count();
+        return match bytes.get(MAGIC.len()) {
+            _ if offset == 0 && agreeing < MAGIC.len() - 1 => Err(Error::NotAnArchive),
+            _ if bytes.is_empty() => Ok(None),
+            _ if bytes.len() < HEADER_BYTES => Err(damaged("is cut off")),
+            Some(&version) if agreeing == MAGIC.len() && version > FORMAT_VERSION => {
+                Err(damaged("has a bad header, unless it is of a newer version and you need to upgrade plypack"))
+            }
+            _ => Err(damaged("has a bad header")),
+        };
+    }
+    let header = Header::parse(&bytes)?;
+    // The vector grows with what is really there, not with what the header claims.
+    let mut payload = Vec::with_capacity((header.payload_bytes + SEAL_BYTES).min(1 << 20));
+    input.take((header.payload_bytes + SEAL_BYTES) as u64).read_to_end(&mut payload)?;
+    if payload.len() < header.payload_bytes + SEAL_BYTES {
+        return Err(damaged("is cut off"));
+    }
+    if !seal::is_intact(&payload) {
+        return Err(damaged("fails its checksum"));
+    }
+    payload.truncate(header.payload_bytes);
+    Ok(Some(Frame { kind: header.kind, payload }))
+}

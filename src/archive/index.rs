@@ -1,0 +1,64 @@
+//! The index that ends a member. It is for seeking, and for noticing blocks that went missing.
+
+use super::block::{Block, Settings, numbers};
+use super::frame::{self, Kind};
+use crate::columns::wire;
+use crate::{Error, Result};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(super) struct Listing {
+    /// From the start of the member.
+    pub(super) offset: u64,
+    pub(super) games: u64,
+    pub(super) text_checksum: u32,
+}
+
+impl Listing {
+    pub(super) fn of(block: &Block, offset: u64) -> Self {
+        Self { offset, games: block.games as u64, text_checksum: block.text_checksum }
+    }
+}
+
+#[derive(Default, PartialEq, Eq, Debug)]
+pub(super) struct Index {
+    pub(super) settings: Settings,
+    /// The bytes of the member before the index.
+    pub(super) member_bytes: u64,
+    pub(super) blocks: Vec<Listing>,
+}
+
+impl Index {
+    pub(super) fn games(&self) -> u64 {
+        self.blocks.iter().map(|block| block.games).sum()
+    }
+
+    /// The payload ends with the size of the frame, so that it can be found from its end.
+    pub(super) fn frame(&self) -> Vec<u8> {
+        let mut payload = Vec::new();
+        self.settings.write(&mut payload);
+        let listings = self.blocks.iter().flat_map(|block| [block.offset, block.games, block.text_checksum.into()]);
+        [self.member_bytes, self.blocks.len() as u64]
+            .into_iter()
+            .chain(listings)
+            .for_each(|number| wire::put(number, &mut payload));
+        payload.extend((frame::size(payload.len() + 4) as u32).to_le_bytes());
+        let mut bytes = Vec::new();
+        frame::write(Kind::Index, &payload, &mut bytes);
+        bytes
+    }
+
+    pub(super) fn parse(mut payload: &[u8]) -> Result<Self> {
+        let settings = Settings::read(&mut payload)?;
+        let [member_bytes, count] = numbers(&mut payload)?;
+        let mut blocks: Vec<Listing> = Vec::new();
+        for _ in 0..count {
+            let [offset, games, checksum] = numbers(&mut payload)?;
+            let least = blocks.last().map_or(0, |last| last.offset + frame::size(0) as u64);
+            if !(least..member_bytes).contains(&offset) || games > super::block::MAX_GAMES as u64 {
+                return Err(Error::damaged("an index lists a block that cannot be"));
+            }
+            blocks.push(Listing { offset, games, text_checksum: checksum as u32 });
+        }
+        Ok(Self { settings, member_bytes, blocks })
+    }
+}

@@ -1,0 +1,124 @@
+//! Writes and reads members from front to back, which works on pipes.
+
+use std::io::{Read, Write};
+
+use super::block::{Block, Settings};
+use super::frame::{self, Kind};
+use super::index::{Index, Listing};
+use super::stripes::{self, STRETCH_BYTES};
+use crate::{Error, Result};
+
+pub(super) struct MemberWriter<W> {
+    out: W,
+    index: Index,
+    /// Held back until it is known whether it is the last.
+    latest: Option<Block>,
+    games: u64,
+    /// Frames that wait for their recovery data, and how many blocks came before them.
+    stretch: Vec<u8>,
+    written_blocks: usize,
+}
+
+impl<W: Write> MemberWriter<W> {
+    pub(super) fn new(out: W, settings: Settings) -> Self {
+        Self {
+            out,
+            index: Index { settings, ..Index::default() },
+            latest: None,
+            games: 0,
+            stretch: Vec::new(),
+            written_blocks: 0,
+        }
+    }
+
+    pub(super) fn push(&mut self, block: Block) -> Result<()> {
+        self.latest.replace(block).map_or(Ok(()), |earlier| self.write(earlier, Kind::Block))
+    }
+
+    fn write(&mut self, mut block: Block, kind: Kind) -> Result<()> {
+        (block.number, block.earlier_games) = (self.index.blocks.len() as u64, self.games);
+        self.games += block.games as u64;
+        self.index.blocks.push(Listing::of(&block, self.stretch.len() as u64));
+        frame::write(kind, &block.payload(), &mut self.stretch);
+        let percent = self.index.settings.recovery_percent;
+        if percent > 0 && kind == Kind::Block && self.stretch.len() < STRETCH_BYTES {
+            return Ok(());
+        }
+        let front = if percent > 0 { stripes::protect(&mut self.stretch, percent) } else { Vec::new() };
+        for listing in &mut self.index.blocks[self.written_blocks..] {
+            listing.offset += self.index.member_bytes + front.len() as u64;
+        }
+        self.written_blocks = self.index.blocks.len();
+        self.index.member_bytes += (front.len() + self.stretch.len()) as u64;
+        self.out.write_all(&front)?;
+        self.out.write_all(&self.stretch)?;
+        self.stretch.clear();
+        Ok(())
+    }
+
+    /// Ends the member, and gives its size.
+    pub(super) fn finish(mut self) -> Result<u64> {
+        if let Some(last) = self.latest.take() {
+            self.write(last, Kind::LastBlock)?;
+        }
+        let index = self.index.frame();
+        self.out.write_all(&index)?;
+        self.out.flush()?;
+        Ok(self.index.member_bytes + index.len() as u64)
+    }
+}
+
+/// The blocks of all members. Anything amiss, also in their order or number, is an error.
+pub(super) struct Blocks<R> {
+    input: R,
+    pub(super) offset: u64,
+    member_start: u64,
+    listed: Vec<Listing>,
+    games: u64,
+    /// The bytes of recovery data so far.
+    pub(super) recovery_bytes: u64,
+}
+
+impl<R: Read> Blocks<R> {
+    pub(super) fn new(input: R) -> Self {
+        Self { input, offset: 0, member_start: 0, listed: Vec::new(), games: 0, recovery_bytes: 0 }
+    }
+
+    pub(super) fn next_block(&mut self) -> Result<Option<Block>> {
+        loop {
+            let offset = self.offset;
+            let Some(frame) = frame::read(&mut self.input, offset)? else {
+                return if offset == self.member_start {
+                    Ok(None)
+                } else {
+                    Err(Error::Damaged(format!("it is cut off at byte {offset}")))
+                };
+            };
+            let size = frame::size(frame.payload.len()) as u64;
+            self.offset += size;
+            match frame.kind {
+                Kind::Block | Kind::LastBlock => {
+                    let block = Block { first_index: self.games, ..Block::parse(frame.payload)? };
+                    if block.number != self.listed.len() as u64 {
+                        return Err(Error::Damaged(format!("the block at byte {offset} is out of its place")));
+                    }
+                    self.listed.push(Listing::of(&block, offset - self.member_start));
+                    self.games += block.games as u64;
+                    return Ok(Some(block));
+                }
+                Kind::Index => {
+                    let index = Index::parse(&frame.payload)?;
+                    if index.blocks != std::mem::take(&mut self.listed)
+                        || index.member_bytes != offset - self.member_start
+                    {
+                        return Err(Error::Damaged(format!(
+                            "the index at byte {offset} does not match the blocks before it"
+                        )));
+                    }
+                    self.member_start = self.offset;
+                }
+                Kind::FrontGuard | Kind::BackGuard | Kind::Parity => self.recovery_bytes += size,
+            }
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! How to compress.
+
+use super::block::Settings;
+use crate::Level;
+
+/// The text in a block, unless a game is longer. Larger blocks compress a little better, and
+/// smaller ones are quicker to find one game in.
+const BLOCK_BYTES: usize = 8 << 20;
+
+/// How to compress. The default is [`Level::Default`] on all cores, without recovery data.
+#[derive(Clone, Debug)]
+pub struct Options {
+    level: Option<Level>,
+    recovery_percent: Option<u8>,
+    pub(super) threads: usize,
+    pub(super) strict: bool,
+    pub(super) raw: bool,
+    pub(super) keep_partial: bool,
+    pub(crate) block_bytes: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            level: None,
+            recovery_percent: None,
+            threads: 0,
+            strict: false,
+            raw: false,
+            keep_partial: false,
+            block_bytes: BLOCK_BYTES,
+        }
+    }
+}
+
+impl Options {
+    /// Sets the level. Without this, an archive that is repacked or added to keeps its own.
+    #[must_use]
+    pub fn level(self, level: Level) -> Self {
+        Self { level: Some(level), ..self }
+    }
+
+    /// Adds recovery data of this share, at most 100. Without this, an archive keeps its own.
+    #[must_use]
+    pub fn recovery(self, percent: u8) -> Self {
+        Self { recovery_percent: Some(percent.min(100)), ..self }
+    }
+
+    /// Sets the number of threads, which never changes the output. 0 is one for each core.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Makes every [`Warning`](crate::Warning) an error.
+    #[must_use]
+    pub fn strict(self, strict: bool) -> Self {
+        Self { strict, ..self }
+    }
+
+    /// Stores the input's own bytes, even if they are compressed.
+    #[must_use]
+    pub fn raw(self, raw: bool) -> Self {
+        Self { raw, ..self }
+    }
+
+    /// Keeps what compressed input holds before it is cut off or damaged, with a warning.
+    #[must_use]
+    pub fn keep_partial(self, keep_partial: bool) -> Self {
+        Self { keep_partial, ..self }
+    }
+
+    pub(super) fn settings(&self, kept: Option<Settings>) -> Settings {
+        let kept = kept.unwrap_or_default();
+        Settings {
+            level: self.level.unwrap_or(kept.level),
+            recovery_percent: self.recovery_percent.unwrap_or(kept.recovery_percent),
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Finds the whole frames in a damaged archive.
+
+use std::io::Read;
+
+use memchr::memmem;
+
+use super::frame::{self, Frame, HEADER_BYTES, Header, Kind, MAGIC};
+use super::seal;
+use crate::{Error, Result};
+
+const READ_BYTES: usize = 1 << 16;
+/// After this many bad frames that overlap, the rest of them is passed over. That keeps the time linear.
+const MOST_OVERLAPS: usize = 16;
+
+pub(super) struct Scanner<R> {
+    input: R,
+    mends: bool,
+    buffer: Vec<u8>,
+    /// How much of the buffer is done with, and where in the archive that is.
+    used: usize,
+    pub(super) offset: u64,
+    /// The bytes passed over that may have been blocks. The caller resets it.
+    pub(super) suspect_bytes: u64,
+    /// Up to where bad frames reach, how many they are, and up to where they held no games.
+    bad_until: u64,
+    overlaps: usize,
+    harmless_until: u64,
+}
+
+impl<R: Read> Scanner<R> {
+    /// With `mends`, a frame with one flipped bit in its header or its payload counts as whole.
+    pub(super) fn new(input: R, mends: bool) -> Self {
+        Self {
+            input,
+            mends,
+            buffer: Vec::new(),
+            used: 0,
+            offset: 0,
+            suspect_bytes: 0,
+            bad_until: 0,
+            overlaps: 0,
+            harmless_until: 0,
+        }
+    }
+
+    /// The next `length` bytes, or as many as there are.
+    fn peek(&mut self, length: usize) -> Result<&mut [u8]> {
+        if self.buffer.len() - self.used < length {
+            self.buffer.drain(..std::mem::take(&mut self.used));
+            self.input.by_ref().take((length - self.buffer.len() + READ_BYTES) as u64).read_to_end(&mut self.buffer)?;
+        }
+        let end = self.buffer.len().min(self.used + length);
+        Ok(&mut self.buffer[self.used..end])
+    }
+
+    fn advance(&mut self, length: usize) {
+        self.used += length;
+        self.offset += length as u64;
+    }
+
+    pub(super) fn next_frame(&mut self) -> Result<Option<Frame>> {
+        while !self.peek(HEADER_BYTES)?.is_empty() {
+            if let Some(frame) = self.frame_here()? {
+                return Ok(Some(frame));
+            }
+            let ahead = &self.buffer[self.used + 1..];
+            let skipped = 1 + memmem::find(ahead, MAGIC).unwrap_or(ahead.len().saturating_sub(MAGIC.len()));
+            self.suspect_bytes += (self.offset + skipped as u64).saturating_sub(self.offset.max(self.harmless_until));
+            self.advance(skipped);
+        }
+        Ok(None)
+    }
+
+    fn frame_here(&mut self) -> Result<Option<Frame>> {
+        let holds = if self.mends { seal::mend } else { |sealed: &mut [u8]| seal::is_intact(sealed) };
+        self.overlaps = if self.offset < self.bad_until { self.overlaps } else { 0 };
+        let mut bytes = self.peek(HEADER_BYTES)?.to_vec();
+        if bytes.len() < HEADER_BYTES || !holds(&mut bytes) || self.overlaps >= MOST_OVERLAPS {
+            return Ok(None);
+        }
+        let header = match Header::parse(&bytes) {
+            Err(error @ Error::Newer(_)) => return Err(error),
+            Err(_) => return Ok(None),
+            Ok(header) => header,
+        };
+        let size = frame::size(header.payload_bytes);
+        let bytes = self.peek(size)?;
+        if bytes.len() == size && holds(&mut bytes[HEADER_BYTES..]) {
+            let payload = bytes[HEADER_BYTES..][..header.payload_bytes].to_vec();
+            self.advance(size);
+            return Ok(Some(Frame { kind: header.kind, payload }));
+        }
+        (self.bad_until, self.overlaps) = (self.bad_until.max(self.offset + size as u64), self.overlaps + 1);
+        if !matches!(header.kind, Kind::Block | Kind::LastBlock) {
+            self.harmless_until = self.offset + size as u64;
+        }
+        Ok(None)
+    }
+}

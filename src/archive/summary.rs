@@ -1,0 +1,90 @@
+//! What a run did, and what it has to say about its input.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use super::block::Block;
+use crate::columns::Part;
+use crate::game::{GameNumber, Problem};
+use crate::pgn::MAX_CHUNK_BYTES;
+
+/// What was compressed or restored.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The number of games.
+    pub games: u64,
+    /// The number of mainline plies.
+    pub plies: u64,
+    /// The games of which some moves are stored as text.
+    pub unread_games: u64,
+    /// The size of the text.
+    pub pgn_bytes: u64,
+    /// The size of the archive, or of what was added to it.
+    pub archive_bytes: u64,
+    /// The bytes spent on moves, with game lengths and variations.
+    pub move_bytes: u64,
+    /// What was odd about the input. All of it is stored exactly nonetheless.
+    pub warnings: Vec<Warning>,
+}
+
+impl Summary {
+    pub(super) fn count(&mut self, block: &Block) {
+        self.games += block.games as u64;
+        self.plies += block.plies;
+        self.unread_games += block.unread_games;
+        self.pgn_bytes += block.text_bytes as u64;
+        let parts =
+            (block.games > 0).then(|| block.decoder().ok()).flatten().into_iter().flat_map(|decoder| decoder.parts());
+        self.move_bytes += parts.filter(|(part, _)| *part == Part::Moves).map(|(_, bytes)| bytes as u64).sum::<u64>();
+    }
+}
+
+/// Something odd about one input. It displays as a message for a person.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    pub(super) file: Option<PathBuf>,
+    pub(super) oddity: Oddity,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Oddity {
+    /// How many games have a problem, and the first few with their lines.
+    Problems(u64, Vec<(GameNumber, u64, Problem)>),
+    /// With what the input seems to be instead.
+    NoGames(Option<&'static str>),
+    /// At this line.
+    Oversize(u64),
+    CutOff,
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(file) = &self.file {
+            write!(out, "{}: ", file.display())?;
+        }
+        match &self.oddity {
+            Oddity::Problems(count, first) => {
+                let (games, are) = if *count == 1 { ("game", "is") } else { ("games", "are") };
+                write!(out, "{count} {games} could not be read in full, and {are} partly kept as text")?;
+                first
+                    .iter()
+                    .try_for_each(|(game, line, problem)| write!(out, "\n  game {game}, line {line}: {problem}"))?;
+                count
+                    .checked_sub(first.len() as u64)
+                    .filter(|&more| more > 0)
+                    .map_or(Ok(()), |more| write!(out, "\n  and {more} more"))
+            }
+            Oddity::NoGames(Some(cause)) => write!(out, "no games found, because {cause}"),
+            Oddity::NoGames(None) => {
+                write!(out, "no games found: there is neither a tag nor a move, so it is kept as plain bytes")
+            }
+            Oddity::Oversize(line) => write!(
+                out,
+                "line {line}: no game ends within the limit of {} MiB, so this stretch is kept as text",
+                MAX_CHUNK_BYTES >> 20
+            ),
+            Oddity::CutOff => write!(out, "the compressed input is cut off or damaged; what came before that is kept"),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! `plypack cat`.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use encoding_rs::Encoding;
+use plypack::{Archive, Condition, Found, GameRanges, PositionPattern, Query, Result};
+
+use crate::console::Console;
+use crate::{files, json};
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    /// The games' original text
+    Pgn,
+    /// A JSON object for each game
+    Jsonl,
+    /// A line of moves for each game
+    Uci,
+}
+
+/// Print or count chosen games, without unpacking the rest
+#[derive(Args)]
+#[command(after_help = "Examples:
+  plypack cat games.plp --games 7,10-20,500-
+  plypack cat games.plp --where 'Player~carlsen' --where 'WhiteElo>=2500' --count
+  plypack cat games.plp --position 'rnbqkbnr/pp1ppppp/8/2p5/4P3/8/PPPP1PPP/RNBQKBNR w' --format jsonl")]
+pub struct Cat {
+    /// The archive
+    #[arg(default_value = "-", hide_default_value = true)]
+    archive: PathBuf,
+    /// Game numbers, from 1
+    #[arg(long, value_name = "7,10-20,500-")]
+    games: Option<GameRanges>,
+    /// TAG=VALUE, or with != < <= > >= or ~ (contains). Player is White or Black. All must hold
+    #[arg(long = "where", value_name = "TEST")]
+    conditions: Vec<Condition>,
+    /// Games whose mainline reaches this position, in as many fields as are given
+    #[arg(long, value_name = "FEN")]
+    position: Option<PositionPattern>,
+    /// Print only how many games are chosen
+    #[arg(long)]
+    count: bool,
+    /// What to print
+    #[arg(long, value_enum, default_value_t = Format::Pgn)]
+    format: Format,
+    /// The encoding of the games' text, for JSON and for tests, such as latin1 or windows-1251
+    #[arg(long, value_name = "LABEL", default_value = "utf-8", value_parser = encoding)]
+    encoding: &'static Encoding,
+}
+
+fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label(label.as_bytes())
+        .filter(|encoding| encoding.is_ascii_compatible())
+        .ok_or("try utf-8, latin1, windows-1250 or windows-1251")
+}
+
+impl Cat {
+    pub fn run(self, console: &Console) -> Result<()> {
+        files::with_archive(&self.archive, console, |archive| {
+            let encoding = self.encoding;
+            let mut query = Query::default().threads(console.threads);
+            query = self.games.clone().into_iter().fold(query, Query::games);
+            query = self.position.clone().into_iter().fold(query, Query::position);
+            for condition in &self.conditions {
+                if !archive.has_tag_for(condition)? {
+                    console.warn(format_args!("no game has a tag called {}", condition.tag()));
+                }
+                query = query.condition(
+                    condition.clone().decoding(move |bytes| encoding.decode_without_bom_handling(bytes).0.into_owned()),
+                );
+            }
+            if self.count {
+                Ok(writeln!(files::stdout(), "{}", archive.count(&query)?)?)
+            } else {
+                self.print(archive, query, console)
+            }
+        })
+    }
+
+    fn print(&self, archive: &Archive, query: Query, console: &Console) -> Result<()> {
+        let query = match self.format {
+            Format::Pgn => query.with_text(),
+            Format::Jsonl => query,
+            Format::Uci => query.mainline_only(),
+        };
+        let on_terminal = io::stdout().is_terminal();
+        let render = |found: Found| {
+            let (mut text, misfit) = match self.format {
+                Format::Pgn => (found.text.unwrap_or_default(), false),
+                Format::Jsonl => json::game_line(&found, self.encoding),
+                Format::Uci => ((json::uci_moves(&found.game).join(" ") + "\n").into_bytes(), false),
+            };
+            if on_terminal {
+                let decoded = self
+                    .encoding
+                    .decode_without_bom_handling(&text)
+                    .0
+                    .replace("\r\n", "\n")
+                    .replace('\r', "\n")
+                    .replace('\t', " ");
+                text = crate::console::harmless(decoded).into_bytes();
+            }
+            (found.number, text, misfit)
+        };
+        let (mut out, mut parting, mut warned) = (BufWriter::with_capacity(1 << 16, files::stdout()), &b""[..], false);
+        archive.map(&query, render, |(number, text, misfit)| {
+            if misfit && !std::mem::replace(&mut warned, true) {
+                console.warn(format_args!("game {number} has text that is not {}; name its encoding with --encoding, such as --encoding latin1", self.encoding.name()));
+            }
+            out.write_all(parting)?;
+            parting = if self.format == Format::Pgn { plypack::blank_line_after(&text) } else { b"" };
+            Ok(out.write_all(&text)?)
+        })?;
+        Ok(out.flush()?)
+    }
+}

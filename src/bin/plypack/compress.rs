@@ -1,0 +1,92 @@
+//! `plypack compress`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use plypack::{Error, Level, Options, Result};
+
+use crate::console::Console;
+use crate::files::{self, Destination};
+
+/// The flags that `compress` and `append` share.
+#[derive(Args, Default)]
+pub struct Method {
+    /// How hard to compress [default: default, or an archive's own]
+    #[arg(long, value_parser = PossibleValuesParser::new(["fast", "default"]).try_map(|name| name.parse::<Level>()))]
+    level: Option<Level>,
+    /// Add this share of recovery data, which mends a burst of damage almost as long
+    #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(0..=100))]
+    recovery: Option<u8>,
+    /// Fail if any game cannot be read in full
+    #[arg(long)]
+    strict: bool,
+    /// Store compressed input as it is, not the PGN within
+    #[arg(long)]
+    raw: bool,
+    /// Keep what compressed input holds before it is cut off
+    #[arg(long)]
+    keep_partial: bool,
+}
+
+impl Method {
+    pub fn options(&self, console: &Console) -> Options {
+        let options = Options::default()
+            .threads(console.threads)
+            .strict(self.strict)
+            .raw(self.raw)
+            .keep_partial(self.keep_partial);
+        let options = self.level.into_iter().fold(options, Options::level);
+        self.recovery.into_iter().fold(options, Options::recovery)
+    }
+}
+
+/// Compress PGN files: a.pgn becomes a.pgn.plp
+#[derive(Args, Default)]
+#[command(after_help = "Examples:
+  plypack compress games.pgn
+  plypack compress dump.pgn.zst --level fast
+  plypack compress january.pgn february.pgn -o year.plp --recovery 5")]
+pub struct Compress {
+    /// PGN, also within .zst, .bz2, .gz or .plp [default: standard input]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    method: Method,
+}
+
+impl Compress {
+    pub fn filter() -> Self {
+        Self { method: Method { raw: true, ..Method::default() }, ..Self::default() }
+    }
+
+    pub fn run(self, console: &Console) -> Result<()> {
+        let usual = |file: &Path| match file
+            .extension()
+            .and_then(|extension| extension.to_str())
+            .filter(|_| !self.method.raw)
+        {
+            Some("zst" | "bz2" | "gz") => Ok(file.with_extension("plp")),
+            Some("plp") => {
+                Err(Error::Invalid("to repack an archive, name the new one with -o".to_owned()).in_file(file))
+            }
+            _ => Ok(file.with_added_extension("plp")),
+        };
+        self.destination.each(&self.files, usual, |inputs, output| {
+            let bar = files::progress(inputs, console)?;
+            files::refuse_terminal(output)?;
+            let options = self.method.options(console);
+            let summary = files::write(output, self.destination.force, inputs, |out| {
+                plypack::compress_all(files::inputs(inputs, &bar, console), out, &options)
+            })?;
+            drop(bar);
+            console.summarise(
+                if files::is_standard(output) { files::name(&inputs[0]) } else { output }.display(),
+                &summary,
+            );
+            Ok(())
+        })
+    }
+}

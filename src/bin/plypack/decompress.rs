@@ -1,0 +1,52 @@
+//! `plypack decompress`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use plypack::{Error, Result, Summary};
+
+use crate::console::Console;
+use crate::files::{self, Destination};
+
+/// Restore the exact bytes: a.pgn.plp becomes a.pgn
+#[derive(Args, Default)]
+#[command(
+    after_help = "Examples:\n  plypack decompress games.pgn.plp\n  plypack decompress games.pgn.plp -c | grep -c '^.Event '"
+)]
+pub struct Decompress {
+    /// Archives [default: standard input]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+pub fn restore(archive: &PathBuf, out: &mut dyn Write, console: &Console) -> Result<Summary> {
+    let bar = files::progress(std::slice::from_ref(archive), console)?;
+    plypack::decompress(bar.wrap_read(files::open(archive, console)?), out, console.threads)
+        .map_err(|error| crate::verify::explain(error, archive))
+}
+
+impl Decompress {
+    pub fn run(self, console: &Console) -> Result<()> {
+        let usual = |file: &Path| match file.extension() {
+            Some(extension) if extension == "plp" => Ok(file.with_extension("")),
+            _ => {
+                plypack::Archive::open(file)?;
+                Err(Error::Refused("the name does not end in .plp; name the output with -o, or use -c".to_owned())
+                    .in_file(file))
+            }
+        };
+        self.destination.each(&self.files, usual, |archives, output| {
+            let summaries: Vec<_> = files::write(output, self.destination.force, archives, |out| {
+                archives.iter().map(|archive| restore(archive, out, console)).collect()
+            })?;
+            archives
+                .iter()
+                .zip(summaries)
+                .for_each(|(archive, summary)| console.summarise(files::name(archive).display(), &summary));
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,50 @@
+//! `plypack repair`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use plypack::{ArchiveFile, Error, Result};
+
+use crate::console::{Console, games};
+use crate::{files, verify};
+
+/// Mend what can be mended, and keep every whole block
+#[derive(Args)]
+#[command(
+    after_help = "Exits with 0 if nothing is lost, and otherwise with 3.\n\nExample:\n  plypack repair damaged.plp -o mended.plp"
+)]
+pub struct Repair {
+    /// The damaged archive, which is left as it is
+    archive: PathBuf,
+    /// The new archive
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Replace an output file that exists
+    #[arg(short, long)]
+    force: bool,
+}
+
+impl Repair {
+    pub fn run(self, console: &Console) -> Result<()> {
+        files::refuse_terminal(&self.output)?;
+        let name = files::name(&self.archive);
+        let salvage = files::write(&self.output, self.force, std::slice::from_ref(&self.archive), |out| {
+            match files::spool(&self.archive, console)? {
+                Some(copy) => plypack::salvage(copy, out),
+                None => plypack::salvage(ArchiveFile::open(&self.archive)?, out),
+            }
+            .map_err(|error| match error {
+                Error::NotAnArchive => {
+                    Error::Damaged("no whole block is left, or this is not a plypack archive".to_owned()).in_file(name)
+                }
+                _ => error.in_file(name),
+            })
+        })?;
+        let kept = format!("{} holds {}", self.output.display(), games(salvage.games));
+        if !salvage.lost.is_empty() {
+            return Err(Error::Damaged(format!("lost {}; {kept}", verify::list(&salvage.lost))).in_file(name));
+        }
+        console.say(format_args!("nothing is lost: {kept}"));
+        Ok(())
+    }
+}

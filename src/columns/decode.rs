@@ -1,0 +1,181 @@
+//! Columns to games, as far as a reader needs them.
+
+use std::ops::ControlFlow;
+
+use super::budget::Budget;
+use super::layouts::Layouts;
+use super::notes::{Draft, Notes, Numbers, Templates};
+use super::prose::{self, Prose};
+use super::shape::Shapes;
+use super::tags::Tags;
+use super::{Level, PAGE_GAMES, Priors, STREAMS, Stream, final_position, sidelines, wire};
+use crate::entropy::{BitDecoder, RangeDecoder};
+use crate::game::Game;
+use crate::moves::{MoveCoder, Walker};
+use crate::pgn::Entry;
+
+/// How much of each game to decode.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
+pub(crate) enum Depth {
+    /// Tags and the mainline.
+    Mainline,
+    /// Also comments and variations.
+    #[default]
+    Notes,
+    /// Also all it takes to write the game's text.
+    Text,
+}
+
+/// What bytes are spent on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Part {
+    Moves,
+    Tags,
+    Numbers,
+    Comments,
+    Layout,
+    Raw,
+}
+
+/// The columns of one block. Its methods give `None` if they are not what an encoder wrote.
+pub(crate) struct Decoder<'a> {
+    streams: [&'a [u8]; STREAMS],
+    level: Level,
+    games: usize,
+    text_bytes: usize,
+}
+
+impl<'a> Decoder<'a> {
+    pub(crate) fn new(columns: &'a [u8], level: Level, games: usize, text_bytes: usize) -> Option<Self> {
+        Some(Self { streams: wire::split(columns, STREAMS)?.try_into().ok()?, level, games, text_bytes })
+    }
+
+    /// The inverse of [`super::encode_text`].
+    pub(crate) fn text(packed: &[u8], text_bytes: usize) -> Option<Vec<u8>> {
+        prose::unpack(packed, text_bytes)
+    }
+
+    /// The size of each stream.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = (Part, usize)> + use<> {
+        use Part::*;
+        [Tags, Moves, Moves, Moves, Comments, Comments, Numbers, Layout, Layout, Raw]
+            .into_iter()
+            .zip(self.streams.map(<[u8]>::len))
+    }
+
+    fn tags(&self, wanted: &dyn Fn(&[u8]) -> bool) -> Option<(Tags<RangeDecoder<'a>>, Vec<usize>, Budget)> {
+        let mut budget = Budget::for_text(self.text_bytes);
+        let (tags, sizes) =
+            Tags::decoder(self.streams[Stream::Tags as usize], Priors::built_in(), wanted, &mut budget)?;
+        Some((tags, sizes, budget))
+    }
+
+    /// The size of each tag's column.
+    pub(crate) fn tag_sizes(&self) -> Option<Vec<(Vec<u8>, usize)>> {
+        let (tags, sizes, _) = self.tags(&|_| false)?;
+        Some(tags.plan.labels().zip(sizes).collect())
+    }
+
+    /// The names of the tags that any game has.
+    pub(crate) fn tag_names(&self) -> Option<Vec<Vec<u8>>> {
+        Some(self.tags(&|_| false)?.0.plan.names().map(<[u8]>::to_vec).collect())
+    }
+
+    /// Shows `visit` the first `games` games with no moves, and at least their `wanted` tags.
+    pub(crate) fn each_tags(
+        &self,
+        wanted: &dyn Fn(&[u8]) -> bool,
+        games: usize,
+        mut visit: impl FnMut(usize, &Game),
+    ) -> Option<()> {
+        let (mut tags, _, mut budget) = self.tags(wanted)?;
+        let mut game = Game::default();
+        for index in 0..games.min(self.games) {
+            game.clear();
+            tags.code(&mut game, &mut budget)?;
+            visit(index, &game);
+        }
+        Some(())
+    }
+
+    /// Shows `visit` each game that is `chosen`, until it breaks off.
+    pub(crate) fn each_game(
+        &self,
+        depth: Depth,
+        chosen: &[bool],
+        visit: &mut dyn FnMut(usize, &Entry) -> ControlFlow<()>,
+    ) -> Option<()> {
+        match self.level {
+            Level::Fast => self.each_game_with(depth, chosen, visit, BitDecoder::new),
+            Level::Default => self.each_game_with(depth, chosen, visit, RangeDecoder::new),
+        }
+    }
+
+    fn each_game_with<M: MoveCoder>(
+        &self,
+        depth: Depth,
+        chosen: &[bool],
+        visit: &mut dyn FnMut(usize, &Entry) -> ControlFlow<()>,
+        open_page: fn(&'a [u8]) -> M,
+    ) -> Option<()> {
+        let stream = |stream: Stream| self.streams[stream as usize];
+        let channel = |name| Priors::built_in().channel(name, RangeDecoder::new(stream(name)));
+        // Markers, escapes and ends of strings make a text stream at most a few times its source.
+        let prose = |name| prose::unpack(stream(name), 4 * self.text_bytes + 64).map(Prose::new);
+        let pages = |name| wire::split(stream(name), self.games.div_ceil(PAGE_GAMES));
+        let (mut tags, _, mut budget) = self.tags(&|_| true)?;
+        let mut shapes = Shapes::new(channel(Stream::Shapes));
+        let (mut notes, mut layouts) = (None, None);
+        if depth >= Depth::Notes {
+            let (numbers, text) =
+                (Numbers::new(channel(Stream::Numbers)), [prose(Stream::Templates)?, prose(Stream::Unread)?]);
+            notes = Some(Notes::new(channel(Stream::Notes), numbers, Templates::default(), text));
+        }
+        if depth == Depth::Text {
+            layouts = Some(Layouts::new(channel(Stream::Layouts), prose(Stream::PatchText)?));
+        }
+        let (main_pages, side_pages) = (pages(Stream::Mainlines)?, pages(Stream::Sidelines)?);
+
+        let (mut entry, mut draft) = (Entry::default(), Draft::default());
+        let needed = |games: &[bool]| games.iter().rposition(|&chosen| chosen).map_or(0, |last| last + 1);
+        for (page, chosen) in chosen[..needed(chosen)].chunks(PAGE_GAMES).enumerate() {
+            let (mut main, mut side) =
+                (open_page(main_pages.get(page)?), open_page(side_pages.get(page).copied().unwrap_or_default()));
+            let (mut odds, needed) = (sidelines::EVEN_ODDS, needed(chosen));
+            for (index, &chosen) in chosen.iter().enumerate() {
+                entry.game.clear();
+                entry.layout.patches.clear();
+                draft.clear();
+                tags.code(&mut entry.game, &mut budget)?;
+                shapes.code(&mut entry.game, &tags.row, &mut budget)?;
+                notes
+                    .as_mut()
+                    .map_or(Some(()), |notes| notes.code(&mut entry.game, &mut draft, &tags.row, &mut budget))?;
+                layouts.as_mut().map_or(Some(()), |layouts| layouts.code(&mut entry, &mut budget))?;
+                if index >= needed {
+                    continue;
+                }
+                let game = &mut entry.game;
+                if let Ok(position) = game.start() {
+                    game.number_from(&position);
+                    let start = Walker::new(position, tags.row.hints());
+                    let (mut walker, written) = (start.clone(), chosen && depth == Depth::Text);
+                    game.plies.iter_mut().try_for_each(|ply| walker.advance(&mut main, ply, written))?;
+                    final_position::restore(game, &walker.position);
+                    if sidelines::has_any(game, &draft) {
+                        sidelines::code(&mut side, &mut odds, game, &mut draft, &start)?;
+                    }
+                } else if !game.plies.is_empty() {
+                    return None;
+                }
+                if chosen {
+                    notes.as_ref().map_or(Some(()), |notes| notes.templates.join(&draft, game, &mut budget))?;
+                    if visit(page * PAGE_GAMES + index, &entry).is_break() {
+                        return Some(());
+                    }
+                }
+            }
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,133 @@
+//! Each game's style and patches.
+
+use rustc_hash::FxHashMap;
+
+use super::budget::Budget;
+use super::prose::Prose;
+use super::purpose::LAYOUT;
+use crate::entropy::{Channel, Coder, magnitude, mix};
+use crate::game::{Marker, Span};
+use crate::pgn::{Entry, Patch, Style};
+
+pub(super) struct Layouts<C> {
+    pub(super) channel: Channel<C>,
+    pub(super) prose: Prose,
+    /// The latest last.
+    styles: Vec<Style>,
+    /// The patches so far, with their text in `store`, and for the encoder each one's place.
+    patches: Vec<Patch>,
+    store: Vec<u8>,
+    places: FxHashMap<(bool, u32, u32, Vec<u8>), u64>,
+    last_style: u64,
+    last_count: u64,
+    last_patch: u64,
+}
+
+/// Styles older than this many others are forgotten.
+const KEPT_STYLES: usize = 32;
+
+impl<C: Coder> Layouts<C> {
+    pub(super) fn new(channel: Channel<C>, prose: Prose) -> Self {
+        let (patches, store, places) = Default::default();
+        Self {
+            channel,
+            prose,
+            styles: vec![Style::default()],
+            patches,
+            store,
+            places,
+            last_style: 0,
+            last_count: 0,
+            last_patch: 0,
+        }
+    }
+
+    pub(super) fn code(&mut self, Entry { game, layout }: &mut Entry, budget: &mut Budget) -> Option<()> {
+        layout.style = self.code_style(layout.style)?;
+        let segments = (game.size() + usize::from(game.marker != Marker::Missing) + 1) as u64;
+        let size = magnitude(segments);
+        let count = self.channel.number(
+            LAYOUT,
+            [mix(1, self.last_count), mix(mix(1, size), self.last_count.min(1))],
+            layout.patches.len() as u64,
+            1,
+        );
+        self.last_count = magnitude(count);
+        let (mut next, mut last_gap) = (0, 0);
+        for index in 0..usize::try_from(count).ok().filter(|_| count <= segments)? {
+            let given = layout.patches.get(index).copied().unwrap_or_default();
+            let place = self.code_patch(given, game.text(given.text))?;
+            // A patch tends to keep its distance from the one before it, or from the game's end.
+            let (subject, is_last) = (self.last_patch, index as u64 + 1 == count);
+            let to_end = (segments - 1).wrapping_sub(given.segment.into());
+            let segment = if is_last && self.channel.flag(LAYOUT, [mix(2, subject), 2], to_end < 2) {
+                (segments - 1).checked_sub(self.channel.flag(LAYOUT, [mix(3, subject), 3], to_end == 1).into())?
+            } else {
+                let contexts = [mix(mix(4, subject), index.min(1) as u64), mix(4, last_gap)];
+                last_gap = self.channel.number(LAYOUT, contexts, u64::from(given.segment).wrapping_sub(next), 4);
+                next.checked_add(last_gap).filter(|&segment| segment < segments)?
+            };
+            next = segment + 1;
+            if C::DECODES {
+                let patch = self.patches[place];
+                budget.spend(1 + patch.text.len())?;
+                layout.patches.push(Patch {
+                    segment: segment as u32,
+                    text: game.store(patch.text.of(&self.store)),
+                    ..patch
+                });
+            }
+        }
+        Some(())
+    }
+
+    fn code_style(&mut self, given: Style) -> Option<Style> {
+        let age = self.styles.iter().rev().position(|&style| style == given);
+        let number = self.channel.number(
+            LAYOUT,
+            [mix(0, self.last_style & 0xf), mix(0, self.last_style & 0xfff)],
+            age.map_or(1, |age| if age == 0 { 0 } else { age as u64 + 1 }),
+            2,
+        );
+        self.last_style = self.last_style << 4 | number.min(15);
+        let style = if number == 1 {
+            let mut settings = self.styles.last()?.settings();
+            for (knob, (setting, given)) in settings.iter_mut().zip(given.settings()).enumerate() {
+                if self.channel.flag(LAYOUT, [5, mix(5, knob as u64)], given != *setting) {
+                    *setting =
+                        self.channel.number(LAYOUT, [6, mix(6, knob as u64)], given.into(), 8).try_into().ok()?;
+                }
+            }
+            Style::new(settings)?
+        } else {
+            self.styles.remove((self.styles.len() - 1).checked_sub(number.saturating_sub(1) as usize)?)
+        };
+        if self.styles.len() == KEPT_STYLES {
+            self.styles.remove(0);
+        }
+        self.styles.push(style);
+        Some(style)
+    }
+
+    /// Codes what a patch does, and gives its place in `patches`.
+    fn code_patch(&mut self, given: Patch, text: &[u8]) -> Option<usize> {
+        let key = (given.from_end, given.keep, given.cut, text.to_vec());
+        let number =
+            self.channel.number(LAYOUT, [7, mix(7, self.last_patch)], self.places.get(&key).copied().unwrap_or(0), 12);
+        if number == 0 {
+            let from_end = self.channel.flag(LAYOUT, [8, 8], given.from_end);
+            let keep =
+                self.channel.number(LAYOUT, [9, mix(9, from_end.into())], given.keep.into(), 2).try_into().ok()?;
+            let cut =
+                self.channel.number(LAYOUT, [10, mix(10, from_end.into())], given.cut.into(), 2).try_into().ok()?;
+            let text = Span::push(&mut self.store, text);
+            let text = self.prose.code(C::DECODES, &mut self.store, text)?;
+            self.patches.push(Patch { segment: 0, from_end, keep, cut, text });
+            if !C::DECODES {
+                self.places.insert(key, self.patches.len() as u64);
+            }
+        }
+        self.last_patch = if number == 0 { self.patches.len() as u64 } else { number };
+        usize::try_from(self.last_patch - 1).ok().filter(|&place| place < self.patches.len())
+    }
+}

@@ -1,0 +1,197 @@
+//! A game's comments taken apart: a template each, their numbers, and the moves that they quote.
+
+use rustc_hash::FxHashMap;
+use shakmaty::CastlingMode;
+use shakmaty::variant::VariantPosition;
+
+use crate::columns::budget::Budget;
+use crate::columns::field::{Field, Kind};
+use crate::columns::template::{self, Split, starts_word};
+use crate::game::{Cursor, Game, Item, NoteKind, Ply, Span};
+use crate::pgn::{Written, write_move};
+
+/// In the form of a line: it starts before the move that its comment follows; it is in UCI.
+pub(in crate::columns) const FROM_BEFORE: u8 = 1;
+const IN_UCI: u8 = 2;
+/// What engines write before a line of moves.
+const LINE_LABELS: [&[u8]; 6] = [b"pv=", b"pd=", b"pv=\"", b"pv ", b"PV: ", b"PV="];
+/// A template that is used less often than this is prose, whose numbers belong in the text.
+const LEAST_USES: u32 = 3;
+/// Longer comments are prose.
+const LONGEST_TEMPLATED: usize = 4096;
+
+#[derive(Default)]
+pub(in crate::columns) struct Draft {
+    /// For each comment, its template's number and how many fields it has.
+    pub(in crate::columns) comments: Vec<(u32, u32)>,
+    pub(in crate::columns) fields: Vec<(Kind, Field)>,
+    pub(in crate::columns) lines: Vec<Ply>,
+}
+
+impl Draft {
+    pub(in crate::columns) fn clear(&mut self) {
+        self.comments.clear();
+        self.fields.clear();
+        self.lines.clear();
+    }
+}
+
+/// The templates of a block.
+#[derive(Default)]
+pub(in crate::columns) struct Templates {
+    pub(super) store: Vec<u8>,
+    pub(super) spans: Vec<Span>,
+    uses: Vec<u32>,
+    numbers: FxHashMap<Vec<u8>, u32>,
+    last: u32,
+}
+
+impl Templates {
+    fn number(&mut self, template: &[u8]) -> u32 {
+        if self.spans.get(self.last as usize).is_none_or(|last| last.of(&self.store) != template) {
+            self.last = self.numbers.get(template).copied().unwrap_or_else(|| {
+                self.numbers.insert(template.to_vec(), self.spans.len() as u32);
+                self.spans.push(Span::push(&mut self.store, template));
+                self.uses.push(0);
+                self.spans.len() as u32 - 1
+            });
+        }
+        self.uses[self.last as usize] += 1;
+        self.last
+    }
+
+    /// Takes apart the comments of all of a block's games.
+    pub(in crate::columns) fn draft<'a>(games: impl Iterator<Item = &'a Game> + Clone) -> (Self, Vec<Draft>) {
+        let (mut templates, mut split) = (Self::default(), Split::default());
+        let mut drafts: Vec<Draft> =
+            games.clone().map(|game| templates.draft_game(game, &mut split, |_| true)).collect();
+        let uses = templates.uses.clone();
+        for (game, draft) in games.zip(&mut drafts) {
+            let recurs = |comment: usize| uses[draft.comments[comment].0 as usize] >= LEAST_USES;
+            if !(0..draft.comments.len()).all(recurs) {
+                *draft = templates.draft_game(game, &mut split, recurs);
+            }
+        }
+        (templates, drafts)
+    }
+
+    fn draft_game(&mut self, game: &Game, split: &mut Split, all_numbers: impl Fn(usize) -> bool) -> Draft {
+        let mut draft = Draft::default();
+        if game.notes.is_empty() {
+            return draft;
+        }
+        let quotes_moves = [&b"pv"[..], b"PV"].iter().any(|label| memchr::memmem::find(&game.bytes, label).is_some());
+        let mut cursor = game.start().ok().filter(|_| quotes_moves).map(Cursor::new);
+        for item in game.items() {
+            match (item, &mut cursor) {
+                (Item::Note(NoteKind::Comment(text) | NoteKind::LineComment(text)), cursor) => {
+                    let text = game.text(text);
+                    let all_numbers = text.len() <= LONGEST_TEMPLATED && all_numbers(draft.comments.len());
+                    let may_start = |byte: u8| {
+                        byte.is_ascii_digit()
+                            || b"+-#M".contains(&byte)
+                            || cursor.is_some() && byte.is_ascii_alphabetic()
+                    };
+                    split.set(text, may_start, |at| {
+                        let line =
+                            || find_line(text, at, cursor.as_ref()?, &mut draft.lines).map(|line| (Kind::Line, line));
+                        find_number(text, at, all_numbers)
+                            .or_else(line)
+                            .inspect(|&(kind, (field, _))| draft.fields.push((kind, field)))
+                    });
+                    draft.comments.push((self.number(&split.template), split.fields.len() as u32));
+                }
+                (Item::Mainline(ply) | Item::Note(NoteKind::Move(ply)), Some(cursor)) => {
+                    drop(Ply::play_unmarked(cursor.step(), ply.played))
+                }
+                (Item::Note(NoteKind::Open), Some(cursor)) => drop(cursor.open()),
+                (Item::Note(NoteKind::Close), Some(cursor)) => drop(cursor.close()),
+                _ => {}
+            }
+        }
+        draft
+    }
+
+    /// Gives a decoded game's comments their text.
+    pub(in crate::columns) fn join(&self, draft: &Draft, game: &mut Game, budget: &mut Budget) -> Option<()> {
+        let (mut comments, mut fields, mut lines) =
+            (draft.comments.iter(), draft.fields.iter(), draft.lines.as_slice());
+        let Game { notes, bytes, .. } = game;
+        for note in notes {
+            let (NoteKind::Comment(text) | NoteKind::LineComment(text)) = &mut note.kind else { continue };
+            let start = bytes.len();
+            for (literal, kind) in template::parts(self.spans[comments.next()?.0 as usize].of(&self.store)) {
+                bytes.extend_from_slice(literal);
+                match if kind.is_some() { *fields.next()? } else { continue } {
+                    (Kind::Line, line) => {
+                        for (index, &ply) in lines.split_off(..line.value as usize)?.iter().enumerate() {
+                            bytes.extend((index > 0).then_some(b' '));
+                            write_quoted(ply, line.form, bytes);
+                        }
+                    }
+                    (kind, field) => kind.write(field, bytes),
+                }
+            }
+            *text = Span::since(start, bytes);
+            budget.spend(text.len())?;
+        }
+        Some(())
+    }
+}
+
+/// The number at `at`. Unless `all_numbers`, only one that a command such as `[%clk` announces.
+#[inline]
+pub(super) fn find_number(text: &[u8], at: usize, all_numbers: bool) -> Option<(Kind, (Field, usize))> {
+    let (before, rest) = text.split_at(at);
+    let read = |kind: Kind| Some(kind).zip(kind.read(rest));
+    let label = before.trim_ascii_end();
+    if label.ends_with(b"%clk") {
+        read(Kind::Clock)
+    } else if label.ends_with(b"%eval") || label.ends_with(b"wv=") {
+        read(Kind::Score)
+    } else if !label.ends_with(b"%emt") && (!all_numbers || !starts_word(text, at)) {
+        None
+    } else {
+        // An engine's score comes before a slash and its depth.
+        let score =
+            read(Kind::Score).filter(|(_, (score, length))| score.form >= 4 && rest.get(*length) == Some(&b'/'));
+        score.or_else(|| {
+            [Kind::Time, Kind::Thousandths, Kind::Hundredths, Kind::Tenths, Kind::Whole].into_iter().find_map(read)
+        })
+    }
+}
+
+/// The longest line of legal, regularly written moves at `at`. Its moves are added to `lines`.
+fn find_line(text: &[u8], at: usize, cursor: &Cursor<VariantPosition>, lines: &mut Vec<Ply>) -> Option<(Field, usize)> {
+    LINE_LABELS.iter().find(|label| text[..at].ends_with(label))?;
+    let notation = if matches!(text[at..], [b'a'..=b'h', b'1'..=b'8', b'a'..=b'h', ..]) { IN_UCI } else { 0 };
+    let starts = cursor.before.iter().map(|before| (before, FROM_BEFORE)).chain([(&cursor.now, 0)]);
+    let read = |(start, origin): (&VariantPosition, u8)| {
+        let (mut position, mut plies, mut end, mut written) = (start.clone(), Vec::new(), at, Vec::new());
+        let mut rest = Some(&text[at..]);
+        while let Some(here) = rest
+            && let Some(Ok(played @ Some(_))) = Written::parse(here).map(|(written, _)| written.resolve(&position))
+            && let Some(ply) = Ply::play(&mut position, played)
+        {
+            written.clear();
+            write_quoted(ply, notation, &mut written);
+            let Some(after) = here.strip_prefix(written.as_slice()) else { break };
+            plies.push(ply);
+            (end, rest) = (text.len() - after.len(), after.strip_prefix(b" "));
+        }
+        (plies, origin | notation, end)
+    };
+    let (plies, form, end) = starts
+        .map(read)
+        .min_by_key(|(plies, ..)| std::cmp::Reverse(plies.len()))
+        .filter(|(plies, ..)| !plies.is_empty())?;
+    lines.extend_from_slice(&plies);
+    Some((Field { value: plies.len() as i64, form }, end - at))
+}
+
+fn write_quoted(ply: Ply, form: u8, out: &mut Vec<u8>) {
+    match ply.played.filter(|_| form & IN_UCI != 0) {
+        Some(played) => played.to_uci(CastlingMode::Standard).append_ascii_to(out),
+        None => write_move(ply, out),
+    }
+}

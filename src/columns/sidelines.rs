@@ -1,0 +1,124 @@
+//! The moves outside the mainline: those of variations, and those that engines' comments quote.
+
+use arrayvec::ArrayVec;
+use rustc_hash::FxHashMap;
+use shakmaty::variant::VariantPosition;
+use shakmaty::{Move, Position};
+
+use super::field::Kind;
+use super::notes::{Draft, FROM_BEFORE};
+use crate::entropy::mix;
+use crate::game::{Cursor, Game, NoteKind, Ply};
+use crate::moves::{Hints, MoveCoder, Walker};
+
+/// The odds that a remembered move is played again: by how far into its line it is, by which
+/// of the remembered moves it is, and by whether the move before was remembered.
+pub(super) type Odds = [[[u16; 2]; 3]; 4];
+pub(super) const EVEN_ODDS: Odds = [[[1 << 15; 2]; 3]; 4];
+
+/// The moves that were seen from a position: in the mainline, and in the last two quoted lines.
+type Memory = FxHashMap<u64, [Option<Move>; 3]>;
+
+fn key(position: &VariantPosition) -> u64 {
+    let board = position.board();
+    let sets = [
+        board.white(),
+        board.black(),
+        board.pawns(),
+        board.knights(),
+        board.bishops_and_queens(),
+        board.rooks_and_queens(),
+    ];
+    sets.into_iter().fold(position.turn() as u64, |hash, set| mix(hash, set.0))
+}
+
+pub(super) fn has_any(game: &Game, draft: &Draft) -> bool {
+    game.notes.iter().any(|note| matches!(note.kind, NoteKind::Move(_)))
+        || draft.fields.iter().any(|(kind, _)| *kind == Kind::Line)
+}
+
+/// Codes them for a game whose mainline is known.
+pub(super) fn code<M: MoveCoder>(
+    coder: &mut M,
+    odds: &mut Odds,
+    game: &mut Game,
+    draft: &mut Draft,
+    start: &Walker,
+) -> Option<()> {
+    let (mut memory, mut walker) = (Memory::default(), start.clone());
+    if draft.fields.iter().any(|(kind, _)| *kind == Kind::Line) {
+        for ply in &game.plies {
+            memory.entry(key(&walker.position)).or_default()[0] = ply.played;
+            walker.play(ply.played, false)?;
+        }
+    }
+    let mut cursor = Cursor::new(start.clone());
+    // Analysis is strong play, and need not keep to the game's opening.
+    cursor.now.context.hints = Hints { skill: [Hints::band(2700); 2], ..Hints::default() };
+    let (mut played, mut quoted) = (0, 0);
+    let (mut comments, mut fields) = (draft.comments.iter(), draft.fields.as_slice());
+    for note in &mut game.notes {
+        for ply in game.plies.get(played..note.after as usize)? {
+            cursor.step().play(ply.played, false)?;
+        }
+        played = note.after as usize;
+        match &mut note.kind {
+            NoteKind::Open => cursor.open()?,
+            NoteKind::Close => cursor.close()?,
+            NoteKind::Move(ply) => cursor.step().advance(coder, ply, true)?,
+            NoteKind::Comment(_) | NoteKind::LineComment(_) => {
+                for (_, line) in
+                    fields.split_off(..comments.next()?.1 as usize)?.iter().filter(|(kind, _)| *kind == Kind::Line)
+                {
+                    let from = if line.form & FROM_BEFORE == 0 { &cursor.now } else { cursor.before.as_ref()? };
+                    let end = quoted + line.value as usize;
+                    if M::DECODES {
+                        draft.lines.resize(end, Ply::PENDING);
+                    }
+                    code_line(coder, odds, &mut memory, from.clone(), &mut draft.lines[quoted..end])?;
+                    quoted = end;
+                }
+            }
+            _ => {}
+        }
+    }
+    Some(())
+}
+
+/// An engine's line mostly repeats its last one, so remembered moves are offered first.
+fn code_line<M: MoveCoder>(
+    coder: &mut M,
+    odds: &mut Odds,
+    memory: &mut Memory,
+    mut walker: Walker,
+    line: &mut [Ply],
+) -> Option<()> {
+    let (mut followed, is_single) = (true, line.len() == 1);
+    for (index, ply) in line.iter_mut().enumerate() {
+        let seen = memory.entry(key(&walker.position)).or_default();
+        let order = if index == 0 && !is_single { [0, 1, 2] } else { [1, 2, 0] };
+        let (mut offered, mut found) = (ArrayVec::<Move, 3>::new(), None);
+        for (which, candidate) in order.into_iter().filter_map(|which| Some((which, seen[which]?))) {
+            if !offered.contains(&candidate) {
+                offered.push(candidate);
+                // The key leaves out castling rights and the like, so a remembered move may be illegal.
+                if walker.position.is_legal(candidate)
+                    && coder.flag(
+                        ply.played == Some(candidate),
+                        &mut odds[if is_single { 3 } else { index.min(2) }][which][usize::from(followed)],
+                    )
+                {
+                    found = Some(candidate);
+                    break;
+                }
+            }
+        }
+        followed = found.is_some();
+        let played = found.or_else(|| walker.code(coder, ply.played))?;
+        if seen[1] != Some(played) {
+            (seen[1], seen[2]) = (Some(played), seen[1]);
+        }
+        *ply = walker.play(Some(played), true)?;
+    }
+    Some(())
+}

@@ -1,0 +1,290 @@
+//! Codes the values of one tag, or of one pair such as `WhiteTitle` and `BlackTitle`.
+
+use rustc_hash::FxHashMap;
+
+use super::known::{Key, Known, Recall, Spec, Spelling};
+use super::numerals::Numerals;
+use super::ratings::{self, Ratings};
+use super::row::{Row, Value};
+use super::words::Words;
+use super::{letters, mentions};
+use crate::columns::Priors;
+use crate::columns::budget::Budget;
+use crate::columns::purpose::{IS_NUMBER, RECENT_WORD, SOURCE, WORD};
+use crate::entropy::{Channel, Coder, hash_bytes, magnitude, mix};
+use crate::game::Span;
+
+// Where a value comes from. Sources 0 to 2 are the guesses: by each key, and the last value.
+const GUESSES: usize = 3;
+const RECALLED: u32 = 3;
+const NEW: u32 = 4;
+const ABSENT: u32 = 5;
+
+/// The most contexts that the players' column keeps counters for, and that any other does.
+const PLAYER_GROUPS: usize = 1 << 18;
+const GROUPS: usize = 1 << 15;
+
+pub(super) struct Column<C> {
+    pub(super) channel: Channel<C>,
+    spec: Spec,
+    /// The last value that went with each value of a key.
+    followers: FxHashMap<u64, Value>,
+    last: [Value; 2],
+    /// The latest sources, three bits each, and for ratings whether they were numbers.
+    history: u64,
+    numbers: u64,
+    last_recalled: u64,
+    last_spelt: u64,
+    words: Words,
+    numerals: Numerals,
+    short: Vec<u8>,
+    spelt: Vec<u8>,
+}
+
+impl<C: Coder> Column<C> {
+    pub(super) fn new(coder: C, name: &[u8], spec: Spec, priors: Priors) -> Self {
+        let column = hash_bytes(name);
+        let groups = if spec.known == Some(Known::White) { PLAYER_GROUPS } else { GROUPS };
+        Self {
+            channel: Channel::new(coder, priors.counts, column, groups),
+            spec,
+            followers: FxHashMap::default(),
+            last: Default::default(),
+            history: 0,
+            numbers: 0,
+            last_recalled: 0,
+            last_spelt: 0,
+            words: Words::new(spec.recall, column, priors.vocabulary, !C::DECODES),
+            numerals: Numerals::default(),
+            short: Vec::new(),
+            spelt: Vec::new(),
+        }
+    }
+
+    /// Codes one game's value, or that it has none, and enters it in the row.
+    #[inline]
+    pub(super) fn code(
+        &mut self,
+        row: &mut Row,
+        ratings: &mut Ratings,
+        side: usize,
+        given: Option<&[u8]>,
+        budget: &mut Budget,
+    ) -> Option<Value> {
+        let rating = if matches!(self.spec.spelling, Spelling::Rating | Spelling::RatingChange) {
+            self.code_rating(row, ratings, side, given)?
+        } else {
+            None
+        };
+        let value = match rating {
+            Some(value) => value,
+            None if self.spec.mentions.is_empty() => self.code_text(row, side, given, budget)?,
+            None => {
+                let mut short = std::mem::take(&mut self.short);
+                mentions::abbreviate(given.unwrap_or_default(), self.spec.mentions, row, &mut short);
+                let mut value = self.code_text(row, side, given.and(Some(&short)), budget)?;
+                if mentions::expand(value.span.of(&row.store), self.spec.mentions, row, &mut short) {
+                    value = Value::new(Span::push(&mut row.store, &short), &row.store);
+                }
+                self.short = short;
+                value
+            }
+        };
+        budget.spend(value.span.len())?;
+        if let Some(known) = self.spec.known {
+            row.values[known as usize + side] = value;
+        }
+        Some(value)
+    }
+
+    /// The inner `None` is for a value that is not a plain number.
+    fn code_rating(
+        &mut self,
+        row: &mut Row,
+        ratings: &mut Ratings,
+        side: usize,
+        given: Option<&[u8]>,
+    ) -> Option<Option<Value>> {
+        let signed = self.spec.spelling == Spelling::RatingChange;
+        let number = given.and_then(|text| ratings::parse(text, signed));
+        let had_none = !self.followers.is_empty() && self.followers.contains_key(&mix(0, row.values[side].hash));
+        let state = mix(mix(side as u64, had_none.into()), self.numbers & 1);
+        let contexts =
+            [mix(state, u64::from(row.sources[side] == NEW as u8)), mix(mix(state, row.dialect), self.numbers & 15)];
+        let is_number = self.channel.flag(IS_NUMBER, contexts, number.is_some());
+        self.numbers = self.numbers << 1 | u64::from(is_number);
+        if !is_number {
+            return Some(None);
+        }
+        let number = if signed {
+            ratings.code_change(&mut self.channel, row, side, number.unwrap_or(0))?
+        } else {
+            *row.ratings.get_mut(side)? =
+                Some(ratings.code_rating(&mut self.channel, row, side, number.unwrap_or(0))?);
+            row.ratings[side]?
+        };
+        let start = row.store.len();
+        ratings::write(number, signed, &mut row.store);
+        Some(Some(Value { span: Span::since(start, &row.store), hash: 1 }))
+    }
+
+    fn code_text(&mut self, row: &mut Row, side: usize, given: Option<&[u8]>, budget: &mut Budget) -> Option<Value> {
+        let spec = self.spec;
+        let known_keys = spec.keys.map(|key| Row::resolve(key, side));
+        let keys = known_keys.map(|known| known.map_or(0, |known| row.hash(known)));
+        let list = if spec.recall == Recall::ListedByKey { keys[0] } else { 0 };
+        // Both players' last time controls are in one map, and any other keys in one each.
+        let filed = [mix(0, keys[0]), mix(u64::from(known_keys[1] != Some(Known::Black)), keys[1])];
+        let follower = |index: usize| self.followers.get(&filed[index]).filter(|_| keys[index] != 0).copied();
+        let is_player = spec.keys[0] == Key::Opponent;
+        let guesses = if spec.guesses {
+            [follower(0), follower(1), Some(self.last[side]).filter(|_| !is_player)]
+        } else {
+            [None; GUESSES]
+        };
+
+        // A guess is offered once, however many agree on it, but that they agree is worth knowing.
+        let (mut offered, mut agreement, mut source) = (1 << NEW | 1 << ABSENT, 0, None);
+        for (index, guess) in guesses.iter().enumerate() {
+            let first = guess
+                .and_then(|guess| guesses.iter().position(|other| other.is_some_and(|other| other.hash == guess.hash)));
+            agreement = agreement * 8
+                + first.map_or(0, |first| 1 + first as u64 + 3 * u64::from(guess.is_some_and(|guess| guess.hash == 0)));
+            if let Some(guess) = guess.filter(|_| first == Some(index)) {
+                offered |= 1 << index;
+                source = source.or((!C::DECODES && guess.text(&row.store) == given).then_some(index as u32));
+            }
+        }
+        let mut number = None;
+        if spec.recall != Recall::Never {
+            offered |= 1 << RECALLED;
+            self.words.open(list, &mut row.store);
+            if !C::DECODES && source.is_none() {
+                number = given.and_then(|text| self.words.find(list, text, hash_bytes(text).max(1), &row.store));
+            }
+        }
+        let source = source.unwrap_or(if given.is_none() {
+            ABSENT
+        } else if number.is_some() {
+            RECALLED
+        } else {
+            NEW
+        });
+        let key_source = known_keys[0].map_or(0, |known| u64::from(row.sources[known as usize]));
+        let situation = mix(mix(agreement, side as u64), key_source);
+        let subject = if spec.guesses {
+            guesses
+                .iter()
+                .flatten()
+                .next()
+                .filter(|_| !is_player && spec.recall != Recall::Never)
+                .map_or(0, |guess| guess.hash)
+        } else {
+            mix(keys[0], keys[1])
+        };
+        let contexts = [mix(mix(situation, row.dialect), self.history & 0o77), mix(situation, subject)];
+        let source = self.channel.pick(SOURCE, contexts, offered, source);
+        self.history = self.history << 3 | u64::from(source);
+
+        let mut detail = source as u8;
+        let value = match source {
+            ABSENT => Value::default(),
+            RECALLED => {
+                let number = self.code_recalled(row, side, keys, &guesses, number.unwrap_or(0));
+                detail += if is_player && number < 4 { 4 } else { 0 };
+                self.words.take(list, number)?
+            }
+            NEW => self.code_new(row, list, &guesses, given.unwrap_or_default(), budget)?,
+            _ => guesses[source as usize]?,
+        };
+        self.last[side] = value;
+        if let Some(known) = spec.known {
+            row.sources[known as usize + side] = detail;
+        }
+        for index in (0..2).filter(|&index| {
+            spec.guesses && keys[index] != 0 && guesses[index].is_none_or(|guess| guess.hash != value.hash)
+        }) {
+            self.followers.insert(filed[index], value);
+        }
+        if is_player && side == 1 {
+            self.followers.insert(mix(0, value.hash), row.values[Known::White as usize]);
+        }
+        Some(value)
+    }
+
+    fn code_recalled(
+        &mut self,
+        row: &Row,
+        side: usize,
+        keys: [u64; 2],
+        guesses: &[Option<Value>; GUESSES],
+        number: u64,
+    ) -> u64 {
+        if self.spec.recall == Recall::Recent {
+            let contexts = [
+                mix(side as u64, self.history & 0o70),
+                mix(side as u64, self.last_recalled & 0xff),
+                mix(side as u64, self.last_recalled >> 1 & 0x7f7f),
+            ];
+            let number = self.channel.number(RECENT_WORD, contexts, number, 2);
+            self.last_recalled = self.last_recalled << 8 | magnitude(number);
+            return number;
+        }
+        let hash = |index: usize| guesses[index].map_or(0, |guess| guess.hash);
+        let contexts = match self.spec.keys {
+            _ if self.spec.known == Some(Known::Result) => {
+                let lead = row.ratings[0]
+                    .zip(row.ratings[1])
+                    .map_or(i64::MAX, |(white, black)| (white - black).div_euclid(40).clamp(-12, 12));
+                [lead as u64, mix(lead as u64, row.dialect), mix(row.dialect, row.ratings[0].unwrap_or(0) as u64 / 200)]
+            }
+            _ if !self.spec.guesses => [keys[0], mix(keys[0], row.dialect), mix(keys[0], keys[1])],
+            [_, Key::Tag(Known::TimeControl)] => [row.dialect, keys[1], mix(row.speed().into(), hash(1))],
+            _ => [row.dialect, hash(0), hash(2)],
+        };
+        self.channel.number(WORD, contexts, number, 16)
+    }
+
+    fn code_new(
+        &mut self,
+        row: &mut Row,
+        list: u64,
+        guesses: &[Option<Value>; GUESSES],
+        given: &[u8],
+        budget: &mut Budget,
+    ) -> Option<Value> {
+        self.spelt.clear();
+        match self.spec.spelling {
+            Spelling::Letters => {
+                let like = self.words.peek(list, 0).filter(|_| self.spec.recall == Recall::ListedByKey).or(guesses[2]);
+                letters::code(
+                    &mut self.channel,
+                    given,
+                    like.unwrap_or_default().span.of(&row.store),
+                    &mut self.spelt,
+                    budget,
+                )?;
+            }
+            spelling => {
+                let like = match spelling {
+                    Spelling::Near(known) => row.text(known),
+                    _ => guesses[0]
+                        .filter(|guess| guess.hash != self.last_spelt && guess.span.len() < 256)
+                        .and_then(|guess| guess.text(&row.store)),
+                };
+                self.numerals.code(
+                    &mut self.channel,
+                    spelling,
+                    given,
+                    like.filter(|like| like.len() < 256),
+                    &mut self.spelt,
+                    budget,
+                )?;
+            }
+        }
+        let value = Value::new(Span::push(&mut row.store, &self.spelt), &row.store);
+        self.last_spelt = value.hash;
+        self.words.add(list, value);
+        Some(value)
+    }
+}

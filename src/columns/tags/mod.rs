@@ -1,0 +1,162 @@
+//! Tags, a column for each. A column can be decoded with just the few that it depends on.
+
+mod column;
+mod known;
+mod letters;
+mod mentions;
+mod numerals;
+mod orders;
+mod plan;
+mod ratings;
+mod row;
+mod vocabulary;
+mod words;
+
+use column::Column;
+pub(super) use known::Known;
+pub(super) use plan::Plan;
+use ratings::Ratings;
+use row::Value;
+pub(super) use row::{Row, hints};
+pub(crate) use vocabulary::Vocabulary;
+
+use super::budget::Budget;
+use super::purpose::COUNT;
+use super::{Priors, wire};
+use crate::entropy::{Channel, Coder, Counter, RangeDecoder, RangeEncoder};
+use crate::game::Game;
+
+const ORDER_GROUPS: usize = 1 << 15;
+const MOST_STREAMS: usize = 1 + plan::MOST_COLUMNS + known::SPECS.len();
+
+pub(super) struct Tags<C> {
+    /// The orders, and then each game's.
+    channel: Channel<C>,
+    pub(super) plan: Plan,
+    /// `None` for those that are not being decoded.
+    columns: Vec<Option<Column<C>>>,
+    ratings: Ratings,
+    pub(super) row: Row,
+    /// For the encoder: the orders of the games to come, the next last.
+    upcoming: Vec<u32>,
+    order: u32,
+    same_order: Counter,
+    /// For each tag of the order: its place among the game's tags, or its decoded value.
+    given: Vec<Option<usize>>,
+    decoded: Vec<Value>,
+}
+
+impl<C: Coder> Tags<C> {
+    fn new(
+        channel: Channel<C>,
+        plan: Plan,
+        coders: impl Iterator<Item = Option<C>>,
+        priors: Priors,
+        upcoming: Vec<u32>,
+    ) -> Self {
+        let columns = plan
+            .columns
+            .iter()
+            .zip(coders)
+            .map(|((name, spec), coder)| Some(Column::new(coder?, name, *spec, priors)))
+            .collect();
+        let (ratings, row, same_order) = Default::default();
+        Self {
+            channel,
+            plan,
+            columns,
+            ratings,
+            row,
+            upcoming,
+            order: 0,
+            same_order,
+            given: Vec::new(),
+            decoded: Vec::new(),
+        }
+    }
+
+    /// Codes the next game's tags. A decoder adds them to `game`.
+    pub(super) fn code(&mut self, game: &mut Game, budget: &mut Budget) -> Option<()> {
+        let given = self.upcoming.pop().unwrap_or(0);
+        if self.plan.orders.len() > 1 && !self.same_order.code(&mut self.channel.coder, given == self.order) {
+            self.order = self.channel.number(COUNT, [2 + u64::from(self.order)], given.into(), 8).try_into().ok()?;
+        }
+        let (order, (steps, dialect)) =
+            (self.plan.orders.get(self.order as usize)?, &self.plan.steps[self.order as usize]);
+        budget.spend(order.len() / 8)?;
+        (self.row.values, self.row.sources, self.row.ratings, self.row.dialect) =
+            (Default::default(), Default::default(), [None; 2], *dialect);
+        self.given.clear();
+        let mut tags = game.tags.iter().enumerate().peekable();
+        self.given.extend(
+            order.iter().map(|name| tags.next_if(|(_, tag)| game.text(tag.name) == name).map(|(index, _)| index)),
+        );
+        self.decoded.clear();
+        self.decoded.resize(order.len(), Value::default());
+        for step in steps {
+            if let Some(column) = &mut self.columns[step.column] {
+                let given = self.given[step.slot].map(|index| game.text(game.tags[index].value));
+                self.decoded[step.slot] = column.code(&mut self.row, &mut self.ratings, step.side, given, budget)?;
+            }
+        }
+        if C::DECODES {
+            for (name, value) in order.iter().zip(&self.decoded) {
+                if let Some(text) = value.text(&self.row.store) {
+                    budget.spend(name.len())?;
+                    game.push_tag(name, text);
+                }
+            }
+        }
+        Some(())
+    }
+}
+
+impl Tags<RangeEncoder> {
+    pub(super) fn encoder<'a>(games: impl Iterator<Item = &'a Game>, priors: Priors) -> Option<Self> {
+        let (orders, mut upcoming) = orders::find(games);
+        upcoming.reverse();
+        let mut channel = Channel::new(RangeEncoder::default(), priors.counts, 0, ORDER_GROUPS);
+        let plan = Plan::new(orders::code(&mut channel, &orders, &mut Budget::endless())?);
+        Some(Self::new(channel, plan, std::iter::repeat_with(|| Some(RangeEncoder::default())), priors, upcoming))
+    }
+
+    /// The orders' stream and then each column's, as `close` ends them.
+    pub(super) fn finish(self, close: &mut impl FnMut(Channel<RangeEncoder>) -> Vec<u8>) -> Vec<u8> {
+        let channels =
+            std::iter::once(self.channel).chain(self.columns.into_iter().flatten().map(|column| column.channel));
+        wire::join(&channels.map(close).collect::<Vec<_>>())
+    }
+}
+
+impl<'a> Tags<RangeDecoder<'a>> {
+    /// Decodes at least the tags that `wanted` holds for. Also gives the size of each column.
+    pub(super) fn decoder(
+        bytes: &'a [u8],
+        priors: Priors,
+        wanted: &dyn Fn(&[u8]) -> bool,
+        budget: &mut Budget,
+    ) -> Option<(Self, Vec<usize>)> {
+        let streams = wire::split(bytes, MOST_STREAMS)?;
+        let (first, streams) = streams.split_first()?;
+        let mut channel = Channel::new(RangeDecoder::new(first), priors.counts, 0, ORDER_GROUPS);
+        let plan = Some(Plan::new(orders::code(&mut channel, &[], budget)?))
+            .filter(|plan| plan.columns.len() == streams.len())?;
+        let coders =
+            streams.iter().zip(plan.needed(wanted)).map(|(stream, needed)| needed.then(|| RangeDecoder::new(stream)));
+        Some((
+            Self::new(channel, plan, coders, priors, Vec::new()),
+            streams.iter().map(|stream| stream.len()).collect(),
+        ))
+    }
+}
+
+/// For the trainer: the column and the key's tag of a tag whose values come from the vocabulary.
+#[cfg(feature = "train")]
+pub(crate) fn vocabulary_list(name: &[u8]) -> Option<(Vec<u8>, Option<&'static str>)> {
+    let (column, _, _, spec) = plan::classify(name);
+    match spec.recall {
+        known::Recall::Listed => Some((column, None)),
+        known::Recall::ListedByKey => Some((column, Some("ECO"))),
+        _ => None,
+    }
+}

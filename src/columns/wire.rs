@@ -1,0 +1,32 @@
+//! Whole numbers as LEB128 bytes, and lists of byte strings.
+
+pub(crate) fn put(mut number: u64, out: &mut Vec<u8>) {
+    while number >= 0x80 {
+        out.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    out.push(number as u8);
+}
+
+pub(crate) fn take(bytes: &mut &[u8]) -> Option<u64> {
+    let length = 1 + bytes.iter().take(9).position(|&byte| byte < 0x80)?;
+    let number = bytes.split_off(..length)?;
+    Some(number.iter().rev().fold(0, |number, &byte| number << 7 | u64::from(byte & 0x7f)))
+}
+
+/// How many strings there are, the length of each, and then their bytes.
+pub(crate) fn join(strings: &[Vec<u8>]) -> Vec<u8> {
+    let mut out = Vec::new();
+    put(strings.len() as u64, &mut out);
+    strings.iter().for_each(|string| put(string.len() as u64, &mut out));
+    out.extend(strings.iter().flatten());
+    out
+}
+
+/// The strings that [`join`] joined. `None` if there are more than `most`.
+pub(crate) fn split(mut bytes: &[u8], most: usize) -> Option<Vec<&[u8]>> {
+    let count = take(&mut bytes).filter(|&count| count <= most as u64)?;
+    let lengths: Vec<u64> = (0..count).map(|_| take(&mut bytes)).collect::<Option<_>>()?;
+    let strings = lengths.into_iter().map(|length| bytes.split_off(..usize::try_from(length).ok()?)).collect();
+    if bytes.is_empty() { strings } else { None }
+}

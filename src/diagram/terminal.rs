@@ -1,0 +1,36 @@
+//! A board in characters.
+
+use shakmaty::{Color, File, Position, Rank, Square};
+
+use super::Diagram;
+
+/// Backgrounds from the 256 terminal colours: dark and light squares, and the same after a move.
+const BACKGROUNDS: [[u8; 2]; 2] = [[137, 180], [142, 185]];
+
+impl Diagram {
+    /// Lines for a terminal. With `colour` they hold chess symbols on coloured squares; without,
+    /// letters, with brackets around the last move.
+    pub fn text(&self, colour: bool) -> String {
+        let mut text = format!("   {}\n", self.label(Color::Black));
+        for rank in Rank::ALL.into_iter().rev() {
+            text += &format!("{rank} ");
+            for square in File::ALL.map(|file| Square::from_coords(file, rank)) {
+                let (piece, changed) = (self.position.board().piece_at(square), self.changed.contains(square));
+                text += &if colour {
+                    let background = BACKGROUNDS[usize::from(changed)][usize::from(square.is_light())];
+                    let symbol =
+                        piece.map_or(" ", |piece| ["♟\u{fe0e}", "♞", "♝", "♜", "♛", "♚"][piece.role as usize - 1]);
+                    format!(
+                        "\x1b[48;5;{background};38;5;{}m {symbol} \x1b[0m",
+                        piece.map_or(16, |piece| piece.color.fold_wb(231, 16))
+                    )
+                } else {
+                    let letter = piece.map_or('.', |piece| piece.char());
+                    if changed { format!("[{letter}]") } else { format!(" {letter} ") }
+                };
+            }
+            text = text.trim_end().to_owned() + "\n";
+        }
+        text + &format!("   a  b  c  d  e  f  g  h\n   {}\n   {}\n", self.label(Color::White), self.caption)
+    }
+}

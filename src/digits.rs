@@ -1,0 +1,36 @@
+//! Decimal numbers in byte strings. The formatting machinery is too slow for one on every ply.
+
+/// Appends `number` with at least `width` digits, at most 20.
+#[inline]
+pub(crate) fn write(mut number: u64, width: usize, out: &mut Vec<u8>) {
+    if number < 100 && width <= 2 {
+        let (tens, ones) = (b'0' + number as u8 / 10, b'0' + number as u8 % 10);
+        if number >= 10 || width == 2 {
+            out.extend_from_slice(&[tens, ones])
+        } else {
+            out.push(ones)
+        }
+        return;
+    }
+    let (mut digits, mut start) = ([b'0'; 20], 20);
+    while number > 0 {
+        start -= 1;
+        digits[start] += (number % 10) as u8;
+        number /= 10;
+    }
+    out.extend_from_slice(&digits[start.min(20usize.saturating_sub(width)).min(19)..]);
+}
+
+/// The value and the length of the digits that `text` starts with, if there are 1 to 15.
+#[inline]
+pub(crate) fn read(text: &[u8]) -> Option<(i64, usize)> {
+    let (mut value, mut length) = (0, 0);
+    while let Some(digit @ b'0'..=b'9') = text.get(length) {
+        if length == 15 {
+            return None;
+        }
+        value = value * 10 + i64::from(digit - b'0');
+        length += 1;
+    }
+    (length > 0).then_some((value, length))
+}

@@ -1,0 +1,112 @@
+//! An adaptive probability, and the curves between probabilities and log-odds.
+
+use super::{Coder, PROBABILITY_BITS};
+
+/// Log-odds are in 256ths of a bit, and stay within this much of 0.
+const FARTHEST: i32 = 4095;
+/// A counter averages at most about this many bits.
+const MEMORY: u32 = 1023;
+
+/// The probability, of 2^16, for each log-odds from `-FARTHEST` up.
+static SQUASH: [u16; 2 * FARTHEST as usize + 1] = {
+    /// 2^(-1/256) in units of 2^-32.
+    const STEP: u64 = 4_283_353_945;
+    let mut table = [0; 2 * FARTHEST as usize + 1];
+    let (mut distance, mut power) = (0, 1u64 << 31);
+    while distance <= FARTHEST as usize {
+        let unlikely = (power << PROBABILITY_BITS) / (power + (1 << 31));
+        let unlikely = if unlikely == 0 { 1 } else { unlikely };
+        table[FARTHEST as usize - distance] = unlikely as u16;
+        table[FARTHEST as usize + distance] = ((1 << PROBABILITY_BITS) - unlikely) as u16;
+        power = (power * STEP) >> 32;
+        distance += 1;
+    }
+    table
+};
+
+/// For the top 12 bits of a probability, the least log-odds that reach their middle.
+static STRETCH: [i16; 4096] = {
+    let mut table = [0; 4096];
+    let (mut index, mut odds) = (0, 0);
+    while index < 4096 {
+        while (SQUASH[odds] as usize) < index * 16 + 8 {
+            odds += 1;
+        }
+        table[index] = odds as i16 - FARTHEST as i16;
+        index += 1;
+    }
+    table
+};
+
+/// For each count: the step of 2^16 that the next bit moves a probability by, 1 / (count + 1.5).
+static STEPS: [u16; MEMORY as usize + 1] = {
+    let mut table = [0; MEMORY as usize + 1];
+    let mut count = 0;
+    while count <= MEMORY as usize {
+        table[count] = ((2 << 16) / (2 * count + 3)) as u16;
+        count += 1;
+    }
+    table
+};
+
+#[inline(always)]
+pub(super) fn squash(odds: i32) -> u32 {
+    SQUASH[(odds.clamp(-FARTHEST, FARTHEST) + FARTHEST) as usize].into()
+}
+
+/// The chance that a bit is set in the top 22 bits, and how many bits it has seen in the low 10.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Counter(u32);
+
+impl Default for Counter {
+    fn default() -> Self {
+        Self(1 << 31)
+    }
+}
+
+impl Counter {
+    /// The classes of [`Self::confidence`].
+    pub(super) const CONFIDENCES: usize = 8;
+
+    /// `probability` is of 2^16.
+    pub(crate) const fn new(probability: u16, count: u16) -> Self {
+        Self((probability as u32) << 16 | count as u32 & MEMORY)
+    }
+
+    #[inline(always)]
+    pub(crate) fn probability(self) -> u32 {
+        self.0 >> 16
+    }
+
+    #[inline(always)]
+    pub(crate) fn count(self) -> u32 {
+        self.0 & MEMORY
+    }
+
+    #[inline(always)]
+    pub(super) fn log_odds(self) -> i32 {
+        STRETCH[(self.0 >> 20) as usize].into()
+    }
+
+    /// The bit length of the count, up to 7.
+    #[inline(always)]
+    pub(super) fn confidence(self) -> usize {
+        (self.count() * 2 + 1).ilog2().min(7) as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn learn(&mut self, bit: bool) {
+        let (count, chance) = (self.count(), i64::from(self.0 >> 10));
+        let goal = if bit { (1 << 22) - 1 } else { 0 };
+        let chance = chance + (((goal - chance) * i64::from(STEPS[count as usize])) >> 16);
+        self.0 = (chance as u32) << 10 | (count + 1).min(MEMORY);
+    }
+
+    /// Codes a bit by this counter alone, which is much quicker than mixing several.
+    #[inline(always)]
+    pub(crate) fn code(&mut self, coder: &mut impl Coder, bit: bool) -> bool {
+        let bit = coder.bit(bit, self.probability().clamp(8, (1 << PROBABILITY_BITS) - 8));
+        self.learn(bit);
+        bit
+    }
+}

@@ -1,0 +1,58 @@
+//! Learned starting values for a [`super::Mixer`], read in place from their file.
+//!
+//! The file holds, little-endian: the weights as `i32`; the number of groups as `u32`; for each
+//! group, sorted, the top half of its key and its offset as `u32`; and at each offset a `u16` mask
+//! of the counters present, then each one's probability in 12 bits above a 4-bit count class.
+
+use super::Counter;
+pub(crate) use super::mixer::{Group, INPUTS, SETS, Weights};
+
+const WEIGHT_BYTES: usize = SETS * size_of::<Weights>();
+/// The count that each class stands for.
+pub(crate) const COUNTS: [u16; 16] = [0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192];
+/// Where a file has no weights, each input gets 0.4.
+const PLAIN_WEIGHT: i32 = 26214;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Prior {
+    weights: &'static [[u8; 4]],
+    index: &'static [[u8; 8]],
+    counters: &'static [[u8; 2]],
+}
+
+impl Prior {
+    pub(crate) fn new(file: &'static [u8]) -> Self {
+        let parse = || {
+            let (weights, rest) = file.split_at_checked(WEIGHT_BYTES)?;
+            let (groups, rest) = rest.split_first_chunk()?;
+            let (index, counters) = rest.split_at_checked(8 * u32::from_le_bytes(*groups) as usize)?;
+            Some(Self { weights: weights.as_chunks().0, index: index.as_chunks().0, counters: counters.as_chunks().0 })
+        };
+        parse().unwrap_or_default()
+    }
+
+    pub(super) fn weights(&self) -> Vec<Weights> {
+        let mut weights = vec![[[PLAIN_WEIGHT; Counter::CONFIDENCES]; INPUTS]; SETS];
+        for (weight, bytes) in weights.as_flattened_mut().as_flattened_mut().iter_mut().zip(self.weights) {
+            *weight = i32::from_le_bytes(*bytes);
+        }
+        weights
+    }
+
+    pub(super) fn group(&self, key: u64) -> Group {
+        let mut group = Group::default();
+        let entry = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes);
+        if let Ok(found) = self.index.binary_search_by_key(&((key >> 32) as u32), |bytes| entry(bytes) as u32) {
+            let mut words = self
+                .counters
+                .iter()
+                .skip((entry(&self.index[found]) >> 32) as usize)
+                .map(|bytes| u16::from_le_bytes(*bytes));
+            let mask = words.next().unwrap_or(0);
+            for (node, word) in (0..16).filter(|node| mask >> node & 1 == 1).zip(words) {
+                group[node] = Counter::new(word & !15 | 8, COUNTS[usize::from(word & 15)]);
+            }
+        }
+        group
+    }
+}

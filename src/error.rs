@@ -1,0 +1,80 @@
+//! The one error type.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::game::GameNumber;
+
+/// What the functions of this crate return.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Anything that can go wrong. Its text says what happened and what to do about it.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Reading or writing failed.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// Another error, and the file that it concerns.
+    #[error("{}: {error}", path.display())]
+    #[non_exhaustive]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What went wrong with it.
+        error: Box<Error>,
+    },
+    /// The input does not start as an archive does.
+    #[error("not a plypack archive")]
+    NotAnArchive,
+    /// An archive, journal or packed game does not hold what was written.
+    #[error("damaged: {0}")]
+    Damaged(String),
+    /// The input names a format or codec from a later version.
+    #[error("this uses {0}, which this version of plypack does not know; upgrade plypack")]
+    Newer(String),
+    /// Compressed input ends early or is damaged.
+    #[error("the {0} input is cut off or damaged; use --keep-partial to keep what it does hold")]
+    CutOff(&'static str),
+    /// The archive has fewer games than that.
+    #[error("there is no game {game}: the archive has {games}")]
+    #[non_exhaustive]
+    NoSuchGame {
+        /// The game that was asked for.
+        game: GameNumber,
+        /// How many there are.
+        games: u64,
+    },
+    /// A move cannot be played.
+    #[error("{0}")]
+    IllegalMove(String),
+    /// An argument makes no sense, such as a malformed FEN or test.
+    #[error("{0}")]
+    Invalid(String),
+    /// The request is well formed but cannot be carried out.
+    #[error("{0}")]
+    Refused(String),
+}
+
+impl Error {
+    pub(crate) fn damaged(what: &str) -> Self {
+        Self::Damaged(what.to_owned())
+    }
+
+    /// Says which file this error concerns, unless it already names one.
+    #[must_use]
+    pub fn in_file(self, path: impl AsRef<Path>) -> Self {
+        match self {
+            Self::File { .. } => self,
+            _ => Self::File { path: path.as_ref().to_owned(), error: Box::new(self) },
+        }
+    }
+
+    /// The error without the name of its file.
+    pub fn cause(&self) -> &Self {
+        match self {
+            Self::File { error, .. } => error.cause(),
+            _ => self,
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! A game as plypack understands it: tags, a mainline, and the notes between its moves.
+
+mod cursor;
+mod note;
+mod number;
+mod outcome;
+mod ply;
+mod problem;
+
+use std::borrow::Cow;
+
+pub(crate) use cursor::Cursor;
+pub(crate) use note::{Item, Note, NoteKind, Span};
+pub use number::GameNumber;
+pub(crate) use outcome::Marker;
+pub(crate) use ply::{Check, Ply};
+pub use problem::{Cause, Problem};
+use shakmaty::variant::{Variant, VariantPosition};
+use shakmaty::{CastlingMode, Move, Position};
+
+use crate::rules;
+
+/// The most tags, moves and notes in one game. The rest of a longer game is kept as text.
+pub(crate) const MAX_ITEMS: usize = 1 << 20;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tag {
+    pub(crate) name: Span,
+    /// As written between the quotes, escapes included.
+    pub(crate) value: Span,
+}
+
+/// One game. Its text is bytes, because PGN has no one encoding.
+#[derive(Clone, Debug, Default)]
+pub struct Game {
+    /// What the spans of tags, notes and patches point into.
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) tags: Vec<Tag>,
+    pub(crate) plies: Vec<Ply>,
+    pub(crate) notes: Vec<Note>,
+    pub(crate) marker: Marker,
+    pub(crate) problem: Option<(Cause, u32)>,
+    /// The plies that the start position's move number implies were played before it.
+    pub(crate) first_ply: u32,
+}
+
+impl Game {
+    /// The tags' names and values, in order, with `\"` and `\\` unescaped.
+    pub fn tags(&self) -> impl Iterator<Item = (&[u8], Cow<'_, [u8]>)> {
+        self.tags.iter().map(|tag| (self.text(tag.name), unescape(self.text(tag.value))))
+    }
+
+    /// The value of the first tag of this name, in any letter case.
+    pub fn tag(&self, name: &str) -> Option<Cow<'_, [u8]>> {
+        self.values(name).next().map(unescape)
+    }
+
+    /// The mainline. `None` is a null move.
+    pub fn moves(&self) -> impl ExactSizeIterator<Item = Option<Move>> {
+        self.plies.iter().map(|ply| ply.played)
+    }
+
+    /// The position after `ply` moves of the mainline, so 0 is the start. `None` past the last
+    /// move, or if the game's variant or FEN could not be read.
+    pub fn position(&self, ply: usize) -> Option<VariantPosition> {
+        let mut position = self.start().ok()?;
+        for ply in self.plies.get(..ply)? {
+            Ply::play_unmarked(&mut position, ply.played)?;
+        }
+        Some(position)
+    }
+
+    /// `1-0`, `0-1`, `1/2-1/2`, `0-0` or `*`: from the `Result` tag if that gives a result, and
+    /// otherwise from the end of the moves.
+    pub fn result(&self) -> &'static str {
+        let tagged = self.values("Result").next().and_then(Marker::parse).map(|(marker, _)| marker);
+        tagged.filter(|&marker| marker != Marker::Unfinished).unwrap_or(self.marker).name()
+    }
+
+    /// What could not be read, if anything. [`Self::moves`] holds the moves before it.
+    pub fn problem(&self) -> Option<Problem> {
+        let (cause, ply) = self.problem?;
+        let unread = self.notes.iter().find_map(|note| match note.kind {
+            NoteKind::Unread(text) if note.after >= ply => Some(self.text(text)),
+            _ => None,
+        });
+        let subject = if cause == Cause::UnknownVariant { self.values("Variant").next() } else { unread };
+        Some(Problem::new(cause, ply, subject.unwrap_or_default()))
+    }
+
+    #[inline]
+    pub(crate) fn text(&self, span: Span) -> &[u8] {
+        span.of(&self.bytes)
+    }
+
+    #[inline]
+    pub(crate) fn store(&mut self, text: &[u8]) -> Span {
+        Span::push(&mut self.bytes, text)
+    }
+
+    #[inline]
+    pub(crate) fn push_tag(&mut self, name: &[u8], value: &[u8]) {
+        let tag = Tag { name: self.store(name), value: self.store(value) };
+        self.tags.push(tag);
+    }
+
+    #[inline]
+    pub(crate) fn push_note(&mut self, kind: NoteKind) {
+        self.notes.push(Note { after: self.plies.len() as u32, kind });
+    }
+
+    #[inline]
+    pub(crate) fn values(&self, name: &str) -> impl Iterator<Item = &[u8]> {
+        let named =
+            move |tag: &&Tag| tag.name.len() == name.len() && self.text(tag.name).eq_ignore_ascii_case(name.as_bytes());
+        self.tags.iter().filter(named).map(|tag| self.text(tag.value))
+    }
+
+    /// The start position that the `Variant`, `FEN` and `SetUp` tags give.
+    pub(crate) fn start(&self) -> Result<VariantPosition, Cause> {
+        let (variant, mode) = match self.values("Variant").next() {
+            None => (Variant::Chess, CastlingMode::Standard),
+            Some(name) => rules::variant_named(name).ok_or(Cause::UnknownVariant)?,
+        };
+        let mut fens = self.values("FEN").filter(|fen| !matches!(fen.trim_ascii(), b"" | b"?" | b"-"));
+        let fen = fens.next();
+        let position = rules::start_position(variant, mode, fen).ok_or(Cause::BadFen)?;
+        if fens.any(|other| Some(other) != fen) {
+            return Err(Cause::TwoFens);
+        }
+        let differs = || position.board() != VariantPosition::new(variant).board();
+        if fen.is_some() && self.values("SetUp").next() == Some(b"0") && differs() {
+            return Err(Cause::FenWithoutSetUp);
+        }
+        Ok(position)
+    }
+
+    pub(crate) fn number_from(&mut self, start: &VariantPosition) {
+        self.first_ply = (start.fullmoves().get() - 1).min(u32::MAX / 4) * 2 + u32::from(start.turn().is_black());
+    }
+
+    /// The mainline's moves and the notes, in the order that they are written.
+    #[inline]
+    pub(crate) fn items(&self) -> impl Iterator<Item = Item> {
+        let (mut notes, mut played) = (self.notes.as_slice(), 0);
+        std::iter::from_fn(move || match notes.split_first() {
+            Some((note, rest)) if note.after as usize <= played => {
+                notes = rest;
+                Some(Item::Note(note.kind))
+            }
+            _ => {
+                played += 1;
+                self.plies.get(played - 1).copied().map(Item::Mainline)
+            }
+        })
+    }
+
+    /// Makes this an empty game, and keeps its memory.
+    pub(crate) fn clear(&mut self) {
+        self.bytes.clear();
+        self.tags.clear();
+        self.plies.clear();
+        self.notes.clear();
+        (self.marker, self.problem, self.first_ply) = (Marker::Missing, None, 0);
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        self.tags.len() + self.plies.len() + self.notes.len()
+    }
+}
+
+pub(crate) fn unescape(value: &[u8]) -> Cow<'_, [u8]> {
+    if !value.contains(&b'\\') {
+        return Cow::Borrowed(value);
+    }
+    let mut bytes = value.iter().copied().peekable();
+    let plain = std::iter::from_fn(|| {
+        let byte = bytes.next()?;
+        Some(bytes.next_if(|next| byte == b'\\' && matches!(next, b'"' | b'\\')).unwrap_or(byte))
+    });
+    Cow::Owned(plain.collect())
+}

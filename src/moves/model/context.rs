@@ -1,0 +1,67 @@
+//! What the model knows of a move besides the position.
+
+use shakmaty::{Color, Move};
+
+/// What a game's tags say about how it is played. Zero stands for unknown throughout.
+#[derive(Clone, Copy, Default, Debug)]
+pub(crate) struct Hints {
+    /// White's and Black's rating bands.
+    pub(crate) skill: [u8; 2],
+    /// The class of the time control, below [`Hints::SPEEDS`].
+    pub(crate) speed: u8,
+    /// A hash of the opening's name.
+    pub(crate) opening: u64,
+}
+
+impl Hints {
+    pub(crate) const SKILLS: usize = 32;
+    pub(crate) const SPEEDS: usize = 6;
+
+    /// Bands are 100 points wide, from 500 up.
+    pub(crate) fn band(rating: i64) -> u8 {
+        if rating <= 0 { 0 } else { (rating / 100 - 4).clamp(1, Self::SKILLS as i64 - 1) as u8 }
+    }
+}
+
+/// An earlier move, on the squares as its own mover saw them. All zero if there is none.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Step {
+    /// 1 for a pawn to 6 for a king.
+    pub(super) role: u8,
+    pub(super) from: u8,
+    pub(super) to: u8,
+    pub(super) captured: bool,
+}
+
+impl Step {
+    #[inline(always)]
+    pub(super) fn key(self) -> u64 {
+        u64::from(u32::from_le_bytes([self.role, self.from, self.to, u8::from(self.captured)]))
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Context {
+    pub(crate) hints: Hints,
+    /// The latest moves, last first.
+    pub(super) trail: [Step; 3],
+}
+
+impl Context {
+    pub(crate) fn new(hints: Hints) -> Self {
+        Self { hints, trail: Default::default() }
+    }
+
+    /// Notes a move, or a null move.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, mover: Color, played: Option<Move>) {
+        let flip = mover.fold_wb(0, 56);
+        let step = played.map_or_else(Step::default, |played| Step {
+            role: played.role() as u8,
+            from: played.from().unwrap_or(played.to()) as u8 ^ flip,
+            to: played.to() as u8 ^ flip,
+            captured: played.is_capture(),
+        });
+        self.trail = [step, self.trail[0], self.trail[1]];
+    }
+}

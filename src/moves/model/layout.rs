@@ -1,0 +1,96 @@
+//! Where each feature's numbers lie in the model file: first rows, then single weights.
+
+use std::ops::Range;
+
+use super::Hints;
+use crate::simd::WIDTH;
+
+/// A part of a table, indexed by `N` small numbers.
+#[derive(Clone, Copy)]
+pub(super) struct Part<const N: usize> {
+    start: usize,
+    sizes: [usize; N],
+}
+
+impl<const N: usize> Part<N> {
+    const fn at(start: usize, sizes: [usize; N]) -> Self {
+        Self { start, sizes }
+    }
+
+    const fn end(self) -> usize {
+        let (mut length, mut axis) = (1, 0);
+        while axis < N {
+            length *= self.sizes[axis];
+            axis += 1;
+        }
+        self.start + length
+    }
+
+    #[inline(always)]
+    pub(super) fn index(self, values: [usize; N]) -> u32 {
+        let mut index = 0;
+        for (size, value) in self.sizes.into_iter().zip(values) {
+            debug_assert!(value < size);
+            index = index * size + value;
+        }
+        (self.start + index) as u32
+    }
+}
+
+/// A piece's states: defended or not, times safe, attacked, or attacked by a cheaper piece.
+pub(super) const STATES: usize = 6;
+/// The kinds of fight over a square. See `Scene::heat`.
+const HEATS: usize = 60;
+/// Nothing, a pawn, a minor piece, a rook, a queen.
+const WORTHS: usize = 5;
+/// File and rank differences between two squares.
+const OFFSETS: usize = 15 * 15;
+
+// Rows that add up to the hidden layer.
+pub(super) const PIECES: Part<2> = Part::at(0, [2 * 6 * STATES, 64]);
+pub(super) const THEIR_MOVE: Part<3> = Part::at(PIECES.end(), [7, 2, 64]);
+pub(super) const OUR_MOVE: Part<2> = Part::at(THEIR_MOVE.end(), [7, 64]);
+pub(super) const MOVE_NUMBER: Part<1> = Part::at(OUR_MOVE.end(), [32]);
+pub(super) const RIGHTS: Part<3> = Part::at(MOVE_NUMBER.end(), [16, 2, 2]);
+pub(super) const SKILL: Part<1> = Part::at(RIGHTS.end(), [Hints::SKILLS]);
+pub(super) const SPEED: Part<1> = Part::at(SKILL.end(), [Hints::SPEEDS]);
+pub(super) const BALANCE: Part<1> = Part::at(SPEED.end(), [21]);
+pub(crate) const INPUT_ROWS: usize = BALANCE.end();
+
+// Rows that the hidden layer is multiplied with.
+pub(super) const PIECE_PLACE: Part<2> = Part::at(INPUT_ROWS, [6 * STATES, 64]);
+pub(super) const PIECE_CHANCES: Part<6> = Part::at(PIECE_PLACE.end(), [6, WORTHS, 2, 3, 2, 2]);
+pub(super) const TARGET_PLACE: Part<3> = Part::at(PIECE_CHANCES.end(), [6, 2, 64]);
+pub(super) const TARGET_EFFECT: Part<5> = Part::at(TARGET_PLACE.end(), [6, WORTHS, 2, 2, 3]);
+pub(super) const TARGET_STEP: Part<3> = Part::at(TARGET_EFFECT.end(), [6, 7, 7]);
+pub(crate) const ROWS: usize = TARGET_STEP.end();
+
+// Single weights with a place of their own.
+pub(super) const PIECE_HEAT: Part<2> = Part::at(0, [6 * STATES, HEATS]);
+pub(super) const PIECE_FREEDOM: Part<5> = Part::at(PIECE_HEAT.end(), [6 * STATES, 8, 2, 2, 2]);
+pub(super) const PIECE_STAKES: Part<7> = Part::at(PIECE_FREEDOM.end(), [6, WORTHS, WORTHS, WORTHS, 2, 3, 3]);
+pub(super) const PIECE_NEAR_LAST: Part<3> = Part::at(PIECE_STAKES.end(), [6, 2, OFFSETS]);
+pub(super) const PIECE_REPLY: Part<5> = Part::at(PIECE_NEAR_LAST.end(), [6 * STATES, 7, 2, 3, 3]);
+pub(super) const TARGET_PATH: Part<3> = Part::at(PIECE_REPLY.end(), [6, 64, 64]);
+pub(super) const TARGET_HEAT: Part<4> = Part::at(TARGET_PATH.end(), [6, WORTHS, 2, HEATS]);
+pub(super) const TARGET_NEAR_LAST: Part<3> = Part::at(TARGET_HEAT.end(), [6, 2, OFFSETS]);
+pub(super) const TARGET_NEAR_KING: Part<3> = Part::at(TARGET_NEAR_LAST.end(), [6, 2, OFFSETS]);
+pub(super) const TARGET_AIMS: Part<7> = Part::at(TARGET_NEAR_KING.end(), [6, WORTHS, 2, 4, 2, 3, 3]);
+
+// Single weights that are found by a hash: of earlier moves or the position, or of the opening's name.
+pub(super) const HASHED: Range<usize> = TARGET_AIMS.end()..NAMED.start;
+pub(crate) const NAMED: Range<usize> = WEIGHTS - (3 << 16)..WEIGHTS;
+pub(crate) const WEIGHTS: usize = 9 << 16;
+
+/// The start of a run of weights within `part`, long enough for every role on every square.
+#[inline(always)]
+pub(super) fn hashed(part: Range<usize>, hash: u64) -> u32 {
+    part.start as u32 + (((hash >> 32) * (part.len() - 6 * 64) as u64) >> 32) as u32
+}
+
+pub(crate) const FILE_BYTES: usize = ROWS * WIDTH + WEIGHTS;
+
+/// What 1.0 is in a row, and so in the hidden layer.
+pub(crate) const ROW_SCALE: i32 = 64;
+/// What one bit is in a single weight, and in a score.
+pub(crate) const SCORE_SCALE: i32 = 32;

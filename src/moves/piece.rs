@@ -1,0 +1,104 @@
+//! The piece codec: a piece among those that can move, a direction among those that are open,
+//! and a distance among the legal stops.
+
+use shakmaty::{Bitboard, Move, Rank, Role, Square};
+
+use crate::entropy::Chooser;
+use crate::rules::{Options, PROMOTIONS, RAYS};
+
+/// Roles that move often come first, where the codes are short.
+const ORDER: [Role; 6] = [Role::Knight, Role::Queen, Role::Bishop, Role::Rook, Role::King, Role::Pawn];
+
+/// Codes one move, which is `given` when encoding. `None` if there is no such legal move.
+#[inline(always)]
+pub(crate) fn code<C: Chooser>(coder: &mut C, options: &impl Options, given: Option<Move>) -> Option<Move> {
+    let (view, movable, drops) = (options.view(), options.movable(), options.drops());
+    let pieces = movable.count() as u32;
+    let given_to = given.map(|given| view.mirror(given.to()));
+    let mut id = 0;
+    if let Some(given) = given {
+        id = match given.from().map(|from| view.mirror(from)) {
+            Some(from) => {
+                let earlier = ORDER.iter().take_while(|&&role| role != given.role());
+                let earlier = earlier.fold(Bitboard::EMPTY, |all, &role| all | view.all(role));
+                (movable & earlier).count() as u32 + rank_from_top(movable & view.all(given.role()), from)?
+            }
+            None => pieces + drops.iter().position(|&(role, _)| role == given.role())? as u32,
+        };
+    }
+    let count = pieces + drops.len() as u32;
+    if count == 0 {
+        return None;
+    }
+    id = coder.choose(id, count);
+    if id >= pieces {
+        let (role, squares) = drops[(id - pieces) as usize];
+        return Some(Move::Put { role, to: view.mirror(code_square(coder, squares, given_to, true)?) });
+    }
+
+    // Counting the roles that end at or before the ID finds its role without a branch.
+    let (mut passed, mut first, mut end) = (0, 0, 0);
+    for role in ORDER {
+        end += (movable & view.all(role)).count() as u32;
+        passed += usize::from(end <= id);
+        first = if end <= id { end } else { first };
+    }
+    let role = *ORDER.get(passed)?;
+    let from = nth(movable & view.all(role), id - first, true)?;
+    let targets = options.targets(from, role);
+    let to = match role {
+        Role::Bishop | Role::Rook | Role::Queen => code_slide(coder, from, targets, given_to)?,
+        _ => code_square(coder, targets, given_to, true)?,
+    };
+    let mut promotion = None;
+    if (role == Role::Pawn) & (to.rank() == Rank::Eighth) {
+        let allowed = &PROMOTIONS[..options.promotions() as usize];
+        let index = allowed.iter().position(|&role| Some(role) == given.and_then(Move::promotion));
+        promotion = Some(allowed[coder.choose(index.unwrap_or(0) as u32, allowed.len() as u32) as usize]);
+    }
+    Some(view.to_move(role, from, to, promotion))
+}
+
+#[inline(always)]
+fn code_slide<C: Chooser>(coder: &mut C, from: Square, targets: Bitboard, given: Option<Square>) -> Option<Square> {
+    let rays = &RAYS[from as usize];
+    // Directions are a set of the first eight squares, so that they are coded as squares are.
+    let (mut open, mut taken) = (0, 0);
+    for (direction, &ray) in rays.iter().enumerate() {
+        open |= u64::from((ray & targets).any()) << direction;
+        taken |= u64::from(given.is_some_and(|to| ray.contains(to))) << direction;
+    }
+    let direction = code_square(coder, Bitboard(open), Bitboard(taken).first(), false)? as usize;
+    code_square(coder, rays[direction % 8] & targets, given, direction >= 4)
+}
+
+/// Codes one of a set of squares, counted from the highest or from the lowest.
+#[inline(always)]
+fn code_square<C: Chooser>(coder: &mut C, squares: Bitboard, given: Option<Square>, from_top: bool) -> Option<Square> {
+    let last = (squares.count() as u32).checked_sub(1)?;
+    if C::DECODES {
+        return nth(squares, coder.choose(0, last + 1), from_top);
+    }
+    let index = rank_from_top(squares, given?)?;
+    coder.choose(if from_top { index } else { last - index }, last + 1);
+    given
+}
+
+#[inline(always)]
+fn rank_from_top(squares: Bitboard, square: Square) -> Option<u32> {
+    squares.contains(square).then(|| (squares.0 >> square as u32).count_ones() - 1)
+}
+
+#[inline(always)]
+fn nth(squares: Bitboard, index: u32, from_top: bool) -> Option<Square> {
+    let skipped = if from_top { squares.count() as u32 - 1 - index } else { index };
+    // Sets rarely have more than eight squares, and a fixed number of steps is never mispredicted.
+    let mut rest = squares.0;
+    for step in 0..7 {
+        rest &= rest.wrapping_sub(u64::from(step < skipped));
+    }
+    for _ in 7..skipped {
+        rest &= rest.wrapping_sub(1);
+    }
+    Bitboard(rest).first()
+}

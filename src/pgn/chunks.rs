@@ -1,0 +1,79 @@
+//! Cuts a stream of PGN between games, into chunks that can be read side by side.
+
+use std::io::{self, Read};
+
+use memchr::{memchr2_iter, memmem, memrchr2};
+
+use super::lenient::starts_afresh;
+
+/// The most text in a chunk, and so in a block. A longer game is stored as text.
+pub(crate) const MAX_CHUNK_BYTES: usize = 16 << 20;
+/// What must be in the buffer after a line start to judge whether a game begins there.
+const LOOKAHEAD_BYTES: usize = 4096;
+
+pub(crate) struct Chunk {
+    pub(crate) text: Vec<u8>,
+    /// Whether this is part of a stretch that is too long to be read as a game.
+    pub(crate) oversize: bool,
+    /// Places where a game is known to end, whatever the text looks like.
+    pub(crate) ends: Vec<usize>,
+}
+
+pub(crate) struct Chunker<R> {
+    input: R,
+    chunk_bytes: usize,
+    buffer: Vec<u8>,
+    in_oversize: bool,
+}
+
+impl<R: Read> Chunker<R> {
+    pub(crate) fn new(input: R, chunk_bytes: usize) -> Self {
+        Self { input, chunk_bytes: chunk_bytes.clamp(1, MAX_CHUNK_BYTES), buffer: Vec::new(), in_oversize: false }
+    }
+
+    pub(crate) fn next_chunk(&mut self) -> io::Result<Option<Chunk>> {
+        let mut wanted = if self.in_oversize { MAX_CHUNK_BYTES / 2 } else { self.chunk_bytes };
+        loop {
+            let missing = (wanted + LOOKAHEAD_BYTES).saturating_sub(self.buffer.len());
+            self.buffer.reserve_exact(missing);
+            self.input.by_ref().take(missing as u64).read_to_end(&mut self.buffer)?;
+            let (text, searched) = (&self.buffer[..], wanted.min(self.buffer.len()));
+            let (cut, oversize) = if text.is_empty() {
+                return Ok(None);
+            } else if self.in_oversize {
+                let next_game = line_starts(&text[..searched]).find(|&start| starts_afresh(text, start));
+                self.in_oversize = next_game.is_none();
+                (next_game.unwrap_or(searched), true)
+            } else if text.len() <= wanted {
+                (text.len(), false)
+            } else if let Some(cut) = last_cut(text, searched) {
+                (cut, false)
+            } else if wanted < MAX_CHUNK_BYTES {
+                wanted = (wanted * 2).min(MAX_CHUNK_BYTES);
+                continue;
+            } else if let Some(cut) =
+                memmem::rfind(&text[1..searched], b"[Event \"").filter(|_| line_starts(text).next().is_none())
+            {
+                // Games without any line break between them.
+                (cut + 1, false)
+            } else {
+                self.in_oversize = true;
+                (searched / 2, true)
+            };
+            let rest = self.buffer.split_off(cut);
+            return Ok(Some(Chunk { text: std::mem::replace(&mut self.buffer, rest), oversize, ends: Vec::new() }));
+        }
+    }
+}
+
+fn line_starts(text: &[u8]) -> impl DoubleEndedIterator<Item = usize> {
+    memchr2_iter(b'\n', b'\r', text).map(|end| end + 1)
+}
+
+/// The last start of a game before `end`, if possible one that is not inside braces.
+fn last_cut(text: &[u8], end: usize) -> Option<usize> {
+    let last_before = |end: usize| line_starts(&text[..end]).rev().find(|&start| starts_afresh(text, start));
+    let cut = last_before(end)?;
+    let open_brace = memrchr2(b'{', b'}', &text[..cut]).filter(|&brace| text[brace] == b'{');
+    Some(open_brace.and_then(last_before).unwrap_or(cut))
+}

@@ -1,0 +1,85 @@
+//! A style made ready for writing.
+
+use super::style::{Knob, SPACE, Style};
+
+/// A short text that is copied as one vector, without a call.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Word {
+    bytes: [u8; 16],
+    length: u8,
+}
+
+impl Word {
+    pub(super) const EMPTY: Self = Self { bytes: [0; 16], length: 0 };
+    pub(super) const SPACE: Self = Self { bytes: [b' '; 16], length: 1 };
+
+    fn extend(&mut self, text: &[u8]) {
+        for (slot, &byte) in self.bytes.iter_mut().skip(self.length.into()).zip(text) {
+            *slot = byte;
+            self.length += 1;
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        self.length.into()
+    }
+
+    pub(super) fn as_bytes(&self) -> &[u8] {
+        &self.bytes[..self.len()]
+    }
+
+    #[inline(always)]
+    pub(super) fn write(&self, out: &mut Vec<u8>) {
+        let end = out.len() + self.len();
+        out.extend_from_slice(&self.bytes);
+        out.truncate(end);
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Pen {
+    pub(super) style: Style,
+    words: [Word; Knob::Width as usize],
+    /// By colour, White first, and by role.
+    pub(super) pieces: [[Word; 6]; 2],
+}
+
+impl Pen {
+    pub(super) fn new(style: Style) -> Self {
+        let newline = style.text(Knob::Newline);
+        let space = if style.text(Knob::Space) == b"\n" { newline } else { style.text(Knob::Space) };
+        let words = std::array::from_fn(|knob| {
+            let mut word = Word::default();
+            for &byte in super::style::SETTINGS[knob][usize::from(style.settings()[knob])] {
+                match byte {
+                    b'\n' if knob != Knob::Newline as usize => word.extend(newline),
+                    SPACE => word.extend(space),
+                    _ => word.extend(&[byte]),
+                }
+            }
+            word
+        });
+        const WHITE: [&str; 6] = ["", "♘", "♗", "♖", "♕", "♔"];
+        const BLACK: [&str; 6] = ["", "♞", "♝", "♜", "♛", "♚"];
+        let letters = match style.get(Knob::Pieces) {
+            0 => [["", "N", "B", "R", "Q", "K"]; 2],
+            1 => [WHITE; 2],
+            2 => [BLACK; 2],
+            3 => [WHITE, BLACK],
+            4 => [["", "n", "B", "r", "q", "k"]; 2],
+            _ => [["P", "N", "B", "R", "Q", "K"]; 2],
+        };
+        let word = |text: &str| {
+            let mut word = Word::default();
+            word.extend(text.as_bytes());
+            word
+        };
+        Self { style, words, pieces: letters.map(|side| side.map(word)) }
+    }
+
+    #[inline(always)]
+    pub(super) fn word(&self, knob: Knob) -> &Word {
+        &self.words[knob as usize]
+    }
+}

@@ -1,0 +1,137 @@
+//! Where games, lines and comments start and end.
+
+use memchr::{memchr2, memchr3};
+
+use super::tags::tag;
+use super::tokens::{Token, lex};
+use crate::game::Marker;
+
+/// Unicode spaces and byte order marks.
+const WIDE_BLANKS: [&str; 8] =
+    ["\u{a0}", "\u{feff}", "\u{2002}", "\u{2003}", "\u{2009}", "\u{200b}", "\u{202f}", "\u{3000}"];
+
+/// The first place from `at` on that is not blank, and how many line breaks lie before it.
+#[inline]
+pub(super) fn skip_blanks(text: &[u8], mut at: usize) -> (usize, usize) {
+    let (mut feeds, mut returns) = (0, 0);
+    loop {
+        at += match text.get(at) {
+            Some(b'\n') => {
+                feeds += 1;
+                1
+            }
+            Some(b'\r') => {
+                returns += 1;
+                1
+            }
+            // Control characters such as Ctrl-Z, and Latin-1's non-breaking space.
+            Some(1..=b' ' | 0xa0) => 1,
+            Some(0xc2..)
+                if let Some(blank) = WIDE_BLANKS.iter().find(|blank| text[at..].starts_with(blank.as_bytes())) =>
+            {
+                blank.len()
+            }
+            _ => return (at, if feeds > 0 { feeds } else { returns }),
+        };
+    }
+}
+
+pub(super) fn line_end(text: &[u8], at: usize) -> usize {
+    memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |length| at + length)
+}
+
+/// Whether `text` starts with a tag that can start a game. A heading in brackets cannot.
+pub(crate) fn starts_with_tag(text: &[u8]) -> bool {
+    tag(text).is_some_and(|first| first.quoted || first.name == b"Event")
+}
+
+/// Whether `text` starts with a numbered move, or with a move and then more than prose.
+fn starts_with_moves(text: &[u8]) -> bool {
+    let (first, length) = lex(text);
+    let rest = &text[skip_blanks(text, length).0..];
+    let second = || lex(rest).0;
+    match first {
+        Token::Number { .. } => matches!(second(), Token::Move(_)),
+        Token::Move(written) if written.names_a_square() => {
+            rest.is_empty()
+                || rest.starts_with(b"{")
+                || matches!(second(), Token::Move(_) | Token::Marker(_) | Token::Nag(_))
+        }
+        _ => false,
+    }
+}
+
+/// The start of the first game from `at` on. What comes before it is stray text.
+pub(super) fn next_game(text: &[u8], mut at: usize) -> Option<usize> {
+    loop {
+        at = skip_blanks(text, at.min(text.len())).0;
+        let rest = text.get(at..).filter(|rest| !rest.is_empty())?;
+        if starts_with_tag(rest) || starts_with_moves(rest) {
+            return Some(at);
+        }
+        at = if rest[0] == b'{' {
+            comment_end(text, at).unwrap_or_else(|_| stray_end(text, at))
+        } else {
+            stray_end(text, at)
+        };
+    }
+}
+
+/// Stray text ends with its line, or where an `Event` tag follows on the same line.
+fn stray_end(text: &[u8], mut at: usize) -> usize {
+    while let Some(found) = memchr3(b'[', b'\n', b'\r', &text[at + 1..]) {
+        at += 1 + found;
+        let quoted_out = || {
+            text[..at]
+                .iter()
+                .rev()
+                .take(256)
+                .take_while(|byte| !b"\n\r".contains(byte))
+                .last()
+                .is_some_and(|first| b"%;".contains(first))
+        };
+        if text[at] != b'[' || text[at..].starts_with(b"[Event \"") && !quoted_out() {
+            return at;
+        }
+    }
+    text.len()
+}
+
+/// Whether a game starts at the line start `at`, judged by that line and the one before it alone.
+pub(crate) fn starts_afresh(text: &[u8], at: usize) -> bool {
+    let line = &text[at..];
+    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+    if !matches!(line.first(), Some(b'[' | b'1')) {
+        return false;
+    }
+    let before = text[..at].trim_ascii_end();
+    let after_result = Marker::spellings().any(|(marker, word)| marker != Marker::BothLose && before.ends_with(word));
+    let after_blank_line = skip_blanks(text, before.len()).1 > 1;
+    if starts_with_tag(line) {
+        let signs = [line.starts_with(b"[Event "), after_blank_line, !before.ends_with(b"]")];
+        !before.is_empty() && (after_result || signs.into_iter().filter(|&sign| sign).count() >= 2)
+    } else {
+        after_result && matches!(lex(line).0, Token::Number { first: true }) && starts_with_moves(line)
+    }
+}
+
+/// The end of the comment that opens at `at`. If it is never closed, the error is where the
+/// next game starts: at a line that looks like one, unless the next brace is a closing one.
+pub(super) fn comment_end(text: &[u8], mut at: usize) -> Result<usize, usize> {
+    while let Some(found) = memchr3(b'}', b'\n', b'\r', &text[at..]) {
+        at += found + 1;
+        if text[at - 1] == b'}' {
+            return Ok(at);
+        }
+        if starts_afresh(text, at) {
+            let brace = memchr2(b'{', b'}', &text[at..]).map(|brace| at + brace);
+            return brace.filter(|&brace| text[brace] == b'}').map(|brace| brace + 1).ok_or(at);
+        }
+        if text[at..].starts_with(b"{")
+            && memchr2(b'{', b'}', &text[at + 1..]).is_none_or(|brace| text[at + 1 + brace] == b'{')
+        {
+            return Err(at);
+        }
+    }
+    Err(text.len())
+}

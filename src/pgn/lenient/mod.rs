@@ -1,0 +1,51 @@
+//! Reads games as people and programs really write them, and says where each part stands.
+
+mod bounds;
+mod movetext;
+mod tags;
+mod tokens;
+mod written;
+
+pub(super) use bounds::{starts_afresh, starts_with_tag};
+pub(crate) use tokens::{Token, lex};
+pub(crate) use written::Written;
+
+use super::builder::Builder;
+use crate::game::{Cause, Game};
+
+pub(super) struct Reading {
+    pub(super) game: Game,
+    /// Where each tag, move, note and the result ends, and last where the next game starts.
+    pub(super) ends: Vec<u32>,
+    pub(super) problem_offset: usize,
+}
+
+/// A game while it is being read.
+struct Lenient<'a> {
+    text: &'a [u8],
+    at: usize,
+    builder: Builder,
+    ends: Vec<u32>,
+    problem_offset: usize,
+}
+
+/// Reads the first game of `text`, with whatever stands before it and between it and the next.
+pub(super) fn read(text: &[u8]) -> Option<Reading> {
+    let at = bounds::next_game(text, 0)?;
+    let mut reader = Lenient { text, at, builder: Builder::new(), ends: Vec::with_capacity(128), problem_offset: 0 };
+    reader.read_tags();
+    reader.read_movetext();
+    reader.ends.push(bounds::next_game(text, reader.at.max(at + 1)).unwrap_or(text.len()) as u32);
+    Some(Reading { game: reader.builder.game, ends: reader.ends, problem_offset: reader.problem_offset })
+}
+
+impl Lenient<'_> {
+    /// Keeps the first problem, unless a later one is the first to cost mainline moves.
+    fn report(&mut self, cause: Cause, offset: usize) {
+        let game = &mut self.builder.game;
+        if game.problem.is_none_or(|(first, _)| first.spares_mainline() && !cause.spares_mainline()) {
+            game.problem = Some((cause, game.plies.len() as u32));
+            self.problem_offset = offset;
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! PGN in and out. A game is read into what it means and how it is laid out, and those two give
+//! back its exact bytes.
+
+mod builder;
+mod chunks;
+mod layout;
+mod lenient;
+mod parting;
+mod reader;
+mod regular;
+
+pub(crate) use chunks::{Chunk, Chunker, MAX_CHUNK_BYTES};
+pub(crate) use layout::{Fitter, Layout, Patch, Style, Writer, write_move};
+pub(crate) use lenient::{Token, Written, lex};
+pub use parting::blank_line_after;
+pub(crate) use reader::{Entry, Reader};

@@ -1,0 +1,54 @@
+//! Reads the games of a chunk one after another.
+
+use super::layout::{Fitter, Layout};
+use super::{lenient, regular};
+use crate::game::Game;
+
+/// A game and its layout: all it takes to write the game's exact text.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Entry {
+    pub(crate) game: Game,
+    pub(crate) layout: Layout,
+}
+
+/// Gives every byte of its text to some game, provided that there is one. Text between two games
+/// goes to the earlier.
+pub(crate) struct Reader<'a> {
+    text: &'a [u8],
+    /// Where the next game's text starts.
+    pub(crate) offset: usize,
+    /// Where the last game's problem lies, if it had one.
+    pub(crate) problem_offset: usize,
+    fitter: &'a mut Fitter,
+}
+
+impl<'a> Reader<'a> {
+    pub(crate) fn new(text: &'a [u8], fitter: &'a mut Fitter) -> Self {
+        Self { text, offset: 0, problem_offset: 0, fitter }
+    }
+
+    fn read_regular(&mut self, text: &[u8]) -> Option<(Entry, usize)> {
+        let game = regular::read(text).filter(|game| !game.tags.is_empty())?;
+        let (layout, length) = self.fitter.exact(&game, text)?;
+        (length == text.len() || lenient::starts_with_tag(&text[length..])).then_some((Entry { game, layout }, length))
+    }
+
+    fn read_lenient(&mut self, text: &[u8]) -> Option<(Entry, usize)> {
+        let mut reading = lenient::read(text)?;
+        let layout = self.fitter.fit(&mut reading.game, text, &reading.ends);
+        self.problem_offset = self.offset + reading.problem_offset;
+        Some((Entry { game: reading.game, layout }, *reading.ends.last()? as usize))
+    }
+}
+
+impl Iterator for Reader<'_> {
+    type Item = Entry;
+
+    fn next(&mut self) -> Option<Entry> {
+        let text = Some(&self.text[self.offset..]).filter(|text| !text.is_empty())?;
+        let regular = if self.fitter.expects_regular { self.read_regular(text) } else { None };
+        let (entry, length) = regular.or_else(|| self.read_lenient(text))?;
+        self.offset += length;
+        Some(entry)
+    }
+}

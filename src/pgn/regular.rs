@@ -1,0 +1,103 @@
+//! Reads a well-formed game with pgn-reader.
+//!
+//! That library skips what it does not know without a word, so its reading counts only when the
+//! game, written out again, is the input byte for byte. `reader` checks that.
+
+use std::ops::ControlFlow;
+
+use pgn_reader::{Nag, Outcome, RawComment, RawTag, SanPlus, Skip, Visitor};
+use shakmaty::san::San;
+use shakmaty::variant::VariantPosition;
+use shakmaty::{Color, KnownOutcome};
+
+use super::builder::Builder;
+use crate::game::{Game, MAX_ITEMS, Marker, NoteKind, Span};
+
+/// The game that `text` starts with, if nothing in it calls for the lenient reader.
+pub(super) fn read(text: &[u8]) -> Option<Game> {
+    // A move or a note takes at least a byte, so no game within this much is over the limit.
+    let text = &text[..text.len().min(MAX_ITEMS)];
+    let mut visitor = Regular { builder: Builder::new(), comment: None };
+    pgn_reader::Reader::new(text).read_game(&mut visitor).ok()??.then_some(visitor.builder.game)
+}
+
+struct Regular {
+    builder: Builder,
+    /// Where the comment starts that is arriving in parts.
+    comment: Option<usize>,
+}
+
+fn go_on(success: Option<()>) -> ControlFlow<bool> {
+    success.map_or(ControlFlow::Break(false), ControlFlow::Continue)
+}
+
+impl Visitor for Regular {
+    type Tags = ();
+    type Movetext = ();
+    type Output = bool;
+
+    fn begin_tags(&mut self) -> ControlFlow<bool> {
+        ControlFlow::Continue(())
+    }
+
+    fn tag(&mut self, (): &mut (), name: &[u8], value: RawTag<'_>) -> ControlFlow<bool> {
+        self.builder.game.push_tag(name, value.as_bytes());
+        go_on(name.first().is_some_and(u8::is_ascii_alphabetic).then_some(()))
+    }
+
+    fn begin_movetext(&mut self, (): ()) -> ControlFlow<bool> {
+        go_on(self.builder.begin_moves().ok())
+    }
+
+    #[inline]
+    fn san(&mut self, (): &mut (), SanPlus { san, .. }: SanPlus) -> ControlFlow<bool> {
+        let played = match (&self.builder.cursor.now, san) {
+            (_, San::Null) => Ok(None),
+            (VariantPosition::Chess(position), _) => san.to_move(position).map(Some),
+            (position, _) => san.to_move(position).map(Some),
+        };
+        go_on(played.ok().and_then(|played| self.builder.play(played)))
+    }
+
+    fn nag(&mut self, (): &mut (), nag: Nag) -> ControlFlow<bool> {
+        self.builder.game.push_note(NoteKind::Nag(nag.0));
+        ControlFlow::Continue(())
+    }
+
+    fn partial_comment(&mut self, (): &mut (), part: RawComment<'_>) -> ControlFlow<bool> {
+        let bytes = &mut self.builder.game.bytes;
+        self.comment.get_or_insert(bytes.len());
+        bytes.extend_from_slice(part.as_bytes());
+        // A line break may be wrapping, or the sign of a comment that was never closed.
+        go_on(memchr::memchr2(b'\n', b'\r', part.as_bytes()).is_none().then_some(()))
+    }
+
+    fn comment(&mut self, movetext: &mut (), last_part: RawComment<'_>) -> ControlFlow<bool> {
+        self.partial_comment(movetext, last_part)?;
+        let game = &mut self.builder.game;
+        game.push_note(NoteKind::Comment(Span::since(self.comment.take().unwrap_or_default(), &game.bytes)));
+        ControlFlow::Continue(())
+    }
+
+    fn begin_variation(&mut self, (): &mut ()) -> ControlFlow<bool, Skip> {
+        go_on(self.builder.open()).map_continue(|()| Skip(false))
+    }
+
+    fn end_variation(&mut self, (): &mut ()) -> ControlFlow<bool> {
+        go_on(self.builder.close())
+    }
+
+    fn outcome(&mut self, (): &mut (), outcome: Outcome) -> ControlFlow<bool> {
+        self.builder.game.marker = match outcome {
+            Outcome::Known(KnownOutcome::Decisive { winner: Color::White }) => Marker::WhiteWins,
+            Outcome::Known(KnownOutcome::Decisive { winner: Color::Black }) => Marker::BlackWins,
+            Outcome::Known(KnownOutcome::Draw) => Marker::Draw,
+            Outcome::Unknown => Marker::Unfinished,
+        };
+        ControlFlow::Continue(())
+    }
+
+    fn end_game(&mut self, (): ()) -> bool {
+        self.builder.game.marker != Marker::Missing && self.builder.cursor.depth() == 0
+    }
+}

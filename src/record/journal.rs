@@ -1,0 +1,264 @@
+//! Records games into an archive, with every move on disk before it is acknowledged.
+//!
+//! A journal is lines of text. `commit` is written with the archive locked and says where the game
+//! will start in it, so that after a crash a look there tells whether it arrived.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use shakmaty::CastlingMode;
+
+use super::recorder::{Recorder, Word};
+use crate::archive::{Appender, names_file, sync_folder};
+use crate::{Error, GameNumber, Input, Options, Result};
+
+const HEADING: &str = "plypack journal ";
+const VERSION: &str = "1";
+
+/// How to open a [`Journal`].
+#[derive(Clone, Debug, Default)]
+pub struct JournalOptions {
+    path: Option<PathBuf>,
+    tags: Vec<(String, String)>,
+    default_tags: Vec<(String, String)>,
+    discard: bool,
+}
+
+impl JournalOptions {
+    /// Sets the journal's file. The default is the archive's name with `.journal` added.
+    #[must_use]
+    pub fn path(self, path: impl Into<PathBuf>) -> Self {
+        Self { path: Some(path.into()), ..self }
+    }
+
+    /// Gives each game a tag. A game that is resumed must not have another value for it.
+    #[must_use]
+    pub fn tag(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.tags.push((name.into(), value.into()));
+        self
+    }
+
+    /// Gives each new game a tag, unless [`Self::tag`] does.
+    #[must_use]
+    pub fn default_tag(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.default_tags.push((name.into(), value.into()));
+        self
+    }
+
+    /// Drops an unfinished game instead of resuming it.
+    #[must_use]
+    pub fn discard(self, discard: bool) -> Self {
+        Self { discard, ..self }
+    }
+}
+
+/// A [`Recorder`] whose game survives a crash, and ends up in an archive exactly once.
+#[derive(Debug)]
+pub struct Journal {
+    file: File,
+    path: PathBuf,
+    archive: PathBuf,
+    /// What each new game starts as.
+    fresh: Recorder,
+    recorder: Recorder,
+    /// Whether the file holds this game's heading and tags.
+    begun: bool,
+    saved: Vec<GameNumber>,
+}
+
+impl Journal {
+    /// Locks the journal, and resumes the game in it if there is one.
+    ///
+    /// # Errors
+    /// [`Error::Refused`] if the journal is in use or its game contradicts a tag; as for
+    /// [`Recorder::with_tags`] and [`append`](crate::append); [`Error::Damaged`] or [`Error::Newer`].
+    pub fn open(archive: impl Into<PathBuf>, options: &JournalOptions) -> Result<Self> {
+        let archive: PathBuf = archive.into();
+        let path = options.path.clone().unwrap_or_else(|| archive.with_added_extension("journal"));
+        let fresh = Recorder::with_tags(options.default_tags.iter().chain(&options.tags).cloned())?;
+        if fs::metadata(&archive).is_ok_and(|found| found.len() > 0) {
+            Appender::open(&archive).map_err(|error| error.in_file(&archive))?;
+        }
+        let file = lock(&path).map_err(|error| error.in_file(&path))?;
+        let mut journal = Self { file, path, archive, recorder: fresh.clone(), fresh, begun: false, saved: Vec::new() };
+        journal.resume(options).map_err(|error| error.in_file(&journal.path))?;
+        Ok(journal)
+    }
+
+    fn resume(&mut self, options: &JournalOptions) -> Result<()> {
+        let mut bytes = Vec::new();
+        self.file.read_to_end(&mut bytes)?;
+        if !bytes.starts_with(HEADING.as_bytes()) && !HEADING.as_bytes().starts_with(&bytes) {
+            return Err(Error::Refused("this is not a plypack journal; name another with --journal".to_owned()));
+        }
+        // A line without its end was never acknowledged.
+        bytes.truncate(bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1));
+        let text = String::from_utf8_lossy(&bytes);
+        let (recorder, commit) = match replay(&text) {
+            Ok((recorder, commit)) if commit.is_some() || !options.discard && recorder.moves().len() > 0 => {
+                (recorder, commit)
+            }
+            Err(error) if !options.discard => return Err(error),
+            _ => return self.start_afresh(),
+        };
+        self.file.set_len(bytes.len() as u64)?;
+        (self.recorder, self.begun) = (recorder, true);
+        if let Some((offset, result)) = commit {
+            return self.commit(result, Some(offset));
+        }
+        for (name, value) in &options.tags {
+            match self.recorder.tag(name) {
+                Some(old) if old == value => {}
+                None if !["FEN", "Variant", "SetUp"].iter().any(|start| start.eq_ignore_ascii_case(name)) => {
+                    self.write(&format!("tag {name} {value}\n"))?
+                }
+                _ if name.eq_ignore_ascii_case("FEN")
+                    && self.recorder.finish("*")?.start().ok() == Some(self.fresh.position().clone()) => {}
+                old => {
+                    return Err(Error::Refused(format!(
+                        "the unfinished game has {name} {:?}, not {value:?}; leave that out, or drop the game with --discard",
+                        old.unwrap_or("")
+                    )));
+                }
+            }
+        }
+        (self.recorder, _) = replay(&fs::read_to_string(&self.path)?)?;
+        Ok(())
+    }
+
+    /// The game so far.
+    pub fn recorder(&self) -> &Recorder {
+        &self.recorder
+    }
+
+    /// The journal's file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The numbers of the games that were added to the archive since the last call.
+    pub fn take_saved(&mut self) -> Vec<GameNumber> {
+        std::mem::take(&mut self.saved)
+    }
+
+    /// Takes moves in SAN or UCI, move numbers, `undo` and results. A result adds the game to the
+    /// archive and starts the next.
+    ///
+    /// # Errors
+    /// [`Error::IllegalMove`] or [`Error::Refused`] for a word that does not fit, and as for
+    /// [`append`](crate::append). The words before it are kept.
+    pub fn enter(&mut self, mut text: &str) -> Result<()> {
+        while let Some(word) = self.recorder.read_word(&mut text)? {
+            match word {
+                Word::Move(played) => {
+                    self.recorder.play(played)?;
+                    let uci =
+                        played.map_or("0000".to_owned(), |played| played.to_uci(CastlingMode::Chess960).to_string());
+                    self.write(&format!("move {uci}\n")).inspect_err(|_| _ = self.recorder.undo())?;
+                }
+                Word::Undo if self.recorder.moves().len() == 0 => {
+                    return Err(Error::Refused("there is no move to undo".to_owned()));
+                }
+                Word::Undo => self.write("undo\n").map(|()| _ = self.recorder.undo())?,
+                Word::Result(marker) => self.commit(marker.name(), None)?,
+                Word::Nothing => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, line: &str) -> Result<()> {
+        let mut text = String::new();
+        if !self.begun {
+            text = format!("{HEADING}{VERSION}\n");
+            text.extend(self.recorder.tags().iter().map(|(name, value)| format!("tag {name} {value}\n")));
+        }
+        let length = self.file.metadata()?.len();
+        if let Err(error) = self.file.write_all((text + line).as_bytes()).and_then(|()| self.file.sync_data()) {
+            self.file.set_len(length)?;
+            return Err(Error::from(error).in_file(&self.path));
+        }
+        self.begun = true;
+        Ok(())
+    }
+
+    /// Adds the game to the archive, unless it is there already at the offset of an earlier try.
+    fn commit(&mut self, result: &str, earlier: Option<u64>) -> Result<()> {
+        let (pgn, archive) = (self.recorder.finish(result)?.to_pgn(), self.archive.clone());
+        let mut save = || {
+            let mut appender = Appender::open(&archive)?;
+            if !earlier.and_then(|offset| appender.text_at(offset)).is_some_and(|text| text.ends_with(&pgn)) {
+                let text = [crate::pgn::blank_line_after(&appender.last_text()?), &pgn].concat();
+                self.write(&format!("commit {} {result}\n", appender.length))?;
+                let number = GameNumber::after(appender.games);
+                appender.append(std::iter::once(Ok(Input::new(text.as_slice()))), &Options::default().threads(1))?;
+                self.saved.push(number);
+            }
+            self.start_afresh()
+        };
+        save().map_err(|error| error.in_file(&archive))
+    }
+
+    fn start_afresh(&mut self) -> Result<()> {
+        self.file.set_len(0)?;
+        (self.recorder, self.begun) = (self.fresh.clone(), false);
+        Ok(self.file.sync_data()?)
+    }
+}
+
+impl Drop for Journal {
+    fn drop(&mut self) {
+        if self.file.metadata().is_ok_and(|found| found.len() == 0) {
+            // An empty journal that stays behind does no harm.
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+fn lock(path: &Path) -> Result<File> {
+    loop {
+        let file = File::options().read(true).append(true).create(true).open(path)?;
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                return Err(Error::Refused(
+                    "this journal is in use; give a second board its own with --journal".to_owned(),
+                ));
+            }
+            Err(TryLockError::Error(error)) => return Err(error.into()),
+            Ok(()) if names_file(path, &file)? => return Ok(sync_folder(path).map(|()| file)?),
+            Ok(()) => {}
+        }
+    }
+}
+
+/// The game in a journal, and if it was being saved, at which offset and with what result.
+fn replay(text: &str) -> Result<(Recorder, Option<(u64, &str)>)> {
+    let mut lines = text.lines();
+    if let Some(version) =
+        lines.next().and_then(|line| line.strip_prefix(HEADING)).filter(|&version| version != VERSION)
+    {
+        return Err(Error::Newer(format!("journal version {version:?}")));
+    }
+    let damaged = |line: &str| {
+        Error::Damaged(format!("the journal's line {line:?} makes no sense; drop the game with --discard"))
+    };
+    let tags = lines.clone().filter_map(|line| line.strip_prefix("tag ")?.split_once(' '));
+    let (mut recorder, mut commit) = (Recorder::with_tags(tags).map_err(|_| damaged("tag"))?, None);
+    for line in lines {
+        commit = None;
+        match line.split_once(' ').unwrap_or((line, "")) {
+            ("tag", _) => {}
+            ("move", uci) if recorder.push(uci).is_ok() => {}
+            ("undo", "") if recorder.undo() => {}
+            ("commit", rest)
+                if let Some((offset, result)) = rest.split_once(' ')
+                    && let Ok(offset) = offset.parse() =>
+            {
+                commit = Some((offset, result))
+            }
+            _ => return Err(damaged(line)),
+        }
+    }
+    Ok((recorder, commit))
+}

@@ -1,0 +1,52 @@
+//! One game to and from text.
+
+use super::recorder::{Recorder, Word};
+use crate::game::{Game, Marker, Ply};
+use crate::pgn::{Fitter, Layout, MAX_CHUNK_BYTES, Reader, Style, Writer};
+use crate::{Error, Result};
+
+impl Game {
+    /// Reads one game: PGN, or bare moves in SAN or UCI.
+    ///
+    /// # Errors
+    /// [`Error::IllegalMove`] if a part cannot be read, and [`Error::Invalid`] if there is more
+    /// than one game or more than 16 MiB.
+    pub fn from_pgn(text: &[u8]) -> Result<Self> {
+        let one_only = || Error::Invalid(format!("this must be one game, of at most {} MiB", MAX_CHUNK_BYTES >> 20));
+        if text.len() > MAX_CHUNK_BYTES {
+            return Err(one_only());
+        }
+        if text.iter().any(|byte| b"[{(;".contains(byte)) {
+            let mut fitter = Fitter::default();
+            let mut games = Reader::new(text, &mut fitter).map(|entry| entry.game);
+            let game = games.next().filter(|_| games.next().is_none()).ok_or_else(one_only)?;
+            return game.problem().map_or(Ok(game), |problem| Err(Error::IllegalMove(problem.to_string())));
+        }
+        let (mut recorder, mut marker, text) = (Recorder::new(), None, String::from_utf8_lossy(text));
+        let mut rest = text.as_ref();
+        while let Some(word) = recorder.read_word(&mut rest)? {
+            match word {
+                Word::Nothing => {}
+                _ if marker.is_some() => return Err(one_only()),
+                Word::Move(played) => recorder.play(played)?,
+                Word::Undo => drop(recorder.undo()),
+                Word::Result(found) => marker = Some(found),
+            }
+        }
+        Ok(Self { tags: Vec::new(), marker: marker.unwrap_or(Marker::Unfinished), ..recorder.finish("*")? })
+    }
+
+    /// The game in PGN's export format, with a blank line after it. For a stored game's original
+    /// text, see [`Query::with_text`](crate::Query::with_text).
+    pub fn to_pgn(&self) -> Vec<u8> {
+        let mut game = self.clone();
+        if let Ok(mut position) = game.start() {
+            // A game that was decoded without its text does not know its moves' SAN yet.
+            game.plies.iter_mut().for_each(|ply| *ply = Ply::play(&mut position, ply.played).unwrap_or(*ply));
+        }
+        game.marker = if game.marker == Marker::Missing { Marker::Unfinished } else { game.marker };
+        let mut text = Vec::new();
+        Writer::default().write(&game, &Layout { style: Style::wrapped(), patches: Vec::new() }, &mut text);
+        text
+    }
+}

@@ -1,0 +1,36 @@
+//! What may be played: start positions, and legal moves as a set of targets for each piece.
+
+mod legal;
+mod listed;
+mod start;
+mod view;
+
+pub(crate) use legal::Legal;
+pub(crate) use listed::Listed;
+use shakmaty::{Bitboard, Role, Square};
+pub(crate) use start::{after_null_move, from_setup, start_position, variant_named};
+pub(crate) use view::{RAYS, View, pawn_captures};
+
+/// What a pawn may become, likeliest first. Only Antichess allows the last.
+pub(crate) const PROMOTIONS: [Role; 5] = [Role::Queen, Role::Knight, Role::Rook, Role::Bishop, Role::King];
+
+/// The legal moves of a position, on the squares of its [`View`].
+pub(crate) trait Options {
+    fn view(&self) -> &View;
+
+    /// The pieces that have a legal move.
+    fn movable(&self) -> Bitboard;
+
+    /// Where a piece may go. Castling is the king going to its rook.
+    fn targets(&self, from: Square, role: Role) -> Bitboard;
+
+    /// The roles that may be dropped from the pocket, each with its squares.
+    fn drops(&self) -> &[(Role, Bitboard)] {
+        &[]
+    }
+
+    /// How many of [`PROMOTIONS`] are allowed.
+    fn promotions(&self) -> u32 {
+        4
+    }
+}

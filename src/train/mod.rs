@@ -1,0 +1,56 @@
+//! Rebuilds the files in `data/` from a folder of PGN. The same folder and seed give the same files.
+
+mod counts;
+mod moves;
+mod network;
+mod words;
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use crate::archive::Source;
+use crate::pgn::{Entry, Fitter, Reader};
+use crate::{Error, Input, Options, Result};
+
+/// Receives a line of progress.
+pub type Progress<'a> = &'a mut dyn FnMut(String);
+
+/// Trains the move model on the games in `corpus`, going through them `epochs` times.
+///
+/// # Errors
+/// If a file cannot be read, or there are too few games.
+pub fn move_model(corpus: &Path, epochs: usize, seed: u64, progress: Progress) -> Result<Vec<u8>> {
+    moves::train(corpus, epochs, seed, progress)
+}
+
+/// Learns the columns' vocabulary, and their starting counts.
+///
+/// # Errors
+/// If a file cannot be read.
+pub fn column_models(corpus: &Path, progress: Progress) -> Result<(Vec<u8>, Vec<u8>)> {
+    let words = words::learn(corpus)?;
+    let counts = counts::learn(corpus, &words, progress)?;
+    Ok((words, counts))
+}
+
+/// Shows `visit` the games of each PGN file, some `chunk_bytes` at a time, with the file's number.
+/// It moves on to the next file when `visit` returns false.
+fn each_chunk(
+    corpus: &Path,
+    chunk_bytes: usize,
+    mut visit: impl FnMut(usize, Vec<Entry>) -> Result<bool>,
+) -> Result<()> {
+    let listing = fs::read_dir(corpus).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = listing.map_err(|error| Error::from(error).in_file(corpus))?;
+    paths.retain(|path| path.file_name().is_some_and(|name| name.to_string_lossy().contains(".pgn")));
+    paths.sort();
+    let mut options = Options::default();
+    options.block_bytes = chunk_bytes;
+    for (number, path) in paths.iter().enumerate() {
+        let mut source = Source::open(Input::new(File::open(path)?).named(path), &options)?;
+        while let Some(chunk) = source.next_chunk()?
+            && visit(number, Reader::new(&chunk.text, &mut Fitter::default()).collect())?
+        {}
+    }
+    Ok(())
+}

@@ -1,0 +1,193 @@
+//! The move model in floating point, with its gradient step.
+
+use crate::moves::model::layout::{FILE_BYTES, INPUT_ROWS, NAMED, ROW_SCALE, ROWS, SCORE_SCALE, WEIGHTS};
+use crate::moves::model::{Candidate, Scene};
+use crate::random::Random;
+use crate::simd::{CEILING, WIDTH};
+use shakmaty::Square;
+
+/// How fast each kind of number learns, relative to the input rows. An opening's name is rare and
+/// says much, so its weights learn fastest.
+const OUTPUT_RATE: f32 = 1.6;
+const WEIGHT_RATE: f32 = 2.0;
+const NAMED_RATE: f32 = 12.0;
+/// Each step shrinks a row by this share of the step's size.
+const DECAY: f32 = 0.0003;
+/// Where the Adagrad sums start, which damps the first steps.
+const ROW_SQUARES: f32 = 0.1;
+const WEIGHT_SQUARES: f32 = 4.0;
+/// Input rows start a little above 0, so that no hidden unit starts dead.
+const INPUT_BIAS: f32 = 0.01;
+/// The largest numbers that fit the model file's bytes.
+const ROW_LIMIT: f32 = 127.0 / ROW_SCALE as f32;
+const WEIGHT_LIMIT: f32 = 127.0 / SCORE_SCALE as f32;
+const HIDDEN_LIMIT: f32 = CEILING as f32 / ROW_SCALE as f32;
+/// Candidates whose probability is wrong by less than this are not worth a step.
+const NEGLIGIBLE: f32 = 0.003;
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Lanes([f32; WIDTH]);
+
+impl Lanes {
+    const ZERO: Self = Self([0.0; WIDTH]);
+
+    #[inline(always)]
+    fn add(&mut self, factor: f32, other: &Self) {
+        for (lane, other) in self.0.iter_mut().zip(&other.0) {
+            *lane += factor * other;
+        }
+    }
+
+    /// Sums in a fixed order, so that every processor gets the same result.
+    #[inline(always)]
+    fn dot(&self, other: &Self) -> f32 {
+        let mut sums = [0.0; 16];
+        for (ours, theirs) in self.0.as_chunks::<16>().0.iter().zip(other.0.as_chunks::<16>().0) {
+            for lane in 0..16 {
+                sums[lane] += ours[lane] * theirs[lane];
+            }
+        }
+        for half in [8, 4, 2, 1] {
+            for lane in 0..half {
+                sums[lane] += sums[lane + half];
+            }
+        }
+        sums[0]
+    }
+}
+
+/// Each row and weight has its own Adagrad sum of squared gradients.
+pub(super) struct Network {
+    rows: Vec<Lanes>,
+    row_squares: Vec<f32>,
+    weights: Vec<(f32, f32)>,
+    inputs: Vec<u32>,
+    pieces: Vec<Candidate<2>>,
+    targets: Vec<Candidate<3>>,
+}
+
+impl Network {
+    pub(super) fn new(random: &mut Random) -> Self {
+        let mut row = |index| {
+            let bias = if index < INPUT_ROWS { INPUT_BIAS } else { 0.0 };
+            Lanes([(); WIDTH].map(|()| bias + (random.below(2001) as f32 - 1000.0) * 0.00005))
+        };
+        Self {
+            rows: (0..ROWS).map(&mut row).collect(),
+            row_squares: vec![ROW_SQUARES; ROWS],
+            weights: vec![(0.0, WEIGHT_SQUARES); WEIGHTS],
+            inputs: Vec::new(),
+            pieces: Vec::new(),
+            targets: Vec::new(),
+        }
+    }
+
+    /// Returns the bits that a move costs, and learns from it unless `rate` is 0.
+    pub(super) fn step(&mut self, scene: &mut Scene, from: Square, to: Square, rate: f32) -> f32 {
+        let (mut pieces, mut targets) = (std::mem::take(&mut self.pieces), std::mem::take(&mut self.targets));
+        pieces.clear();
+        targets.clear();
+        let movable = scene.find_moves();
+        scene.each_piece(movable, |piece| pieces.push(piece));
+        scene.each_target(from, |target| targets.push(target));
+        self.inputs.clear();
+        self.inputs.extend(scene.inputs());
+
+        let mut sums = Lanes::ZERO;
+        for &input in &self.inputs {
+            sums.add(1.0, &self.rows[input as usize]);
+        }
+        let hidden = Lanes(sums.0.map(|sum| sum.clamp(0.0, HIDDEN_LIMIT)));
+        let mut gradient = Lanes::ZERO;
+        let bits = self.choose(&pieces, from, &hidden, &mut gradient, rate)
+            + self.choose(&targets, to, &hidden, &mut gradient, rate);
+        if rate > 0.0 {
+            for (lane, sum) in gradient.0.iter_mut().zip(sums.0) {
+                *lane = if (sum > 0.0) & (sum < HIDDEN_LIMIT) { *lane } else { 0.0 };
+            }
+            let square = gradient.dot(&gradient) / WIDTH as f32;
+            for index in 0..self.inputs.len() {
+                self.descend(self.inputs[index], square, rate, &gradient);
+            }
+        }
+        (self.pieces, self.targets) = (pieces, targets);
+        bits
+    }
+
+    #[inline(always)]
+    fn descend(&mut self, row: u32, square: f32, rate: f32, gradient: &Lanes) {
+        let squares = &mut self.row_squares[row as usize];
+        *squares += square;
+        let step = -rate / squares.sqrt();
+        let keep = 1.0 - DECAY * step.abs();
+        for (lane, slope) in self.rows[row as usize].0.iter_mut().zip(&gradient.0) {
+            *lane = *lane * keep + step * slope;
+        }
+    }
+
+    /// One softmax: returns the bits of `chosen`, and adds to the hidden layer's gradient.
+    fn choose<const N: usize>(
+        &mut self,
+        candidates: &[Candidate<N>],
+        chosen: Square,
+        hidden: &Lanes,
+        gradient: &mut Lanes,
+        rate: f32,
+    ) -> f32 {
+        if candidates.len() < 2 {
+            return 0.0;
+        }
+        let mut odds = [0.0; 64];
+        let odds = &mut odds[..candidates.len()];
+        for (score, candidate) in odds.iter_mut().zip(candidates) {
+            let mut sum = Lanes::ZERO;
+            candidate.rows.iter().for_each(|&row| sum.add(1.0, &self.rows[row as usize]));
+            *score =
+                sum.dot(hidden) + candidate.weights.iter().map(|&weight| self.weights[weight as usize].0).sum::<f32>();
+        }
+        let best = odds.iter().copied().fold(f32::MIN, f32::max);
+        odds.iter_mut().for_each(|score| *score = (*score - best).exp2());
+        let total: f32 = odds.iter().sum();
+        let square = hidden.dot(hidden) / WIDTH as f32;
+        let mut bits = 0.0;
+        for (odds, candidate) in odds.iter().zip(candidates) {
+            let mut error = odds / total;
+            if candidate.square == chosen {
+                bits = -error.max(1e-6).log2();
+                error -= 1.0;
+            }
+            if rate == 0.0 || error.abs() < NEGLIGIBLE {
+                continue;
+            }
+            for row in candidate.rows {
+                gradient.add(error, &self.rows[row as usize]);
+                self.descend(row, error * error * square, rate * error * OUTPUT_RATE, hidden);
+            }
+            for index in candidate.weights {
+                let (weight, squares) = &mut self.weights[index as usize];
+                *squares += error * error;
+                let rate = rate * if NAMED.contains(&(index as usize)) { NAMED_RATE } else { WEIGHT_RATE };
+                *weight = (*weight - rate * error / squares.sqrt()).clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
+            }
+        }
+        bits
+    }
+
+    /// Pulls the rows back into the range that the model file holds.
+    pub(super) fn clamp(&mut self) {
+        self.rows.iter_mut().flat_map(|row| &mut row.0).for_each(|lane| *lane = lane.clamp(-ROW_LIMIT, ROW_LIMIT));
+    }
+
+    /// Rounds to what the model file holds, and returns the file.
+    pub(super) fn quantise(&mut self) -> Vec<u8> {
+        let mut file = Vec::with_capacity(FILE_BYTES);
+        let rows = self.rows.iter_mut().flat_map(|row| &mut row.0).map(|lane| (lane, ROW_SCALE));
+        for (number, scale) in rows.chain(self.weights.iter_mut().map(|(weight, _)| (weight, SCORE_SCALE))) {
+            let byte = (*number * scale as f32).round() as i8;
+            *number = f32::from(byte) / scale as f32;
+            file.push(byte as u8);
+        }
+        file
+    }
+}
