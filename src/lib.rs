@@ -1,4 +1,49 @@
 //! A chess game recorder and byte-exact PGN compressor.
+//!
+//! # Compress a file
+//!
+//! ```
+//! let pgn = std::fs::read("data/sample.pgn")?;
+//! let (mut archive, mut restored) = (Vec::new(), Vec::new());
+//! plypack::compress(pgn.as_slice(), &mut archive, &plypack::Options::default())?;
+//! plypack::decompress(archive.as_slice(), &mut restored, 0)?;
+//! assert!(restored == pgn && archive.len() * 10 < pgn.len());
+//! # Ok::<(), plypack::Error>(())
+//! ```
+//!
+//! # Read games
+//!
+//! ```
+//! use plypack::{Archive, Query};
+//!
+//! # let mut bytes = Vec::new();
+//! # plypack::compress(std::fs::File::open("data/sample.pgn")?, &mut bytes, &Default::default())?;
+//! let archive = Archive::from_reader(std::io::Cursor::new(bytes))?; // or Archive::open(path)
+//! for found in archive.games(&Query::default().condition("WhiteElo>=2000".parse()?)) {
+//!     let game = found?.game;
+//!     let captures = game.moves().flatten().filter(|played| played.is_capture()).count();
+//!     println!("{captures} captures, {}, last clock {:?}", game.result(), game.clocks().last());
+//! }
+//! # Ok::<(), plypack::Error>(())
+//! ```
+//!
+//! # Record a game
+//!
+//! ```
+//! use plypack::{Game, Recorder};
+//!
+//! let mut recorder = Recorder::new();
+//! for word in ["e4", "c5", "Nf3", "d6"] {
+//!     recorder.push(word)?;
+//! }
+//! let bytes = recorder.finish("1/2-1/2")?.pack()?;
+//! assert!(bytes.len() <= 5);
+//! assert_eq!(Game::unpack(&bytes)?.to_pgn(), b"1. e4 c5 2. Nf3 d6 1/2-1/2\n\n");
+//! # Ok::<(), plypack::Error>(())
+//! ```
+//!
+//! Moves and positions are those of [`shakmaty`], which is re-exported.
+
 mod archive;
 mod columns;
 mod diagram;
@@ -17,6 +62,8 @@ mod record;
 pub mod repair;
 mod rules;
 mod simd;
+#[cfg(test)]
+mod testing;
 #[cfg(feature = "train")]
 #[doc(hidden)]
 pub mod train;
@@ -35,3 +82,8 @@ pub use pgn::blank_line_after;
 pub use query::{Condition, Found, GameRanges, Games, PositionPattern, Query};
 pub use record::{Ending, Journal, JournalOptions, Recorder, pack_position, unpack_position};
 pub use shakmaty;
+
+/// Runs the examples of the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

@@ -1,8 +1,8 @@
 //! The model's vector arithmetic: a portable kernel, and an AVX2 twin that gives the same numbers.
 #![allow(unsafe_code)]
 
-/// The lanes of a row.
-pub(crate) const WIDTH: usize = 128;
+/// The lanes of a row, which fills one cache line.
+pub(crate) const WIDTH: usize = 64;
 /// The top of the hidden layer's range.
 pub(crate) const CEILING: i16 = 127;
 
@@ -15,10 +15,16 @@ pub(crate) trait Kernel: Copy {
     /// For each of 64 squares, adds up the values of the sets that hold it.
     fn spread<const N: usize>(self, sets: [(u64, u8); N]) -> [u8; 64];
 
+    /// The set bit that has `skipped` others below it, or 64.
+    fn nth_bit(self, bits: u64, skipped: u32) -> u32;
+
+    /// Hints that a byte will soon be read.
+    fn prefetch(self, _byte: &u8) {}
+
     /// Adds up at most 255 rows and clamps each lane to `0..=CEILING`.
     fn hidden<'a>(self, rows: impl Iterator<Item = &'a Row>) -> Self::Hidden;
 
-    /// Adds up `rows`, saturating, and takes the dot product with `hidden`.
+    /// Adds up the dot products of `rows` with `hidden`.
     fn score<const N: usize>(self, hidden: &Self::Hidden, rows: [&Row; N]) -> i32;
 }
 
@@ -43,6 +49,11 @@ pub(crate) struct Portable;
 
 impl Kernel for Portable {
     type Hidden = [i16; WIDTH];
+
+    #[inline]
+    fn nth_bit(self, bits: u64, skipped: u32) -> u32 {
+        (0..skipped).fold(bits, |rest, _| rest & rest.wrapping_sub(1)).trailing_zeros()
+    }
 
     #[inline]
     fn spread<const N: usize>(self, sets: [(u64, u8); N]) -> [u8; 64] {
@@ -73,13 +84,10 @@ impl Kernel for Portable {
 
     #[inline]
     fn score<const N: usize>(self, hidden: &Self::Hidden, rows: [&Row; N]) -> i32 {
-        let mut sums = [0i8; WIDTH];
-        for row in rows {
-            for (sum, &lane) in sums.iter_mut().zip(row) {
-                *sum = sum.saturating_add(lane as i8);
-            }
-        }
-        hidden.iter().zip(sums).map(|(&lane, sum)| i32::from(lane) * i32::from(sum)).sum()
+        let dot = |row: &Row| {
+            hidden.iter().zip(row).map(|(&lane, &factor)| i32::from(lane) * i32::from(factor as i8)).sum::<i32>()
+        };
+        rows.into_iter().map(dot).sum()
     }
 }
 
@@ -120,6 +128,18 @@ mod avx2 {
 
     impl Kernel for Avx2 {
         type Hidden = [__m256i; WIDTH / 32];
+
+        #[inline(always)]
+        fn prefetch(self, byte: &u8) {
+            // SAFETY: a prefetch reads nothing, and every x86-64 processor has it.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(byte).cast()) }
+        }
+
+        #[inline(always)]
+        fn nth_bit(self, bits: u64, skipped: u32) -> u32 {
+            // SAFETY: `self` proves BMI2.
+            unsafe { _pdep_u64(1 << (skipped % 64), bits) }.trailing_zeros()
+        }
 
         #[inline(always)]
         fn spread<const N: usize>(self, sets: [(u64, u8); N]) -> [u8; 64] {
@@ -173,14 +193,12 @@ mod avx2 {
             // SAFETY: `self` proves AVX2, and each unaligned load reads one chunk of its own size.
             unsafe {
                 let mut total = _mm256_setzero_si256();
-                for (chunk, &lanes) in hidden.iter().enumerate() {
-                    let mut sum = _mm256_setzero_si256();
-                    for row in rows {
-                        sum = _mm256_adds_epi8(sum, _mm256_loadu_si256(row.as_chunks::<32>().0[chunk].as_ptr().cast()));
+                for row in rows {
+                    for (&lanes, factors) in hidden.iter().zip(row.as_chunks::<32>().0) {
+                        // Two products of at most 127 × 128 fit 16 bits, so this never saturates.
+                        let pairs = _mm256_maddubs_epi16(lanes, _mm256_loadu_si256(factors.as_ptr().cast()));
+                        total = _mm256_add_epi32(total, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
                     }
-                    // Two products of at most 127 × 128 fit 16 bits, so this never saturates.
-                    let pairs = _mm256_maddubs_epi16(lanes, sum);
-                    total = _mm256_add_epi32(total, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
                 }
                 let half = _mm_add_epi32(_mm256_castsi256_si128(total), _mm256_extracti128_si256::<1>(total));
                 let quarter = _mm_add_epi32(half, _mm_shuffle_epi32::<0b1110>(half));
@@ -198,14 +216,18 @@ mod tests {
     struct Sample(u64);
 
     impl Task for Sample {
-        type Output = ([u8; 64], i32);
+        type Output = ([u8; 64], i32, u32);
 
         fn run(self, kernel: impl Kernel) -> Self::Output {
             let mut random = Random::new(self.0);
             let rows: Vec<Row> =
                 (0..3 + random.below(70)).map(|_| [(); WIDTH].map(|()| random.below(256) as u8)).collect();
             let sets = [1, 2, 5, 30, 100].map(|value| (random.below(usize::MAX) as u64, value));
-            (kernel.spread(sets), kernel.score(&kernel.hidden(rows.iter()), [&rows[0], &rows[1], &rows[2]]))
+            (
+                kernel.spread(sets),
+                kernel.score(&kernel.hidden(rows.iter()), [&rows[0], &rows[1], &rows[2]]),
+                kernel.nth_bit(sets[0].0, random.below(64) as u32),
+            )
         }
     }
 

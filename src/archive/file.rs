@@ -61,7 +61,7 @@ pub(super) fn note_path(archive: &Path) -> PathBuf {
 }
 
 /// The note that says that an append to `file` begins at `length`.
-pub(super) fn note(file: &mut File, length: u64) -> io::Result<Vec<u8>> {
+pub(crate) fn note(file: &mut File, length: u64) -> io::Result<Vec<u8>> {
     let mut note = length.to_le_bytes().to_vec();
     file.seek(SeekFrom::Start(length.saturating_sub(TAIL_BYTES)))?;
     file.take(length.min(TAIL_BYTES)).read_to_end(&mut note)?;

@@ -28,6 +28,8 @@ pub(crate) use block::Block;
 pub use compress::{compress, compress_all};
 pub use decompress::decompress;
 pub use file::ArchiveFile;
+#[cfg(test)]
+pub(crate) use file::note;
 pub use info::{Info, Sizes};
 pub use input::Input;
 pub(crate) use input::Source;

@@ -101,7 +101,7 @@ impl Packer {
                 text_checksum: std::mem::take(&mut self.checksum).finalize(),
                 data: match text {
                     Some(text) => columns::encode_text(text, level)?,
-                    None => columns::encode(&mut entries, level, Priors::built_in(), &mut |_| ())?,
+                    None => columns::encode(&mut entries, level, Priors::built_in(level), &mut |_| ())?,
                 },
                 ..Block::default()
             });

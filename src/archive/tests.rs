@@ -1,1 +1,199 @@
+//! The container: threads, damage of every kind, and repair.
 
+use std::io::Cursor;
+
+use super::block::Block;
+use super::frame::{self, Kind};
+use super::member::Blocks;
+use crate::random::Random;
+use crate::testing::{Habits, compressed, options, pick, restored};
+use crate::{Archive, Error, Input, Level, Loss, Query, Salvage};
+
+const LEVELS: [Level; 2] = [Level::Fast, Level::Default];
+
+fn annotated(games: usize) -> Vec<u8> {
+    let mut habits = Habits::CLEAN;
+    habits.notes = true;
+    habits.file(3, games)
+}
+
+fn salvaged(archive: &[u8]) -> crate::Result<(Vec<u8>, Salvage)> {
+    let mut out = Vec::new();
+    crate::salvage(Cursor::new(archive), &mut out).map(|report| (out, report))
+}
+
+fn frames(archive: &[u8]) -> Vec<&[u8]> {
+    let mut rest = archive;
+    let next = || {
+        let size = frame::size(frame::read(&mut &*rest, 1).unwrap()?.payload.len());
+        rest.split_off(..size)
+    };
+    std::iter::from_fn(next).collect()
+}
+
+fn is_damage<T>(result: crate::Result<T>) -> bool {
+    matches!(result, Err(Error::Damaged(_) | Error::NotAnArchive))
+}
+
+#[test]
+fn threads_do_not_change_the_bytes() {
+    let text = annotated(60);
+    let one = compressed(&text, &options(Level::Default, 4000));
+    for threads in [2, 7] {
+        assert_eq!(compressed(&text, &options(Level::Default, 4000).threads(threads)), one);
+        let mut back = Vec::new();
+        crate::decompress(one.as_slice(), &mut back, threads).unwrap();
+        assert_eq!(back, text);
+    }
+}
+
+#[test]
+fn a_game_never_runs_on_into_the_next_input_even_when_repacked() {
+    let (parts, mut archive) =
+        (["[Event \"A\"]\n\n1. e4", " ", "e4 e5 *", "[Event \"B\"]", "[Site \"C\"] *"], Vec::new());
+    crate::compress_all(
+        parts.map(|part| Ok(Input::new(part.as_bytes()))),
+        &mut archive,
+        &options(Level::Fast, 1 << 20),
+    )
+    .unwrap();
+    for archive in [compressed(&archive, &options(Level::Default, 1 << 20)), archive] {
+        assert_eq!(restored(&archive).unwrap(), parts.concat().as_bytes());
+        let archive = Archive::from_reader(Cursor::new(archive)).unwrap();
+        assert_eq!(
+            archive.games(&Query::default()).map(|found| found.unwrap().game.moves().len()).collect::<Vec<_>>(),
+            [1, 2, 0, 0]
+        );
+    }
+}
+
+#[test]
+fn every_flipped_bit_is_noticed_and_mended() {
+    for (level, recovery) in [(Level::Fast, 0), (Level::Default, 0), (Level::Fast, 10)] {
+        let archive = compressed(&Habits::CLEAN.file(1, 2), &options(level, 100).recovery(recovery));
+        for bit in 0..archive.len() * 8 {
+            let mut bad = archive.clone();
+            bad[bit / 8] ^= 1 << (bit % 8);
+            assert!(is_damage(restored(&bad)), "bit {bit}");
+            let (mended, report) = salvaged(&bad).unwrap();
+            assert!(mended == archive && report.lost.is_empty(), "bit {bit}: {report:?}");
+        }
+    }
+}
+
+#[test]
+fn one_flipped_bit_in_each_frame_is_mended() {
+    let (archive, mut random) = (compressed(&annotated(20), &options(Level::Fast, 2000)), Random::new(1));
+    let flip = |frame: &[u8]| {
+        let mut frame = frame.to_vec();
+        let bit = random.below(frame.len() * 8);
+        frame[bit / 8] ^= 1 << (bit % 8);
+        frame
+    };
+    assert_eq!(salvaged(&frames(&archive).into_iter().flat_map(flip).collect::<Vec<_>>()).unwrap().0, archive);
+}
+
+#[test]
+fn a_cut_is_noticed_except_between_members() {
+    let text = Habits::CLEAN.file(1, 3);
+    let member = compressed(&text, &options(Level::Fast, 100));
+    let archive = member.repeat(2);
+    for length in 0..archive.len() {
+        let cut = &archive[..length];
+        if length == member.len() {
+            assert_eq!(restored(cut).unwrap(), text);
+        } else {
+            assert!(
+                is_damage(restored(cut)) && is_damage(Archive::from_reader(Cursor::new(cut.to_vec()))),
+                "cut at {length}"
+            );
+        }
+    }
+}
+
+#[test]
+fn any_damage_is_an_error_and_a_repair_never_hides_a_loss() {
+    let (text, mut random) = (annotated(8), Random::new(4));
+    let members = [0, 10].map(|recovery| compressed(&text, &options(Level::Fast, 2500).recovery(recovery)));
+    for round in 0..1500 {
+        let archive = [&members[random.below(2)][..], &members[random.below(2)]].concat();
+        let start = random.below(archive.len());
+        let end = archive.len().min(start + 1 + random.below(pick(&mut Random::new(round), &[2, 40, 900])));
+        let noise: Vec<u8> = (start..end).map(|_| random.below(256) as u8).collect();
+        let middle = [noise.clone(), vec![0; end - start], [&noise, &archive[start..end]].concat(), Vec::new()];
+        let bad = [&archive[..start], &middle[round as usize % 4], &archive[end..]].concat();
+        assert!(bad == archive || is_damage(restored(&bad)), "round {round}");
+        let (mended, report) = salvaged(&bad).unwrap();
+        assert!(restored(&mended).unwrap() == text.repeat(2) || !report.lost.is_empty(), "round {round}");
+    }
+}
+
+#[test]
+fn dropped_and_swapped_blocks() {
+    let (games, mut archive) = ([1, 2, 3, 4].map(|seed| Habits::CLEAN.file(seed, 1)), Vec::new());
+    crate::compress_all(
+        games.iter().map(|game| Ok(Input::new(game.as_slice()))),
+        &mut archive,
+        &options(Level::Fast, 1),
+    )
+    .unwrap();
+    let parts = frames(&archive);
+    assert_eq!(parts.len(), 5);
+    for dropped in 0..4 {
+        let bad = [&parts[..dropped], &parts[dropped + 1..]].concat().concat();
+        assert!(is_damage(restored(&bad)));
+        let report = salvaged(&bad).unwrap().1;
+        assert_eq!(
+            (report.games, report.lost),
+            (3, vec![Loss { first: crate::GameNumber::after(dropped as u64), games: Some(1) }])
+        );
+    }
+    let swapped = [parts[2], parts[1], parts[0], parts[3], parts[4]].concat();
+    assert!(is_damage(restored(&swapped)));
+    assert_eq!(salvaged(&swapped).unwrap().0, archive);
+    let (without_index, report) = salvaged(&parts[..4].concat()).unwrap();
+    assert!(without_index == archive && report.lost.is_empty());
+}
+
+#[test]
+fn ten_percent_of_recovery_mends_a_five_percent_burst_anywhere() {
+    let (archive, mut random) = (compressed(&annotated(40), &options(Level::Fast, 9000).recovery(10)), Random::new(1));
+    let burst = archive.len() / 20;
+    for start in (0..archive.len()).step_by(3) {
+        let mut bad = archive.clone();
+        bad.iter_mut().skip(start).take(burst).for_each(|byte| *byte = random.below(256) as u8);
+        let (mended, report) = salvaged(&bad).unwrap();
+        assert!(mended == archive && report.lost.is_empty(), "burst at {start}: {report:?}");
+    }
+}
+
+#[test]
+fn columns_that_are_wrong_behind_their_seal_never_give_wrong_text() {
+    let (text, mut random) = (annotated(5), Random::new(9));
+    for level in LEVELS {
+        let archive = compressed(&text, &options(level, 1 << 20));
+        for _ in 0..1500 {
+            let mut block = Blocks::new(archive.as_slice()).next_block().unwrap().unwrap();
+            let at = random.below(block.data.len());
+            block.data[at] = random.below(256) as u8;
+            assert!(block.text().map_or(true, |(back, _)| back == text));
+        }
+    }
+}
+
+#[test]
+fn later_versions_ask_for_an_upgrade_and_absurd_claims_are_refused() {
+    let framed = |payload: &[u8]| {
+        let mut bytes = Vec::new();
+        frame::write(Kind::LastBlock, payload, &mut bytes);
+        restored(&bytes).unwrap_err()
+    };
+    let mut later = b"\x89PLP\x02\0\0\0\0\0".to_vec();
+    super::seal::seal(&mut later, 0);
+    for error in [restored(&later).unwrap_err(), framed(&[3, 1, 0]), framed(&[1, 2, 0])] {
+        assert!(matches!(error, Error::Newer(_)) && error.to_string().contains("upgrade"), "{error}");
+    }
+    for block in [Block { text_bytes: 1 << 30, ..Block::default() }, Block { games: 1 << 20, ..Block::default() }] {
+        assert!(framed(&block.payload()).to_string().contains("limits"));
+    }
+}

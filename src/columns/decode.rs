@@ -66,7 +66,7 @@ impl<'a> Decoder<'a> {
     fn tags(&self, wanted: &dyn Fn(&[u8]) -> bool) -> Option<(Tags<RangeDecoder<'a>>, Vec<usize>, Budget)> {
         let mut budget = Budget::for_text(self.text_bytes);
         let (tags, sizes) =
-            Tags::decoder(self.streams[Stream::Tags as usize], Priors::built_in(), wanted, &mut budget)?;
+            Tags::decoder(self.streams[Stream::Tags as usize], Priors::built_in(self.level), wanted, &mut budget)?;
         Some((tags, sizes, budget))
     }
 
@@ -119,7 +119,7 @@ impl<'a> Decoder<'a> {
         open_page: fn(&'a [u8]) -> M,
     ) -> Option<()> {
         let stream = |stream: Stream| self.streams[stream as usize];
-        let channel = |name| Priors::built_in().channel(name, RangeDecoder::new(stream(name)));
+        let channel = |name| Priors::built_in(self.level).channel(name, RangeDecoder::new(stream(name)));
         // Markers, escapes and ends of strings make a text stream at most a few times its source.
         let prose = |name| prose::unpack(stream(name), 4 * self.text_bytes + 64).map(Prose::new);
         let pages = |name| wire::split(stream(name), self.games.div_ceil(PAGE_GAMES));

@@ -42,7 +42,7 @@ const GROUPS: usize = 1 << 17;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Level {
-    /// Moves by [`Codec::Piece`](crate::Codec::Piece), and prose by zstd.
+    /// Moves by [`Codec::Piece`](crate::Codec::Piece), simpler columns, and prose by zstd.
     Fast,
     /// Moves by [`Codec::Model`](crate::Codec::Model), and prose by PPMd.
     #[default]
@@ -93,10 +93,13 @@ pub(crate) struct Priors {
 }
 
 impl Priors {
-    pub(crate) fn built_in() -> Self {
+    pub(crate) fn built_in(level: Level) -> Self {
         static VOCABULARY: LazyLock<Vocabulary> =
             LazyLock::new(|| Vocabulary::new(include_bytes!("../../data/words-1.tsv")));
-        Self { counts: Prior::new(include_bytes!("../../data/counts-1.bin")), vocabulary: || &VOCABULARY }
+        Self {
+            counts: Prior::new(include_bytes!("../../data/counts-1.bin")).lean(level == Level::Fast),
+            vocabulary: || &VOCABULARY,
+        }
     }
 
     fn channel<C: Coder>(self, stream: Stream, coder: C) -> Channel<C> {

@@ -12,7 +12,6 @@ const STORED: u8 = 0;
 const ZSTD: u8 = 1;
 const PPMD: u8 = 2;
 const PPMD_ORDER: u32 = 6;
-const PPMD_MEMORY_BYTES: u32 = 32 << 20;
 const ZSTD_LEVEL: i32 = 3;
 /// Text that zstd leaves at this percentage or more is noise, and text at this or less is mere
 /// repetition. PPMd would be slow on the first and no better on either.
@@ -20,6 +19,11 @@ const NOISE_PERCENT: usize = 75;
 const REPETITION_PERCENT: usize = 2;
 /// A string ends with a 0. Within it, 0 and 255 are 255 followed by 1 and 255.
 const ESCAPE: u8 = 255;
+
+/// The bytes of PPMd's model, which it starts afresh when they are used up.
+fn ppmd_memory(text_bytes: usize) -> u32 {
+    text_bytes.clamp(1 << 10, 1 << 20) as u32 * 32
+}
 
 /// Compresses any bytes: a method, their length, and the data. No bytes give no bytes.
 pub(super) fn pack(text: &[u8], level: Level) -> Result<Vec<u8>> {
@@ -30,7 +34,7 @@ pub(super) fn pack(text: &[u8], level: Level) -> Result<Vec<u8>> {
     let percent = best.1.len() * 100 / text.len();
     if level == Level::Default && (text.len() < 1 << 16 || (REPETITION_PERCENT..NOISE_PERCENT).contains(&percent)) {
         let mut encoder =
-            Ppmd7Encoder::new(Vec::new(), PPMD_ORDER, PPMD_MEMORY_BYTES).map_err(std::io::Error::other)?;
+            Ppmd7Encoder::new(Vec::new(), PPMD_ORDER, ppmd_memory(text.len())).map_err(std::io::Error::other)?;
         encoder.write_all(text)?;
         let packed = encoder.finish(false)?;
         best = if packed.len() < best.1.len() { (PPMD, packed) } else { best };
@@ -51,7 +55,7 @@ pub(super) fn unpack(packed: &[u8], limit: usize) -> Option<Vec<u8>> {
         ZSTD => zstd::bulk::decompress(data, length).ok()?,
         PPMD => {
             let mut text = vec![0; length];
-            Ppmd7Decoder::new(data, PPMD_ORDER, PPMD_MEMORY_BYTES).ok()?.read_exact(&mut text).ok()?;
+            Ppmd7Decoder::new(data, PPMD_ORDER, ppmd_memory(text.len())).ok()?.read_exact(&mut text).ok()?;
             text
         }
         _ => return None,

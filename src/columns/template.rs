@@ -63,9 +63,3 @@ pub(super) fn parts(mut template: &[u8]) -> impl Iterator<Item = (&[u8], Option<
 pub(super) fn kinds(template: &[u8]) -> impl Iterator<Item = Kind> {
     parts(template).filter_map(|(_, kind)| kind)
 }
-
-/// Whether a number may start at `at`: not inside a word or another number.
-#[inline]
-pub(super) fn starts_word(text: &[u8], at: usize) -> bool {
-    at == 0 || !text[at - 1].is_ascii_alphanumeric()
-}

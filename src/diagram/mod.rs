@@ -74,7 +74,7 @@ fn player(game: &Game, color: Color) -> String {
     let side = color.fold_wb("White", "Black");
     let tag = |suffix: &str| {
         let value = String::from_utf8_lossy(&game.tag(&format!("{side}{suffix}"))?)
-            .replace(|letter: char| letter.is_control() || letter >= '\u{fffe}' && letter <= '\u{ffff}', "\u{fffd}");
+            .replace(|letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'), "\u{fffd}");
         Some(value).filter(|value| !matches!(value.as_str(), "" | "?" | "-"))
     };
     let parts = [tag("Title"), tag("").or(Some(side.to_owned())), tag("Elo").map(|rating| format!("({rating})"))];

@@ -34,11 +34,13 @@ pub(crate) struct Channel<C> {
     pub(crate) mixer: Mixer,
     /// Keeps this channel's contexts apart from those of others in the prior.
     salt: u64,
+    /// Whether to go by the first context alone, which is several times quicker.
+    lean: bool,
 }
 
 impl<C: Coder> Channel<C> {
     pub(crate) fn new(coder: C, prior: Prior, salt: u64, most_groups: usize) -> Self {
-        Self { coder, mixer: Mixer::new(prior, most_groups), salt }
+        Self { coder, mixer: Mixer::new(prior, most_groups), salt, lean: prior.lean }
     }
 
     #[inline(always)]
@@ -47,8 +49,20 @@ impl<C: Coder> Channel<C> {
         let mut places = [0; N];
         for (input, (place, &context)) in places.iter_mut().zip(contexts).enumerate() {
             *place = self.mixer.find(mix(base.wrapping_add(input as u64), context));
+            if self.lean {
+                break;
+            }
         }
         places
+    }
+
+    #[inline(always)]
+    fn bit<const N: usize>(&mut self, set: usize, places: &[usize; N], node: usize, bit: bool) -> bool {
+        if N == 1 || self.lean {
+            self.mixer.groups[places[0]][node % 16].code(&mut self.coder, bit)
+        } else {
+            self.mixer.code(&mut self.coder, set, places, node, bit)
+        }
     }
 
     /// Codes the low `width` bits of `value`, at most 4, from the top down.
@@ -56,14 +70,14 @@ impl<C: Coder> Channel<C> {
     fn tree<const N: usize>(&mut self, set: usize, places: &[usize; N], value: u64, width: u32) -> u64 {
         let mut node = 1;
         for shift in (0..width).rev() {
-            node = node * 2 + usize::from(self.mixer.code(&mut self.coder, set, places, node, value >> shift & 1 == 1));
+            node = node * 2 + usize::from(self.bit(set, places, node, value >> shift & 1 == 1));
         }
         node as u64 - (1 << width)
     }
 
     pub(crate) fn flag<const N: usize>(&mut self, purpose: usize, contexts: [u64; N], flag: bool) -> bool {
         let places = self.find(purpose, &contexts, 0);
-        self.mixer.code(&mut self.coder, purpose * STAGES, &places, 0, flag)
+        self.bit(purpose * STAGES, &places, 0, flag)
     }
 
     /// Codes one of the set bits of `offered`, by asking about each from the lowest up.
@@ -78,9 +92,7 @@ impl<C: Coder> Channel<C> {
         loop {
             let asked = offered.trailing_zeros();
             offered &= offered.wrapping_sub(1);
-            if offered == 0
-                || self.mixer.code(&mut self.coder, purpose * STAGES, &places, asked as usize, choice == asked)
-            {
+            if offered == 0 || self.bit(purpose * STAGES, &places, asked as usize, choice == asked) {
                 return asked;
             }
         }
@@ -142,8 +154,7 @@ impl<C: Coder> Channel<C> {
             return 0;
         }
         let places = self.find(purpose, &contexts, u64::MAX);
-        let negative =
-            self.mixer.code(&mut self.coder, purpose * STAGES + 2, &places, size.ilog2().min(15) as usize, value < 0);
+        let negative = self.bit(purpose * STAGES + 2, &places, size.ilog2().min(15) as usize, value < 0);
         if negative { (size as i64).wrapping_neg() } else { size as i64 }
     }
 }
@@ -173,7 +184,7 @@ mod tests {
     #[test]
     fn a_number_that_never_changes_is_almost_free() {
         let mut channel = Channel::new(RangeEncoder::default(), Prior::default(), 0, 64);
-        (0..10_000).for_each(|_| drop(channel.number(0, [0, 0], 37, 8)));
+        (0..10_000).for_each(|_| _ = channel.number(0, [0, 0], 37, 8));
         assert!(channel.coder.finish().len() < 40);
     }
 }

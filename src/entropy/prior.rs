@@ -18,6 +18,8 @@ pub(crate) struct Prior {
     weights: &'static [[u8; 4]],
     index: &'static [[u8; 8]],
     counters: &'static [[u8; 2]],
+    /// Whether channels go by their first context alone, without mixing.
+    pub(super) lean: bool,
 }
 
 impl Prior {
@@ -26,12 +28,24 @@ impl Prior {
             let (weights, rest) = file.split_at_checked(WEIGHT_BYTES)?;
             let (groups, rest) = rest.split_first_chunk()?;
             let (index, counters) = rest.split_at_checked(8 * u32::from_le_bytes(*groups) as usize)?;
-            Some(Self { weights: weights.as_chunks().0, index: index.as_chunks().0, counters: counters.as_chunks().0 })
+            Some(Self {
+                weights: weights.as_chunks().0,
+                index: index.as_chunks().0,
+                counters: counters.as_chunks().0,
+                lean: false,
+            })
         };
         parse().unwrap_or_default()
     }
 
+    pub(crate) fn lean(self, lean: bool) -> Self {
+        Self { lean, ..self }
+    }
+
     pub(super) fn weights(&self) -> Vec<Weights> {
+        if self.lean {
+            return Vec::new();
+        }
         let mut weights = vec![[[PLAIN_WEIGHT; Counter::CONFIDENCES]; INPUTS]; SETS];
         for (weight, bytes) in weights.as_flattened_mut().as_flattened_mut().iter_mut().zip(self.weights) {
             *weight = i32::from_le_bytes(*bytes);
@@ -39,15 +53,28 @@ impl Prior {
         weights
     }
 
+    /// Keys are spread evenly, so each guess at a key's place comes much closer than the last.
+    fn offset_of(&self, key: u32) -> Option<usize> {
+        let entry = |place: usize| self.index.get(place).map(|bytes| u64::from_le_bytes(*bytes));
+        let (count, mut place, mut found) = (self.index.len() as i64, 0, 0);
+        for _ in 0..3 {
+            place = (place + (((i64::from(key) - i64::from(found)) * count) >> 32)).min(count - 1).max(0);
+            found = entry(place as usize)? as u32;
+        }
+        let mut place = place as usize;
+        while (entry(place)? as u32) < key {
+            place += 1;
+        }
+        while (entry(place)? as u32) > key {
+            place = place.checked_sub(1)?;
+        }
+        entry(place).filter(|&entry| entry as u32 == key).map(|entry| (entry >> 32) as usize)
+    }
+
     pub(super) fn group(&self, key: u64) -> Group {
         let mut group = Group::default();
-        let entry = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes);
-        if let Ok(found) = self.index.binary_search_by_key(&((key >> 32) as u32), |bytes| entry(bytes) as u32) {
-            let mut words = self
-                .counters
-                .iter()
-                .skip((entry(&self.index[found]) >> 32) as usize)
-                .map(|bytes| u16::from_le_bytes(*bytes));
+        if let Some(offset) = self.offset_of((key >> 32) as u32) {
+            let mut words = self.counters.iter().skip(offset).map(|bytes| u16::from_le_bytes(*bytes));
             let mask = words.next().unwrap_or(0);
             for (node, word) in (0..16).filter(|node| mask >> node & 1 == 1).zip(words) {
                 group[node] = Counter::new(word & !15 | 8, COUNTS[usize::from(word & 15)]);

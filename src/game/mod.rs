@@ -80,10 +80,11 @@ impl Game {
     /// What could not be read, if anything. [`Self::moves`] holds the moves before it.
     pub fn problem(&self) -> Option<Problem> {
         let (cause, ply) = self.problem?;
-        let unread = self.notes.iter().find_map(|note| match note.kind {
+        let mut unread = self.notes.iter().filter_map(|note| match note.kind {
             NoteKind::Unread(text) if note.after >= ply => Some(self.text(text)),
             _ => None,
         });
+        let unread = if cause.spares_mainline() { unread.next() } else { unread.next_back() };
         let subject = if cause == Cause::UnknownVariant { self.values("Variant").next() } else { unread };
         Some(Problem::new(cause, ply, subject.unwrap_or_default()))
     }

@@ -1,11 +1,10 @@
 //! A move with what SAN says about it, so that it can be written without its position.
 
-use shakmaty::attacks::{attacks, bishop_attacks, knight_attacks, pawn_attacks, rook_attacks};
 use shakmaty::san::{San, Suffix};
 use shakmaty::variant::VariantPosition;
 use shakmaty::{Bitboard, Chess, Move, Position, Role};
 
-use crate::rules::{self, Legal, Options};
+use crate::rules::{self, Legal};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Check {
@@ -61,41 +60,35 @@ impl Ply {
     #[inline]
     fn play_chess(&mut self, position: &mut Chess, played: Move) {
         let mover = position.turn();
-        if let Move::Normal { role, from, to, .. } = played
-            && role != Role::Pawn
-        {
-            let twins = position.our(role) & !Bitboard::from(from);
-            if twins.any() && (attacks(to, role.of(mover), position.board().occupied()) & twins).any() {
-                self.disambiguate(position, played);
+        if let Move::Normal { role, from, to, .. } = played {
+            let board = position.board();
+            let twins = position.our(role) & !board.pawns() & !Bitboard::from(from);
+            let rivals = rules::reach(to, role, board.occupied()) & twins;
+            if rivals.any() {
+                let rivals: Bitboard =
+                    rivals.into_iter().filter(|&twin| rules::keeps_king_safe(board, mover, twin, to)).collect();
+                self.names_rank = (rivals & from.file()).any();
+                self.names_file = if self.names_rank { (rivals & from.rank()).any() } else { rivals.any() };
             }
         }
         position.play_unchecked(played);
         let board = position.board();
         let Some(king) = board.king_of(!mover) else { return };
-        let checkers = board.by_color(mover)
-            & (knight_attacks(king) & board.knights()
-                | pawn_attacks(!mover, king) & board.pawns()
-                | bishop_attacks(king, board.occupied()) & board.bishops_and_queens()
-                | rook_attacks(king, board.occupied()) & board.rooks_and_queens());
+        let checkers = rules::attackers(board, king, mover, board.occupied());
         if checkers.any() {
             self.mark_check(checkers, is_stuck(position));
         }
     }
 
     fn play_variant(&mut self, position: &mut VariantPosition, played: Move) {
-        if played.role() != Role::Pawn {
-            self.disambiguate(position, played);
+        if played.role() != Role::Pawn
+            && let San::Normal { file, rank, .. } = San::from_move(position, played)
+        {
+            (self.names_file, self.names_rank) = (file.is_some(), rank.is_some());
         }
         position.play_unchecked(played);
         if let Some(suffix) = Suffix::from_position(position) {
             self.mark_check(position.checkers(), suffix == Suffix::Checkmate);
-        }
-    }
-
-    #[inline(never)]
-    fn disambiguate(&mut self, position: &impl Position, played: Move) {
-        if let San::Normal { file, rank, .. } = San::from_move(position, played) {
-            (self.names_file, self.names_rank) = (file.is_some(), rank.is_some());
         }
     }
 
@@ -110,5 +103,5 @@ impl Ply {
 
 #[inline(never)]
 fn is_stuck(position: &Chess) -> bool {
-    Legal::new(position).movable().is_empty()
+    Legal::new(position).is_stuck()
 }

@@ -32,11 +32,13 @@ pub enum Cause {
     TooDeep,
     /// The game has more than 2^20 tags, moves and notes.
     TooLong,
+    /// A closing parenthesis has no opening one. The moves around it are taken as the mainline.
+    StrayParenthesis,
 }
 
 impl Cause {
     /// In the order of their numbers in an archive.
-    pub(crate) const ALL: [Self; 13] = [
+    pub(crate) const ALL: [Self; 14] = [
         Self::IllegalMove,
         Self::AmbiguousMove,
         Self::UnknownWord,
@@ -50,11 +52,12 @@ impl Cause {
         Self::BrokenTag,
         Self::TooDeep,
         Self::TooLong,
+        Self::StrayParenthesis,
     ];
 
     /// Whether the mainline is read to its end all the same.
     pub(crate) fn spares_mainline(self) -> bool {
-        matches!(self, Self::BadVariation | Self::TooDeep | Self::BrokenTag)
+        matches!(self, Self::BadVariation | Self::TooDeep | Self::BrokenTag | Self::StrayParenthesis)
     }
 }
 
@@ -100,6 +103,7 @@ impl fmt::Display for Problem {
             Cause::FenWithoutSetUp => write!(out, "the FEN tag is contradicted by SetUp \"0\""),
             Cause::UnclosedComment => write!(out, "unclosed comment after ply {read}"),
             Cause::UnclosedVariation => write!(out, "unclosed variation after ply {read}"),
+            Cause::StrayParenthesis => write!(out, "a closing parenthesis without an opening one after ply {read}"),
             Cause::BrokenTag => write!(out, "a tag is cut off or malformed"),
             Cause::TooDeep => write!(out, "variations nest deeper than the limit of 1000 at ply {read}"),
             Cause::TooLong => write!(out, "more than the limit of {} tags, moves and notes", super::MAX_ITEMS),

@@ -5,13 +5,19 @@ use shakmaty::{Bitboard, Move, Rank, Role, Square};
 
 use crate::entropy::Chooser;
 use crate::rules::{Options, PROMOTIONS, RAYS};
+use crate::simd::Kernel;
 
 /// Roles that move often come first, where the codes are short.
 const ORDER: [Role; 6] = [Role::Knight, Role::Queen, Role::Bishop, Role::Rook, Role::King, Role::Pawn];
 
 /// Codes one move, which is `given` when encoding. `None` if there is no such legal move.
 #[inline(always)]
-pub(crate) fn code<C: Chooser>(coder: &mut C, options: &impl Options, given: Option<Move>) -> Option<Move> {
+pub(crate) fn code<C: Chooser>(
+    kernel: impl Kernel,
+    coder: &mut C,
+    options: &impl Options,
+    given: Option<Move>,
+) -> Option<Move> {
     let (view, movable, drops) = (options.view(), options.movable(), options.drops());
     let pieces = movable.count() as u32;
     let given_to = given.map(|given| view.mirror(given.to()));
@@ -33,7 +39,7 @@ pub(crate) fn code<C: Chooser>(coder: &mut C, options: &impl Options, given: Opt
     id = coder.choose(id, count);
     if id >= pieces {
         let (role, squares) = drops[(id - pieces) as usize];
-        return Some(Move::Put { role, to: view.mirror(code_square(coder, squares, given_to, true)?) });
+        return Some(Move::Put { role, to: view.mirror(code_square(kernel, coder, squares, given_to, true)?) });
     }
 
     // Counting the roles that end at or before the ID finds its role without a branch.
@@ -44,11 +50,11 @@ pub(crate) fn code<C: Chooser>(coder: &mut C, options: &impl Options, given: Opt
         first = if end <= id { end } else { first };
     }
     let role = *ORDER.get(passed)?;
-    let from = nth(movable & view.all(role), id - first, true)?;
+    let from = nth(kernel, movable & view.all(role), id - first, true)?;
     let targets = options.targets(from, role);
     let to = match role {
-        Role::Bishop | Role::Rook | Role::Queen => code_slide(coder, from, targets, given_to)?,
-        _ => code_square(coder, targets, given_to, true)?,
+        Role::Bishop | Role::Rook | Role::Queen => code_slide(kernel, coder, from, targets, given_to)?,
+        _ => code_square(kernel, coder, targets, given_to, true)?,
     };
     let mut promotion = None;
     if (role == Role::Pawn) & (to.rank() == Rank::Eighth) {
@@ -60,7 +66,13 @@ pub(crate) fn code<C: Chooser>(coder: &mut C, options: &impl Options, given: Opt
 }
 
 #[inline(always)]
-fn code_slide<C: Chooser>(coder: &mut C, from: Square, targets: Bitboard, given: Option<Square>) -> Option<Square> {
+fn code_slide<C: Chooser>(
+    kernel: impl Kernel,
+    coder: &mut C,
+    from: Square,
+    targets: Bitboard,
+    given: Option<Square>,
+) -> Option<Square> {
     let rays = &RAYS[from as usize];
     // Directions are a set of the first eight squares, so that they are coded as squares are.
     let (mut open, mut taken) = (0, 0);
@@ -68,16 +80,22 @@ fn code_slide<C: Chooser>(coder: &mut C, from: Square, targets: Bitboard, given:
         open |= u64::from((ray & targets).any()) << direction;
         taken |= u64::from(given.is_some_and(|to| ray.contains(to))) << direction;
     }
-    let direction = code_square(coder, Bitboard(open), Bitboard(taken).first(), false)? as usize;
-    code_square(coder, rays[direction % 8] & targets, given, direction >= 4)
+    let direction = code_square(kernel, coder, Bitboard(open), Bitboard(taken).first(), false)? as usize;
+    code_square(kernel, coder, rays[direction % 8] & targets, given, direction >= 4)
 }
 
 /// Codes one of a set of squares, counted from the highest or from the lowest.
 #[inline(always)]
-fn code_square<C: Chooser>(coder: &mut C, squares: Bitboard, given: Option<Square>, from_top: bool) -> Option<Square> {
+fn code_square<C: Chooser>(
+    kernel: impl Kernel,
+    coder: &mut C,
+    squares: Bitboard,
+    given: Option<Square>,
+    from_top: bool,
+) -> Option<Square> {
     let last = (squares.count() as u32).checked_sub(1)?;
     if C::DECODES {
-        return nth(squares, coder.choose(0, last + 1), from_top);
+        return nth(kernel, squares, coder.choose(0, last + 1), from_top);
     }
     let index = rank_from_top(squares, given?)?;
     coder.choose(if from_top { index } else { last - index }, last + 1);
@@ -90,15 +108,7 @@ fn rank_from_top(squares: Bitboard, square: Square) -> Option<u32> {
 }
 
 #[inline(always)]
-fn nth(squares: Bitboard, index: u32, from_top: bool) -> Option<Square> {
+fn nth(kernel: impl Kernel, squares: Bitboard, index: u32, from_top: bool) -> Option<Square> {
     let skipped = if from_top { squares.count() as u32 - 1 - index } else { index };
-    // Sets rarely have more than eight squares, and a fixed number of steps is never mispredicted.
-    let mut rest = squares.0;
-    for step in 0..7 {
-        rest &= rest.wrapping_sub(u64::from(step < skipped));
-    }
-    for _ in 7..skipped {
-        rest &= rest.wrapping_sub(1);
-    }
-    Bitboard(rest).first()
+    Square::try_from(kernel.nth_bit(squares.0, skipped)).ok()
 }

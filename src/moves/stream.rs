@@ -8,7 +8,7 @@ use super::piece;
 use crate::entropy::{BitDecoder, BitEncoder, Chooser, Coder, PROBABILITY_BITS, RangeDecoder, RangeEncoder};
 use crate::game::Ply;
 use crate::rules::{Legal, Listed};
-use crate::simd::{self, Kernel, Task};
+use crate::simd::{self, Kernel, Portable, Task};
 
 /// A stream of moves: the piece codec over whole bits, or the model over a range coder.
 pub(crate) trait MoveCoder: Chooser + Sized {
@@ -27,8 +27,8 @@ impl<C: Chooser> Task for ByPiece<'_, C> {
     type Output = Option<Move>;
 
     #[inline(always)]
-    fn run(self, _: impl Kernel) -> Option<Move> {
-        piece::code(self.0, &Legal::new(self.1), self.2.filter(|_| !C::DECODES))
+    fn run(self, kernel: impl Kernel) -> Option<Move> {
+        piece::code(kernel, self.0, &Legal::new(self.1), self.2.filter(|_| !C::DECODES))
     }
 }
 
@@ -130,5 +130,5 @@ impl Walker {
 
 #[inline(never)]
 fn code_variant(coder: &mut impl Chooser, position: &VariantPosition, given: Option<Move>) -> Option<Move> {
-    piece::code(coder, &Listed::new(position), given)
+    piece::code(Portable, coder, &Listed::new(position), given)
 }

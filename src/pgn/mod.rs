@@ -8,6 +8,8 @@ mod lenient;
 mod parting;
 mod reader;
 mod regular;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use chunks::{Chunk, Chunker, MAX_CHUNK_BYTES};
 pub(crate) use layout::{Fitter, Layout, Patch, Style, Writer, write_move};

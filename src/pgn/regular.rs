@@ -3,22 +3,35 @@
 //! That library skips what it does not know without a word, so its reading counts only when the
 //! game, written out again, is the input byte for byte. `reader` checks that.
 
+use std::io::{self, Read};
 use std::ops::ControlFlow;
 
 use pgn_reader::{Nag, Outcome, RawComment, RawTag, SanPlus, Skip, Visitor};
+use shakmaty::attacks::pawn_attacks;
 use shakmaty::san::San;
 use shakmaty::variant::VariantPosition;
-use shakmaty::{Color, KnownOutcome};
+use shakmaty::{Bitboard, Chess, Color, KnownOutcome, Move, Position, Rank, Role};
 
 use super::builder::Builder;
 use crate::game::{Game, MAX_ITEMS, Marker, NoteKind, Span};
+use crate::rules::{keeps_king_safe, reach};
 
 /// The game that `text` starts with, if nothing in it calls for the lenient reader.
 pub(super) fn read(text: &[u8]) -> Option<Game> {
     // A move or a note takes at least a byte, so no game within this much is over the limit.
     let text = &text[..text.len().min(MAX_ITEMS)];
     let mut visitor = Regular { builder: Builder::new(), comment: None };
-    pgn_reader::Reader::new(text).read_game(&mut visitor).ok()??.then_some(visitor.builder.game)
+    pgn_reader::Reader::new(Sips(text)).read_game(&mut visitor).ok()??.then_some(visitor.builder.game)
+}
+
+/// Gives pgn-reader a little at a time. It would copy 16 KiB for every game otherwise.
+struct Sips<'a>(&'a [u8]);
+
+impl Read for Sips<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = buffer.len().min(1024);
+        self.0.read(&mut buffer[..length])
+    }
 }
 
 struct Regular {
@@ -29,6 +42,29 @@ struct Regular {
 
 fn go_on(success: Option<()>) -> ControlFlow<bool> {
     success.map_or(ControlFlow::Break(false), ControlFlow::Continue)
+}
+
+/// The move, if one piece alone could make it and it is legal. That is most moves, and quicker to
+/// find than a list of candidates. Whether its capture sign is right shows when it is written again.
+#[inline]
+fn plain_move(position: &Chess, san: San) -> Option<Move> {
+    let San::Normal { role, file, rank, to, promotion: None, .. } = san else { return None };
+    let (board, mover) = (position.board(), position.turn());
+    let capture = board.role_at(to);
+    let origins = if role != Role::Pawn {
+        reach(to, role, board.occupied())
+    } else if capture.is_some() {
+        pawn_attacks(!mover, to) & !Bitboard::BACKRANKS & Bitboard::from(file?)
+    } else {
+        let back = |squares: Bitboard| squares.shift(mover.fold_wb(-8, 8));
+        let one = back(to.into());
+        one | back(one & !board.occupied()) & mover.relative_rank(Rank::Second)
+    };
+    let named = file.map_or(Bitboard::FULL, Bitboard::from) & rank.map_or(Bitboard::FULL, Bitboard::from);
+    let from = (origins & named & position.our(role)).single_square()?;
+    let must_promote = (role == Role::Pawn) & Bitboard::BACKRANKS.contains(to);
+    let legal = !must_promote & !position.us().contains(to) & keeps_king_safe(board, mover, from, to);
+    legal.then_some(Move::Normal { role, from, capture, to, promotion: None })
 }
 
 impl Visitor for Regular {
@@ -42,7 +78,9 @@ impl Visitor for Regular {
 
     fn tag(&mut self, (): &mut (), name: &[u8], value: RawTag<'_>) -> ControlFlow<bool> {
         self.builder.game.push_tag(name, value.as_bytes());
-        go_on(name.first().is_some_and(u8::is_ascii_alphabetic).then_some(()))
+        // The columns rely on a tag keeping to its line, and pgn-reader lets a lone CR pass.
+        let on_one_line = !name.contains(&b'\r') && !value.as_bytes().contains(&b'\r');
+        go_on((on_one_line && name.first().is_some_and(u8::is_ascii_alphabetic)).then_some(()))
     }
 
     fn begin_movetext(&mut self, (): ()) -> ControlFlow<bool> {
@@ -53,7 +91,9 @@ impl Visitor for Regular {
     fn san(&mut self, (): &mut (), SanPlus { san, .. }: SanPlus) -> ControlFlow<bool> {
         let played = match (&self.builder.cursor.now, san) {
             (_, San::Null) => Ok(None),
-            (VariantPosition::Chess(position), _) => san.to_move(position).map(Some),
+            (VariantPosition::Chess(position), _) => {
+                plain_move(position, san).map_or_else(|| san.to_move(position), Ok).map(Some)
+            }
             (position, _) => san.to_move(position).map(Some),
         };
         go_on(played.ok().and_then(|played| self.builder.play(played)))

@@ -122,6 +122,10 @@ impl Game {
             start = game.start().map_err(|_| damaged())?;
         }
         code(&mut RangeDecoder::new(rest), &mut game, start, first).ok_or_else(damaged)?;
+        if game.marker == Marker::BothLose {
+            // Without the tag, `0-0` would read as castling.
+            game.push_tag(b"Result", b"0-0");
+        }
         Ok(game)
     }
 

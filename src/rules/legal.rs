@@ -1,9 +1,11 @@
 //! The legal moves of ordinary chess from checks and pins, without listing them.
 
-use shakmaty::attacks::{between, bishop_attacks, king_attacks, knight_attacks, pawn_attacks, ray, rook_attacks};
+use shakmaty::attacks::{between, king_attacks, knight_attacks, pawn_attacks, ray};
 use shakmaty::{Bitboard, CastlingSide, Chess, Color, Position, Rank, Role, Square};
 
-use super::{Options, View, pawn_captures};
+use super::sliders::open_lines;
+use super::view::FILE_A;
+use super::{Options, View, bishop_attacks, pawn_captures, reach, rook_attacks};
 
 pub(crate) struct Legal<'a> {
     pub(crate) position: &'a Chess,
@@ -26,9 +28,8 @@ impl<'a> Legal<'a> {
         let king = (kings & view.ours).first().unwrap_or(Square::A1);
         let mut checkers = view.theirs & (knight_attacks(king) & knights | pawn_attacks(Color::White, king) & pawns);
         let mut pinned = Bitboard::EMPTY;
-        let straight = rook_attacks(king, Bitboard::EMPTY) & (rooks | queens);
-        let diagonal = bishop_attacks(king, Bitboard::EMPTY) & (bishops | queens);
-        for slider in (straight | diagonal) & view.theirs {
+        let [diagonal, straight] = open_lines(king);
+        for slider in (diagonal & (bishops | queens) | straight & (rooks | queens)) & view.theirs {
             let shield = between(king, slider) & view.occupied();
             checkers |= Bitboard(u64::from(shield.is_empty()) << slider as u32);
             pinned |= if shield.more_than_one() { Bitboard::EMPTY } else { shield & view.ours };
@@ -39,8 +40,11 @@ impl<'a> Legal<'a> {
             Some(checker) => between(king, checker) | checkers,
         };
         let mut legal = Self { position, view, king, checkers, pinned, allowed, en_passant: Default::default() };
-        if let Some(square) = position.maybe_ep_square() {
-            legal.allow_en_passant(view.mirror(square));
+        // Most double steps pass no pawn, so one test of both things is easier to predict than two.
+        let passed = Bitboard(position.maybe_ep_square().map_or(0, |square| 1 << view.mirror(square) as u32));
+        let [left, right] = pawn_captures(pawns & view.ours, true);
+        if let Some(square) = (passed & (left | right)).first() {
+            legal.allow_en_passant(square);
         }
         legal
     }
@@ -70,6 +74,21 @@ impl<'a> Legal<'a> {
     #[inline(always)]
     fn king_is_safe_on(&self, square: Square) -> bool {
         self.attackers(square, self.view.occupied() ^ self.king).is_empty()
+    }
+
+    /// Whether there is no legal move. A king in check can mostly step aside, so that is tried first.
+    pub(crate) fn is_stuck(&self) -> bool {
+        !self.king_can_step() && self.movable().is_empty()
+    }
+
+    #[inline(always)]
+    fn king_can_step(&self) -> bool {
+        for to in king_attacks(self.king) & !self.view.ours {
+            if self.king_is_safe_on(to) {
+                return true;
+            }
+        }
+        false
     }
 
     /// The rooks that the king may castle with.
@@ -109,9 +128,9 @@ impl<'a> Legal<'a> {
         let empty = !self.view.occupied().0;
         let one = (Bitboard::from(from).0 << 8) & empty;
         let two = ((one & Bitboard::from(Rank::Third).0) << 8) & empty;
-        let reach = Bitboard(one | two) | pawn_attacks(Color::White, from) & self.view.theirs;
+        let steps = Bitboard(one | two) | pawn_attacks(Color::White, from) & self.view.theirs;
         let (pawns, lands) = self.en_passant;
-        self.narrow(from, reach) | if pawns.contains(from) { lands } else { Bitboard::EMPTY }
+        self.narrow(from, steps) | if pawns.contains(from) { lands } else { Bitboard::EMPTY }
     }
 
     /// The pawns that have a legal move.
@@ -143,25 +162,19 @@ impl Options for Legal<'_> {
         let mut movable = self.movable_pawns();
         let mut doubtful = self.view.ours & !(pawns | kings);
         if self.checkers.is_empty() {
-            // An unpinned slider can move if a neighbouring square on one of its lines is free.
-            let ([a, b], [c, d]) = (pawn_captures(free, true), pawn_captures(free, false));
-            let (left, right) = (free & !Bitboard::from(shakmaty::File::A), free & !Bitboard::from(shakmaty::File::H));
-            let straight = Bitboard(free.0 << 8 | free.0 >> 8 | left.0 >> 1 | right.0 << 1);
-            movable |= doubtful & !self.pinned & ((a | b | c | d) & (bishops | queens) | straight & (rooks | queens));
-            for from in doubtful & knights & !self.pinned {
-                movable |= Bitboard(u64::from((knight_attacks(from) & free).any()) << from as u32);
-            }
+            // An unpinned piece can move if a square that is one step or jump away is free.
+            let sideways = |set: u64| (set & !FILE_A) >> 1 | (set << 1) & !FILE_A;
+            let (one, two) = (sideways(free.0), (free.0 & !(FILE_A * 3)) >> 2 | (free.0 << 2) & !(FILE_A * 3));
+            let jumps = Bitboard(one << 16 | one >> 16 | two << 8 | two >> 8) & knights;
+            let diagonal = Bitboard(one << 8 | one >> 8) & (bishops | queens);
+            let straight = Bitboard(one | free.0 << 8 | free.0 >> 8) & (rooks | queens);
+            movable |= doubtful & !self.pinned & (jumps | diagonal | straight);
             doubtful &= self.pinned;
         }
         for from in doubtful {
             movable.set(from, self.view.role_at(from).is_some_and(|role| self.targets(from, role).any()));
         }
-        for to in king_attacks(self.king) & free {
-            if self.king_is_safe_on(to) {
-                return movable | self.king;
-            }
-        }
-        if self.castling().any() { movable | self.king } else { movable }
+        if self.king_can_step() || self.castling().any() { movable | self.king } else { movable }
     }
 
     #[inline(always)]
@@ -175,7 +188,7 @@ impl Options for Legal<'_> {
                 }
                 targets
             }
-            _ => self.narrow(from, shakmaty::attacks::attacks(from, role.of(Color::White), self.view.occupied())),
+            _ => self.narrow(from, reach(from, role, self.view.occupied())),
         }
     }
 }

@@ -2,12 +2,16 @@
 
 mod legal;
 mod listed;
+mod reach;
+mod sliders;
 mod start;
 mod view;
 
 pub(crate) use legal::Legal;
 pub(crate) use listed::Listed;
+pub(crate) use reach::{attackers, keeps_king_safe, reach};
 use shakmaty::{Bitboard, Role, Square};
+pub(crate) use sliders::{bishop_attacks, rook_attacks};
 pub(crate) use start::{after_null_move, from_setup, start_position, variant_named};
 pub(crate) use view::{RAYS, View, pawn_captures};
 

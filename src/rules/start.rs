@@ -43,11 +43,11 @@ pub(crate) fn start_position(variant: Variant, mode: CastlingMode, fen: Option<&
 /// Castling rights that fit only Chess960 make it Chess960, and rights that fit nothing are dropped.
 pub(crate) fn from_setup(variant: Variant, mode: CastlingMode, setup: Setup) -> Option<VariantPosition> {
     let build = |mode| {
-        VariantPosition::from_setup(variant, setup.clone(), mode)
+        let built = VariantPosition::from_setup(variant, setup.clone(), mode)
             .or_else(PositionError::ignore_invalid_ep_square)
-            .or_else(PositionError::ignore_impossible_check)
-            // Extra pieces with drops could outgrow shakmaty's list of moves.
-            .or_else(|error| if variant == Variant::Crazyhouse { Err(error) } else { error.ignore_too_much_material() })
+            .or_else(PositionError::ignore_impossible_check);
+        // Extra pieces with drops could outgrow shakmaty's list of moves.
+        if variant == Variant::Crazyhouse { built } else { built.or_else(PositionError::ignore_too_much_material) }
             .map_err(Box::new)
     };
     build(mode)

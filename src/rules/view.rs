@@ -2,8 +2,9 @@
 
 use shakmaty::{Bitboard, Board, Color, Move, Role, Square};
 
-/// File and rank steps: forward, forward left and right, right, then their opposites' half.
-/// The first four lead to higher squares.
+pub(super) const FILE_A: u64 = 0x0101_0101_0101_0101;
+
+/// File and rank steps. The first four lead to higher squares.
 const DIRECTIONS: [(i32, i32); 8] = [(0, 1), (-1, 1), (1, 1), (1, 0), (-1, 0), (-1, -1), (1, -1), (0, -1)];
 
 /// For each square, the squares in each direction up to the edge.
@@ -27,7 +28,6 @@ pub(crate) static RAYS: [[Bitboard; 8]; 64] = {
 /// The squares that pawns attack to their left and to their right.
 #[inline(always)]
 pub(crate) fn pawn_captures(pawns: Bitboard, upwards: bool) -> [Bitboard; 2] {
-    const FILE_A: u64 = 0x0101_0101_0101_0101;
     let ahead = if upwards { pawns.0 << 8 } else { pawns.0 >> 8 };
     [Bitboard((ahead & !FILE_A) >> 1), Bitboard((ahead << 1) & !FILE_A)]
 }

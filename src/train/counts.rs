@@ -14,13 +14,13 @@ use crate::{Level, Result};
 
 const SAMPLE_BYTES: usize = 1 << 20;
 /// No file gives more samples than this, so that the large ones do not drown the rest.
-const SAMPLES_PER_FILE: usize = 24;
+const SAMPLES_PER_FILE: usize = 16;
 /// A context is kept if this many samples have it, and it was met this often.
 const LEAST_SAMPLES: u32 = 3;
-const LEAST_USES: u64 = 8;
+const LEAST_USES: u64 = 24;
 /// A counter starts as if it had seen at most this many bits, so that it still adapts.
 const MOST_TRUST: u64 = 48;
-const WEIGHT_ROUNDS: usize = 3;
+const WEIGHT_ROUNDS: usize = 2;
 
 /// For each counter, how many bits it saw and the sum of its probabilities, weighted by that.
 #[derive(Default)]

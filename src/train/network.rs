@@ -11,13 +11,11 @@ use shakmaty::Square;
 const OUTPUT_RATE: f32 = 1.6;
 const WEIGHT_RATE: f32 = 2.0;
 const NAMED_RATE: f32 = 12.0;
-/// Each step shrinks a row by this share of the step's size.
-const DECAY: f32 = 0.0003;
 /// Where the Adagrad sums start, which damps the first steps.
 const ROW_SQUARES: f32 = 0.1;
 const WEIGHT_SQUARES: f32 = 4.0;
 /// Input rows start a little above 0, so that no hidden unit starts dead.
-const INPUT_BIAS: f32 = 0.01;
+const INPUT_BIAS: f32 = 0.012;
 /// The largest numbers that fit the model file's bytes.
 const ROW_LIMIT: f32 = 127.0 / ROW_SCALE as f32;
 const WEIGHT_LIMIT: f32 = 127.0 / SCORE_SCALE as f32;
@@ -62,6 +60,7 @@ pub(super) struct Network {
     rows: Vec<Lanes>,
     row_squares: Vec<f32>,
     weights: Vec<(f32, f32)>,
+    inputs_fixed: bool,
     inputs: Vec<u32>,
     pieces: Vec<Candidate<2>>,
     targets: Vec<Candidate<3>>,
@@ -77,6 +76,7 @@ impl Network {
             rows: (0..ROWS).map(&mut row).collect(),
             row_squares: vec![ROW_SQUARES; ROWS],
             weights: vec![(0.0, WEIGHT_SQUARES); WEIGHTS],
+            inputs_fixed: false,
             inputs: Vec::new(),
             pieces: Vec::new(),
             targets: Vec::new(),
@@ -102,7 +102,7 @@ impl Network {
         let mut gradient = Lanes::ZERO;
         let bits = self.choose(&pieces, from, &hidden, &mut gradient, rate)
             + self.choose(&targets, to, &hidden, &mut gradient, rate);
-        if rate > 0.0 {
+        if rate > 0.0 && !self.inputs_fixed {
             for (lane, sum) in gradient.0.iter_mut().zip(sums.0) {
                 *lane = if (sum > 0.0) & (sum < HIDDEN_LIMIT) { *lane } else { 0.0 };
             }
@@ -120,10 +120,7 @@ impl Network {
         let squares = &mut self.row_squares[row as usize];
         *squares += square;
         let step = -rate / squares.sqrt();
-        let keep = 1.0 - DECAY * step.abs();
-        for (lane, slope) in self.rows[row as usize].0.iter_mut().zip(&gradient.0) {
-            *lane = *lane * keep + step * slope;
-        }
+        self.rows[row as usize].add(step, gradient);
     }
 
     /// One softmax: returns the bits of `chosen`, and adds to the hidden layer's gradient.
@@ -177,6 +174,14 @@ impl Network {
     /// Pulls the rows back into the range that the model file holds.
     pub(super) fn clamp(&mut self) {
         self.rows.iter_mut().flat_map(|row| &mut row.0).for_each(|lane| *lane = lane.clamp(-ROW_LIMIT, ROW_LIMIT));
+    }
+
+    /// Rounds the input rows for good, so that the rest can learn to make up for the rounding.
+    pub(super) fn fix_inputs(&mut self) {
+        let lanes = self.rows[..INPUT_ROWS].iter_mut().flat_map(|row| &mut row.0);
+        lanes
+            .for_each(|lane| *lane = (lane.clamp(-ROW_LIMIT, ROW_LIMIT) * ROW_SCALE as f32).round() / ROW_SCALE as f32);
+        self.inputs_fixed = true;
     }
 
     /// Rounds to what the model file holds, and returns the file.

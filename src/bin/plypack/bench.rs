@@ -9,6 +9,7 @@ use plypack::{CodecFigures, Input, Measurement, Result};
 use serde_json::{Value, json};
 
 use crate::console::{self, Console, counted};
+use crate::output;
 use crate::{chart, files};
 
 const ROLE_NAMES: [&str; 6] = ["pawn", "knight", "bishop", "rook", "queen", "king"];
@@ -42,7 +43,7 @@ impl Bench {
                     console.warn(format_args!("{name}: no moves found"));
                 }
                 if self.json {
-                    writeln!(files::stdout(), "{}", as_json(&name, &measurement))
+                    writeln!(output::stdout(), "{}", as_json(&name, &measurement))
                 } else {
                     print_table(&name, &measurement)
                 }?;
@@ -52,7 +53,7 @@ impl Bench {
         };
         match &self.svg {
             None => measure_all().map(drop),
-            Some(path) => files::write(path, self.force, &inputs, |out| {
+            Some(path) => output::write(path, self.force, &inputs, |out| {
                 Ok(out.write_all(chart::draw(&measure_all()?)?.as_bytes())?)
             }),
         }
@@ -76,7 +77,7 @@ fn as_json(file: &str, measurement: &Measurement) -> Value {
 }
 
 fn print_table(file: &str, measurement: &Measurement) -> io::Result<()> {
-    let (out, plies) = (&mut files::stdout(), counted(measurement.plies, "ply", "plies"));
+    let (out, plies) = (&mut output::stdout(), counted(measurement.plies, "ply", "plies"));
     writeln!(
         out,
         "{}: {}, {plies}, log2(legal moves) {:.2}",

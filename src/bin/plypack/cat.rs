@@ -8,6 +8,7 @@ use encoding_rs::Encoding;
 use plypack::{Archive, Condition, Found, GameRanges, PositionPattern, Query, Result};
 
 use crate::console::Console;
+use crate::output;
 use crate::{files, json};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -72,7 +73,7 @@ impl Cat {
                 );
             }
             if self.count {
-                Ok(writeln!(files::stdout(), "{}", archive.count(&query)?)?)
+                Ok(writeln!(output::stdout(), "{}", archive.count(&query)?)?)
             } else {
                 self.print(archive, query, console)
             }
@@ -104,7 +105,7 @@ impl Cat {
             }
             (found.number, text, misfit)
         };
-        let (mut out, mut parting, mut warned) = (BufWriter::with_capacity(1 << 16, files::stdout()), &b""[..], false);
+        let (mut out, mut parting, mut warned) = (BufWriter::with_capacity(1 << 16, output::stdout()), &b""[..], false);
         archive.map(&query, render, |(number, text, misfit)| {
             if misfit && !std::mem::replace(&mut warned, true) {
                 console.warn(format_args!("game {number} has text that is not {}; name its encoding with --encoding, such as --encoding latin1", self.encoding.name()));

@@ -44,7 +44,7 @@ fn draw_file(
     };
     bars.configure_mesh()
         .disable_x_mesh()
-        .max_light_lines(0)
+        .light_line_style(TRANSPARENT)
         .label_style((FONT, 15))
         .x_label_formatter(&label)
         .x_desc("codec")
@@ -73,7 +73,7 @@ fn draw_file(
     lines
         .configure_mesh()
         .disable_x_mesh()
-        .max_light_lines(0)
+        .light_line_style(TRANSPARENT)
         .label_style((FONT, 15))
         .x_desc("move number")
         .y_desc("bits per ply")

@@ -7,7 +7,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use plypack::{Error, Level, Options, Result};
 
 use crate::console::Console;
-use crate::files::{self, Destination};
+use crate::files;
+use crate::output::{self, Destination};
 
 /// The flags that `compress` and `append` share.
 #[derive(Args, Default)]
@@ -76,9 +77,9 @@ impl Compress {
         };
         self.destination.each(&self.files, usual, |inputs, output| {
             let bar = files::progress(inputs, console)?;
-            files::refuse_terminal(output)?;
+            output::refuse_terminal(output)?;
             let options = self.method.options(console);
-            let summary = files::write(output, self.destination.force, inputs, |out| {
+            let summary = output::write(output, self.destination.force, inputs, |out| {
                 plypack::compress_all(files::inputs(inputs, &bar, console), out, &options)
             })?;
             drop(bar);

@@ -7,7 +7,8 @@ use clap::Args;
 use plypack::{Error, Result, Summary};
 
 use crate::console::Console;
-use crate::files::{self, Destination};
+use crate::files;
+use crate::output::{self, Destination};
 
 /// Restore the exact bytes: a.pgn.plp becomes a.pgn
 #[derive(Args, Default)]
@@ -39,7 +40,7 @@ impl Decompress {
             }
         };
         self.destination.each(&self.files, usual, |archives, output| {
-            let summaries: Vec<_> = files::write(output, self.destination.force, archives, |out| {
+            let summaries: Vec<_> = output::write(output, self.destination.force, archives, |out| {
                 archives.iter().map(|archive| restore(archive, out, console)).collect()
             })?;
             archives

@@ -10,6 +10,7 @@ use serde_json::{Map, Value, json};
 
 use crate::console::{self, Console, counted};
 use crate::files;
+use crate::output;
 
 /// How many of the costliest tags the table lists.
 const LISTED_TAGS: usize = 8;
@@ -29,7 +30,7 @@ pub struct Info {
 impl Info {
     pub fn run(self, console: &Console) -> Result<()> {
         let info = files::with_archive(&self.archive, console, Archive::info)?;
-        let (summary, sizes, out) = (&info.summary, info.sizes, &mut files::stdout());
+        let (summary, sizes, out) = (&info.summary, info.sizes, &mut output::stdout());
         let parts = [
             ("moves", sizes.moves),
             ("tags", sizes.tags),

@@ -11,6 +11,7 @@ mod decompress;
 mod files;
 mod info;
 mod json;
+mod output;
 mod record;
 mod repair;
 mod show;

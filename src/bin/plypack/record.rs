@@ -10,7 +10,7 @@ use rustyline::history::DefaultHistory;
 use rustyline::{CompletionType, Config, Context, Editor, Helper, completion, highlight, hint, validate};
 
 use crate::console::{self, Console, counted};
-use crate::{files, show};
+use crate::{output, show};
 
 const WORDS: [&str; 7] = ["undo", "1-0", "0-1", "1/2-1/2", "*", "help", "quit"];
 const HELP: &str = "Type moves such as Nf3 or g1f3; Tab completes them. undo takes one back.
@@ -110,7 +110,7 @@ impl Record {
     fn converse(&self, journal: &mut Journal, console: &Console) -> Result<()> {
         let config = Config::builder().completion_type(CompletionType::List).auto_add_history(true).build();
         let mut editor = Editor::<Completions, DefaultHistory>::with_config(config).map_err(io::Error::other)?;
-        let mut out = files::stdout();
+        let mut out = output::stdout();
         writeln!(out, "{HELP}")?;
         let mut shown = String::new();
         while !self.announce_saved(journal, console) {

@@ -6,6 +6,7 @@ use clap::Args;
 use plypack::{ArchiveFile, Error, Result};
 
 use crate::console::{Console, games};
+use crate::output;
 use crate::{files, verify};
 
 /// Mend what can be mended, and keep every whole block
@@ -26,9 +27,9 @@ pub struct Repair {
 
 impl Repair {
     pub fn run(self, console: &Console) -> Result<()> {
-        files::refuse_terminal(&self.output)?;
+        output::refuse_terminal(&self.output)?;
         let name = files::name(&self.archive);
-        let salvage = files::write(&self.output, self.force, std::slice::from_ref(&self.archive), |out| {
+        let salvage = output::write(&self.output, self.force, std::slice::from_ref(&self.archive), |out| {
             match files::spool(&self.archive, console)? {
                 Some(copy) => plypack::salvage(copy, out),
                 None => plypack::salvage(ArchiveFile::open(&self.archive)?, out),

@@ -8,6 +8,7 @@ use plypack::{Diagram, GameNumber, Query, Result};
 
 use crate::console::Console;
 use crate::files;
+use crate::output;
 
 /// Draw the board of a game
 #[derive(Args)]
@@ -55,14 +56,14 @@ impl Show {
             console.warn(format_args!("game {}: {problem}", self.game));
         }
         if let Some(path) = &self.svg {
-            files::write(path, self.force, std::slice::from_ref(&self.archive), |out| {
+            output::write(path, self.force, std::slice::from_ref(&self.archive), |out| {
                 Ok(out.write_all(diagram.svg().as_bytes())?)
             })?;
         }
         if self.fen {
-            writeln!(files::stdout(), "{}", diagram.fen())?;
+            writeln!(output::stdout(), "{}", diagram.fen())?;
         } else if self.svg.is_none() {
-            write!(files::stdout(), "{}", diagram.text(in_colour()))?;
+            write!(output::stdout(), "{}", diagram.text(in_colour()))?;
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use clap::{Subcommand, ValueEnum};
 use plypack::{Error, Game, Result};
 
-use crate::{files, json};
+use crate::{json, output};
 
 /// More than any one game takes, so that the library says so.
 const MOST_INPUT_BYTES: u64 = 32 << 20;
@@ -53,6 +53,6 @@ impl Token {
                 }
             }
         };
-        Ok(writeln!(files::stdout(), "{line}")?)
+        Ok(writeln!(output::stdout(), "{line}")?)
     }
 }

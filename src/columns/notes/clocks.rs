@@ -33,6 +33,11 @@ pub(super) struct Clocks {
     control: u64,
 }
 
+/// Small numbers as one, a byte each.
+fn key<const N: usize>(parts: [u64; N]) -> u64 {
+    parts.into_iter().fold(0, |key, part| key << 8 | part)
+}
+
 impl Clocks {
     pub(super) fn next_game(&mut self) {
         self.unit = 0;
@@ -86,10 +91,10 @@ impl Clocks {
             let (pace, time) = (magnitude(side.pace), magnitude(before as u64));
             let lead = u64::from(before > other.left.unwrap_or(0));
             let contexts = [
-                self.control.wrapping_add(moves << 8 | time),
-                (unit as u64) << 24 | last << 16 | answer << 8 | earlier / 2,
-                (unit as u64) << 24 | pace << 16 | answer / 2 << 8 | moves / 2,
-                (unit as u64) << 32 | lead << 24 | pace / 2 << 16 | time << 8 | last / 2,
+                mix(self.control, key([moves, time])),
+                mix(unit as u64, key([last, answer, earlier / 2])),
+                mix(unit as u64, key([pace, answer / 2, moves / 2])),
+                mix(unit as u64, key([lead, pace / 2, time, last / 2])),
             ];
             // 0 says that the clock gained more than the increment.
             let spent = channel.number(CLOCK, contexts, (most - given + 1).max(0) as u64, 2);

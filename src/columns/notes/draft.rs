@@ -6,7 +6,7 @@ use shakmaty::variant::VariantPosition;
 
 use crate::columns::budget::Budget;
 use crate::columns::field::{Field, Kind};
-use crate::columns::template::{self, Split, starts_word};
+use crate::columns::template::{self, Split};
 use crate::game::{Cursor, Game, Item, NoteKind, Ply, Span};
 use crate::pgn::{Written, write_move};
 
@@ -15,6 +15,8 @@ pub(in crate::columns) const FROM_BEFORE: u8 = 1;
 const IN_UCI: u8 = 2;
 /// What engines write before a line of moves.
 const LINE_LABELS: [&[u8]; 6] = [b"pv=", b"pd=", b"pv=\"", b"pv ", b"PV: ", b"PV="];
+/// What Lichess's analysis writes after a better move.
+const ADVICE: &[u8] = b" was best";
 /// A template that is used less often than this is prose, whose numbers belong in the text.
 const LEAST_USES: u32 = 3;
 /// Longer comments are prose.
@@ -80,7 +82,8 @@ impl Templates {
         if game.notes.is_empty() {
             return draft;
         }
-        let quotes_moves = [&b"pv"[..], b"PV"].iter().any(|label| memchr::memmem::find(&game.bytes, label).is_some());
+        let quotes_moves =
+            [&b"pv"[..], b"PV", ADVICE].iter().any(|label| memchr::memmem::find(&game.bytes, label).is_some());
         let mut cursor = game.start().ok().filter(|_| quotes_moves).map(Cursor::new);
         for item in game.items() {
             match (item, &mut cursor) {
@@ -102,10 +105,10 @@ impl Templates {
                     draft.comments.push((self.number(&split.template), split.fields.len() as u32));
                 }
                 (Item::Mainline(ply) | Item::Note(NoteKind::Move(ply)), Some(cursor)) => {
-                    drop(Ply::play_unmarked(cursor.step(), ply.played))
+                    _ = Ply::play_unmarked(cursor.step(), ply.played)
                 }
-                (Item::Note(NoteKind::Open), Some(cursor)) => drop(cursor.open()),
-                (Item::Note(NoteKind::Close), Some(cursor)) => drop(cursor.close()),
+                (Item::Note(NoteKind::Open), Some(cursor)) => _ = cursor.open(),
+                (Item::Note(NoteKind::Close), Some(cursor)) => _ = cursor.close(),
                 _ => {}
             }
         }
@@ -149,7 +152,7 @@ pub(super) fn find_number(text: &[u8], at: usize, all_numbers: bool) -> Option<(
         read(Kind::Clock)
     } else if label.ends_with(b"%eval") || label.ends_with(b"wv=") {
         read(Kind::Score)
-    } else if !label.ends_with(b"%emt") && (!all_numbers || !starts_word(text, at)) {
+    } else if !label.ends_with(b"%emt") && (!all_numbers || !may_start_number(text, at)) {
         None
     } else {
         // An engine's score comes before a slash and its depth.
@@ -161,9 +164,22 @@ pub(super) fn find_number(text: &[u8], at: usize, all_numbers: bool) -> Option<(
     }
 }
 
+/// A number does not start inside a word, but a signed one may follow another, as in `+1-2`.
+#[inline]
+fn may_start_number(text: &[u8], at: usize) -> bool {
+    text[..at]
+        .last()
+        .is_none_or(|last| !last.is_ascii_alphanumeric() || last.is_ascii_digit() && b"+-".contains(&text[at]))
+}
+
 /// The longest line of legal, regularly written moves at `at`. Its moves are added to `lines`.
 fn find_line(text: &[u8], at: usize, cursor: &Cursor<VariantPosition>, lines: &mut Vec<Ply>) -> Option<(Field, usize)> {
-    LINE_LABELS.iter().find(|label| text[..at].ends_with(label))?;
+    let (before, rest) = text.split_at(at);
+    let is_advice = || {
+        before.ends_with(b". ")
+            && rest.iter().take(8).position(|&byte| byte == b' ').is_some_and(|end| rest[end..].starts_with(ADVICE))
+    };
+    (LINE_LABELS.iter().any(|label| before.ends_with(label)) || is_advice()).then_some(())?;
     let notation = if matches!(text[at..], [b'a'..=b'h', b'1'..=b'8', b'a'..=b'h', ..]) { IN_UCI } else { 0 };
     let starts = cursor.before.iter().map(|before| (before, FROM_BEFORE)).chain([(&cursor.now, 0)]);
     let read = |(start, origin): (&VariantPosition, u8)| {

@@ -1,5 +1,7 @@
 //! A number that comes back move after move under one label: a score, a depth, a node count.
 
+use rustc_hash::FxHashMap;
+
 use crate::columns::field::{Field, Kind, MATE};
 use crate::columns::purpose::{self, ECHO, FORM, QUANTITY, SCORE};
 use crate::entropy::{Channel, Coder, Counter, magnitude, mix};
@@ -29,6 +31,9 @@ pub(super) struct Series {
     costs: [u32; FORECASTS],
     misses: u64,
     forms: [(u8, Counter); CLASSES],
+    /// The score that last followed each pair of scores, and whether the latest ones did so again.
+    sequels: FxHashMap<u64, i64>,
+    echoes: u64,
 }
 
 /// Signs and trailing zeros are what spellings tend to depend on.
@@ -61,12 +66,15 @@ impl Series {
             drift: 0,
             costs: [0; FORECASTS],
             misses: 0,
+            sequels: FxHashMap::default(),
+            echoes: 0,
             forms,
         }
     }
 
     pub(super) fn next_game(&mut self) {
         (self.own, self.last, self.last_was_mate, self.misses) = ([0; 2], 0, [false; 2], 0);
+        self.echoes = 3;
     }
 
     /// Codes the form of a field whose value is known.
@@ -118,7 +126,11 @@ impl Series {
         let best = (0..usable).min_by_key(|&index| self.costs[index]).unwrap_or(0);
         let (forecast, label) = (forecasts[best] / unit, mix(self.label, best as u64));
         let (last_miss, own_miss) = (self.misses & 0xff, self.misses >> 8 & 0xff);
-        let miss = if kind == Kind::Score {
+        let pair = mix(mix(mover as u64, own as u64), self.last as u64);
+        let echo = if kind == Kind::Score { self.code_echo(channel, pair, given) } else { None };
+        let miss = if let Some(echo) = echo {
+            echo.wrapping_sub(forecast)
+        } else if kind == Kind::Score {
             // Seen from the mover's side, whose own move can only make things worse.
             let view = if best == 0 && mover == 1 { -1 } else { 1 };
             let other =
@@ -147,10 +159,26 @@ impl Series {
         for (cost, forecast) in self.costs.iter_mut().zip(forecasts) {
             *cost = *cost - *cost / 64 + 16 * magnitude(value.abs_diff(forecast)) as u32;
         }
+        if kind == Kind::Score {
+            self.sequels.insert(pair, value);
+        }
         self.drift = value.wrapping_sub(own).wrapping_add(previous);
         (self.own[mover], self.last, self.misses) = (value, value, self.misses << 8 | signed_magnitude(miss) & 0xff);
-        *neighbours = Neighbours { values: [value, previous, neighbours.values[1]], surprise: signed_magnitude(miss) };
+        *neighbours = Neighbours {
+            values: [value, previous, neighbours.values[1]],
+            surprise: if echo.is_some() { pair } else { signed_magnitude(miss) },
+        };
         value
+    }
+
+    /// An engine gives a position the same score each time, and games repeat their openings.
+    fn code_echo<C: Coder>(&mut self, channel: &mut Channel<C>, pair: u64, given: i64) -> Option<i64> {
+        let sequel = self.sequels.get(&pair).copied();
+        let contexts =
+            [mix(3, self.echoes & 0xff), mix(mix(4, self.echoes & 0xf), magnitude(self.last.unsigned_abs()))];
+        let echo = sequel.filter(|&sequel| channel.flag(ECHO, contexts, given == sequel));
+        self.echoes = self.echoes << 2 | (u64::from(sequel.is_some()) + u64::from(echo.is_some()));
+        echo
     }
 
     /// Codes whether a score is a mate, and if so gives it.

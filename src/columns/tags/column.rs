@@ -1,7 +1,6 @@
 //! Codes the values of one tag, or of one pair such as `WhiteTitle` and `BlackTitle`.
 
-use rustc_hash::FxHashMap;
-
+use super::guesses::{GUESSES, Guesser, Guesses};
 use super::known::{Key, Known, Recall, Spec, Spelling};
 use super::numerals::Numerals;
 use super::ratings::{self, Ratings};
@@ -15,7 +14,6 @@ use crate::entropy::{Channel, Coder, hash_bytes, magnitude, mix};
 use crate::game::Span;
 
 // Where a value comes from. Sources 0 to 2 are the guesses: by each key, and the last value.
-const GUESSES: usize = 3;
 const RECALLED: u32 = 3;
 const NEW: u32 = 4;
 const ABSENT: u32 = 5;
@@ -27,9 +25,7 @@ const GROUPS: usize = 1 << 15;
 pub(super) struct Column<C> {
     pub(super) channel: Channel<C>,
     spec: Spec,
-    /// The last value that went with each value of a key.
-    followers: FxHashMap<u64, Value>,
-    last: [Value; 2],
+    guesser: Guesser,
     /// The latest sources, three bits each, and for ratings whether they were numbers.
     history: u64,
     numbers: u64,
@@ -48,8 +44,7 @@ impl<C: Coder> Column<C> {
         Self {
             channel: Channel::new(coder, priors.counts, column, groups),
             spec,
-            followers: FxHashMap::default(),
-            last: Default::default(),
+            guesser: Guesser::default(),
             history: 0,
             numbers: 0,
             last_recalled: 0,
@@ -81,7 +76,7 @@ impl<C: Coder> Column<C> {
             None if self.spec.mentions.is_empty() => self.code_text(row, side, given, budget)?,
             None => {
                 let mut short = std::mem::take(&mut self.short);
-                mentions::abbreviate(given.unwrap_or_default(), self.spec.mentions, row, &mut short);
+                given.inspect(|text| mentions::abbreviate(text, self.spec.mentions, row, &mut short));
                 let mut value = self.code_text(row, side, given.and(Some(&short)), budget)?;
                 if mentions::expand(value.span.of(&row.store), self.spec.mentions, row, &mut short) {
                     value = Value::new(Span::push(&mut row.store, &short), &row.store);
@@ -107,10 +102,9 @@ impl<C: Coder> Column<C> {
     ) -> Option<Option<Value>> {
         let signed = self.spec.spelling == Spelling::RatingChange;
         let number = given.and_then(|text| ratings::parse(text, signed));
-        let had_none = !self.followers.is_empty() && self.followers.contains_key(&mix(0, row.values[side].hash));
+        let had_none = self.guesser.knows(row.values[side].hash);
         let state = mix(mix(side as u64, had_none.into()), self.numbers & 1);
-        let contexts =
-            [mix(state, u64::from(row.sources[side] == NEW as u8)), mix(mix(state, row.dialect), self.numbers & 15)];
+        let contexts = [mix(state, row.dialect << 1 | u64::from(row.sources[side] == NEW as u8))];
         let is_number = self.channel.flag(IS_NUMBER, contexts, number.is_some());
         self.numbers = self.numbers << 1 | u64::from(is_number);
         if !is_number {
@@ -129,87 +123,56 @@ impl<C: Coder> Column<C> {
     }
 
     fn code_text(&mut self, row: &mut Row, side: usize, given: Option<&[u8]>, budget: &mut Budget) -> Option<Value> {
-        let spec = self.spec;
-        let known_keys = spec.keys.map(|key| Row::resolve(key, side));
-        let keys = known_keys.map(|known| known.map_or(0, |known| row.hash(known)));
-        let list = if spec.recall == Recall::ListedByKey { keys[0] } else { 0 };
-        // Both players' last time controls are in one map, and any other keys in one each.
-        let filed = [mix(0, keys[0]), mix(u64::from(known_keys[1] != Some(Known::Black)), keys[1])];
-        let follower = |index: usize| self.followers.get(&filed[index]).filter(|_| keys[index] != 0).copied();
-        let is_player = spec.keys[0] == Key::Opponent;
-        let guesses = if spec.guesses {
-            [follower(0), follower(1), Some(self.last[side]).filter(|_| !is_player)]
-        } else {
-            [None; GUESSES]
-        };
+        let spec = &self.spec;
+        let guesses = self.guesser.guess(spec, row, side);
+        let (is_player, recalls) = (spec.keys[0] == Key::Opponent, spec.recall != Recall::Never);
+        self.words.open(if spec.recall == Recall::ListedByKey { guesses.keys[0] } else { 0 }, &mut row.store);
+        let (source, number) = if C::DECODES { (ABSENT, 0) } else { self.source_of(given, &guesses, &row.store) };
 
-        // A guess is offered once, however many agree on it, but that they agree is worth knowing.
-        let (mut offered, mut agreement, mut source) = (1 << NEW | 1 << ABSENT, 0, None);
-        for (index, guess) in guesses.iter().enumerate() {
-            let first = guess
-                .and_then(|guess| guesses.iter().position(|other| other.is_some_and(|other| other.hash == guess.hash)));
-            agreement = agreement * 8
-                + first.map_or(0, |first| 1 + first as u64 + 3 * u64::from(guess.is_some_and(|guess| guess.hash == 0)));
-            if let Some(guess) = guess.filter(|_| first == Some(index)) {
-                offered |= 1 << index;
-                source = source.or((!C::DECODES && guess.text(&row.store) == given).then_some(index as u32));
-            }
-        }
-        let mut number = None;
-        if spec.recall != Recall::Never {
-            offered |= 1 << RECALLED;
-            self.words.open(list, &mut row.store);
-            if !C::DECODES && source.is_none() {
-                number = given.and_then(|text| self.words.find(list, text, hash_bytes(text).max(1), &row.store));
-            }
-        }
-        let source = source.unwrap_or(if given.is_none() {
-            ABSENT
-        } else if number.is_some() {
-            RECALLED
+        let key_source = Row::resolve(spec.keys[0], side).map_or(0, |known| u64::from(row.sources[known as usize]));
+        let situation = (guesses.agreement << 8 | key_source) << 1 | side as u64;
+        // Whether an opening has a variation depends on the opening, not on the last games.
+        let habit = if spec.recall == Recall::ListedByKey && spec.keys[1] != Key::None {
+            guesses.keys[1]
         } else {
-            NEW
-        });
-        let key_source = known_keys[0].map_or(0, |known| u64::from(row.sources[known as usize]));
-        let situation = mix(mix(agreement, side as u64), key_source);
-        let subject = if spec.guesses {
-            guesses
-                .iter()
-                .flatten()
-                .next()
-                .filter(|_| !is_player && spec.recall != Recall::Never)
-                .map_or(0, |guess| guess.hash)
-        } else {
-            mix(keys[0], keys[1])
+            self.history & 0o77
         };
-        let contexts = [mix(mix(situation, row.dialect), self.history & 0o77), mix(situation, subject)];
-        let source = self.channel.pick(SOURCE, contexts, offered, source);
+        let context = mix(situation << 8 | row.dialect, habit);
+        let offered = guesses.distinct | u16::from(recalls) << RECALLED | 1 << NEW | 1 << ABSENT;
+        let source = self.channel.pick(SOURCE, [context], offered, source);
         self.history = self.history << 3 | u64::from(source);
 
         let mut detail = source as u8;
         let value = match source {
             ABSENT => Value::default(),
             RECALLED => {
-                let number = self.code_recalled(row, side, keys, &guesses, number.unwrap_or(0));
+                let number = self.code_recalled(row, side, guesses.keys, &guesses.values, number);
                 detail += if is_player && number < 4 { 4 } else { 0 };
-                self.words.take(list, number)?
+                self.words.take(number)?
             }
-            NEW => self.code_new(row, list, &guesses, given.unwrap_or_default(), budget)?,
-            _ => guesses[source as usize]?,
+            NEW => self.code_new(row, &guesses.values, given.unwrap_or_default(), budget)?,
+            _ => guesses.values[source as usize]?,
         };
-        self.last[side] = value;
-        if let Some(known) = spec.known {
+        if let Some(known) = self.spec.known {
             row.sources[known as usize + side] = detail;
         }
-        for index in (0..2).filter(|&index| {
-            spec.guesses && keys[index] != 0 && guesses[index].is_none_or(|guess| guess.hash != value.hash)
-        }) {
-            self.followers.insert(filed[index], value);
-        }
-        if is_player && side == 1 {
-            self.followers.insert(mix(0, value.hash), row.values[Known::White as usize]);
-        }
+        self.guesser.learn(&self.spec, row, side, &guesses, value);
         Some(value)
+    }
+
+    /// The cheapest source of a value, and if it is recalled its number.
+    #[inline]
+    fn source_of(&self, given: Option<&[u8]>, guesses: &Guesses, store: &[u8]) -> (u32, u64) {
+        let hash = given.map_or(0, |text| hash_bytes(text).max(1));
+        let is_right = |index: usize| {
+            guesses.distinct >> index & 1 == 1
+                && guesses.values[index].is_some_and(|guess| guess.hash == hash && guess.text(store) == given)
+        };
+        match ((0..GUESSES).find(|&index| is_right(index)), given) {
+            (Some(index), _) => (index as u32, 0),
+            (None, None) => (ABSENT, 0),
+            (None, Some(text)) => self.words.find(text, hash, store).map_or((NEW, 0), |number| (RECALLED, number)),
+        }
     }
 
     fn code_recalled(
@@ -248,7 +211,6 @@ impl<C: Coder> Column<C> {
     fn code_new(
         &mut self,
         row: &mut Row,
-        list: u64,
         guesses: &[Option<Value>; GUESSES],
         given: &[u8],
         budget: &mut Budget,
@@ -256,7 +218,7 @@ impl<C: Coder> Column<C> {
         self.spelt.clear();
         match self.spec.spelling {
             Spelling::Letters => {
-                let like = self.words.peek(list, 0).filter(|_| self.spec.recall == Recall::ListedByKey).or(guesses[2]);
+                let like = self.words.peek(0).filter(|_| self.spec.recall == Recall::ListedByKey).or(guesses[2]);
                 letters::code(
                     &mut self.channel,
                     given,
@@ -284,7 +246,7 @@ impl<C: Coder> Column<C> {
         }
         let value = Value::new(Span::push(&mut row.store, &self.spelt), &row.store);
         self.last_spelt = value.hash;
-        self.words.add(list, value);
+        self.words.add(value);
         Some(value)
     }
 }

@@ -136,7 +136,7 @@ use Spelling::*;
 pub(super) const SPECS: [Spec; 37] = [
     pair("", Recent, Letters).is(White).follows(Key::Opponent, Key::None),
     tag("TimeControl", Listed, Unrelated).is(TimeControl).follows(By(White), By(Black)),
-    tag("Event", Listed, Numbers).is(Event).follows(By(White), By(TimeControl)),
+    tag("Event", Listed, Numbers).is(Event).follows(By(White), By(TimeControl)).mentions(&[White, Black]),
     pair("Elo", Listed, Rating).is(WhiteElo),
     tag("Result", Listed, Letters).is(Result).unguessed(),
     pair("RatingDiff", Listed, RatingChange).is(WhiteChange),

@@ -25,7 +25,7 @@ pub(super) fn code<C: Coder>(
             // How far in it is, and whether the last letters were capitals, digits or small.
             mix(256 + index.min(20) as u64, history & 0x60_60_60)
         };
-        let contexts = [shape, history & 0xff, history & 0xff_ff, history & 0xff_ff_ff];
+        let contexts = [history & 0xff, shape, history & 0xff_ff, history & 0xff_ff_ff];
         let letter = channel.byte(LETTER, contexts, given.get(index).copied().unwrap_or(END));
         if letter == END {
             break;

@@ -28,6 +28,9 @@ pub(super) fn abbreviate(text: &[u8], tags: &[Known], row: &Row, out: &mut Vec<u
 /// Fills `out` with the full value. False, and `out` means nothing, if `text` mentions no tag.
 pub(super) fn expand(text: &[u8], tags: &[Known], row: &Row, out: &mut Vec<u8>) -> bool {
     out.clear();
+    if memchr::memchr(MENTION, text).is_none() {
+        return false;
+    }
     let mut rest = text;
     for _ in tags {
         let Some(at) = rest.iter().position(|&byte| byte == MENTION) else { break };

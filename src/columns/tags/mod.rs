@@ -1,6 +1,7 @@
 //! Tags, a column for each. A column can be decoded with just the few that it depends on.
 
 mod column;
+mod guesses;
 mod known;
 mod letters;
 mod mentions;
@@ -86,16 +87,19 @@ impl<C: Coder> Tags<C> {
         budget.spend(order.len() / 8)?;
         (self.row.values, self.row.sources, self.row.ratings, self.row.dialect) =
             (Default::default(), Default::default(), [None; 2], *dialect);
-        self.given.clear();
         let mut tags = game.tags.iter().enumerate().peekable();
+        self.given.clear();
         self.given.extend(
-            order.iter().map(|name| tags.next_if(|(_, tag)| game.text(tag.name) == name).map(|(index, _)| index)),
+            order
+                .iter()
+                .filter(|_| !C::DECODES)
+                .map(|name| tags.next_if(|(_, tag)| game.text(tag.name) == name).map(|(index, _)| index)),
         );
         self.decoded.clear();
         self.decoded.resize(order.len(), Value::default());
         for step in steps {
             if let Some(column) = &mut self.columns[step.column] {
-                let given = self.given[step.slot].map(|index| game.text(game.tags[index].value));
+                let given = self.given.get(step.slot).copied().flatten().map(|index| game.text(game.tags[index].value));
                 self.decoded[step.slot] = column.code(&mut self.row, &mut self.ratings, step.side, given, budget)?;
             }
         }

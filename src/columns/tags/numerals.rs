@@ -110,8 +110,16 @@ impl Numerals {
                     let small = self.small_id[usize::from(self.last_id_small)]
                         .code(&mut channel.coder, places.iter().all(|&place| place < 36));
                     self.last_id_small = small;
-                    places.into_iter().fold(0, |id, place| {
-                        id * 62 + i64::from(channel.coder.choose(place, if small { 36 } else { 62 }))
+                    let base = if small { 36 } else { 62 };
+                    // Four characters at a time are as many as one choice can hold.
+                    places.as_chunks::<4>().0.iter().fold(0, |id, four| {
+                        let number = channel
+                            .coder
+                            .choose(four.iter().fold(0, |number, place| number * base + place), base.pow(4));
+                        let place = |power: u32| {
+                            if small { number / 36u32.pow(power) % 36 } else { number / 62u32.pow(power) % 62 }
+                        };
+                        [3, 2, 1, 0].into_iter().fold(id, |id, power| id * 62 + i64::from(place(power)))
                     })
                 }
                 Kind::BackRank => channel.coder.choose(given.value as u32, 960).into(),

@@ -86,12 +86,8 @@ impl Ratings {
         let (expected, dialect) = (i64::from(player.next[self.speed]), mix(row.dialect, side as u64));
         let state = mix(u64::from(player.misses & 3), u64::from(player.unchanged));
         let white_missed = if side == 0 { 2 } else { self.white.1 };
-        let hit = expected != 0
-            && channel.flag(
-                RATING_HIT,
-                [mix(state, row.dialect), mix(mix(state, white_missed), row.sources[side].into())],
-                given == expected,
-            );
+        let hit =
+            expected != 0 && channel.flag(RATING_HIT, [mix(mix(state, row.dialect), white_missed)], given == expected);
         let rating = if hit {
             expected
         } else if player.latest != 0 {

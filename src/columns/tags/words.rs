@@ -16,42 +16,46 @@ pub(super) struct Words {
     column: u64,
     vocabulary: fn() -> &'static Vocabulary,
     values: Vec<Value>,
-    /// Lists of places in `values`, by key. A recent list has its latest last.
-    lists: FxHashMap<u64, Vec<u32>>,
+    /// Lists of places in `values`. A recent list has its latest last.
+    lists: Vec<Vec<u32>>,
+    keys: FxHashMap<u64, usize>,
+    /// The key and the place of the list in use.
+    open: (u64, usize),
     /// For the encoder: by key and hash, a value's place in its list, or if that moves in `values`.
     places: Option<FxHashMap<u64, u32>>,
 }
 
 impl Words {
     pub(super) fn new(recall: Recall, column: u64, vocabulary: fn() -> &'static Vocabulary, encodes: bool) -> Self {
-        Self {
-            recall,
-            column,
-            vocabulary,
-            values: Vec::new(),
-            lists: FxHashMap::default(),
-            places: encodes.then(FxHashMap::default),
-        }
+        let (values, lists, keys) = Default::default();
+        Self { recall, column, vocabulary, values, lists, keys, open: (0, 0), places: encodes.then(FxHashMap::default) }
     }
 
-    /// Makes sure that a key's list exists, starting with what the vocabulary has for it.
+    /// Turns to a key's list, which starts with what the vocabulary has for it. This comes before
+    /// the other methods.
     #[inline]
     pub(super) fn open(&mut self, key: u64, store: &mut Vec<u8>) {
-        if !self.lists.contains_key(&key) {
-            self.lists.insert(key, Vec::new());
-            if self.recall != Recall::Recent {
+        if self.lists.is_empty() || key != self.open.0 {
+            self.open = (key, *self.keys.entry(key).or_insert(self.lists.len()));
+        }
+        if self.open.1 == self.lists.len() {
+            self.lists.push(Vec::new());
+            if matches!(self.recall, Recall::Listed | Recall::ListedByKey) {
                 for word in (self.vocabulary)().list(self.column, key) {
-                    self.add(key, Value::new(Span::push(store, word), store));
+                    self.add(Value::new(Span::push(store, word), store));
                 }
             }
         }
     }
 
-    pub(super) fn add(&mut self, key: u64, value: Value) {
-        let Some(list) = self.lists.get_mut(&key) else { return };
+    pub(super) fn add(&mut self, value: Value) {
+        if self.recall == Recall::Never {
+            return;
+        }
+        let list = &mut self.lists[self.open.1];
         if let Some(places) = &mut self.places {
             places.insert(
-                mix(key, value.hash),
+                mix(self.open.0, value.hash),
                 if self.recall == Recall::Recent { self.values.len() } else { list.len() } as u32,
             );
         }
@@ -61,17 +65,17 @@ impl Words {
 
     /// The number that names `text`, whose hash is `hash`.
     #[inline]
-    pub(super) fn find(&self, key: u64, text: &[u8], hash: u64, store: &[u8]) -> Option<u64> {
-        let (list, mut place) = (self.lists.get(&key)?, *self.places.as_ref()?.get(&mix(key, hash))?);
+    pub(super) fn find(&self, text: &[u8], hash: u64, store: &[u8]) -> Option<u64> {
+        let mut place = *self.places.as_ref()?.get(&mix(self.open.0, hash))?;
         if self.recall == Recall::Recent {
-            place = list.iter().rev().take(FARTHEST).position(|&word| word == place)? as u32;
+            place = self.lists[self.open.1].iter().rev().take(FARTHEST).position(|&word| word == place)? as u32;
         }
-        self.peek(key, place.into()).filter(|value| value.span.of(store) == text).map(|_| place.into())
+        self.peek(place.into()).filter(|value| value.span.of(store) == text).map(|_| place.into())
     }
 
     #[inline]
-    pub(super) fn peek(&self, key: u64, number: u64) -> Option<Value> {
-        let (list, number) = (self.lists.get(&key)?, usize::try_from(number).ok()?);
+    pub(super) fn peek(&self, number: u64) -> Option<Value> {
+        let (list, number) = (&self.lists[self.open.1], usize::try_from(number).ok()?);
         let place =
             if self.recall == Recall::Recent { list.len().checked_sub(1)?.checked_sub(number)? } else { number };
         Some(self.values[*list.get(place)? as usize])
@@ -79,10 +83,10 @@ impl Words {
 
     /// The value that `number` names, which becomes the most recent.
     #[inline]
-    pub(super) fn take(&mut self, key: u64, number: u64) -> Option<Value> {
-        let value = self.peek(key, number)?;
+    pub(super) fn take(&mut self, number: u64) -> Option<Value> {
+        let value = self.peek(number)?;
         if self.recall == Recall::Recent {
-            let list = self.lists.get_mut(&key).filter(|_| number < FARTHEST as u64)?;
+            let list = Some(&mut self.lists[self.open.1]).filter(|_| number < FARTHEST as u64)?;
             let word = list.remove(list.len() - 1 - number as usize);
             list.push(word);
         }

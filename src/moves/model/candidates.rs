@@ -1,12 +1,12 @@
 //! The features of each piece that may move, and of each square that it may go to.
 
-use shakmaty::attacks::{attacks, bishop_attacks, king_attacks, knight_attacks, rook_attacks};
+use shakmaty::attacks::{king_attacks, knight_attacks};
 use shakmaty::{Bitboard, Color, Position, Role, Square};
 
 use super::layout::{self, STATES};
 use super::scene::{BOOK_MOVES, MEMORIES, Scene};
 use crate::entropy::mix;
-use crate::rules::pawn_captures;
+use crate::rules::{bishop_attacks, pawn_captures, reach, rook_attacks};
 
 const FACTS: usize = 5;
 
@@ -55,7 +55,7 @@ impl Scene<'_> {
     }
 
     #[inline(always)]
-    fn runs(&self, salt: u64) -> [u32; MEMORIES] {
+    pub(super) fn runs(&self, salt: u64) -> [u32; MEMORIES] {
         let mut runs = [0; MEMORIES];
         for (run, memory) in runs.iter_mut().zip(self.memories) {
             *run = layout::hashed(layout::HASHED, mix(memory, salt));
@@ -159,7 +159,7 @@ impl Scene<'_> {
                     retakes,
                 ]),
             ];
-            visit(Candidate::new(from, rows, facts, runs, role * 64 + square));
+            visit(Candidate::new(from, rows, facts, runs, role.min(1) * 64 + square));
         }
     }
 
@@ -168,13 +168,13 @@ impl Scene<'_> {
     pub(crate) fn each_target(&self, from: Square, mut visit: impl FnMut(Candidate<3>)) {
         let (view, [last, own, _]) = (&self.legal.view, self.context.trail);
         let (role, last_square) = (self.role(from), self.last_square());
-        let (piece, occupied) = (Role::ALL[role].of(Color::White), view.occupied() ^ from);
+        let (piece, occupied) = (Role::ALL[role], view.occupied() ^ from);
         let (zone, lingers) = (king_attacks(self.their_king), self.lingers(from));
         let endangered = self.hanging & view.ours ^ self.hanging & from;
         let hangs = usize::from(self.hanging.contains(from));
         let runs = self.runs(1 + (role * 64 + from as usize) as u64);
         for to in self.targets(from) {
-            let (square, sees) = (to as usize, attacks(to, piece, occupied));
+            let (square, sees) = (to as usize, reach(to, piece, occupied));
             let taken = self.worth(view.theirs & to);
             let loses = usize::from(self.losing[role].contains(to));
             let checks = usize::from(sees.contains(self.their_king));

@@ -1,9 +1,9 @@
 //! Which squares a side attacks, and with how cheap a piece.
 
-use shakmaty::attacks::{bishop_attacks, king_attacks, knight_attacks, rook_attacks};
+use shakmaty::attacks::{king_attacks, knight_attacks};
 use shakmaty::{Bitboard, Square};
 
-use crate::rules::{View, pawn_captures};
+use crate::rules::{View, bishop_attacks, pawn_captures, rook_attacks};
 
 pub(super) struct Control {
     /// Attacked by a pawn; by a minor piece or less; a rook or less; a queen or less; anything.

@@ -82,10 +82,10 @@ pub(super) const HASHED: Range<usize> = TARGET_AIMS.end()..NAMED.start;
 pub(crate) const NAMED: Range<usize> = WEIGHTS - (3 << 16)..WEIGHTS;
 pub(crate) const WEIGHTS: usize = 9 << 16;
 
-/// The start of a run of weights within `part`, long enough for every role on every square.
+/// The start of a run of weights within `part`, long enough for a pawn and a piece on each square.
 #[inline(always)]
 pub(super) fn hashed(part: Range<usize>, hash: u64) -> u32 {
-    part.start as u32 + (((hash >> 32) * (part.len() - 6 * 64) as u64) >> 32) as u32
+    part.start as u32 + (((hash >> 32) * (part.len() - 2 * 64) as u64) >> 32) as u32
 }
 
 pub(crate) const FILE_BYTES: usize = ROWS * WIDTH + WEIGHTS;

@@ -8,12 +8,13 @@ pub(crate) mod layout;
 mod odds;
 mod scene;
 
+use arrayvec::ArrayVec;
 pub(crate) use candidates::Candidate;
 pub(crate) use context::{Context, Hints};
 use layout::{FILE_BYTES, ROW_SCALE, ROWS, SCORE_SCALE};
 use odds::Odds;
 pub(crate) use scene::Scene;
-use shakmaty::{Chess, Move, Rank, Role};
+use shakmaty::{Chess, Move, Rank, Role, Square};
 
 use crate::entropy::Coder;
 use crate::rules::{Legal, PROMOTIONS};
@@ -33,19 +34,32 @@ fn row(index: u32) -> &'static Row {
     &FILE.0[..ROWS * WIDTH].as_chunks().0[index as usize]
 }
 
-/// How likely a candidate is, as a logarithm in units of [`SCORE_SCALE`].
-#[inline(always)]
-fn score<K: Kernel, const N: usize>(kernel: K, hidden: &K::Hidden, candidate: Candidate<N>) -> i32 {
-    const SHIFT: u32 = (ROW_SCALE * ROW_SCALE / SCORE_SCALE).ilog2();
-    let mut rows = [row(0); N];
-    for (slot, index) in rows.iter_mut().zip(candidate.rows) {
-        *slot = row(index);
+/// Candidates whose rows are on their way into the cache.
+struct Pending<const N: usize>(ArrayVec<(Square, [&'static Row; N], i32), 64>);
+
+impl<const N: usize> Pending<N> {
+    #[inline(always)]
+    fn push(&mut self, kernel: impl Kernel, candidate: Candidate<N>) {
+        let mut rows = [row(0); N];
+        for (slot, index) in rows.iter_mut().zip(candidate.rows) {
+            *slot = row(index);
+            kernel.prefetch(&slot[0]);
+        }
+        let mut weights = 0;
+        for index in candidate.weights {
+            weights += i32::from(FILE.0[ROWS * WIDTH + index as usize] as i8);
+        }
+        self.0.push((candidate.square, rows, weights));
     }
-    let mut score = kernel.score(hidden, rows) >> SHIFT;
-    for index in candidate.weights {
-        score += i32::from(FILE.0[ROWS * WIDTH + index as usize] as i8);
+
+    /// A score says how likely a candidate is, as a logarithm in units of [`SCORE_SCALE`].
+    #[inline(always)]
+    fn score<K: Kernel>(&self, kernel: K, hidden: &K::Hidden, odds: &mut Odds) {
+        const SHIFT: u32 = (ROW_SCALE * ROW_SCALE / SCORE_SCALE).ilog2();
+        for &(square, rows, weights) in &self.0 {
+            odds.push(square, (kernel.score(hidden, rows) >> SHIFT) + weights);
+        }
     }
-    score
 }
 
 /// Codes one move, which is `given` when encoding. `None` if there is no such legal move.
@@ -60,17 +74,23 @@ pub(crate) fn code<C: Coder>(
     let legal = Legal::new(position);
     let view = &legal.view;
     let mut scene = Scene::new(kernel, &legal, context);
+    // The hashed weights are seldom in the cache, and can be on their way during the hidden layer.
+    for run in scene.runs(0) {
+        for line in 0..=2 {
+            kernel.prefetch(FILE.0.get(ROWS * WIDTH + run as usize + 64 * line).unwrap_or(&0));
+        }
+    }
     let movable = scene.find_moves();
-    let hidden = kernel.hidden(scene.inputs().map(row));
-
-    let mut odds = Odds::new();
+    let (mut odds, mut pieces, mut squares) = (Odds::new(), Pending(ArrayVec::new()), Pending(ArrayVec::new()));
     if movable.more_than_one() {
         scene.each_piece(
             movable,
             #[inline(always)]
-            |piece| odds.push(piece.square, score(kernel, &hidden, piece)),
+            |piece| pieces.push(kernel, piece),
         );
     }
+    let hidden = kernel.hidden(scene.inputs().map(row));
+    pieces.score(kernel, &hidden, &mut odds);
     let from = odds.code(coder, movable, given.and_then(Move::from).map(|from| view.mirror(from)))?;
 
     let targets = scene.targets(from);
@@ -78,9 +98,10 @@ pub(crate) fn code<C: Coder>(
         scene.each_target(
             from,
             #[inline(always)]
-            |target| odds.push(target.square, score(kernel, &hidden, target)),
+            |target| squares.push(kernel, target),
         );
     }
+    squares.score(kernel, &hidden, &mut odds);
     let to = odds.code(coder, targets, given.map(|given| view.mirror(given.to())))?;
 
     let role = view.role_at(from)?;

@@ -1,13 +1,13 @@
 //! The tactical facts of a position, and the inputs of the hidden layer.
 
-use shakmaty::attacks::{bishop_attacks, knight_attacks, rook_attacks};
+use shakmaty::attacks::knight_attacks;
 use shakmaty::{Bitboard, CastlingSide, Position, Square};
 
 use super::context::Context;
 use super::control::Control;
 use super::layout::{self, STATES};
 use crate::entropy::mix;
-use crate::rules::{Legal, pawn_captures};
+use crate::rules::{Legal, bishop_attacks, pawn_captures, rook_attacks};
 use crate::simd::Kernel;
 
 /// Up to this move number the model knows positions and opening names by heart.

@@ -9,13 +9,15 @@ use crate::game::{Game, Item, NoteKind, Span};
 const RECENT_STYLES: usize = 8;
 /// A search writes a game some hundreds of times. To keep the time linear, a search that finds
 /// little uses up credit, counted in segments, and each game earns this fraction of its own.
-const EARNING_DIVISOR: usize = 100;
+const EARNING_DIVISOR: usize = 200;
 const STARTING_CREDIT: usize = 8000;
 /// The cost of a patch besides its bytes, and the most that it is charged for those.
 const PATCH_COST: usize = 4;
 const DEAREST_TEXT: usize = 24;
 /// A search that saves this much costs no credit.
 const WORTHWHILE_SAVING: usize = 60;
+
+const MOST_ROUNDS: usize = 6;
 
 pub(crate) struct Fitter {
     writer: Writer,
@@ -94,6 +96,7 @@ impl Fitter {
                 texts.push(text);
                 Some(())
             });
+
             patches.iter_mut().zip(texts).for_each(|(patch, text)| patch.text = game.store(text));
         }
         Layout { style, patches }
@@ -107,7 +110,7 @@ impl Fitter {
         actual: Actual<'a>,
         mut differs: impl FnMut(Patch, &'a [u8]) -> Option<()>,
     ) {
-        self.writer.take_up(style);
+        self.writer.pen.change(style);
         self.scratch.clear();
         self.writer.write_segments(game, &mut self.scratch, |index, out, start| {
             let segment = actual.segment(index);
@@ -121,17 +124,22 @@ impl Fitter {
         });
     }
 
+    /// What a style's patches cost, if that is less than `bound`.
+    fn cost(&mut self, game: &Game, actual: Actual, style: Style, bound: usize) -> Option<usize> {
+        let mut cost = 0;
+        self.compare(game, style, actual, |patch, text| {
+            cost += PATCH_COST + (patch.cut as usize + text.len()).min(DEAREST_TEXT);
+            (cost < bound).then_some(())
+        });
+        (cost < bound).then_some(cost)
+    }
+
     /// Makes `style` the `best` if it costs less.
     fn try_style(&mut self, game: &Game, actual: Actual, style: Style, best: &mut (Style, usize)) {
-        if best.1 > 0 && (style != best.0 || best.1 == usize::MAX) {
-            let mut cost = 0;
-            self.compare(game, style, actual, |patch, text| {
-                cost += PATCH_COST + (patch.cut as usize + text.len()).min(DEAREST_TEXT);
-                (cost < best.1).then_some(())
-            });
-            if cost < best.1 {
-                *best = (style, cost);
-            }
+        if best.1 > 0
+            && let Some(cost) = self.cost(game, actual, style, best.1)
+        {
+            *best = (style, cost);
         }
     }
 
@@ -145,33 +153,64 @@ impl Fitter {
         if best.1 == 0 || price > self.credit.min(STARTING_CREDIT * EARNING_DIVISOR) {
             return best;
         }
-        let (first_cost, widths) = (best.1, line_widths(game, actual));
-        loop {
-            let before = best.1;
-            for (knob, settings) in SETTINGS.iter().enumerate() {
-                for setting in 0..settings.len() as u8 {
-                    let style = best.0.with(knob, setting);
-                    if knob == Knob::Wrap as usize || knob == Knob::Flow as usize {
-                        for width in widths {
-                            self.try_style(game, actual, style.with(Knob::Width as usize, width), &mut best);
-                        }
-                    }
-                    self.try_style(game, actual, style, &mut best);
-                }
-            }
-            for step in [1, -1, 2, -2] {
-                let width = best.0.get(Knob::Width).saturating_add_signed(step);
-                self.try_style(game, actual, best.0.with(Knob::Width as usize, width), &mut best);
-            }
-            if best.1 == 0 || best.1 == before {
-                break;
-            }
+        let (first_cost, changes) = (best.1, changes(line_widths(game, actual)));
+        self.descend(game, actual, &changes, &mut best);
+        // The style of earlier games may be a dead end for this one.
+        if best.1 > WORTHWHILE_SAVING {
+            let mut afresh = (Style::default(), usize::MAX);
+            self.try_style(game, actual, afresh.0, &mut afresh);
+            self.descend(game, actual, &changes, &mut afresh);
+            best = if afresh.1 < best.1 { afresh } else { best };
         }
-        if first_cost - best.1 < WORTHWHILE_SAVING {
+        if first_cost - best.1 < WORTHWHILE_SAVING && best.1 > 0 {
             self.credit -= price;
         }
         best
     }
+
+    /// Makes the changes that help, those that help most first, until none does.
+    fn descend(&mut self, game: &Game, actual: Actual, changes: &[Change], best: &mut (Style, usize)) {
+        let apply = |style: Style, change: Change| {
+            change.into_iter().fold(style, |style, (knob, setting)| style.with(knob, setting))
+        };
+        for _ in 0..MOST_ROUNDS {
+            let (style, bound) = *best;
+            let width = |step| [(Knob::Width as usize, style.get(Knob::Width).saturating_add_signed(step)); 3];
+            let new = changes
+                .iter()
+                .copied()
+                .chain([1, -1, 2, -2].map(width))
+                .filter(|&change| bound > 0 && apply(style, change) != style);
+            let mut helpful: Vec<_> = new
+                .filter_map(|change| Some((self.cost(game, actual, apply(style, change), bound)?, change)))
+                .collect();
+            if helpful.is_empty() {
+                return;
+            }
+            helpful.sort_by_key(|&(cost, _)| cost);
+            helpful.into_iter().for_each(|(_, change)| self.try_style(game, actual, apply(best.0, change), best));
+        }
+    }
+}
+
+/// Up to three knobs with their new settings. Fewer are given by repeating one.
+type Change = [(usize, u8); 3];
+
+/// Every setting of every knob, and together those that may only help together.
+fn changes(widths: [u8; 3]) -> Vec<Change> {
+    let settings = |knob: usize| (0..SETTINGS[knob].len() as u8).map(move |setting| (knob, setting));
+    let mut changes: Vec<Change> = (0..SETTINGS.len()).flat_map(settings).map(|setting| [setting; 3]).collect();
+    for setting in settings(Knob::Wrap as usize).chain(settings(Knob::Flow as usize)) {
+        changes.extend(widths.map(|width| [setting, setting, (Knob::Width as usize, width)]));
+    }
+    changes.extend(
+        settings(Knob::BeforeResult as usize).map(|setting| [setting, setting, (Knob::ResultWraps as usize, 1)]),
+    );
+    for after_numbers in 1..=2 {
+        let [white, black] = [Knob::AfterDot, Knob::AfterBlackDots].map(|knob| (knob as usize, after_numbers));
+        changes.extend(settings(Knob::Space as usize).map(|setting| [setting, white, black]));
+    }
+    changes
 }
 
 /// Likely widths: the longest line of the moves, one less than the shortest, and the usual one.

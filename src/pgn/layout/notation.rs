@@ -78,7 +78,7 @@ impl Pen {
         let (mut letter, mut file, mut rank, mut hyphen) =
             (true, ply.names_file | pawn & captures, ply.names_rank, false);
         match self.style.get(Knob::Form) {
-            0 => {}
+            0 => file |= rank & (self.style.get(Knob::SameFile) != 0),
             form @ 1..=4 => (letter, file, rank, hyphen) = (form < 3, true, true, form == 1 || form == 4),
             form => (file, rank) = (file | (!pawn & (form != 6)), rank | (!pawn & (form != 5))),
         }

@@ -1,6 +1,6 @@
 //! A style made ready for writing.
 
-use super::style::{Knob, SPACE, Style};
+use super::style::{Knob, SETTINGS, SPACE, Style};
 
 /// A short text that is copied as one vector, without a call.
 #[derive(Clone, Copy, Default)]
@@ -47,19 +47,39 @@ pub(super) struct Pen {
 
 impl Pen {
     pub(super) fn new(style: Style) -> Self {
+        let mut pen = Self { style, words: [Word::EMPTY; _], pieces: Default::default() };
+        pen.prepare(|_| true);
+        pen
+    }
+
+    /// Takes up another style. A search tries many that differ in one knob.
+    pub(super) fn change(&mut self, style: Style) {
+        let (old, new) = (self.style.settings(), style.settings());
+        if old != new {
+            let differs = |knob: usize| old[knob] != new[knob];
+            let all = differs(Knob::Newline as usize) || differs(Knob::Space as usize);
+            self.style = style;
+            self.prepare(|knob| all || differs(knob));
+        }
+    }
+
+    fn prepare(&mut self, stale: impl Fn(usize) -> bool) {
+        let style = self.style;
         let newline = style.text(Knob::Newline);
         let space = if style.text(Knob::Space) == b"\n" { newline } else { style.text(Knob::Space) };
-        let words = std::array::from_fn(|knob| {
-            let mut word = Word::default();
-            for &byte in super::style::SETTINGS[knob][usize::from(style.settings()[knob])] {
+        for (knob, word) in self.words.iter_mut().enumerate().filter(|(knob, _)| stale(*knob)) {
+            *word = Word::EMPTY;
+            for &byte in SETTINGS[knob][usize::from(style.settings()[knob])] {
                 match byte {
                     b'\n' if knob != Knob::Newline as usize => word.extend(newline),
                     SPACE => word.extend(space),
                     _ => word.extend(&[byte]),
                 }
             }
-            word
-        });
+        }
+        if !stale(Knob::Pieces as usize) {
+            return;
+        }
         const WHITE: [&str; 6] = ["", "♘", "♗", "♖", "♕", "♔"];
         const BLACK: [&str; 6] = ["", "♞", "♝", "♜", "♛", "♚"];
         let letters = match style.get(Knob::Pieces) {
@@ -75,7 +95,7 @@ impl Pen {
             word.extend(text.as_bytes());
             word
         };
-        Self { style, words, pieces: letters.map(|side| side.map(word)) }
+        self.pieces = letters.map(|side| side.map(word));
     }
 
     #[inline(always)]

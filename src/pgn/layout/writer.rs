@@ -20,15 +20,9 @@ impl Default for Writer {
 }
 
 impl Writer {
-    pub(super) fn take_up(&mut self, style: Style) {
-        if self.pen.style != style {
-            self.pen = Pen::new(style);
-        }
-    }
-
     /// Appends a game's exact text. `None` if the layout or the notes do not fit the game.
     pub(crate) fn write(&mut self, game: &Game, layout: &Layout, out: &mut Vec<u8>) -> Option<()> {
-        self.take_up(layout.style);
+        self.pen.change(layout.style);
         let mut patches = layout.patches.as_slice();
         self.write_segments(game, out, |segment, out, start| match patches.split_first() {
             Some((patch, rest)) if patch.segment as usize == segment => {

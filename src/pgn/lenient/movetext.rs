@@ -151,7 +151,11 @@ impl Lenient<'_> {
             } else {
                 Cause::BadVariation
             })?,
-            Token::Close => builder.close().ok_or(Cause::UnknownWord)?,
+            Token::Close if builder.close().is_some() => {}
+            Token::Close => {
+                self.report(Cause::StrayParenthesis, end);
+                return Ok(());
+            }
             Token::Number { .. } | Token::Marker(_) | Token::Harmless => return Ok(()),
             Token::Unknown => return Err(Cause::UnknownWord),
         }

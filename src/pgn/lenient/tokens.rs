@@ -6,8 +6,8 @@ use crate::game::Marker;
 use crate::pgn::layout::{MARKS, SIGNS};
 
 /// Words that say nothing about the moves. They are kept as layout.
-const HARMLESS: [&str; 14] =
-    ["e.p.", "e.p", "ep", "(e.p.)", "(ep)", "(=)", "(+)", "++", "+", "#", "mate", "checkmate", "resigns", ","];
+const HARMLESS: [&str; 15] =
+    ["e.p.", "e.p", "ep", "(e.p.)", "(ep)", "(=)", "(+)", "++", "+", "#", "mate", "checkmate", "resigns", ",", "}"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Token {

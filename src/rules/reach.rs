@@ -1,0 +1,51 @@
+//! What a piece attacks, without a branch on its role: roles follow each other unpredictably.
+
+use shakmaty::attacks::{king_attacks, knight_attacks, pawn_attacks};
+use shakmaty::{Bitboard, Board, Color, Role, Square};
+
+use super::{bishop_attacks, rook_attacks};
+
+/// By role and square: the steps of a White pawn, a knight or a king.
+static STEPS: [[Bitboard; 64]; 6] = {
+    let mut steps = [[Bitboard::EMPTY; 64]; 6];
+    let mut index = 0;
+    while index < 64 {
+        let square = Square::ALL[index];
+        steps[0][index] = pawn_attacks(Color::White, square);
+        steps[1][index] = knight_attacks(square);
+        steps[5][index] = king_attacks(square);
+        index += 1;
+    }
+    steps
+};
+
+/// The squares that a piece attacks. A pawn is taken to go up the board.
+#[inline(always)]
+pub(crate) fn reach(from: Square, role: Role, occupied: Bitboard) -> Bitboard {
+    const DIAGONAL: [u64; 6] = [0, 0, !0, 0, !0, 0];
+    const STRAIGHT: [u64; 6] = [0, 0, 0, !0, !0, 0];
+    let role = role as usize - 1;
+    STEPS[role][from as usize]
+        | bishop_attacks(from, occupied) & Bitboard(DIAGONAL[role])
+        | rook_attacks(from, occupied) & Bitboard(STRAIGHT[role])
+}
+
+/// The pieces of `color` that attack a square.
+#[inline(always)]
+pub(crate) fn attackers(board: &Board, square: Square, color: Color, occupied: Bitboard) -> Bitboard {
+    board.by_color(color)
+        & (knight_attacks(square) & board.knights()
+            | pawn_attacks(!color, square) & board.pawns()
+            | bishop_attacks(square, occupied) & board.bishops_and_queens()
+            | rook_attacks(square, occupied) & board.rooks_and_queens()
+            | king_attacks(square) & board.kings())
+}
+
+/// Whether the mover's king is safe after a piece goes from one square to another.
+#[inline(always)]
+pub(crate) fn keeps_king_safe(board: &Board, mover: Color, from: Square, to: Square) -> bool {
+    board.king_of(mover).is_some_and(|king| {
+        let king = if king == from { to } else { king };
+        (attackers(board, king, !mover, board.occupied() ^ from | to) & !Bitboard::from(to)).is_empty()
+    })
+}
