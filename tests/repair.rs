@@ -52,9 +52,9 @@ fn one_coin_reaches_every_square_of_every_small_board() {
 
 #[test]
 fn bytes_are_a_board() {
-    let bytes: Vec<u8> = (0..64u32).map(|index| (index * index * 37 + 11) as u8).collect();
+    let bytes: Vec<u8> = (0..1024u32).map(|index| (index * index * 37 / 7 + 11) as u8).collect();
     for length in 0..=bytes.len() {
-        let board: Vec<bool> = (0..512).map(|bit| bit / 8 < length && bytes[bit / 8] >> (bit % 8) & 1 == 1).collect();
+        let board: Vec<bool> = (0..8192).map(|bit| bit / 8 < length && bytes[bit / 8] >> (bit % 8) & 1 == 1).collect();
         assert_eq!(syndrome_of_bytes(&bytes[..length]), syndrome(&board).unwrap() as u64);
     }
 }

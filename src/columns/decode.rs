@@ -160,7 +160,7 @@ impl<'a> Decoder<'a> {
                     game.number_from(&position);
                     let start = Walker::new(position, tags.row.hints());
                     let (mut walker, written) = (start.clone(), chosen && depth == Depth::Text);
-                    game.plies.iter_mut().try_for_each(|ply| walker.advance(&mut main, ply, written))?;
+                    walker.advance(&mut main, &mut game.plies, written)?;
                     final_position::restore(game, &walker.position);
                     if sidelines::has_any(game, &draft) {
                         sidelines::code(&mut side, &mut odds, game, &mut draft, &start)?;

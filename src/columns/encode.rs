@@ -68,7 +68,7 @@ fn encode_with<M: MoveCoder + Default>(
         for ((game, draft), hints) in page {
             let Ok(start) = game.start().map(|position| Walker::new(position, *hints)) else { continue };
             let mut walker = start.clone();
-            game.plies.iter_mut().try_for_each(|ply| walker.advance(&mut main, ply, false))?;
+            walker.advance(&mut main, &mut game.plies, false)?;
             if sidelines::has_any(game, draft) {
                 sidelines::code(&mut side, &mut odds, game, draft, &start)?;
             }

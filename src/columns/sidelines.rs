@@ -65,7 +65,7 @@ pub(super) fn code<M: MoveCoder>(
         match &mut note.kind {
             NoteKind::Open => cursor.open()?,
             NoteKind::Close => cursor.close()?,
-            NoteKind::Move(ply) => cursor.step().advance(coder, ply, true)?,
+            NoteKind::Move(ply) => cursor.step().advance(coder, std::slice::from_mut(ply), true)?,
             NoteKind::Comment(_) | NoteKind::LineComment(_) => {
                 for (_, line) in
                     fields.split_off(..comments.next()?.1 as usize)?.iter().filter(|(kind, _)| *kind == Kind::Line)

@@ -39,7 +39,7 @@ impl Ply {
     pub(crate) fn play(position: &mut VariantPosition, played: Option<Move>) -> Option<Self> {
         let mut ply = Self::unmarked(played);
         match (position, played) {
-            (VariantPosition::Chess(position), Some(played)) => ply.play_chess(position, played),
+            (VariantPosition::Chess(position), Some(played)) => ply = Self::play_chess(position, played),
             (position, Some(played)) => ply.play_variant(position, played),
             (position, None) => *position = rules::after_null_move(position)?,
         }
@@ -57,8 +57,9 @@ impl Ply {
         Some(Self::unmarked(played))
     }
 
-    #[inline]
-    fn play_chess(&mut self, position: &mut Chess, played: Move) {
+    #[inline(always)]
+    pub(crate) fn play_chess(position: &mut Chess, played: Move) -> Self {
+        let mut ply = Self::unmarked(Some(played));
         let mover = position.turn();
         if let Move::Normal { role, from, to, .. } = played {
             let board = position.board();
@@ -67,17 +68,18 @@ impl Ply {
             if rivals.any() {
                 let rivals: Bitboard =
                     rivals.into_iter().filter(|&twin| rules::keeps_king_safe(board, mover, twin, to)).collect();
-                self.names_rank = (rivals & from.file()).any();
-                self.names_file = if self.names_rank { (rivals & from.rank()).any() } else { rivals.any() };
+                ply.names_rank = (rivals & from.file()).any();
+                ply.names_file = if ply.names_rank { (rivals & from.rank()).any() } else { rivals.any() };
             }
         }
         position.play_unchecked(played);
         let board = position.board();
-        let Some(king) = board.king_of(!mover) else { return };
+        let Some(king) = board.king_of(!mover) else { return ply };
         let checkers = rules::attackers(board, king, mover, board.occupied());
         if checkers.any() {
-            self.mark_check(checkers, is_stuck(position));
+            ply.mark_check(checkers, is_stuck(position));
         }
+        ply
     }
 
     fn play_variant(&mut self, position: &mut VariantPosition, played: Move) {

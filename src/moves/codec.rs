@@ -2,9 +2,10 @@
 
 use shakmaty::{Chess, Move, Position};
 
-use super::{Context, Hints, MoveCoder, plain};
+use super::walker::One;
+use super::{Context, Hints, plain};
 use crate::entropy::{BitDecoder, BitEncoder, RangeDecoder, RangeEncoder};
-use crate::{Error, Result};
+use crate::{Error, Result, simd};
 
 /// A way to spell the moves of ordinary chess and Chess960 as bits.
 ///
@@ -73,8 +74,8 @@ impl Codec {
             let played = match self {
                 Self::Plain => plain::code(&mut bits, position, None)
                     .filter(|&played| !bits.ran_out() && position.is_legal(played)),
-                Self::Piece => bits.chess(position, context, None),
-                Self::Model => range.chess(position, context, None),
+                Self::Piece => simd::run(One(&mut bits, position, context, None)).filter(|_| !bits.ran_out()),
+                Self::Model => simd::run(One(&mut range, position, context, None)),
             };
             played.inspect(|&played| moves.push(played))
         };
@@ -97,8 +98,8 @@ pub(crate) fn encode_line(
         let given = moves[index];
         let coded = match codec {
             Codec::Plain => plain::code(&mut bits, position, Some(given)).filter(|_| position.is_legal(given)),
-            Codec::Piece => bits.chess(position, context, Some(given)),
-            Codec::Model => range.chess(position, context, Some(given)),
+            Codec::Piece => simd::run(One(&mut bits, position, context, Some(given))),
+            Codec::Model => simd::run(One(&mut range, position, context, Some(given))),
         };
         spent(bits.bits() + range.bits());
         coded.filter(|&coded| coded == given)

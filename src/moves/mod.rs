@@ -7,8 +7,10 @@ mod plain;
 mod stream;
 #[cfg(test)]
 mod tests;
+mod walker;
 
 pub(crate) use codec::encode_line;
 pub use codec::{Codec, Encoded};
 pub(crate) use model::{Context, Hints};
-pub(crate) use stream::{MoveCoder, Walker};
+pub(crate) use stream::MoveCoder;
+pub(crate) use walker::Walker;

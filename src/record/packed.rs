@@ -64,7 +64,7 @@ fn code<C: Coder + crate::moves::MoveCoder>(
         if flags & NULL_MOVES != 0 && coder.bit(ply.played.is_none(), NULL_MOVE_ODDS) {
             *ply = Ply::default();
         }
-        walker.advance(coder, ply, true)
+        walker.advance(coder, std::slice::from_mut(ply), true)
     })
 }
 

@@ -40,15 +40,19 @@ pub fn coin_to_turn(board: &[bool], target: usize) -> Result<usize> {
 /// The syndrome of bytes as a board: bit `b` of byte `n`, counted from the lowest, is square
 /// `8n + b`, and the squares past the end show tails.
 pub fn syndrome_of_bytes(bytes: &[u8]) -> u64 {
-    let (words, tail) = bytes.as_chunks::<8>();
-    let mut last = [0; 8];
-    last[..tail.len()].copy_from_slice(tail);
-    // A word with an odd number of heads adds its own number. The low bits need only all words' XOR.
-    let (mut high, mut folded) = (0, 0);
-    for (number, word) in (0u64..).zip(words.iter().chain([&last])) {
-        let word = u64::from_le_bytes(*word);
-        high ^= number * u64::from(word.count_ones() & 1);
-        folded ^= word;
+    const ROW_BYTES: usize = 256;
+    // A row with an odd number of heads adds its first square's number. The places within rows need
+    // only the XOR of all rows.
+    let (mut syndrome, mut folded) = (0, [0; ROW_BYTES]);
+    for (row, bytes) in (0..).zip(bytes.chunks(ROW_BYTES)) {
+        let heads = bytes.iter().fold(0, |heads, byte| heads ^ byte).count_ones();
+        syndrome ^= row * 8 * ROW_BYTES as u64 * u64::from(heads & 1);
+        super::latin::xor_into(&mut folded, bytes);
     }
-    (0..64).filter(|square| folded >> square & 1 == 1).fold(high << 6, |syndrome, square| syndrome ^ square)
+    let mut column = 0;
+    for (place, byte) in (0..).zip(&folded[..bytes.len().min(ROW_BYTES)]) {
+        syndrome ^= place * 8 * u64::from(byte.count_ones() & 1);
+        column ^= byte;
+    }
+    (0..8).filter(|bit| column >> bit & 1 == 1).fold(syndrome, |syndrome, bit| syndrome ^ bit)
 }

@@ -18,12 +18,13 @@ const RECALLED: u32 = 3;
 const NEW: u32 = 4;
 const ABSENT: u32 = 5;
 
-/// The most contexts that the players' column keeps counters for, and that any other does.
-const PLAYER_GROUPS: usize = 1 << 18;
+/// The most contexts that a column keeps counters for.
 const GROUPS: usize = 1 << 15;
 
 pub(super) struct Column<C> {
     pub(super) channel: Channel<C>,
+    /// In the players' column: the spelling of new names, unless a decoder can do without.
+    pub(super) names: Option<Channel<C>>,
     spec: Spec,
     guesser: Guesser,
     /// The latest sources, three bits each, and for ratings whether they were numbers.
@@ -40,9 +41,9 @@ pub(super) struct Column<C> {
 impl<C: Coder> Column<C> {
     pub(super) fn new(coder: C, name: &[u8], spec: Spec, priors: Priors) -> Self {
         let column = hash_bytes(name);
-        let groups = if spec.known == Some(Known::White) { PLAYER_GROUPS } else { GROUPS };
         Self {
-            channel: Channel::new(coder, priors.counts, column, groups),
+            channel: Channel::new(coder, priors.counts, column, GROUPS),
+            names: None,
             spec,
             guesser: Guesser::default(),
             history: 0,
@@ -163,15 +164,14 @@ impl<C: Coder> Column<C> {
     /// The cheapest source of a value, and if it is recalled its number.
     #[inline]
     fn source_of(&self, given: Option<&[u8]>, guesses: &Guesses, store: &[u8]) -> (u32, u64) {
-        let hash = given.map_or(0, |text| hash_bytes(text).max(1));
         let is_right = |index: usize| {
             guesses.distinct >> index & 1 == 1
-                && guesses.values[index].is_some_and(|guess| guess.hash == hash && guess.text(store) == given)
+                && guesses.values[index].is_some_and(|guess| guess.text(store) == given)
         };
         match ((0..GUESSES).find(|&index| is_right(index)), given) {
             (Some(index), _) => (index as u32, 0),
             (None, None) => (ABSENT, 0),
-            (None, Some(text)) => self.words.find(text, hash, store).map_or((NEW, 0), |number| (RECALLED, number)),
+            (None, Some(text)) => self.words.find(text, store).map_or((NEW, 0), |number| (RECALLED, number)),
         }
     }
 
@@ -184,23 +184,16 @@ impl<C: Coder> Column<C> {
         number: u64,
     ) -> u64 {
         if self.spec.recall == Recall::Recent {
-            let contexts = [
-                mix(side as u64, self.history & 0o70),
-                mix(side as u64, self.last_recalled & 0xff),
-                mix(side as u64, self.last_recalled >> 1 & 0x7f7f),
-            ];
-            let number = self.channel.number(RECENT_WORD, contexts, number, 2);
-            self.last_recalled = self.last_recalled << 8 | magnitude(number);
+            let number = self.channel.number(RECENT_WORD, [mix(side as u64, self.last_recalled)], number, 1);
+            self.last_recalled = magnitude(number);
             return number;
+        }
+        if self.spec.known == Some(Known::Result) {
+            let lead = row.ratings[0].zip(row.ratings[1]).map_or(i64::MAX, |(white, black)| (white - black).div_euclid(40).clamp(-12, 12));
+            return self.channel.number(WORD, [mix(lead as u64, row.dialect)], number, 16);
         }
         let hash = |index: usize| guesses[index].map_or(0, |guess| guess.hash);
         let contexts = match self.spec.keys {
-            _ if self.spec.known == Some(Known::Result) => {
-                let lead = row.ratings[0]
-                    .zip(row.ratings[1])
-                    .map_or(i64::MAX, |(white, black)| (white - black).div_euclid(40).clamp(-12, 12));
-                [lead as u64, mix(lead as u64, row.dialect), mix(row.dialect, row.ratings[0].unwrap_or(0) as u64 / 200)]
-            }
             _ if !self.spec.guesses => [keys[0], mix(keys[0], row.dialect), mix(keys[0], keys[1])],
             [_, Key::Tag(Known::TimeControl)] => [row.dialect, keys[1], mix(row.speed().into(), hash(1))],
             _ => [row.dialect, hash(0), hash(2)],
@@ -217,6 +210,9 @@ impl<C: Coder> Column<C> {
     ) -> Option<Value> {
         self.spelt.clear();
         match self.spec.spelling {
+            Spelling::Name => {
+                self.names.as_mut().map_or(Some(()), |names| letters::code(names, given, &[], &mut self.spelt, budget))?;
+            }
             Spelling::Letters => {
                 let like = self.words.peek(0).filter(|_| self.spec.recall == Recall::ListedByKey).or(guesses[2]);
                 letters::code(
@@ -244,9 +240,13 @@ impl<C: Coder> Column<C> {
                 )?;
             }
         }
-        let value = Value::new(Span::push(&mut row.store, &self.spelt), &row.store);
+        let mut value = Value::new(Span::push(&mut row.store, &self.spelt), &row.store);
+        if self.spec.spelling == Spelling::Name {
+            // A player is known by a serial number, so that ratings decode without the names.
+            value.hash = self.last_spelt + 2;
+        }
         self.last_spelt = value.hash;
-        self.words.add(value);
+        self.words.add(value, &row.store);
         Some(value)
     }
 }

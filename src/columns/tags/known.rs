@@ -57,6 +57,8 @@ pub(super) enum Recall {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Spelling {
     Letters,
+    /// Letters, in a stream of their own.
+    Name,
     /// A template, and numbers near those of the best guess.
     Numbers,
     /// A template, and numbers near those of another tag.
@@ -134,7 +136,7 @@ use Spelling::*;
 
 /// In the order of coding: a tag depends only on those above it, and on earlier games.
 pub(super) const SPECS: [Spec; 37] = [
-    pair("", Recent, Letters).is(White).follows(Key::Opponent, Key::None),
+    pair("", Recent, Name).is(White).follows(Key::Opponent, Key::None),
     tag("TimeControl", Listed, Unrelated).is(TimeControl).follows(By(White), By(Black)),
     tag("Event", Listed, Numbers).is(Event).follows(By(White), By(TimeControl)).mentions(&[White, Black]),
     pair("Elo", Listed, Rating).is(WhiteElo),

@@ -28,7 +28,10 @@ use crate::entropy::{Channel, Coder, Counter, RangeDecoder, RangeEncoder};
 use crate::game::Game;
 
 const ORDER_GROUPS: usize = 1 << 15;
-const MOST_STREAMS: usize = 1 + plan::MOST_COLUMNS + known::SPECS.len();
+const NAME_GROUPS: usize = 1 << 18;
+/// Keeps the names' contexts apart from those of the columns and the other streams.
+const NAME_SALT: u64 = u64::MAX;
+const MOST_STREAMS: usize = 2 + plan::MOST_COLUMNS + known::SPECS.len();
 
 pub(super) struct Tags<C> {
     /// The orders, and then each game's.
@@ -50,17 +53,19 @@ pub(super) struct Tags<C> {
 impl<C: Coder> Tags<C> {
     fn new(
         channel: Channel<C>,
-        plan: Plan,
-        coders: impl Iterator<Item = Option<C>>,
+        plan: Plan, names: Option<C>, coders: impl Iterator<Item = Option<C>>,
         priors: Priors,
         upcoming: Vec<u32>,
     ) -> Self {
-        let columns = plan
+        let mut columns: Vec<_> = plan
             .columns
             .iter()
             .zip(coders)
             .map(|((name, spec), coder)| Some(Column::new(coder?, name, *spec, priors)))
             .collect();
+        if let Some(Some(players)) = plan.players().map(|players| &mut columns[players]) {
+            players.names = names.map(|coder| Channel::new(coder, priors.counts, NAME_SALT, NAME_GROUPS));
+        }
         let (ratings, row, same_order) = Default::default();
         Self {
             channel,
@@ -121,14 +126,15 @@ impl Tags<RangeEncoder> {
         upcoming.reverse();
         let mut channel = Channel::new(RangeEncoder::default(), priors.counts, 0, ORDER_GROUPS);
         let plan = Plan::new(orders::code(&mut channel, &orders, &mut Budget::endless())?);
-        Some(Self::new(channel, plan, std::iter::repeat_with(|| Some(RangeEncoder::default())), priors, upcoming))
+        Some(Self::new(channel, plan, Some(RangeEncoder::default()), std::iter::repeat_with(|| Some(RangeEncoder::default())), priors, upcoming))
     }
 
-    /// The orders' stream and then each column's, as `close` ends them.
-    pub(super) fn finish(self, close: &mut impl FnMut(Channel<RangeEncoder>) -> Vec<u8>) -> Vec<u8> {
-        let channels =
-            std::iter::once(self.channel).chain(self.columns.into_iter().flatten().map(|column| column.channel));
-        wire::join(&channels.map(close).collect::<Vec<_>>())
+    /// The streams of the orders, the names and each column, as `close` ends them.
+    pub(super) fn finish(mut self, close: &mut impl FnMut(Channel<RangeEncoder>) -> Vec<u8>) -> Vec<u8> {
+        let names = self.columns.iter_mut().flatten().find_map(|column| column.names.take());
+        let mut streams = vec![close(self.channel), names.map(&mut *close).unwrap_or_default()];
+        streams.extend(self.columns.into_iter().flatten().map(|column| close(column.channel)));
+        wire::join(&streams)
     }
 }
 
@@ -141,16 +147,16 @@ impl<'a> Tags<RangeDecoder<'a>> {
         budget: &mut Budget,
     ) -> Option<(Self, Vec<usize>)> {
         let streams = wire::split(bytes, MOST_STREAMS)?;
-        let (first, streams) = streams.split_first()?;
+        let ([first, names], streams) = streams.split_first_chunk()?;
         let mut channel = Channel::new(RangeDecoder::new(first), priors.counts, 0, ORDER_GROUPS);
         let plan = Some(Plan::new(orders::code(&mut channel, &[], budget)?))
             .filter(|plan| plan.columns.len() == streams.len())?;
-        let coders =
-            streams.iter().zip(plan.needed(wanted)).map(|(stream, needed)| needed.then(|| RangeDecoder::new(stream)));
-        Some((
-            Self::new(channel, plan, coders, priors, Vec::new()),
-            streams.iter().map(|stream| stream.len()).collect(),
-        ))
+        let needed = plan.needed(wanted);
+        let mut sizes: Vec<usize> = streams.iter().map(|stream| stream.len()).collect();
+        plan.players().into_iter().for_each(|players| sizes[players] += names.len());
+        let names = plan.needs_names(wanted, &needed).then(|| RangeDecoder::new(names));
+        let coders = streams.iter().zip(needed).map(|(stream, needed)| needed.then(|| RangeDecoder::new(stream)));
+        Some((Self::new(channel, plan, names, coders, priors, Vec::new()), sizes))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Which column codes which tag, worked out from a block's orders alone.
 
-use super::known::{self, SPECS, Spec};
+use super::known::{self, Known, SPECS, Spec};
 use super::orders::Order;
 
 /// Tags that would need more columns than this share one, with any that a game repeats.
@@ -81,6 +81,17 @@ impl Plan {
 
     pub(in crate::columns) fn names(&self) -> impl Iterator<Item = &[u8]> {
         self.orders.iter().flatten().map(Vec::as_slice)
+    }
+
+    /// The column of `White` and `Black`.
+    pub(super) fn players(&self) -> Option<usize> {
+        self.columns.iter().position(|(_, spec)| spec.known == Some(Known::White))
+    }
+
+    /// Whether those columns also take the spelling of players' names.
+    pub(super) fn needs_names(&self, wanted: &dyn Fn(&[u8]) -> bool, needed: &[bool]) -> bool {
+        let mention_players = |(&needed, (_, spec)): (&bool, &(_, Spec))| needed && spec.mentions.contains(&Known::White);
+        wanted(b"White") || wanted(b"Black") || needed.iter().zip(&self.columns).any(mention_players)
     }
 
     /// The columns that it takes to decode the tags that `wanted` holds for.

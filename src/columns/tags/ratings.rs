@@ -1,8 +1,6 @@
 //! Ratings and their changes. A player's next rating is the last one plus its change, and a
 //! change is a factor of the player's own times how far the result was from the expected one.
 
-use rustc_hash::FxHashMap;
-
 use super::known::Known;
 use super::row::Row;
 use crate::columns::purpose::{KNOWN_RATING, NEW_RATING, RATING_CHANGE, RATING_HIT, SECOND_CHANGE};
@@ -45,7 +43,6 @@ struct Player {
 
 #[derive(Default)]
 pub(super) struct Ratings {
-    places: FxHashMap<u64, usize>,
     players: Vec<Player>,
     /// The players of this game, and its speed.
     seated: [usize; 2],
@@ -77,10 +74,9 @@ impl Ratings {
         side: usize,
         given: i64,
     ) -> Option<i64> {
-        self.seated[side] = *self.places.entry(row.hash([Known::White, Known::Black][side])).or_insert_with(|| {
-            self.players.push(Player::default());
-            self.players.len() - 1
-        });
+        // A player's serial number grows by two from 2, and is 0 where the tag is missing.
+        self.seated[side] = row.hash([Known::White, Known::Black][side]) as usize / 2;
+        self.players.resize(self.players.len().max(self.seated[side] + 1), Player::default());
         self.speed = row.speed().into();
         let player = &mut self.players[self.seated[side]];
         let (expected, dialect) = (i64::from(player.next[self.speed]), mix(row.dialect, side as u64));
@@ -96,14 +92,14 @@ impl Ratings {
             let known = u64::from(expected != 0);
             near.checked_add(channel.signed(
                 KNOWN_RATING,
-                [mix(known, row.dialect), mix(known, factor)],
+                [mix(mix(known, row.dialect), factor / 2)],
                 given - near,
                 3,
             ))?
         } else {
             let near = row.ratings[0].filter(|_| side == 1).unwrap_or(self.last_rating);
             let contexts =
-                [dialect, mix(dialect, near as u64 / 100), mix(mix(dialect, self.last_gap), self.speed as u64)];
+                [mix(dialect, near as u64 / 100), mix(mix(dialect, self.last_gap), self.speed as u64)];
             near.checked_add(channel.signed(NEW_RATING, contexts, given - near, 3))?
         };
         if !(0..=LARGEST).contains(&rating) {
@@ -145,7 +141,7 @@ impl Ratings {
         let difference = if side == 0 || own > 0 {
             channel.signed(
                 RATING_CHANGE,
-                [mix(basis, rough), mix(mix(basis, magnitude(own as u64)), size as u64 / 24)],
+                [mix(basis, rough)],
                 difference,
                 2,
             )

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::known::Recall;
 use super::row::Value;
 use super::vocabulary::Vocabulary;
-use crate::entropy::mix;
+use crate::entropy::{hash_bytes, mix};
 use crate::game::Span;
 
 /// A value that was last used longer ago than this many others is spelt anew.
@@ -42,20 +42,20 @@ impl Words {
             self.lists.push(Vec::new());
             if matches!(self.recall, Recall::Listed | Recall::ListedByKey) {
                 for word in (self.vocabulary)().list(self.column, key) {
-                    self.add(Value::new(Span::push(store, word), store));
+                    self.add(Value::new(Span::push(store, word), store), store);
                 }
             }
         }
     }
 
-    pub(super) fn add(&mut self, value: Value) {
+    pub(super) fn add(&mut self, value: Value, store: &[u8]) {
         if self.recall == Recall::Never {
             return;
         }
         let list = &mut self.lists[self.open.1];
         if let Some(places) = &mut self.places {
             places.insert(
-                mix(self.open.0, value.hash),
+                mix(self.open.0, hash_bytes(value.span.of(store))),
                 if self.recall == Recall::Recent { self.values.len() } else { list.len() } as u32,
             );
         }
@@ -63,10 +63,10 @@ impl Words {
         self.values.push(value);
     }
 
-    /// The number that names `text`, whose hash is `hash`.
+    /// The number that names `text`.
     #[inline]
-    pub(super) fn find(&self, text: &[u8], hash: u64, store: &[u8]) -> Option<u64> {
-        let mut place = *self.places.as_ref()?.get(&mix(self.open.0, hash))?;
+    pub(super) fn find(&self, text: &[u8], store: &[u8]) -> Option<u64> {
+        let mut place = *self.places.as_ref()?.get(&mix(self.open.0, hash_bytes(text)))?;
         if self.recall == Recall::Recent {
             place = self.lists[self.open.1].iter().rev().take(FARTHEST).position(|&word| word == place)? as u32;
         }
