@@ -1,15 +1,19 @@
 //! The model's vector arithmetic: a portable kernel, and an AVX2 twin that gives the same numbers.
 #![allow(unsafe_code)]
 
-/// The lanes of a row, which fills one cache line.
+/// The lanes of a row.
 pub(crate) const WIDTH: usize = 64;
 /// The top of the hidden layer's range.
 pub(crate) const CEILING: i16 = 127;
 
 /// Signed bytes, as they lie in the model file.
 pub(crate) type Row = [u8; WIDTH];
+/// Signed 16-bit numbers, little-endian, with this many bits more than the hidden layer keeps.
+pub(crate) type InputRow = [u8; 2 * WIDTH];
+pub(crate) const INPUT_SHIFT: i32 = 2;
 
 pub(crate) trait Kernel: Copy {
+    type Sums;
     type Hidden;
 
     /// For each of 64 squares, adds up the values of the sets that hold it.
@@ -18,11 +22,16 @@ pub(crate) trait Kernel: Copy {
     /// The set bit that has `skipped` others below it, or 64.
     fn nth_bit(self, bits: u64, skipped: u32) -> u32;
 
-    /// Hints that a byte will soon be read.
-    fn prefetch(self, _byte: &u8) {}
+    /// A bit for each of `sets` that shares a square with `squares`.
+    fn meets(self, squares: u64, sets: &[u64; 8]) -> u8;
 
-    /// Adds up at most 255 rows and clamps each lane to `0..=CEILING`.
-    fn hidden<'a>(self, rows: impl Iterator<Item = &'a Row>) -> Self::Hidden;
+    fn zeros(self) -> Self::Sums;
+
+    /// Adds a row, wrapping.
+    fn add(self, sums: &mut Self::Sums, row: &InputRow);
+
+    /// Drops [`INPUT_SHIFT`] bits of each lane, and clamps it to `0..=CEILING`.
+    fn clip(self, sums: Self::Sums) -> Self::Hidden;
 
     /// Adds up the dot products of `rows` with `hidden`.
     fn score<const N: usize>(self, hidden: &Self::Hidden, rows: [&Row; N]) -> i32;
@@ -48,6 +57,7 @@ pub(crate) fn run<T: Task>(task: T) -> T::Output {
 pub(crate) struct Portable;
 
 impl Kernel for Portable {
+    type Sums = [i16; WIDTH];
     type Hidden = [i16; WIDTH];
 
     #[inline]
@@ -72,14 +82,25 @@ impl Kernel for Portable {
     }
 
     #[inline]
-    fn hidden<'a>(self, rows: impl Iterator<Item = &'a Row>) -> Self::Hidden {
-        let mut sums = [0; WIDTH];
-        rows.for_each(|row| {
-            for (sum, &lane) in sums.iter_mut().zip(row) {
-                *sum += i16::from(lane as i8);
-            }
-        });
-        sums.map(|sum| sum.clamp(0, CEILING))
+    fn meets(self, squares: u64, sets: &[u64; 8]) -> u8 {
+        sets.iter().rev().fold(0, |bits, set| bits << 1 | u8::from(squares & set != 0))
+    }
+
+    #[inline]
+    fn zeros(self) -> Self::Sums {
+        [0; WIDTH]
+    }
+
+    #[inline]
+    fn add(self, sums: &mut Self::Sums, row: &InputRow) {
+        for (sum, lane) in sums.iter_mut().zip(row.as_chunks().0) {
+            *sum = sum.wrapping_add(i16::from_le_bytes(*lane));
+        }
+    }
+
+    #[inline]
+    fn clip(self, sums: Self::Sums) -> Self::Hidden {
+        sums.map(|sum| (sum >> INPUT_SHIFT).clamp(0, CEILING))
     }
 
     #[inline]
@@ -96,7 +117,7 @@ mod avx2 {
     use std::arch::x86_64::*;
     use std::sync::LazyLock;
 
-    use super::{Kernel, Row, Task, WIDTH};
+    use super::{INPUT_SHIFT, InputRow, Kernel, Row, Task, WIDTH};
 
     /// Proof that the processor has the instructions used here: only `detect` makes one.
     #[derive(Clone, Copy)]
@@ -127,13 +148,8 @@ mod avx2 {
     }
 
     impl Kernel for Avx2 {
+        type Sums = [__m256i; WIDTH / 16];
         type Hidden = [__m256i; WIDTH / 32];
-
-        #[inline(always)]
-        fn prefetch(self, byte: &u8) {
-            // SAFETY: a prefetch reads nothing, and every x86-64 processor has it.
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(byte).cast()) }
-        }
 
         #[inline(always)]
         fn nth_bit(self, bits: u64, skipped: u32) -> u32 {
@@ -164,25 +180,47 @@ mod avx2 {
         }
 
         #[inline(always)]
-        fn hidden<'a>(self, rows: impl Iterator<Item = &'a Row>) -> Self::Hidden {
-            // SAFETY: `self` proves AVX2, and each unaligned load reads one chunk of its own size.
-            unsafe {
-                // Even and odd lanes are summed apart, which widens them without a shuffle.
-                let (even, odd) = (_mm256_set1_epi16(0x0001), _mm256_set1_epi16(0x0100));
-                let mut sums = [[_mm256_setzero_si256(); 2]; WIDTH / 32];
-                for row in rows {
-                    for (sum, lanes) in sums.iter_mut().zip(row.as_chunks::<32>().0) {
-                        let lanes = _mm256_loadu_si256(lanes.as_ptr().cast());
-                        sum[0] = _mm256_add_epi16(sum[0], _mm256_maddubs_epi16(even, lanes));
-                        sum[1] = _mm256_add_epi16(sum[1], _mm256_maddubs_epi16(odd, lanes));
-                    }
+        fn meets(self, squares: u64, sets: &[u64; 8]) -> u8 {
+            let mut apart = 0;
+            for (half, sets) in sets.as_chunks::<4>().0.iter().enumerate() {
+                // SAFETY: `self` proves AVX2, and the unaligned load reads one chunk of its own size.
+                unsafe {
+                    let shared =
+                        _mm256_and_si256(_mm256_set1_epi64x(squares as i64), _mm256_loadu_si256(sets.as_ptr().cast()));
+                    apart |=
+                        _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(shared, _mm256_setzero_si256())))
+                            << (4 * half);
                 }
-                let (floor, ceiling) = (_mm256_setzero_si256(), _mm256_set1_epi16(super::CEILING));
-                let mut hidden = [floor; WIDTH / 32];
-                for (lanes, [even, odd]) in hidden.iter_mut().zip(sums) {
-                    let even = _mm256_min_epi16(_mm256_max_epi16(even, floor), ceiling);
-                    let odd = _mm256_min_epi16(_mm256_max_epi16(odd, floor), ceiling);
-                    *lanes = _mm256_or_si256(even, _mm256_slli_epi16::<8>(odd));
+            }
+            !apart as u8
+        }
+
+        #[inline(always)]
+        fn zeros(self) -> Self::Sums {
+            // SAFETY: `self` proves AVX2.
+            [unsafe { _mm256_setzero_si256() }; _]
+        }
+
+        #[inline(always)]
+        fn add(self, sums: &mut Self::Sums, row: &InputRow) {
+            for (sum, lanes) in sums.iter_mut().zip(row.as_chunks::<32>().0) {
+                // SAFETY: `self` proves AVX2, and the unaligned load reads one chunk of its own size.
+                *sum = unsafe { _mm256_add_epi16(*sum, _mm256_loadu_si256(lanes.as_ptr().cast())) };
+            }
+        }
+
+        #[inline(always)]
+        fn clip(self, sums: Self::Sums) -> Self::Hidden {
+            // SAFETY: `self` proves AVX2.
+            unsafe {
+                let mut hidden = [_mm256_setzero_si256(); _];
+                for (lanes, &[low, high]) in hidden.iter_mut().zip(sums.as_chunks().0) {
+                    // Packing saturates at the ceiling, and interleaves the halves of its inputs.
+                    let packed = _mm256_packs_epi16(
+                        _mm256_srai_epi16::<INPUT_SHIFT>(low),
+                        _mm256_srai_epi16::<INPUT_SHIFT>(high),
+                    );
+                    *lanes = _mm256_max_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(packed), *lanes);
                 }
                 hidden
             }
@@ -216,17 +254,23 @@ mod tests {
     struct Sample(u64);
 
     impl Task for Sample {
-        type Output = ([u8; 64], i32, u32);
+        type Output = ([u8; 64], u32, u8, i32);
 
         fn run(self, kernel: impl Kernel) -> Self::Output {
             let mut random = Random::new(self.0);
-            let rows: Vec<Row> =
-                (0..3 + random.below(70)).map(|_| [(); WIDTH].map(|()| random.below(256) as u8)).collect();
-            let sets = [1, 2, 5, 30, 100].map(|value| (random.below(usize::MAX) as u64, value));
+            let sets = [(); 8].map(|()| (random.below(usize::MAX) & random.below(usize::MAX)) as u64);
+            let (mut sums, largest) = (kernel.zeros(), 1 << random.below(16));
+            for _ in 0..random.below(70) {
+                let lanes =
+                    [(); WIDTH].map(|()| (random.below(2 * largest).wrapping_sub(largest) as i16).to_le_bytes());
+                kernel.add(&mut sums, lanes.as_flattened().try_into().unwrap());
+            }
+            let rows: [Row; 3] = [(); 3].map(|()| [(); WIDTH].map(|()| random.below(256) as u8));
             (
-                kernel.spread(sets),
-                kernel.score(&kernel.hidden(rows.iter()), [&rows[0], &rows[1], &rows[2]]),
-                kernel.nth_bit(sets[0].0, random.below(64) as u32),
+                kernel.spread([(sets[0], 1), (sets[1], 30), (sets[2], 100)]),
+                kernel.nth_bit(sets[0], random.below(30) as u32),
+                kernel.meets(sets[0] & sets[1], &sets),
+                kernel.score(&kernel.clip(sums), rows.each_ref()),
             )
         }
     }

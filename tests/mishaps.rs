@@ -65,6 +65,17 @@ fn a_closed_pipe_is_quiet() {
 }
 
 #[test]
+fn text_that_invites_rescanning_comes_back() {
+    let folder = Folder::new();
+    for unit in ["[Event \"", "[Event \"a\"]\n\n1. e4 {x *\n\n", "{\n"] {
+        let text = unit.repeat((2 << 20) / unit.len());
+        assert!(
+            folder.feed("decompress", folder.feed("compress --level fast", text.clone()).out).out == text.as_bytes()
+        );
+    }
+}
+
+#[test]
 fn input_past_the_limits_comes_back_with_a_warning() {
     let folder = Folder::new();
     for (start, unit, bytes) in [

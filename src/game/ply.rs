@@ -63,11 +63,10 @@ impl Ply {
         let mover = position.turn();
         if let Move::Normal { role, from, to, .. } = played {
             let board = position.board();
-            let twins = position.our(role) & !board.pawns() & !Bitboard::from(from);
-            let rivals = rules::reach(to, role, board.occupied()) & twins;
-            if rivals.any() {
-                let rivals: Bitboard =
-                    rivals.into_iter().filter(|&twin| rules::keeps_king_safe(board, mover, twin, to)).collect();
+            let twins = position.our(role) & !Bitboard::from(from) & rules::farthest_reach(to, role);
+            if twins.any() {
+                let rivals = (twins & rules::reach(to, role, board.occupied())).into_iter();
+                let rivals: Bitboard = rivals.filter(|&twin| rules::keeps_king_safe(board, mover, twin, to)).collect();
                 ply.names_rank = (rivals & from.file()).any();
                 ply.names_file = if ply.names_rank { (rivals & from.rank()).any() } else { rivals.any() };
             }

@@ -4,7 +4,7 @@
 use shakmaty::{Bitboard, Move, Rank, Role, Square};
 
 use crate::entropy::Chooser;
-use crate::rules::{Options, PROMOTIONS, RAYS};
+use crate::rules::{Options, PROMOTIONS, RAYS, View};
 use crate::simd::Kernel;
 
 /// Roles that move often come first, where the codes are short.
@@ -25,9 +25,13 @@ pub(crate) fn code<C: Chooser>(
     if let Some(given) = given {
         id = match given.from().map(|from| view.mirror(from)) {
             Some(from) => {
-                let earlier = ORDER.iter().take_while(|&&role| role != given.role());
-                let earlier = earlier.fold(Bitboard::EMPTY, |all, &role| all | view.all(role));
-                (movable & earlier).count() as u32 + rank_from_top(movable & view.all(given.role()), from)?
+                let (mut earlier, mut before) = (Bitboard::EMPTY, [Bitboard::EMPTY; 6]);
+                for role in ORDER {
+                    before[role as usize - 1] = earlier;
+                    earlier |= view.all(role);
+                }
+                (movable & before[given.role() as usize - 1]).count() as u32
+                    + rank_from_top(movable & view.all(given.role()), from)?
             }
             None => pieces + drops.iter().position(|&(role, _)| role == given.role())? as u32,
         };
@@ -42,15 +46,12 @@ pub(crate) fn code<C: Chooser>(
         return Some(Move::Put { role, to: view.mirror(code_square(kernel, coder, squares, given_to, true)?) });
     }
 
-    // Counting the roles that end at or before the ID finds its role without a branch.
-    let (mut passed, mut first, mut end) = (0, 0, 0);
-    for role in ORDER {
-        end += (movable & view.all(role)).count() as u32;
-        passed += usize::from(end <= id);
-        first = if end <= id { end } else { first };
-    }
-    let role = *ORDER.get(passed)?;
-    let from = nth(kernel, movable & view.all(role), id - first, true)?;
+    let (role, from) = match given {
+        Some(given) => {
+            Some((given.role(), view.mirror(given.from()?))).filter(|&(role, from)| view.all(role).contains(from))?
+        }
+        None => piece_with(kernel, view, movable, id)?,
+    };
     let targets = options.targets(from, role);
     let to = match role {
         Role::Bishop | Role::Rook | Role::Queen => code_slide(kernel, coder, from, targets, given_to)?,
@@ -66,6 +67,19 @@ pub(crate) fn code<C: Chooser>(
 }
 
 #[inline(always)]
+fn piece_with(kernel: impl Kernel, view: &View, movable: Bitboard, id: u32) -> Option<(Role, Square)> {
+    // Counting the roles that end at or before the ID finds its role without a branch.
+    let (mut passed, mut first, mut end) = (0, 0, 0);
+    for &role in &ORDER[..5] {
+        end += (movable & view.all(role)).count() as u32;
+        passed += usize::from(end <= id);
+        first = if end <= id { end } else { first };
+    }
+    let role = *ORDER.get(passed)?;
+    Some((role, nth(kernel, movable & view.all(role), id - first, true)?))
+}
+
+#[inline(always)]
 fn code_slide<C: Chooser>(
     kernel: impl Kernel,
     coder: &mut C,
@@ -75,11 +89,12 @@ fn code_slide<C: Chooser>(
 ) -> Option<Square> {
     let rays = &RAYS[from as usize];
     // Directions are a set of the first eight squares, so that they are coded as squares are.
-    let (mut open, mut taken) = (0, 0);
-    for (direction, &ray) in rays.iter().enumerate() {
-        open |= u64::from((ray & targets).any()) << direction;
-        taken |= u64::from(given.is_some_and(|to| ray.contains(to))) << direction;
+    let mut sets = [0; 8];
+    for (set, ray) in sets.iter_mut().zip(rays) {
+        *set = ray.0;
     }
+    let (open, taken) =
+        (kernel.meets(targets.0, &sets).into(), kernel.meets(given.map_or(0, |to| 1 << to as u32), &sets).into());
     let direction = code_square(kernel, coder, Bitboard(open), Bitboard(taken).first(), false)? as usize;
     code_square(kernel, coder, rays[direction % 8] & targets, given, direction >= 4)
 }

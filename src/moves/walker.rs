@@ -18,7 +18,12 @@ pub(crate) struct Walker {
 }
 
 /// One move of ordinary chess, which is not played.
-pub(super) struct One<'a, C>(pub(super) &'a mut C, pub(super) &'a Chess, pub(super) &'a Context, pub(super) Option<Move>);
+pub(super) struct One<'a, C>(
+    pub(super) &'a mut C,
+    pub(super) &'a Chess,
+    pub(super) &'a Context,
+    pub(super) Option<Move>,
+);
 
 impl<C: MoveCoder> Task for One<'_, C> {
     type Output = Option<Move>;

@@ -77,6 +77,12 @@ fn any_byte_in_a_tag_or_a_comment_of_a_regular_game_comes_back() {
 }
 
 #[test]
+fn games_without_tags_or_numbers_are_cut_into_blocks() {
+    let mut chunker = super::Chunker::new(&b"e4 e5 *\nNf3 d5 1-0\nd4 *\n"[..], 10);
+    assert_eq!(chunker.next_chunk().unwrap().unwrap().text, b"e4 e5 *\n");
+}
+
+#[test]
 fn a_habit_costs_little() {
     let options = options(Level::Default, 1 << 20);
     let clean = compressed(&Habits::CLEAN.file(5, 60), &options).len();

@@ -4,7 +4,7 @@ use shakmaty::attacks::{between, king_attacks, knight_attacks, pawn_attacks, ray
 use shakmaty::{Bitboard, CastlingSide, Chess, Color, Position, Rank, Role, Square};
 
 use super::sliders::open_lines;
-use super::view::FILE_A;
+use super::view::{knight_jumps, sideways};
 use super::{Options, View, bishop_attacks, pawn_captures, reach, rook_attacks};
 
 pub(crate) struct Legal<'a> {
@@ -163,9 +163,7 @@ impl Options for Legal<'_> {
         let mut doubtful = self.view.ours & !(pawns | kings);
         if self.checkers.is_empty() {
             // An unpinned piece can move if a square that is one step or jump away is free.
-            let sideways = |set: u64| (set & !FILE_A) >> 1 | (set << 1) & !FILE_A;
-            let (one, two) = (sideways(free.0), (free.0 & !(FILE_A * 3)) >> 2 | (free.0 << 2) & !(FILE_A * 3));
-            let jumps = Bitboard(one << 16 | one >> 16 | two << 8 | two >> 8) & knights;
+            let (one, jumps) = (sideways(free), knight_jumps(free) & knights);
             let diagonal = Bitboard(one << 8 | one >> 8) & (bishops | queens);
             let straight = Bitboard(one | free.0 << 8 | free.0 >> 8) & (rooks | queens);
             movable |= doubtful & !self.pinned & (jumps | diagonal | straight);

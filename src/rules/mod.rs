@@ -9,11 +9,11 @@ mod view;
 
 pub(crate) use legal::Legal;
 pub(crate) use listed::Listed;
-pub(crate) use reach::{attackers, keeps_king_safe, reach};
+pub(crate) use reach::{attackers, farthest_reach, keeps_king_safe, reach};
 use shakmaty::{Bitboard, Role, Square};
 pub(crate) use sliders::{bishop_attacks, rook_attacks};
 pub(crate) use start::{after_null_move, from_setup, start_position, variant_named};
-pub(crate) use view::{RAYS, View, pawn_captures};
+pub(crate) use view::{RAYS, View, knight_jumps, pawn_captures};
 
 /// What a pawn may become, likeliest first. Only Antichess allows the last.
 pub(crate) const PROMOTIONS: [Role; 5] = [Role::Queen, Role::Knight, Role::Rook, Role::Bishop, Role::King];

@@ -1,6 +1,6 @@
 //! What a piece attacks, without a branch on its role: roles follow each other unpredictably.
 
-use shakmaty::attacks::{king_attacks, knight_attacks, pawn_attacks};
+use shakmaty::attacks::{attacks, king_attacks, knight_attacks, pawn_attacks};
 use shakmaty::{Bitboard, Board, Color, Role, Square};
 
 use super::{bishop_attacks, rook_attacks};
@@ -28,6 +28,22 @@ pub(crate) fn reach(from: Square, role: Role, occupied: Bitboard) -> Bitboard {
     STEPS[role][from as usize]
         | bishop_attacks(from, occupied) & Bitboard(DIAGONAL[role])
         | rook_attacks(from, occupied) & Bitboard(STRAIGHT[role])
+}
+
+/// The squares that a piece other than a pawn attacks on an empty board. A pawn has none.
+#[inline(always)]
+pub(crate) fn farthest_reach(from: Square, role: Role) -> Bitboard {
+    static FARTHEST: [[Bitboard; 64]; 6] = {
+        let mut farthest = [[Bitboard::EMPTY; 64]; 6];
+        let mut index = 64;
+        while index < 6 * 64 {
+            farthest[index / 64][index % 64] =
+                attacks(Square::ALL[index % 64], Role::ALL[index / 64].of(Color::White), Bitboard::EMPTY);
+            index += 1;
+        }
+        farthest
+    };
+    FARTHEST[role as usize - 1][from as usize]
 }
 
 /// The pieces of `color` that attack a square.

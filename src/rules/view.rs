@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Board, Color, Move, Role, Square};
 
-pub(super) const FILE_A: u64 = 0x0101_0101_0101_0101;
+const FILE_A: u64 = 0x0101_0101_0101_0101;
 
 /// File and rank steps. The first four lead to higher squares.
 const DIRECTIONS: [(i32, i32); 8] = [(0, 1), (-1, 1), (1, 1), (1, 0), (-1, 0), (-1, -1), (1, -1), (0, -1)];
@@ -30,6 +30,20 @@ pub(crate) static RAYS: [[Bitboard; 8]; 64] = {
 pub(crate) fn pawn_captures(pawns: Bitboard, upwards: bool) -> [Bitboard; 2] {
     let ahead = if upwards { pawns.0 << 8 } else { pawns.0 >> 8 };
     [Bitboard((ahead & !FILE_A) >> 1), Bitboard((ahead << 1) & !FILE_A)]
+}
+
+/// The squares to the left and to the right of any of `squares`.
+#[inline(always)]
+pub(super) fn sideways(Bitboard(squares): Bitboard) -> u64 {
+    (squares & !FILE_A) >> 1 | (squares << 1) & !FILE_A
+}
+
+/// The squares a knight's jump from any of `squares`.
+#[inline(always)]
+pub(crate) fn knight_jumps(squares: Bitboard) -> Bitboard {
+    const FILES_A_B: u64 = FILE_A * 3;
+    let (one, two) = (sideways(squares), (squares.0 & !FILES_A_B) >> 2 | (squares.0 << 2) & !FILES_A_B);
+    Bitboard(one << 16 | one >> 16 | two << 8 | two >> 8)
 }
 
 #[derive(Clone, Copy)]

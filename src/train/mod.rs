@@ -1,4 +1,6 @@
 //! Rebuilds the files in `data/` from a folder of PGN. The same folder and seed give the same files.
+//!
+//! This is public only for `plypack-train`, and may change with any release.
 
 mod counts;
 mod moves;

@@ -25,7 +25,7 @@ const UNRATED: usize = 16;
 const UNNAMED: usize = 3;
 /// Games with their tags, mostly online ones, are few in the corpus, so each epoch has them this often.
 const TAGGED_REPEATS: usize = 2;
-const FIXED_FROM_PERCENT: usize = 92;
+const FIXED_FROM_PERCENT: usize = 88;
 const CLAMP_PLIES: usize = 1 << 16;
 const REPORTS: usize = 20;
 
@@ -115,7 +115,7 @@ pub(super) fn train(corpus: &Path, epochs: usize, seed: u64, progress: Progress)
         }
         done += 1;
         if done == total / 100 * FIXED_FROM_PERCENT {
-            network.fix_inputs();
+            network.fix_outputs();
         }
         if done % CLAMP_PLIES == 0 {
             network.clamp();

@@ -1,9 +1,9 @@
 //! The move model in floating point, with its gradient step.
 
-use crate::moves::model::layout::{FILE_BYTES, INPUT_ROWS, NAMED, ROW_SCALE, ROWS, SCORE_SCALE, WEIGHTS};
-use crate::moves::model::{Candidate, Scene};
+use crate::moves::model::layout::{FILE_BYTES, INPUT_ROWS, NAMED, OUTPUT_ROWS, ROW_SCALE, SCORE_SCALE, WEIGHTS};
+use crate::moves::model::{Candidate, MEMORIES, Piece, Scene, Target};
 use crate::random::Random;
-use crate::simd::{CEILING, WIDTH};
+use crate::simd::{CEILING, INPUT_SHIFT, Portable, WIDTH};
 use shakmaty::Square;
 
 /// How fast each kind of number learns, relative to the input rows. An opening's name is rare and
@@ -16,6 +16,8 @@ const ROW_SQUARES: f32 = 0.1;
 const WEIGHT_SQUARES: f32 = 4.0;
 /// Input rows start a little above 0, so that no hidden unit starts dead.
 const INPUT_BIAS: f32 = 0.012;
+/// The input rows, then the output rows.
+const ROWS: usize = INPUT_ROWS + OUTPUT_ROWS;
 /// The largest numbers that fit the model file's bytes.
 const ROW_LIMIT: f32 = 127.0 / ROW_SCALE as f32;
 const WEIGHT_LIMIT: f32 = 127.0 / SCORE_SCALE as f32;
@@ -60,10 +62,10 @@ pub(super) struct Network {
     rows: Vec<Lanes>,
     row_squares: Vec<f32>,
     weights: Vec<(f32, f32)>,
-    inputs_fixed: bool,
+    outputs_fixed: bool,
     inputs: Vec<u32>,
-    pieces: Vec<Candidate<2>>,
-    targets: Vec<Candidate<3>>,
+    pieces: Vec<Piece>,
+    targets: Vec<Target>,
 }
 
 impl Network {
@@ -76,7 +78,7 @@ impl Network {
             rows: (0..ROWS).map(&mut row).collect(),
             row_squares: vec![ROW_SQUARES; ROWS],
             weights: vec![(0.0, WEIGHT_SQUARES); WEIGHTS],
-            inputs_fixed: false,
+            outputs_fixed: false,
             inputs: Vec::new(),
             pieces: Vec::new(),
             targets: Vec::new(),
@@ -89,10 +91,10 @@ impl Network {
         pieces.clear();
         targets.clear();
         let movable = scene.find_moves();
-        scene.each_piece(movable, |piece| pieces.push(piece));
-        scene.each_target(from, |target| targets.push(target));
+        scene.each_piece(Portable, movable, |piece| pieces.push(piece));
+        scene.each_target(Portable, from, |target| targets.push(target));
         self.inputs.clear();
-        self.inputs.extend(scene.inputs());
+        scene.each_input(|row| self.inputs.push(row));
 
         let mut sums = Lanes::ZERO;
         for &input in &self.inputs {
@@ -100,9 +102,9 @@ impl Network {
         }
         let hidden = Lanes(sums.0.map(|sum| sum.clamp(0.0, HIDDEN_LIMIT)));
         let mut gradient = Lanes::ZERO;
-        let bits = self.choose(&pieces, from, &hidden, &mut gradient, rate)
-            + self.choose(&targets, to, &hidden, &mut gradient, rate);
-        if rate > 0.0 && !self.inputs_fixed {
+        let bits = self.choose((&pieces, scene.runs(None)), from, &hidden, &mut gradient, rate)
+            + self.choose((&targets, scene.runs(Some(from))), to, &hidden, &mut gradient, rate);
+        if rate > 0.0 {
             for (lane, sum) in gradient.0.iter_mut().zip(sums.0) {
                 *lane = if (sum > 0.0) & (sum < HIDDEN_LIMIT) { *lane } else { 0.0 };
             }
@@ -124,9 +126,9 @@ impl Network {
     }
 
     /// One softmax: returns the bits of `chosen`, and adds to the hidden layer's gradient.
-    fn choose<const N: usize>(
+    fn choose<const R: usize, const F: usize>(
         &mut self,
-        candidates: &[Candidate<N>],
+        (candidates, runs): (&[Candidate<R, F>], [u32; MEMORIES]),
         chosen: Square,
         hidden: &Lanes,
         gradient: &mut Lanes,
@@ -135,13 +137,15 @@ impl Network {
         if candidates.len() < 2 {
             return 0.0;
         }
+        let weights = |candidate: &Candidate<R, F>| {
+            candidate.facts.into_iter().chain(runs.map(|run| run + candidate.place as u32))
+        };
         let mut odds = [0.0; 64];
         let odds = &mut odds[..candidates.len()];
         for (score, candidate) in odds.iter_mut().zip(candidates) {
             let mut sum = Lanes::ZERO;
-            candidate.rows.iter().for_each(|&row| sum.add(1.0, &self.rows[row as usize]));
-            *score =
-                sum.dot(hidden) + candidate.weights.iter().map(|&weight| self.weights[weight as usize].0).sum::<f32>();
+            candidate.rows.iter().for_each(|&row| sum.add(1.0, &self.rows[INPUT_ROWS + row as usize]));
+            *score = sum.dot(hidden) + weights(candidate).map(|weight| self.weights[weight as usize].0).sum::<f32>();
         }
         let best = odds.iter().copied().fold(f32::MIN, f32::max);
         odds.iter_mut().for_each(|score| *score = (*score - best).exp2());
@@ -157,11 +161,13 @@ impl Network {
             if rate == 0.0 || error.abs() < NEGLIGIBLE {
                 continue;
             }
-            for row in candidate.rows {
+            for row in candidate.rows.map(|row| INPUT_ROWS as u32 + row) {
                 gradient.add(error, &self.rows[row as usize]);
-                self.descend(row, error * error * square, rate * error * OUTPUT_RATE, hidden);
+                if !self.outputs_fixed {
+                    self.descend(row, error * error * square, rate * error * OUTPUT_RATE, hidden);
+                }
             }
-            for index in candidate.weights {
+            for index in weights(candidate) {
                 let (weight, squares) = &mut self.weights[index as usize];
                 *squares += error * error;
                 let rate = rate * if NAMED.contains(&(index as usize)) { NAMED_RATE } else { WEIGHT_RATE };
@@ -171,28 +177,43 @@ impl Network {
         bits
     }
 
-    /// Pulls the rows back into the range that the model file holds.
+    /// Pulls the output rows back into the range that the model file holds.
     pub(super) fn clamp(&mut self) {
-        self.rows.iter_mut().flat_map(|row| &mut row.0).for_each(|lane| *lane = lane.clamp(-ROW_LIMIT, ROW_LIMIT));
+        self.rows[INPUT_ROWS..]
+            .iter_mut()
+            .flat_map(|row| &mut row.0)
+            .for_each(|lane| *lane = lane.clamp(-ROW_LIMIT, ROW_LIMIT));
     }
 
-    /// Rounds the input rows for good, so that the rest can learn to make up for the rounding.
-    pub(super) fn fix_inputs(&mut self) {
-        let lanes = self.rows[..INPUT_ROWS].iter_mut().flat_map(|row| &mut row.0);
-        lanes
-            .for_each(|lane| *lane = (lane.clamp(-ROW_LIMIT, ROW_LIMIT) * ROW_SCALE as f32).round() / ROW_SCALE as f32);
-        self.inputs_fixed = true;
+    /// Rounds the output rows for good, so that the rest can learn to make up for the rounding.
+    pub(super) fn fix_outputs(&mut self) {
+        self.rows[INPUT_ROWS..]
+            .iter_mut()
+            .flat_map(|row| &mut row.0)
+            .for_each(|lane| _ = round(lane, ROW_SCALE, i8::MAX.into()));
+        self.outputs_fixed = true;
     }
 
     /// Rounds to what the model file holds, and returns the file.
     pub(super) fn quantise(&mut self) -> Vec<u8> {
-        let mut file = Vec::with_capacity(FILE_BYTES);
-        let rows = self.rows.iter_mut().flat_map(|row| &mut row.0).map(|lane| (lane, ROW_SCALE));
-        for (number, scale) in rows.chain(self.weights.iter_mut().map(|(weight, _)| (weight, SCORE_SCALE))) {
-            let byte = (*number * scale as f32).round() as i8;
-            *number = f32::from(byte) / scale as f32;
-            file.push(byte as u8);
-        }
+        let (mut file, (inputs, outputs)) = (Vec::with_capacity(FILE_BYTES), self.rows.split_at_mut(INPUT_ROWS));
+        file.extend(
+            inputs
+                .iter_mut()
+                .flat_map(|row| &mut row.0)
+                .flat_map(|lane| round(lane, ROW_SCALE << INPUT_SHIFT, i16::MAX).to_le_bytes()),
+        );
+        file.extend(
+            outputs.iter_mut().flat_map(|row| &mut row.0).map(|lane| round(lane, ROW_SCALE, i8::MAX.into()) as u8),
+        );
+        file.extend(self.weights.iter_mut().map(|(weight, _)| round(weight, SCORE_SCALE, i8::MAX.into()) as u8));
         file
     }
+}
+
+/// Rounds a number to whole units of `1 / scale`, and gives how many those are.
+fn round(number: &mut f32, scale: i32, most: i16) -> i16 {
+    let units = ((*number * scale as f32).round() as i16).clamp(-most, most);
+    *number = f32::from(units) / scale as f32;
+    units
 }

@@ -165,8 +165,7 @@ impl<C: Coder> Column<C> {
     #[inline]
     fn source_of(&self, given: Option<&[u8]>, guesses: &Guesses, store: &[u8]) -> (u32, u64) {
         let is_right = |index: usize| {
-            guesses.distinct >> index & 1 == 1
-                && guesses.values[index].is_some_and(|guess| guess.text(store) == given)
+            guesses.distinct >> index & 1 == 1 && guesses.values[index].is_some_and(|guess| guess.text(store) == given)
         };
         match ((0..GUESSES).find(|&index| is_right(index)), given) {
             (Some(index), _) => (index as u32, 0),
@@ -189,7 +188,9 @@ impl<C: Coder> Column<C> {
             return number;
         }
         if self.spec.known == Some(Known::Result) {
-            let lead = row.ratings[0].zip(row.ratings[1]).map_or(i64::MAX, |(white, black)| (white - black).div_euclid(40).clamp(-12, 12));
+            let lead = row.ratings[0]
+                .zip(row.ratings[1])
+                .map_or(i64::MAX, |(white, black)| (white - black).div_euclid(40).clamp(-12, 12));
             return self.channel.number(WORD, [mix(lead as u64, row.dialect)], number, 16);
         }
         let hash = |index: usize| guesses[index].map_or(0, |guess| guess.hash);
@@ -211,7 +212,9 @@ impl<C: Coder> Column<C> {
         self.spelt.clear();
         match self.spec.spelling {
             Spelling::Name => {
-                self.names.as_mut().map_or(Some(()), |names| letters::code(names, given, &[], &mut self.spelt, budget))?;
+                self.names
+                    .as_mut()
+                    .map_or(Some(()), |names| letters::code(names, given, &[], &mut self.spelt, budget))?;
             }
             Spelling::Letters => {
                 let like = self.words.peek(0).filter(|_| self.spec.recall == Recall::ListedByKey).or(guesses[2]);

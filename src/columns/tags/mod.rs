@@ -53,7 +53,9 @@ pub(super) struct Tags<C> {
 impl<C: Coder> Tags<C> {
     fn new(
         channel: Channel<C>,
-        plan: Plan, names: Option<C>, coders: impl Iterator<Item = Option<C>>,
+        plan: Plan,
+        names: Option<C>,
+        coders: impl Iterator<Item = Option<C>>,
         priors: Priors,
         upcoming: Vec<u32>,
     ) -> Self {
@@ -126,7 +128,14 @@ impl Tags<RangeEncoder> {
         upcoming.reverse();
         let mut channel = Channel::new(RangeEncoder::default(), priors.counts, 0, ORDER_GROUPS);
         let plan = Plan::new(orders::code(&mut channel, &orders, &mut Budget::endless())?);
-        Some(Self::new(channel, plan, Some(RangeEncoder::default()), std::iter::repeat_with(|| Some(RangeEncoder::default())), priors, upcoming))
+        Some(Self::new(
+            channel,
+            plan,
+            Some(RangeEncoder::default()),
+            std::iter::repeat_with(|| Some(RangeEncoder::default())),
+            priors,
+            upcoming,
+        ))
     }
 
     /// The streams of the orders, the names and each column, as `close` ends them.

@@ -90,7 +90,8 @@ impl Plan {
 
     /// Whether those columns also take the spelling of players' names.
     pub(super) fn needs_names(&self, wanted: &dyn Fn(&[u8]) -> bool, needed: &[bool]) -> bool {
-        let mention_players = |(&needed, (_, spec)): (&bool, &(_, Spec))| needed && spec.mentions.contains(&Known::White);
+        let mention_players =
+            |(&needed, (_, spec)): (&bool, &(_, Spec))| needed && spec.mentions.contains(&Known::White);
         wanted(b"White") || wanted(b"Black") || needed.iter().zip(&self.columns).any(mention_players)
     }
 

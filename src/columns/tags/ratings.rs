@@ -90,16 +90,10 @@ impl Ratings {
             let near = if expected != 0 { expected } else { player.latest.into() };
             let factor = magnitude(player.factor[self.speed] as u64 / 16);
             let known = u64::from(expected != 0);
-            near.checked_add(channel.signed(
-                KNOWN_RATING,
-                [mix(mix(known, row.dialect), factor / 2)],
-                given - near,
-                3,
-            ))?
+            near.checked_add(channel.signed(KNOWN_RATING, [mix(mix(known, row.dialect), factor / 2)], given - near, 3))?
         } else {
             let near = row.ratings[0].filter(|_| side == 1).unwrap_or(self.last_rating);
-            let contexts =
-                [mix(dialect, near as u64 / 100), mix(mix(dialect, self.last_gap), self.speed as u64)];
+            let contexts = [mix(dialect, near as u64 / 100), mix(mix(dialect, self.last_gap), self.speed as u64)];
             near.checked_add(channel.signed(NEW_RATING, contexts, given - near, 3))?
         };
         if !(0..=LARGEST).contains(&rating) {
@@ -139,12 +133,7 @@ impl Ratings {
         let rough = if own > 0 { mix(magnitude(predict(own)), predict(own) & 1) } else { size as u64 / 6 };
         let difference = given * direction - base;
         let difference = if side == 0 || own > 0 {
-            channel.signed(
-                RATING_CHANGE,
-                [mix(basis, rough)],
-                difference,
-                2,
-            )
+            channel.signed(RATING_CHANGE, [mix(basis, rough)], difference, 2)
         } else {
             let contexts = [
                 mix(basis, rough),

@@ -1,79 +1,63 @@
 //! The features of each piece that may move, and of each square that it may go to.
+//!
+//! This runs some fifteen times a move, so whatever can be is worked out once for the position, and
+//! indices start with those parts.
 
-use shakmaty::attacks::{king_attacks, knight_attacks};
-use shakmaty::{Bitboard, Color, Position, Role, Square};
+use shakmaty::attacks::{king_attacks, pawn_attacks};
+use shakmaty::{Bitboard, Color, Role, Square};
 
 use super::layout::{self, STATES};
-use super::scene::{BOOK_MOVES, MEMORIES, Scene};
-use crate::entropy::mix;
-use crate::rules::{bishop_attacks, pawn_captures, reach, rook_attacks};
-
-const FACTS: usize = 5;
+use super::scene::Scene;
+use crate::rules::{bishop_attacks, knight_jumps, pawn_captures, reach, rook_attacks};
+use crate::simd::Kernel;
 
 /// A choice, as the places of the numbers that make its score.
 #[derive(Clone, Copy)]
-pub(crate) struct Candidate<const ROWS: usize> {
+pub(crate) struct Candidate<const ROWS: usize, const FACTS: usize> {
     pub(crate) square: Square,
     pub(crate) rows: [u32; ROWS],
-    pub(crate) weights: [u32; FACTS + MEMORIES],
+    pub(crate) facts: [u32; FACTS],
+    /// Its place in each run of hashed weights.
+    pub(crate) place: usize,
 }
 
-impl<const ROWS: usize> Candidate<ROWS> {
-    #[inline(always)]
-    fn new(square: Square, rows: [u32; ROWS], facts: [u32; FACTS], runs: [u32; MEMORIES], place: usize) -> Self {
-        let mut weights = [0; FACTS + MEMORIES];
-        weights[..FACTS].copy_from_slice(&facts);
-        for (weight, run) in weights[FACTS..].iter_mut().zip(runs) {
-            *weight = run + place as u32;
-        }
-        Self { square, rows, weights }
+pub(crate) type Piece = Candidate<2, 5>;
+pub(crate) type Target = Candidate<3, 4>;
+
+/// By a square's kind: the role counted from 0, and the worth of what there is to take.
+static KINDS: [(u8, u8); 256] = {
+    let mut kinds = [(0, 0); 256];
+    let mut kind = 0;
+    while kind < 2 * 6 * STATES {
+        let role = kind / STATES % 6;
+        kinds[kind] = (role as u8, if kind < 6 * STATES { 0 } else { [1, 2, 2, 3, 4, 0][role] });
+        kind += 1;
     }
-}
+    kinds
+};
 
-/// The file and rank differences from one square to another.
-#[inline(always)]
-fn steps(from: Square, to: Square) -> (i32, i32) {
-    (to.file() as i32 - from.file() as i32, to.rank() as i32 - from.rank() as i32)
-}
+/// By [`offset`]: the same with each difference kept within 3.
+static SHORT_OFFSETS: [u8; 256] = {
+    const fn near(difference: usize) -> u8 {
+        (if difference > 10 { 6 } else { difference.saturating_sub(4) }) as u8
+    }
+    let mut short = [0; 256];
+    let mut offset = 0;
+    while offset < 256 {
+        short[offset] = near(offset / 16) * 7 + near(offset % 16);
+        offset += 1;
+    }
+    short
+};
 
+/// 16 times the rank difference plus the file difference, each raised by 7.
 #[inline(always)]
 fn offset(from: Square, to: Square) -> usize {
-    let (right, up) = steps(from, to);
-    ((up + 7) * 15 + right + 7) as usize
-}
-
-#[inline(always)]
-fn meet(one: Bitboard, other: Bitboard) -> usize {
-    usize::from((one & other).any())
+    let wide = |square: Square| square as usize + (square as usize & 56);
+    wide(to) + (7 * 16 + 7 - wide(from))
 }
 
 impl Scene<'_> {
-    /// The role of one of our pieces, counted from 0.
-    #[inline(always)]
-    fn role(&self, from: Square) -> usize {
-        (usize::from(self.kind[from as usize]) / STATES).min(5)
-    }
-
-    #[inline(always)]
-    pub(super) fn runs(&self, salt: u64) -> [u32; MEMORIES] {
-        let mut runs = [0; MEMORIES];
-        for (run, memory) in runs.iter_mut().zip(self.memories) {
-            *run = layout::hashed(layout::HASHED, mix(memory, salt));
-        }
-        if self.context.hints.opening != 0 && self.legal.position.fullmoves().get() <= BOOK_MOVES {
-            runs[MEMORIES - 1] = layout::hashed(layout::NAMED, mix(self.memories[MEMORIES - 1], salt));
-        }
-        runs
-    }
-
-    /// 0, or 1 if our last move ended on `from`, or 2 if they have also just taken back a move.
-    #[inline(always)]
-    fn lingers(&self, from: Square) -> usize {
-        let [last, own, earlier] = self.context.trail;
-        let shuffles = (last.to == earlier.from) & (last.from == earlier.to);
-        usize::from((own.to == from as u8) & (own.role != 0)) * (1 + usize::from(shuffles))
-    }
-
     /// Replaces what each of our pieces attacks by its legal targets, and returns those with any.
     #[inline(always)]
     pub(crate) fn find_moves(&mut self) -> Bitboard {
@@ -87,7 +71,7 @@ impl Scene<'_> {
             self.reach[from as usize] = targets;
             movable |= Bitboard(u64::from(targets.any()) << from as u32);
         }
-        let targets = king_attacks(legal.king) & !legal.view.ours & !self.theirs.any() | legal.castling();
+        let targets = king_attacks(legal.king) & !legal.view.ours & !self.their_attacks | legal.castling();
         self.reach[legal.king as usize] = targets;
         movable | Bitboard(u64::from(targets.any()) << legal.king as u32)
     }
@@ -98,104 +82,124 @@ impl Scene<'_> {
         self.reach[from as usize]
     }
 
-    /// By role: the squares from which it would attack a piece worth attacking.
+    /// Where our last move ended, and again if they have also just taken back a move.
     #[inline(always)]
-    fn threats(&self) -> [Bitboard; 6] {
+    fn lingering(&self) -> [Bitboard; 2] {
+        let [last, own, earlier] = self.context.trail;
+        let here = u64::from(own.role != 0) << (own.to % 64);
+        [Bitboard(here), Bitboard(here * u64::from((last.to == earlier.from) & (last.from == earlier.to)))]
+    }
+
+    /// By role, the squares where it would: take; win at least a pawn, a minor piece, a rook; take
+    /// what just moved; check; check safely; and safely make a threat, or for the king castle.
+    #[inline(always)]
+    fn chances(&self) -> [[u64; 8]; 6] {
         let view = &self.legal.view;
-        let [pawns, knights, bishops, rooks, queens, _] = view.roles;
+        let [pawns, knights, _, rooks, queens, _] = view.roles;
+        let queen = (queens & view.theirs).first().unwrap_or(self.their_king);
         let [left, right] = pawn_captures(view.theirs & !pawns, false);
-        let [mut jumps, mut diagonal, mut straight, mut any] = [Bitboard::EMPTY; 4];
-        for square in self.prey[1] {
-            let only = |set: Bitboard| Bitboard(u64::from(set.contains(square)).wrapping_neg());
-            let (slant, line) = (bishop_attacks(square, view.occupied()), rook_attacks(square, view.occupied()));
-            jumps |= knight_attacks(square) & only(!knights);
-            diagonal |= slant & only(!bishops);
-            straight |= line & only(self.prey[3] & !rooks);
-            any |= (slant & only(!bishops) | line & only(!rooks)) & only(self.prey[4] & !queens);
+        let (diagonal, straight) = (bishop_attacks(queen, view.occupied()), rook_attacks(queen, view.occupied()));
+        let threats = [
+            left | right,
+            knight_jumps(self.prey[1] & !knights),
+            diagonal,
+            straight,
+            king_attacks(self.their_king),
+            view.ours,
+        ];
+        let just_moved = view.theirs & self.last_square();
+        let mut chances = [[0; 8]; 6];
+        for (role, chances) in chances.iter_mut().enumerate() {
+            let (safe, checks) = (!self.losing[role], self.checks[role]);
+            let wins = view.theirs & (self.prey[role] | safe);
+            *chances = [
+                view.theirs.0,
+                wins.0,
+                (wins & !pawns).0,
+                (wins & (rooks | queens)).0,
+                just_moved.0,
+                checks.0,
+                (checks & safe).0,
+                (threats[role] & safe).0,
+            ];
         }
-        [left | right, jumps, diagonal, straight, any, Bitboard::from(shakmaty::Rank::First) & view.ours]
+        chances
     }
 
     /// Describes each of `movable`, from the lowest square up.
     #[inline(always)]
-    pub(crate) fn each_piece(&self, movable: Bitboard, mut visit: impl FnMut(Candidate<2>)) {
-        let (view, last) = (&self.legal.view, self.context.trail[0]);
-        let last_square = self.last_square();
-        let harried = match last.role {
-            0 => Bitboard::EMPTY,
-            1 => shakmaty::attacks::pawn_attacks(Color::Black, last_square),
-            _ => self.reach[last_square as usize],
-        };
-        let just_moved = Bitboard::from(last_square) & view.theirs;
+    pub(crate) fn each_piece(&self, kernel: impl Kernel, movable: Bitboard, mut visit: impl FnMut(Piece)) {
+        let (view, last, last_square) = (&self.legal.view, self.context.trail[0], self.last_square());
+        let harried =
+            if last.role == 1 { pawn_attacks(Color::Black, last_square) } else { self.reach[last_square as usize] };
+        let [lingers, shuffles] = self.lingering();
+        let plights = kernel.spread([
+            (self.hanging.0, 1),
+            (self.legal.pinned.0, 2),
+            (harried.0, 4),
+            (lingers.0, 8),
+            (shuffles.0, 8),
+        ]);
         let (prize, peril) = (self.worth(self.hanging & view.theirs), self.worth(self.hanging & view.ours));
-        let in_check = usize::from(self.legal.checkers.any());
-        let (threats, runs) = (self.threats(), self.runs(0));
+        let (in_check, chances) = (usize::from(self.legal.checkers.any()), self.chances());
         for from in movable {
-            let (square, role, targets) = (from as usize, self.role(from), self.targets(from));
-            let kind = usize::from(self.kind[square]);
-            let safe = targets & !self.losing[role];
-            let wins = self.worth((targets & self.prey[role] | safe) & view.theirs);
-            let takes = meet(targets, view.theirs);
-            let takes_last = meet(targets, just_moved);
-            let retakes = takes_last * (1 + usize::from(last.captured));
-            let checks = meet(targets, self.checks[role]) + meet(safe, self.checks[role]);
-            let threatens = meet(safe, threats[role]);
-            let hangs = usize::from(self.hanging.contains(from));
-            let rows = [
-                layout::PIECE_PLACE.index([kind, square]),
-                layout::PIECE_CHANCES.index([role, wins, takes_last, checks, threatens, takes]),
-            ];
-            let pinned = usize::from(self.legal.pinned.contains(from));
+            let (square, targets) = (from as usize, self.targets(from));
+            let (kind, plight) = (usize::from(self.kind[square]), usize::from(plights[square]));
+            let role = usize::from(KINDS[kind].0).min(5);
+            let chance = usize::from(kernel.meets(targets.0, &chances[role]));
+            let rows = [layout::PIECE_PLACE.index([kind, square]), layout::PIECE_CHANCES.index([role, chance])];
             let facts = [
                 layout::PIECE_HEAT.index([kind, self.heat[square].into()]),
-                layout::PIECE_FREEDOM.index([kind, safe.count().min(7), in_check, pinned, takes]),
-                layout::PIECE_STAKES.index([role, wins, prize, peril, hangs, retakes, checks]),
-                layout::PIECE_NEAR_LAST.index([role, (last.role == 1).into(), offset(last_square, from)]),
-                layout::PIECE_REPLY.index([
-                    kind,
-                    last.role.into(),
-                    harried.contains(from).into(),
-                    self.lingers(from),
-                    retakes,
-                ]),
+                layout::PIECE_FREEDOM.index([in_check, kind, (targets & !self.losing[role]).count()]),
+                layout::PIECE_STAKES.index([prize, peril, last.captured.into(), role, plight & 1, chance & 31]),
+                layout::PIECE_NEAR_LAST.index([(last.role == 1).into(), role, offset(last_square, from)]),
+                layout::PIECE_REPLY.index([last.role.into(), kind, plight]),
             ];
-            visit(Candidate::new(from, rows, facts, runs, role.min(1) * 64 + square));
+            visit(Candidate { square: from, rows, facts, place: square + 64 * usize::from(role > 0) });
         }
     }
 
     /// Describes each target of the piece on `from`, from the lowest square up.
     #[inline(always)]
-    pub(crate) fn each_target(&self, from: Square, mut visit: impl FnMut(Candidate<3>)) {
-        let (view, [last, own, _]) = (&self.legal.view, self.context.trail);
-        let (role, last_square) = (self.role(from), self.last_square());
-        let (piece, occupied) = (Role::ALL[role], view.occupied() ^ from);
-        let (zone, lingers) = (king_attacks(self.their_king), self.lingers(from));
-        let endangered = self.hanging & view.ours ^ self.hanging & from;
-        let hangs = usize::from(self.hanging.contains(from));
-        let runs = self.runs(1 + (role * 64 + from as usize) as u64);
+    pub(crate) fn each_target(&self, kernel: impl Kernel, from: Square, mut visit: impl FnMut(Target)) {
+        let (view, own) = (&self.legal.view, self.context.trail[1]);
+        let role = usize::from(KINDS[usize::from(self.kind[from as usize])].0).min(5);
+        let (occupied, hangs) = (view.occupied() ^ from, usize::from(self.hanging.contains(from)));
+        let lingers = self.lingering().into_iter().filter(|squares| squares.contains(from)).count();
+        let [pawns, _, _, rooks, queens, _] = view.roles;
+        let (prey, zone) = (self.prey[role], king_attacks(self.their_king));
+        let endangered = self.hanging & view.ours & !Bitboard::from(from);
+        // Check; threaten at least a pawn, a minor piece, a rook; guard; press on the king; touch
+        // any piece, or the one that just moved.
+        let aims = [
+            self.their_king.into(),
+            prey,
+            prey & !pawns,
+            prey & (rooks | queens),
+            endangered,
+            zone,
+            view.theirs,
+            view.theirs & self.last_square(),
+        ];
+        let aims = aims.map(|squares| squares.0);
         for to in self.targets(from) {
-            let (square, sees) = (to as usize, reach(to, piece, occupied));
-            let taken = self.worth(view.theirs & to);
+            let (square, sees) = (to as usize, reach(to, Role::ALL[role], occupied));
+            let aim = usize::from(kernel.meets(sees.0, &aims));
+            let taken = usize::from(KINDS[usize::from(self.kind[square])].1);
             let loses = usize::from(self.losing[role].contains(to));
-            let checks = usize::from(sees.contains(self.their_king));
-            let threatened = sees & self.prey[role];
-            let (right, up) = steps(from, to);
             let rows = [
                 layout::TARGET_PLACE.index([role, loses, square]),
-                layout::TARGET_EFFECT.index([role, taken, loses, checks, threatened.count().min(2)]),
-                layout::TARGET_STEP.index([role, (right.clamp(-3, 3) + 3) as usize, (up.clamp(-3, 3) + 3) as usize]),
+                layout::TARGET_EFFECT.index([role, taken, loses, aim & 15]),
+                layout::TARGET_STEP.index([role, SHORT_OFFSETS[offset(from, to)].into()]),
             ];
             let returns = lingers * usize::from(own.from == to as u8);
-            let (guards, presses) = (meet(sees, endangered), (sees & zone).count().min(3));
-            let touches = (sees & view.theirs).count().min(2);
             let facts = [
                 layout::TARGET_PATH.index([role, from as usize, square]),
-                layout::TARGET_HEAT.index([role, taken, hangs, self.heat[square].into()]),
-                layout::TARGET_NEAR_LAST.index([role, last.captured.into(), offset(last_square, to)]),
+                layout::TARGET_HEAT.index([role, hangs, taken, self.heat[square].into()]),
                 layout::TARGET_NEAR_KING.index([role, loses, offset(self.their_king, to)]),
-                layout::TARGET_AIMS.index([role, self.worth(threatened), guards, presses, loses, returns, touches]),
+                layout::TARGET_AIMS.index([role, returns, (sees & prey).more_than_one().into(), loses, aim]),
             ];
-            visit(Candidate::new(to, rows, facts, runs, square));
+            visit(Candidate { square: to, rows, facts, place: square });
         }
     }
 }

@@ -1,9 +1,9 @@
-//! Where each feature's numbers lie in the model file: first rows, then single weights.
+//! Where each feature's numbers lie in the model file: input rows, output rows, then single weights.
 
 use std::ops::Range;
 
 use super::Hints;
-use crate::simd::WIDTH;
+use crate::simd::{InputRow, WIDTH};
 
 /// A part of a table, indexed by `N` small numbers.
 #[derive(Clone, Copy)]
@@ -40,11 +40,11 @@ impl<const N: usize> Part<N> {
 /// A piece's states: defended or not, times safe, attacked, or attacked by a cheaper piece.
 pub(super) const STATES: usize = 6;
 /// The kinds of fight over a square. See `Scene::heat`.
-const HEATS: usize = 60;
+const HEATS: usize = 64;
 /// Nothing, a pawn, a minor piece, a rook, a queen.
 const WORTHS: usize = 5;
 /// File and rank differences between two squares.
-const OFFSETS: usize = 15 * 15;
+const OFFSETS: usize = 16 * 16;
 
 // Rows that add up to the hidden layer.
 pub(super) const PIECES: Part<2> = Part::at(0, [2 * 6 * STATES, 64]);
@@ -58,39 +58,43 @@ pub(super) const BALANCE: Part<1> = Part::at(SPEED.end(), [21]);
 pub(crate) const INPUT_ROWS: usize = BALANCE.end();
 
 // Rows that the hidden layer is multiplied with.
-pub(super) const PIECE_PLACE: Part<2> = Part::at(INPUT_ROWS, [6 * STATES, 64]);
-pub(super) const PIECE_CHANCES: Part<6> = Part::at(PIECE_PLACE.end(), [6, WORTHS, 2, 3, 2, 2]);
+pub(super) const PIECE_PLACE: Part<2> = Part::at(0, [6 * STATES, 64]);
+pub(super) const PIECE_CHANCES: Part<2> = Part::at(PIECE_PLACE.end(), [6, 256]);
 pub(super) const TARGET_PLACE: Part<3> = Part::at(PIECE_CHANCES.end(), [6, 2, 64]);
-pub(super) const TARGET_EFFECT: Part<5> = Part::at(TARGET_PLACE.end(), [6, WORTHS, 2, 2, 3]);
-pub(super) const TARGET_STEP: Part<3> = Part::at(TARGET_EFFECT.end(), [6, 7, 7]);
-pub(crate) const ROWS: usize = TARGET_STEP.end();
+pub(super) const TARGET_EFFECT: Part<4> = Part::at(TARGET_PLACE.end(), [6, WORTHS, 2, 16]);
+pub(super) const TARGET_STEP: Part<2> = Part::at(TARGET_EFFECT.end(), [6, 7 * 7]);
+pub(crate) const OUTPUT_ROWS: usize = TARGET_STEP.end();
 
 // Single weights with a place of their own.
 pub(super) const PIECE_HEAT: Part<2> = Part::at(0, [6 * STATES, HEATS]);
-pub(super) const PIECE_FREEDOM: Part<5> = Part::at(PIECE_HEAT.end(), [6 * STATES, 8, 2, 2, 2]);
-pub(super) const PIECE_STAKES: Part<7> = Part::at(PIECE_FREEDOM.end(), [6, WORTHS, WORTHS, WORTHS, 2, 3, 3]);
-pub(super) const PIECE_NEAR_LAST: Part<3> = Part::at(PIECE_STAKES.end(), [6, 2, OFFSETS]);
-pub(super) const PIECE_REPLY: Part<5> = Part::at(PIECE_NEAR_LAST.end(), [6 * STATES, 7, 2, 3, 3]);
+pub(super) const PIECE_FREEDOM: Part<3> = Part::at(PIECE_HEAT.end(), [2, 6 * STATES, 32]);
+pub(super) const PIECE_STAKES: Part<6> = Part::at(PIECE_FREEDOM.end(), [WORTHS, WORTHS, 2, 6, 2, 32]);
+pub(super) const PIECE_NEAR_LAST: Part<3> = Part::at(PIECE_STAKES.end(), [2, 6, OFFSETS]);
+pub(super) const PIECE_REPLY: Part<3> = Part::at(PIECE_NEAR_LAST.end(), [7, 6 * STATES, 32]);
 pub(super) const TARGET_PATH: Part<3> = Part::at(PIECE_REPLY.end(), [6, 64, 64]);
-pub(super) const TARGET_HEAT: Part<4> = Part::at(TARGET_PATH.end(), [6, WORTHS, 2, HEATS]);
-pub(super) const TARGET_NEAR_LAST: Part<3> = Part::at(TARGET_HEAT.end(), [6, 2, OFFSETS]);
-pub(super) const TARGET_NEAR_KING: Part<3> = Part::at(TARGET_NEAR_LAST.end(), [6, 2, OFFSETS]);
-pub(super) const TARGET_AIMS: Part<7> = Part::at(TARGET_NEAR_KING.end(), [6, WORTHS, 2, 4, 2, 3, 3]);
+pub(super) const TARGET_HEAT: Part<4> = Part::at(TARGET_PATH.end(), [6, 2, WORTHS, HEATS]);
+pub(super) const TARGET_NEAR_KING: Part<3> = Part::at(TARGET_HEAT.end(), [6, 2, OFFSETS]);
+pub(super) const TARGET_AIMS: Part<5> = Part::at(TARGET_NEAR_KING.end(), [6, 3, 2, 2, 256]);
 
 // Single weights that are found by a hash: of earlier moves or the position, or of the opening's name.
 pub(super) const HASHED: Range<usize> = TARGET_AIMS.end()..NAMED.start;
-pub(crate) const NAMED: Range<usize> = WEIGHTS - (3 << 16)..WEIGHTS;
-pub(crate) const WEIGHTS: usize = 9 << 16;
+pub(crate) const NAMED: Range<usize> = WEIGHTS - (4 << 16)..WEIGHTS;
+pub(crate) const WEIGHTS: usize = 12 << 16;
 
-/// The start of a run of weights within `part`, long enough for a pawn and a piece on each square.
+/// A run has a weight for a pawn and for a piece on each square.
+pub(super) const RUN: usize = 2 * 64;
+
+/// The start of a run of weights within `part`.
 #[inline(always)]
 pub(super) fn hashed(part: Range<usize>, hash: u64) -> u32 {
-    part.start as u32 + (((hash >> 32) * (part.len() - 2 * 64) as u64) >> 32) as u32
+    part.start as u32 + (((hash >> 32) * (part.len() - RUN) as u64) >> 32) as u32
 }
 
-pub(crate) const FILE_BYTES: usize = ROWS * WIDTH + WEIGHTS;
+pub(super) const OUTPUTS_START: usize = INPUT_ROWS * size_of::<InputRow>();
+pub(super) const WEIGHTS_START: usize = OUTPUTS_START + OUTPUT_ROWS * WIDTH;
+pub(crate) const FILE_BYTES: usize = WEIGHTS_START + WEIGHTS;
 
-/// What 1.0 is in a row, and so in the hidden layer.
+/// What 1.0 is in an output row and in the hidden layer.
 pub(crate) const ROW_SCALE: i32 = 64;
 /// What one bit is in a single weight, and in a score.
 pub(crate) const SCORE_SCALE: i32 = 32;

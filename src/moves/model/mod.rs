@@ -8,17 +8,18 @@ pub(crate) mod layout;
 mod odds;
 mod scene;
 
-use arrayvec::ArrayVec;
 pub(crate) use candidates::Candidate;
+#[cfg(feature = "train")]
+pub(crate) use candidates::{Piece, Target};
 pub(crate) use context::{Context, Hints};
-use layout::{FILE_BYTES, ROW_SCALE, ROWS, SCORE_SCALE};
+use layout::{FILE_BYTES, OUTPUTS_START, ROW_SCALE, RUN, SCORE_SCALE, WEIGHTS_START};
 use odds::Odds;
-pub(crate) use scene::Scene;
-use shakmaty::{Chess, Move, Rank, Role, Square};
+pub(crate) use scene::{MEMORIES, Scene};
+use shakmaty::{Chess, Move, Rank, Role};
 
 use crate::entropy::Coder;
 use crate::rules::{Legal, PROMOTIONS};
-use crate::simd::{Kernel, Row, WIDTH};
+use crate::simd::{InputRow, Kernel};
 
 /// The odds of each of [`PROMOTIONS`], out of 256.
 const PROMOTION_ODDS: [u32; 4] = [246, 3, 6, 1];
@@ -30,36 +31,41 @@ struct Aligned([u8; FILE_BYTES]);
 static FILE: Aligned = Aligned(*include_bytes!("../../../data/moves-1.bin"));
 
 #[inline(always)]
-fn row(index: u32) -> &'static Row {
-    &FILE.0[..ROWS * WIDTH].as_chunks().0[index as usize]
+fn input_row(index: u32) -> &'static InputRow {
+    &FILE.0[..OUTPUTS_START].as_chunks().0[index as usize]
 }
 
-/// Candidates whose rows are on their way into the cache.
-struct Pending<const N: usize>(ArrayVec<(Square, [&'static Row; N], i32), 64>);
-
-impl<const N: usize> Pending<N> {
-    #[inline(always)]
-    fn push(&mut self, kernel: impl Kernel, candidate: Candidate<N>) {
-        let mut rows = [row(0); N];
-        for (slot, index) in rows.iter_mut().zip(candidate.rows) {
-            *slot = row(index);
-            kernel.prefetch(&slot[0]);
-        }
-        let mut weights = 0;
-        for index in candidate.weights {
-            weights += i32::from(FILE.0[ROWS * WIDTH + index as usize] as i8);
-        }
-        self.0.push((candidate.square, rows, weights));
+#[inline(always)]
+fn runs(starts: [u32; MEMORIES]) -> [&'static [u8; RUN]; MEMORIES] {
+    let mut runs = [&[0; RUN]; MEMORIES];
+    for (run, start) in runs.iter_mut().zip(starts) {
+        *run = FILE.0[WEIGHTS_START + start as usize..].first_chunk().unwrap_or(run);
     }
+    runs
+}
 
-    /// A score says how likely a candidate is, as a logarithm in units of [`SCORE_SCALE`].
-    #[inline(always)]
-    fn score<K: Kernel>(&self, kernel: K, hidden: &K::Hidden, odds: &mut Odds) {
-        const SHIFT: u32 = (ROW_SCALE * ROW_SCALE / SCORE_SCALE).ilog2();
-        for &(square, rows, weights) in &self.0 {
-            odds.push(square, (kernel.score(hidden, rows) >> SHIFT) + weights);
-        }
+/// How likely a candidate is, as a logarithm in units of [`SCORE_SCALE`].
+#[inline(always)]
+fn score<K: Kernel, const ROWS: usize, const FACTS: usize>(
+    kernel: K,
+    hidden: &K::Hidden,
+    runs: &[&[u8; RUN]; MEMORIES],
+    candidate: Candidate<ROWS, FACTS>,
+) -> i32 {
+    const SHIFT: u32 = (ROW_SCALE * ROW_SCALE / SCORE_SCALE).ilog2();
+    let outputs = FILE.0[OUTPUTS_START..WEIGHTS_START].as_chunks().0;
+    let mut rows = [&outputs[0]; ROWS];
+    for (row, index) in rows.iter_mut().zip(candidate.rows) {
+        *row = &outputs[index as usize];
     }
+    let mut score = kernel.score(hidden, rows) >> SHIFT;
+    for index in candidate.facts {
+        score += i32::from(FILE.0[WEIGHTS_START..][index as usize] as i8);
+    }
+    for run in runs {
+        score += i32::from(run[candidate.place % RUN] as i8);
+    }
+    score
 }
 
 /// Codes one move, which is `given` when encoding. `None` if there is no such legal move.
@@ -74,34 +80,35 @@ pub(crate) fn code<C: Coder>(
     let legal = Legal::new(position);
     let view = &legal.view;
     let mut scene = Scene::new(kernel, &legal, context);
-    // The hashed weights are seldom in the cache, and can be on their way during the hidden layer.
-    for run in scene.runs(0) {
-        for line in 0..=2 {
-            kernel.prefetch(FILE.0.get(ROWS * WIDTH + run as usize + 64 * line).unwrap_or(&0));
-        }
-    }
     let movable = scene.find_moves();
-    let (mut odds, mut pieces, mut squares) = (Odds::new(), Pending(ArrayVec::new()), Pending(ArrayVec::new()));
+    let mut sums = kernel.zeros();
+    scene.each_input(
+        #[inline(always)]
+        |index| kernel.add(&mut sums, input_row(index)),
+    );
+    let (hidden, mut odds) = (kernel.clip(sums), Odds::new());
+
     if movable.more_than_one() {
+        let runs = runs(scene.runs(None));
         scene.each_piece(
+            kernel,
             movable,
             #[inline(always)]
-            |piece| pieces.push(kernel, piece),
+            |piece| odds.push(piece.square, score(kernel, &hidden, &runs, piece)),
         );
     }
-    let hidden = kernel.hidden(scene.inputs().map(row));
-    pieces.score(kernel, &hidden, &mut odds);
     let from = odds.code(coder, movable, given.and_then(Move::from).map(|from| view.mirror(from)))?;
 
     let targets = scene.targets(from);
     if targets.more_than_one() {
+        let runs = runs(scene.runs(Some(from)));
         scene.each_target(
+            kernel,
             from,
             #[inline(always)]
-            |target| squares.push(kernel, target),
+            |target| odds.push(target.square, score(kernel, &hidden, &runs, target)),
         );
     }
-    squares.score(kernel, &hidden, &mut odds);
     let to = odds.code(coder, targets, given.map(|given| view.mirror(given.to())))?;
 
     let role = view.role_at(from)?;

@@ -11,9 +11,9 @@ use crate::rules::{Legal, bishop_attacks, pawn_captures, rook_attacks};
 use crate::simd::Kernel;
 
 /// Up to this move number the model knows positions and opening names by heart.
-pub(super) const BOOK_MOVES: u32 = 12;
+const BOOK_MOVES: u32 = 12;
 /// How many hashed contexts add a weight to each candidate.
-pub(super) const MEMORIES: usize = 5;
+pub(crate) const MEMORIES: usize = 5;
 
 pub(crate) struct Scene<'a> {
     pub(super) legal: &'a Legal<'a>,
@@ -21,7 +21,7 @@ pub(crate) struct Scene<'a> {
     pub(super) their_king: Square,
     /// What each piece but the pawns attacks.
     pub(super) reach: [Bitboard; 64],
-    pub(super) theirs: Control,
+    pub(super) their_attacks: Bitboard,
     /// For an occupied square: its side, role and state as one number.
     pub(super) kind: [u8; 64],
     /// How cheap their cheapest attacker is (0 to 4), plus 5 if they attack twice, 10 for each
@@ -36,7 +36,7 @@ pub(crate) struct Scene<'a> {
     /// By role: the squares where it would give check.
     pub(super) checks: [Bitboard; 6],
     /// Hashes of what came before.
-    pub(super) memories: [u64; MEMORIES],
+    memories: [u64; MEMORIES],
 }
 
 impl<'a> Scene<'a> {
@@ -116,7 +116,7 @@ impl<'a> Scene<'a> {
                 Bitboard::EMPTY,
             ],
             memories: memories(legal, context),
-            theirs,
+            their_attacks: theirs.any(),
         }
     }
 
@@ -137,7 +137,7 @@ impl<'a> Scene<'a> {
 
     /// The rows that add up to the hidden layer.
     #[inline(always)]
-    pub(crate) fn inputs(&self) -> impl Iterator<Item = u32> {
+    pub(crate) fn each_input(&self, mut visit: impl FnMut(u32)) {
         let (position, view) = (self.legal.position, &self.legal.view);
         let [last, own, _] = self.context.trail;
         let hints = self.context.hints;
@@ -161,8 +161,27 @@ impl<'a> Scene<'a> {
             layout::SPEED.index([hints.speed.into()]),
             layout::BALANCE.index([(balance.clamp(-10, 10) + 10) as usize]),
         ];
-        let piece = |square: Square| layout::PIECES.index([self.kind[square as usize].into(), square as usize]);
-        general.into_iter().chain(view.occupied().into_iter().map(piece))
+        for row in general {
+            visit(row);
+        }
+        for square in view.occupied() {
+            visit(layout::PIECES.index([self.kind[square as usize].into(), square as usize]));
+        }
+    }
+
+    /// The runs of hashed weights for choosing a piece, or a target for the piece on `from`.
+    #[inline(always)]
+    pub(crate) fn runs(&self, from: Option<Square>) -> [u32; MEMORIES] {
+        let salt = from.map_or(0, |from| 1 + from as u64 + 64 * u64::from(self.kind[from as usize] / STATES as u8));
+        let named = self.context.hints.opening != 0 && self.legal.position.fullmoves().get() <= BOOK_MOVES;
+        let mut runs = [0; MEMORIES];
+        for (index, (run, memory)) in runs.iter_mut().zip(self.memories).enumerate() {
+            *run = layout::hashed(
+                if named && index == MEMORIES - 1 { layout::NAMED } else { layout::HASHED },
+                mix(memory, salt),
+            );
+        }
+        runs
     }
 }
 

@@ -75,7 +75,8 @@ impl Fitter {
         self.recent.retain(|&known| known != style);
         self.recent.insert(0, style);
         self.recent.truncate(RECENT_STYLES);
-        self.expects_regular = cost == 0 && style.is_regular() && !game.tags.is_empty() && unwrapped.is_empty();
+        self.expects_regular =
+            cost == 0 && style.is_regular() && !game.tags.is_empty() && game.problem.is_none() && unwrapped.is_empty();
         let mut patches = Vec::new();
         if cost > 0 {
             if !unwrapped.is_empty() {
@@ -206,7 +207,9 @@ fn changes(widths: [u8; 3]) -> Vec<Change> {
     changes.extend(
         settings(Knob::BeforeResult as usize).map(|setting| [setting, setting, (Knob::ResultWraps as usize, 1)]),
     );
-    for after_numbers in 1..=2 {
+    for after_numbers in 0..=2 {
+        let (always, gap) = ((Knob::BlackNumbers as usize, 2), (Knob::AfterBlackDots as usize, after_numbers));
+        changes.extend(settings(Knob::BlackDots as usize).map(|setting| [setting, always, gap]));
         let [white, black] = [Knob::AfterDot, Knob::AfterBlackDots].map(|knob| (knob as usize, after_numbers));
         changes.extend(settings(Knob::Space as usize).map(|setting| [setting, white, black]));
     }

@@ -4,7 +4,9 @@
 //! with the blanks and the move number before it, and a last one up to the next game.
 
 mod fit;
+mod movetext;
 mod notation;
+mod page;
 mod patch;
 mod pen;
 mod style;

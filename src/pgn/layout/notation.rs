@@ -4,14 +4,16 @@ use std::sync::LazyLock;
 
 use shakmaty::{CastlingSide, Color, Move, Role, Square};
 
-use super::pen::Pen;
+use super::pen::{Pen, Phrase};
 use super::style::{Knob, Style};
 use crate::game::{Check, Ply};
 
 /// Writes a move in standard SAN.
 pub(crate) fn write_move(ply: Ply, out: &mut Vec<u8>) {
     static STANDARD: LazyLock<Pen> = LazyLock::new(|| Pen::new(Style::default()));
-    STANDARD.write_move(ply, Color::White, out);
+    let mut phrase = Phrase::new();
+    STANDARD.write_move(ply, Color::White, &mut phrase);
+    phrase.write(out);
 }
 
 #[inline(always)]
@@ -19,17 +21,9 @@ fn name(square: Square) -> [u8; 2] {
     [b'a' + square.file() as u8, b'1' + square.rank() as u8]
 }
 
-/// Writes a byte if `wanted`, without a branch.
-#[inline(always)]
-fn push_if(wanted: bool, byte: u8, out: &mut Vec<u8>) {
-    let end = out.len() + usize::from(wanted);
-    out.push(byte);
-    out.truncate(end);
-}
-
 impl Pen {
     #[inline(always)]
-    pub(super) fn write_move(&self, ply: Ply, mover: Color, out: &mut Vec<u8>) {
+    pub(super) fn write_move(&self, ply: Ply, mover: Color, out: &mut Phrase) {
         let pieces = &self.pieces[usize::from(mover.is_black())];
         match ply.played {
             Some(Move::Normal { role, from, capture, to, promotion }) => {
@@ -37,30 +31,30 @@ impl Pen {
                 if let Some(role) = promotion {
                     for &byte in self.word(Knob::Promotion).as_bytes() {
                         match byte {
-                            b'Q' => pieces[role as usize - 1].write(out),
-                            b'q' => out.push(role.char() as u8),
-                            _ => out.push(byte),
+                            b'Q' => out.word(&pieces[role as usize - 1]),
+                            b'q' => out.put([role.char() as u8], 1),
+                            _ => out.put([byte], 1),
                         }
                     }
                 }
             }
             Some(Move::EnPassant { from, to }) => {
                 self.write_path(ply, Role::Pawn, [from, to], true, mover, out);
-                self.word(Knob::EnPassant).write(out);
+                out.word(self.word(Knob::EnPassant));
             }
             Some(Move::Castle { king, rook }) => self.write_castling(king, rook, mover, out),
             Some(Move::Put { role, to }) => {
-                if role == Role::Pawn { self.word(Knob::PawnDrop) } else { &pieces[role as usize - 1] }.write(out);
-                out.push(b'@');
-                out.extend_from_slice(&name(to));
+                out.word(if role == Role::Pawn { self.word(Knob::PawnDrop) } else { &pieces[role as usize - 1] });
+                out.put([b'@'], 1);
+                out.put(name(to), 2);
             }
-            None => self.word(Knob::Null).write(out),
+            None => out.word(self.word(Knob::Null)),
         }
         match ply.check {
             Check::None => {}
-            Check::Double if self.style.get(Knob::DoubleCheck) != 0 => self.word(Knob::DoubleCheck).write(out),
-            Check::Single | Check::Double => self.word(Knob::Check).write(out),
-            Check::Mate => self.word(Knob::Mate).write(out),
+            Check::Double if self.style.get(Knob::DoubleCheck) != 0 => out.word(self.word(Knob::DoubleCheck)),
+            Check::Single | Check::Double => out.word(self.word(Knob::Check)),
+            Check::Mate => out.word(self.word(Knob::Mate)),
         }
     }
 
@@ -72,7 +66,7 @@ impl Pen {
         [from, to]: [Square; 2],
         captures: bool,
         mover: Color,
-        out: &mut Vec<u8>,
+        out: &mut Phrase,
     ) {
         let pawn = role == Role::Pawn;
         let (mut letter, mut file, mut rank, mut hyphen) =
@@ -83,21 +77,16 @@ impl Pen {
             form => (file, rank) = (file | (!pawn & (form != 6)), rank | (!pawn & (form != 5))),
         }
         if letter {
-            self.pieces[usize::from(mover.is_black())][role as usize - 1].write(out);
+            out.word(&self.pieces[usize::from(mover.is_black())][role as usize - 1]);
         }
-        push_if(file, name(from)[0], out);
-        push_if(rank, name(from)[1], out);
-        let mark = self.word(if pawn { Knob::PawnCapture } else { Knob::PieceCapture });
-        let end = out.len() + if captures { mark.len() } else { 0 };
-        mark.write(out);
-        out.truncate(end);
-        if hyphen && !captures {
-            out.push(b'-');
-        }
-        out.extend_from_slice(&name(to));
+        out.put([name(from)[0]], file.into());
+        out.put([name(from)[1]], rank.into());
+        out.word_if(captures, self.word(if pawn { Knob::PawnCapture } else { Knob::PieceCapture }));
+        out.put([b'-'], usize::from(hyphen & !captures));
+        out.put(name(to), 2);
     }
 
-    fn write_castling(&self, king: Square, rook: Square, mover: Color, out: &mut Vec<u8>) {
+    fn write_castling(&self, king: Square, rook: Square, mover: Color, out: &mut Phrase) {
         let side = CastlingSide::from_king_side(king < rook);
         match self.word(Knob::Castling).as_bytes() {
             word @ [b'e', ..] => {
@@ -106,10 +95,8 @@ impl Pen {
                 self.write_path(ply, Role::King, [king, to], false, mover, out);
             }
             word => {
-                out.extend_from_slice(word);
-                if side.is_queen_side() {
-                    out.extend_from_slice(&word[1..]);
-                }
+                let longer = if side.is_queen_side() { &word[1..] } else { &[] };
+                word.iter().chain(longer).for_each(|&byte| out.put([byte], 1));
             }
         }
     }

@@ -37,6 +37,61 @@ impl Word {
     }
 }
 
+/// A move with its number, put together without a vector's checks. No style makes it 64 bytes long.
+pub(super) struct Phrase {
+    bytes: [u8; 64 + 16],
+    length: usize,
+}
+
+impl Phrase {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self { bytes: [0; _], length: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        self.length
+    }
+
+    /// Adds the first `length` of some bytes. A length of 0 saves a branch.
+    #[inline(always)]
+    pub(super) fn put<const N: usize>(&mut self, bytes: [u8; N], length: usize) {
+        self.bytes[self.length % 64..][..N].copy_from_slice(&bytes);
+        self.length += length;
+    }
+
+    #[inline(always)]
+    pub(super) fn word_if(&mut self, wanted: bool, word: &Word) {
+        self.put(word.bytes, word.len() * usize::from(wanted));
+    }
+
+    #[inline(always)]
+    pub(super) fn word(&mut self, word: &Word) {
+        self.put(word.bytes, word.len());
+    }
+
+    #[inline(always)]
+    pub(super) fn number(&mut self, number: u32) {
+        if number >= 100 {
+            (number / 100).to_string().bytes().for_each(|digit| self.put([digit], 1));
+        }
+        self.put([b'0' + (number / 10 % 10) as u8], usize::from(number >= 10));
+        self.put([b'0' + (number % 10) as u8], 1);
+    }
+
+    #[inline(always)]
+    pub(super) fn write(&self, out: &mut Vec<u8>) {
+        let end = out.len() + self.length;
+        if self.length <= 32 {
+            out.extend_from_slice(&self.bytes[..32])
+        } else {
+            out.extend_from_slice(&self.bytes)
+        }
+        out.truncate(end);
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Pen {
     pub(super) style: Style,

@@ -101,7 +101,7 @@ fn stray_end(text: &[u8], mut at: usize) -> usize {
 pub(crate) fn starts_afresh(text: &[u8], at: usize) -> bool {
     let line = &text[at..];
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
-    if !matches!(line.first(), Some(b'[' | b'1')) {
+    if !matches!(line.first(), Some(b'[' | b'1' | b'a'..=b'h' | b'N')) {
         return false;
     }
     let before = text[..at].trim_ascii_end();
@@ -111,7 +111,7 @@ pub(crate) fn starts_afresh(text: &[u8], at: usize) -> bool {
         let signs = [line.starts_with(b"[Event "), after_blank_line, !before.ends_with(b"]")];
         !before.is_empty() && (after_result || signs.into_iter().filter(|&sign| sign).count() >= 2)
     } else {
-        after_result && matches!(lex(line).0, Token::Number { first: true }) && starts_with_moves(line)
+        after_result && matches!(lex(line).0, Token::Number { first: true } | Token::Move(_)) && starts_with_moves(line)
     }
 }
 

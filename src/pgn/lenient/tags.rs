@@ -9,6 +9,8 @@ use crate::game::{Cause, MAX_ITEMS};
 /// A repeat of one of this many first tags, after a blank line, starts the next game.
 const TELLING_TAGS: usize = 32;
 const LONGEST_NAME: usize = 255;
+/// More unescaped quotes than this are no tag, so that a long line is not searched again and again.
+const MOST_STRAY_QUOTES: usize = 32;
 
 pub(super) struct TagText<'a> {
     pub(super) name: &'a [u8],
@@ -35,8 +37,8 @@ pub(super) fn tag(text: &[u8]) -> Option<TagText<'_>> {
         return Some(TagText { name, value, length: head + 2, quoted: false });
     }
     let rest = inside[head..].strip_prefix(b"\"")?;
-    let mut at = 0;
-    loop {
+    let (mut at, mut stray_quotes) = (0, 0);
+    while stray_quotes <= MOST_STRAY_QUOTES {
         let quote =
             memchr3(b'"', b'\n', b'\r', &rest[at..]).map(|found| at + found).filter(|&found| rest[found] == b'"')?;
         at = quote + 1;
@@ -47,7 +49,9 @@ pub(super) fn tag(text: &[u8]) -> Option<TagText<'_>> {
         {
             return Some(TagText { name, value: &rest[..quote], length: head + bracket + 3, quoted: true });
         }
+        stray_quotes += usize::from(!escaped);
     }
+    None
 }
 
 impl Lenient<'_> {

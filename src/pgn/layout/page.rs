@@ -1,0 +1,88 @@
+//! Text as it is being written: its segments, and where its lines break.
+
+use memchr::memrchr2;
+
+use super::pen::{Pen, Word};
+use super::style::Knob;
+use crate::game::Game;
+
+// The settings of `Knob::Wrap`.
+pub(super) const NEVER: u8 = 0;
+pub(super) const BETWEEN_WORDS: u8 = 1;
+pub(super) const NOT_BEFORE_COMMENTS: u8 = 3;
+pub(super) const PAIR_PAST_WIDTH: u8 = 4;
+pub(super) const WHOLE_PAIRS: u8 = 5;
+
+pub(super) struct Page<'a, F> {
+    pub(super) pen: &'a Pen,
+    pub(super) game: &'a Game,
+    pub(super) out: &'a mut Vec<u8>,
+    amend: F,
+    pub(super) wrap: u8,
+    segment: usize,
+    segment_start: usize,
+    line_start: usize,
+    /// Where the line started when the segment did, in case an amendment undoes a break.
+    settled_line_start: usize,
+}
+
+impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Page<'a, F> {
+    pub(super) fn new(pen: &'a Pen, game: &'a Game, out: &'a mut Vec<u8>, amend: F) -> Self {
+        let (start, wrap) = (out.len(), pen.style.get(Knob::Wrap));
+        Self {
+            pen,
+            game,
+            out,
+            amend,
+            wrap,
+            segment: 0,
+            segment_start: start,
+            line_start: start,
+            settled_line_start: start,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn end_segment(&mut self) -> Option<()> {
+        (self.amend)(self.segment, self.out, self.segment_start)?;
+        if self.wrap != NEVER {
+            self.line_start = self.settled_line_start;
+            self.find_line_start(self.segment_start);
+            self.settled_line_start = self.line_start;
+        }
+        self.segment += 1;
+        self.segment_start = self.out.len();
+        Some(())
+    }
+
+    #[inline]
+    fn find_line_start(&mut self, from: usize) {
+        if let Some(end) = memrchr2(b'\n', b'\r', &self.out[from..]) {
+            self.line_start = from + end + 1;
+        }
+    }
+
+    /// Writes a gap and a unit of text. If the line, with `more` to follow on it, is too long, the
+    /// gap becomes a line break. `more` is `None` where the line may not break.
+    #[inline(always)]
+    pub(super) fn unit(&mut self, gap: &Word, more: Option<usize>, write: impl FnOnce(&Pen, &mut Vec<u8>)) {
+        let at = self.out.len();
+        gap.write(self.out);
+        write(self.pen, self.out);
+        if self.wrap != NEVER {
+            self.wrap_at(at, gap, more);
+        }
+    }
+
+    fn wrap_at(&mut self, at: usize, gap: &Word, more: Option<usize>) {
+        let end = if self.wrap == PAIR_PAST_WIDTH { at } else { self.out.len() };
+        let too_long = |more| end - self.line_start + more > usize::from(self.pen.style.get(Knob::Width));
+        if gap.as_bytes().iter().any(|byte| matches!(byte, b'\n' | b'\r')) {
+            self.find_line_start(at);
+        } else if at > self.line_start && more.is_some_and(too_long) {
+            let newline = self.pen.word(Knob::Newline).as_bytes();
+            self.out.splice(at..at + gap.len(), newline.iter().copied());
+            self.line_start = at + newline.len();
+        }
+    }
+}

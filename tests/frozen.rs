@@ -1,0 +1,75 @@
+//! What format 1 wrote must open in every later version. The files in `tests/frozen` are never made
+//! anew: a new format adds files beside them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use plypack::{Archive, Game, Journal, JournalOptions};
+use sha2::{Digest, Sha256};
+
+fn frozen(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen").join(name)
+}
+
+fn rows(name: &str) -> Vec<(String, String)> {
+    let text = fs::read_to_string(frozen(name)).unwrap();
+    let rows: Vec<_> = text
+        .lines()
+        .map(|line| line.split_once("  ").unwrap())
+        .map(|(key, value)| (key.into(), value.into()))
+        .collect();
+    assert!(rows.len() > 2);
+    rows
+}
+
+#[test]
+fn archives() {
+    for name in ["1-default.plp", "1-fast-recovery.plp"] {
+        let mut text = Vec::new();
+        plypack::decompress(fs::File::open(frozen(name)).unwrap(), &mut text, 1).unwrap();
+        assert!(text == fs::read(frozen("1.pgn")).unwrap(), "{name}");
+        assert_eq!(Archive::open(frozen(name)).unwrap().game("2".parse().unwrap()).unwrap().result(), "0-1");
+    }
+}
+
+#[test]
+fn recovery_data() {
+    let (whole, mut mended) = (fs::read(frozen("1-fast-recovery.plp")).unwrap(), Vec::new());
+    let mut damaged = whole.clone();
+    damaged[3000..4000].fill(0);
+    assert!(plypack::salvage(std::io::Cursor::new(damaged), &mut mended).unwrap().lost.is_empty());
+    assert!(mended == whole);
+}
+
+#[test]
+fn tokens() {
+    for (token, pgn) in rows("1-tokens.txt") {
+        let (game, expected) = (Game::from_token(&token).unwrap(), Game::from_pgn(pgn.as_bytes()).unwrap());
+        assert!(
+            game.moves().eq(expected.moves())
+                && game.position(0) == expected.position(0)
+                && game.result() == expected.result(),
+            "{pgn}"
+        );
+    }
+}
+
+#[test]
+fn journal() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(frozen("1.journal"), folder.path().join("a.plp.journal")).unwrap();
+    let journal = Journal::open(folder.path().join("a.plp"), &JournalOptions::default()).unwrap();
+    let pgn = journal.recorder().finish("*").unwrap().to_pgn();
+    assert!(
+        pgn.starts_with(b"[Event \"Club night\"]") && pgn.ends_with(b"1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 4. O-O *\n\n")
+    );
+}
+
+/// No archive uses every number of a model, so the files themselves are pinned too.
+#[test]
+fn models() {
+    for (digest, path) in rows("1-models.sha256") {
+        let found = Sha256::digest(fs::read(frozen("../..").join(&path)).unwrap());
+        assert_eq!(found.iter().map(|byte| format!("{byte:02x}")).collect::<String>(), digest, "{path}");
+    }
+}
