@@ -15,7 +15,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// A program is run again, up to this often, until it has had this many seconds. The best run counts.
 const MOST_RUNS: usize = 7;
-const ENOUGH_SECONDS: f64 = 2.5;
+const ENOUGH_SECONDS: f64 = 1.5;
 
 /// A name, a program, and its arguments to compress and to restore. `IN` and `OUT` stand for the
 /// files, and without `OUT` the program writes to standard output.

@@ -94,17 +94,18 @@ pub(super) fn write_member<'a>(
     let settings = options.settings(kept.or(current.as_ref().and_then(|(_, source)| source.settings())));
 
     // Small inputs share a block. The chunk that no longer fits starts the next.
+    let block_bytes = options.block_bytes(settings.level);
     let mut held: Option<(usize, Chunk)> = None;
     let next_batch = || {
         let (mut batch, mut bytes) = ((Vec::new(), Vec::new()), 0);
-        while bytes <= options.block_bytes / 8 * 7
+        while bytes <= block_bytes / 8 * 7
             && let Some((number, source)) = &mut current
         {
             match held
                 .take()
                 .map_or_else(|| source.next_chunk().map(|chunk| Some(*number).zip(chunk)), |held| Ok(Some(held)))?
             {
-                Some(next) if bytes > 0 && bytes + next.1.text.len() > options.block_bytes => {
+                Some(next) if bytes > 0 && bytes + next.1.text.len() > block_bytes => {
                     held = Some(next);
                     break;
                 }

@@ -10,7 +10,7 @@ use super::frame::MAGIC;
 use super::member::Blocks;
 use super::options::Options;
 use crate::pgn::{Chunk, Chunker};
-use crate::{Error, Result};
+use crate::{Error, Level, Result};
 
 /// Lichess's dumps need no more, but `zstd --long` may: up to 2 GiB.
 const ZSTD_WINDOW_BITS: u32 = if usize::BITS > 32 { 31 } else { 30 };
@@ -72,7 +72,7 @@ impl<'a> Source<'a> {
         let open = || {
             reader.by_ref().take(10).read_to_end(&mut head)?;
             let whole = Box::new(io::Cursor::new(head.clone()).chain(reader));
-            let text = |reader| Chunks::Text(Chunker::new(reader, options.block_bytes));
+            let text = |reader| Chunks::Text(Chunker::new(reader, options.block_bytes(Level::Fast)));
             let unpacked = |reader: Box<dyn Read + 'a>| text(Box::new(UpToDamage(reader, Rc::clone(&cut_off))));
             Ok(match head.as_slice() {
                 _ if options.raw => ("", text(whole)),

@@ -3,9 +3,10 @@
 use super::block::Settings;
 use crate::Level;
 
-/// The text in a block, unless a game is longer. Larger blocks compress a little better, and
-/// smaller ones are quicker to find one game in.
+/// The text in a block at each level, unless a game is longer. Larger blocks compress a little
+/// better, and smaller ones are quicker to find one game in. Input is read in the smaller size.
 const BLOCK_BYTES: usize = 8 << 20;
+const FAST_BLOCK_BYTES: usize = 2 << 20;
 
 /// How to compress. The default is [`Level::Default`] on all cores, without recovery data.
 #[derive(Clone, Debug)]
@@ -68,6 +69,10 @@ impl Options {
     #[must_use]
     pub fn keep_partial(self, keep_partial: bool) -> Self {
         Self { keep_partial, ..self }
+    }
+
+    pub(super) fn block_bytes(&self, level: Level) -> usize {
+        if level == Level::Fast { self.block_bytes.min(FAST_BLOCK_BYTES) } else { self.block_bytes }
     }
 
     pub(super) fn settings(&self, kept: Option<Settings>) -> Settings {
