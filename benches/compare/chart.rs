@@ -35,8 +35,13 @@ pub fn draw(rows: &[Row], path: &str) -> Result<()> {
         for (tool, ..) in TOOLS {
             let Some((speed, ratio)) = mean(tool, seconds).zip(mean(tool, |run| run.bytes)) else { continue };
             let colour = if tool.starts_with("plypack") { OURS } else { OTHERS };
-            // These have a close neighbour, so their names go above them.
-            let place = if tool.starts_with("xz") || tool.starts_with("bzip2") { (-26, -19) } else { (-24, 9) };
+            // Names go below their dots, unless a neighbour is usually there.
+            let place = match tool {
+                "bzip2 -9" => (-26, -19),
+                "xz -9e" => (2, -19),
+                "zstd -19" => (9, -5),
+                _ => (-24, 9),
+            };
             let name = Text::new(tool, place, (FONT, 15).into_font().color(&colour));
             chart.draw_series([EmptyElement::at((speed / 1e6, ratio))
                 + Circle::new((0, 0), 5, colour.filled())
