@@ -95,6 +95,30 @@ fn a_habit_costs_little() {
 }
 
 #[test]
+fn wrapping_within_comments_costs_little() {
+    let (clean, mut wrapped, mut column) = (include_str!("../../data/sample.pgn"), String::new(), 0);
+    for line in clean.lines() {
+        for word in line.split(' ') {
+            let fits = line.starts_with('[') || column + word.len() < 79;
+            wrapped += if column == 0 {
+                ""
+            } else if fits {
+                " "
+            } else {
+                "\n"
+            };
+            wrapped += word;
+            column = if column > 0 && fits { column + 1 } else { 0 } + word.len();
+        }
+        wrapped.push('\n');
+        column = 0;
+    }
+    let [clean, wrapped] =
+        [clean, &wrapped].map(|text| compressed(text.as_bytes(), &options(Level::Default, 1 << 20)).len());
+    assert!(wrapped * 100 < clean * 101, "{wrapped} bytes against {clean}");
+}
+
+#[test]
 fn bounds_moves_and_problems() {
     use Cause::*;
     let next = "\n\n[Event \"B\"]\n\n1. d4 {fine} d5 *\n";

@@ -242,7 +242,9 @@ fn unwrap_comments(game: &mut Game) -> Vec<(u32, usize, Span)> {
     }
     for &(_, note, text) in &wrapped {
         let mut flat = game.text(text).to_vec();
-        if flat.starts_with(b"\n") || flat.starts_with(b"\r\n") {
+        // A break after the brace stands for a space only in a comment that is padded with spaces.
+        let padded = flat.last().is_some_and(u8::is_ascii_whitespace);
+        if !padded && (flat.starts_with(b"\n") || flat.starts_with(b"\r\n")) {
             flat.drain(..if flat[0] == b'\n' { 1 } else { 2 });
         }
         flat.dedup_by(|next, byte| (*byte, *next) == (b'\r', b'\n'));

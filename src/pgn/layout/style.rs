@@ -61,7 +61,7 @@ pub(super) const SETTINGS: [&[&[u8]]; Knob::Width as usize] = [
     &[b"\n\n", b"\n", b" ", b"\n\n\n", b"\n\n\n\n", b"", b"\n\n "],
     &[b"\n\n", b"\n", b"\n\n\n", b"", b" \n\n", b" \n", b"\n\n\n\n", b" "],
     &[b" ", "\u{a0}".as_bytes(), b"\xa0", b"  ", b"\t", b"\n"],
-    &[b".", b"", b"none", b" ."],
+    &[b".", b"", b"none", b" .", b")"],
     AFTER_NUMBER,
     &[
         b"...",

@@ -68,7 +68,7 @@ pub(crate) fn lex(text: &[u8]) -> (Token, usize) {
 
 fn number(text: &[u8]) -> Option<(Token, usize)> {
     let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    let (length, count) = dots(&text[digits..]);
+    let (length, count) = if text[digits..].starts_with(b") ") { (1, 1) } else { dots(&text[digits..]) };
     let ends = count > 0
         || skip_blanks(text, digits).0 > digits
         || text.get(digits).is_none_or(|next| next.is_ascii_alphabetic() || *next == b'{');
