@@ -126,6 +126,7 @@ fn bounds_moves_and_problems() {
         ("1. e4 e5 2. Nf3!? N Nc6 ± 3. Bb5+- a6 (=) *", 6, None),
         ("1.e4 d5 2.e:d5 Q:d5 3.nc3 Qd5-e5† 4.Bf1e2 *", 7, None),
         ("1. e4 {quoting\n\n[Event \"x\"]\n1-0} e5 *", 2, None),
+        ("1) e4 e5 --+ 2) Nf3 *", 3, None),
         ("1. e4 ( 1. d4 d5 1-0 ) e5 1 - 0", 2, None),
         ("1. e4 e5 2. Nf3 White resigns 1-0", 3, Some(UnknownWord)),
         ("1. e4 d5 2. d5 *", 2, Some(IllegalMove)),
@@ -149,6 +150,14 @@ fn bounds_moves_and_problems() {
         let found: Vec<_> =
             read.iter().map(|game| (game.moves().len(), game.problem().map(|problem| problem.cause))).collect();
         assert_eq!(found, [(plies, cause), (2, None)], "{text}");
+    }
+}
+
+#[test]
+fn move_one_starts_a_new_game_even_without_a_result() {
+    for text in ["[Event \"A\"]\n\n1. e4 e5\n\n1. d4 d5 *", "1. e4 e5\n1. d4 d5"] {
+        let read = games(text.as_bytes(), &options(Level::Fast, 1 << 20));
+        assert_eq!(read.iter().map(|game| game.moves().len()).collect::<Vec<_>>(), [2, 2], "{text}");
     }
 }
 

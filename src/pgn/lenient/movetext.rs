@@ -96,8 +96,13 @@ impl Lenient<'_> {
     /// Whether the line at `start` belongs to the next game, although this one has had no result.
     fn next_game_starts(&self, start: usize, line_breaks: usize) -> bool {
         let (rest, game) = (&self.text[start..], &self.builder.game);
-        let may_restart =
-            game.tags.is_empty() && self.builder.cursor.depth() == 0 && game.plies.len() + line_breaks > 2;
+        // Move 1 again is a new game. Within a game that has tags, it takes a blank line to say so.
+        let parted = if game.tags.is_empty() {
+            game.plies.len() + line_breaks > 2
+        } else {
+            line_breaks > 1 && game.plies.len() > 1
+        };
+        let may_restart = parted && self.builder.cursor.depth() == 0;
         starts_with_tag(rest) || may_restart && !game.plies.is_empty() && lex(rest).0 == Token::Number { first: true }
     }
 

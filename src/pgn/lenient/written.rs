@@ -108,15 +108,16 @@ impl Written {
             b'1'..=b'9' => return None,
             _ => scanner.piece_move()?,
         };
+        // `--+` is an evaluation, and `---` a ruled line.
+        if written == Self::Null && matches!(scanner.0, [b'+' | b'-', ..]) {
+            return None;
+        }
         scanner.marks();
         let length = text.len() - scanner.0.len();
         // `N` after a move marks a novelty.
         let runs_on = match scanner.0 {
             [b'N', next, ..] => next.is_ascii_alphanumeric() && text[length - 1].is_ascii_alphanumeric(),
-            [next, ..] => {
-                next.is_ascii_alphanumeric() && text[length - 1].is_ascii_alphanumeric()
-                    || *next == b'-' && written == Self::Null
-            }
+            [next, ..] => next.is_ascii_alphanumeric() && text[length - 1].is_ascii_alphanumeric(),
             [] => false,
         };
         (!runs_on).then_some((written, length))
