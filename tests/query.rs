@@ -112,6 +112,11 @@ fn show_keeps_names_as_text() {
 }
 
 #[test]
+fn nobody_is_to_move_after_mate() {
+    assert!(Folder::with("1. f3 e5 2. g4 Qh4# *").ok("show a.plp --game 1").text().ends_with(" 2... Qh4#\n"));
+}
+
+#[test]
 fn tokens() {
     let folder = Folder::new();
     let token = folder.ok("token encode 1._e4_e5_2._Nf3").text().trim().to_owned();

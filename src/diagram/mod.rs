@@ -41,11 +41,11 @@ impl Diagram {
         }
         let ended =
             ply == plies && game.result() != "*" && game.problem.is_none_or(|(cause, _)| cause.spares_mainline());
-        caption += &if ended {
-            format!(", {}", game.result())
-        } else {
-            format!(", {} to move", position.turn().fold_wb("White", "Black"))
-        };
+        if ended {
+            caption += &format!(", {}", game.result());
+        } else if !position.legal_moves().is_empty() {
+            caption += &format!(", {} to move", position.turn().fold_wb("White", "Black"));
+        }
         Ok(Self { players: ByColor::new_with(|color| player(game, color)), position, changed, caption })
     }
 
