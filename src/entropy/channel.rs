@@ -34,13 +34,11 @@ pub(crate) struct Channel<C> {
     pub(crate) mixer: Mixer,
     /// Keeps this channel's contexts apart from those of others in the prior.
     salt: u64,
-    /// Whether to go by the first context alone, which is several times quicker.
-    lean: bool,
 }
 
 impl<C: Coder> Channel<C> {
     pub(crate) fn new(coder: C, prior: Prior, salt: u64, most_groups: usize) -> Self {
-        Self { coder, mixer: Mixer::new(prior, most_groups), salt, lean: prior.lean }
+        Self { coder, mixer: Mixer::new(prior, most_groups), salt }
     }
 
     #[inline(always)]
@@ -49,7 +47,7 @@ impl<C: Coder> Channel<C> {
         let mut places = [0; N];
         for (input, (place, &context)) in places.iter_mut().zip(contexts).enumerate() {
             *place = self.mixer.find(mix(base.wrapping_add(input as u64), context));
-            if self.lean {
+            if self.mixer.prior.lean {
                 break;
             }
         }
@@ -58,7 +56,7 @@ impl<C: Coder> Channel<C> {
 
     #[inline(always)]
     fn bit<const N: usize>(&mut self, set: usize, places: &[usize; N], node: usize, bit: bool) -> bool {
-        if N == 1 || self.lean {
+        if N == 1 || self.mixer.prior.lean {
             self.mixer.groups[places[0]][node % 16].code(&mut self.coder, bit)
         } else {
             self.mixer.code(&mut self.coder, set, places, node, bit)

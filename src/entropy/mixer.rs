@@ -20,7 +20,7 @@ pub(crate) type Group = [Counter; 16];
 pub(crate) type Weights = [[i32; Counter::CONFIDENCES]; INPUTS];
 
 pub(crate) struct Mixer {
-    prior: Prior,
+    pub(super) prior: Prior,
     pub(crate) places: FxHashMap<u64, u32>,
     pub(crate) groups: Vec<Group>,
     /// Contexts that come after this many share the first group.

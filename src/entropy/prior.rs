@@ -18,7 +18,7 @@ pub(crate) struct Prior {
     weights: &'static [[u8; 4]],
     index: &'static [[u8; 8]],
     counters: &'static [[u8; 2]],
-    /// Whether channels go by their first context alone, without mixing.
+    /// Whether channels go by their first context alone, which is several times quicker than mixing.
     pub(super) lean: bool,
 }
 

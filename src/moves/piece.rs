@@ -47,9 +47,8 @@ pub(crate) fn code<C: Chooser>(
     }
 
     let (role, from) = match given {
-        Some(given) => {
-            Some((given.role(), view.mirror(given.from()?))).filter(|&(role, from)| view.all(role).contains(from))?
-        }
+        // Finding its ID has shown that such a piece stands there and can move.
+        Some(given) => (given.role(), view.mirror(given.from()?)),
         None => piece_with(kernel, view, movable, id)?,
     };
     let targets = options.targets(from, role);

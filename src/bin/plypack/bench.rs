@@ -9,8 +9,7 @@ use plypack::{CodecFigures, Input, Measurement, Result};
 use serde_json::{Value, json};
 
 use crate::console::{self, Console, counted};
-use crate::output;
-use crate::{chart, files};
+use crate::{chart, files, output};
 
 const ROLE_NAMES: [&str; 6] = ["pawn", "knight", "bishop", "rook", "queen", "king"];
 

@@ -8,8 +8,7 @@ use encoding_rs::Encoding;
 use plypack::{Archive, Condition, Found, GameRanges, PositionPattern, Query, Result};
 
 use crate::console::Console;
-use crate::output;
-use crate::{files, json};
+use crate::{files, json, output};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {

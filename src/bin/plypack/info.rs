@@ -9,8 +9,7 @@ use plypack::{Archive, FORMAT_VERSION, Result};
 use serde_json::{Map, Value, json};
 
 use crate::console::{self, Console, counted};
-use crate::files;
-use crate::output;
+use crate::{files, output};
 
 /// How many of the costliest tags the table lists.
 const LISTED_TAGS: usize = 8;

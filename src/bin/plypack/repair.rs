@@ -6,8 +6,7 @@ use clap::Args;
 use plypack::{ArchiveFile, Error, Result};
 
 use crate::console::{Console, games};
-use crate::output;
-use crate::{files, verify};
+use crate::{files, output, verify};
 
 /// Mend what can be mended, and keep every whole block
 #[derive(Args)]

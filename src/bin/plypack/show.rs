@@ -7,8 +7,7 @@ use clap::Args;
 use plypack::{Diagram, GameNumber, Query, Result};
 
 use crate::console::Console;
-use crate::files;
-use crate::output;
+use crate::{files, output};
 
 /// Draw the board of a game
 #[derive(Args)]

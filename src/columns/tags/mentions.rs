@@ -28,12 +28,9 @@ pub(super) fn abbreviate(text: &[u8], tags: &[Known], row: &Row, out: &mut Vec<u
 /// Fills `out` with the full value. False, and `out` means nothing, if `text` mentions no tag.
 pub(super) fn expand(text: &[u8], tags: &[Known], row: &Row, out: &mut Vec<u8>) -> bool {
     out.clear();
-    if memchr::memchr(MENTION, text).is_none() {
-        return false;
-    }
     let mut rest = text;
     for _ in tags {
-        let Some(at) = rest.iter().position(|&byte| byte == MENTION) else { break };
+        let Some(at) = memchr::memchr(MENTION, rest) else { break };
         let Some(&known) = rest.get(at + 1).and_then(|letter| tags.get(usize::from(letter.wrapping_sub(b'A')))) else {
             break;
         };
@@ -41,6 +38,9 @@ pub(super) fn expand(text: &[u8], tags: &[Known], row: &Row, out: &mut Vec<u8>) 
         out.extend_from_slice(row.text(known).unwrap_or_default());
         rest = &rest[at + 2..];
     }
-    out.extend_from_slice(rest);
-    rest.len() < text.len()
+    let mentions = rest.len() < text.len();
+    if mentions {
+        out.extend_from_slice(rest);
+    }
+    mentions
 }

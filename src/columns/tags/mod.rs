@@ -94,14 +94,13 @@ impl<C: Coder> Tags<C> {
         budget.spend(order.len() / 8)?;
         (self.row.values, self.row.sources, self.row.ratings, self.row.dialect) =
             (Default::default(), Default::default(), [None; 2], *dialect);
-        let mut tags = game.tags.iter().enumerate().peekable();
-        self.given.clear();
-        self.given.extend(
-            order
-                .iter()
-                .filter(|_| !C::DECODES)
-                .map(|name| tags.next_if(|(_, tag)| game.text(tag.name) == name).map(|(index, _)| index)),
-        );
+        if !C::DECODES {
+            let mut tags = game.tags.iter().enumerate().peekable();
+            self.given.clear();
+            self.given.extend(
+                order.iter().map(|name| tags.next_if(|(_, tag)| game.text(tag.name) == name).map(|(index, _)| index)),
+            );
+        }
         self.decoded.clear();
         self.decoded.resize(order.len(), Value::default());
         for step in steps {
