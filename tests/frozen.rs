@@ -32,6 +32,21 @@ fn archives() {
     }
 }
 
+fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+#[test]
+fn an_archive_for_each_feature() {
+    let rows = rows("1/text.sha256");
+    assert_eq!(rows.len() + 1, fs::read_dir(frozen("1")).unwrap().count());
+    for (digest, name) in rows {
+        let mut text = Vec::new();
+        plypack::decompress(fs::File::open(frozen("1").join(&name)).unwrap(), &mut text, 1).expect(&name);
+        assert_eq!(sha256(&text), digest, "{name}");
+    }
+}
+
 #[test]
 fn recovery_data() {
     let (whole, mut mended) = (fs::read(frozen("1-fast-recovery.plp")).unwrap(), Vec::new());
@@ -69,7 +84,6 @@ fn journal() {
 #[test]
 fn models() {
     for (digest, path) in rows("1-models.sha256") {
-        let found = Sha256::digest(fs::read(frozen("../..").join(&path)).unwrap());
-        assert_eq!(found.iter().map(|byte| format!("{byte:02x}")).collect::<String>(), digest, "{path}");
+        assert_eq!(sha256(&fs::read(frozen("../..").join(&path)).unwrap()), digest, "{path}");
     }
 }
