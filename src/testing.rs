@@ -218,7 +218,8 @@ pub(crate) fn restored(archive: &[u8]) -> crate::Result<Vec<u8>> {
 
 /// The games of a text, by way of an archive that is checked to give it back exactly.
 pub(crate) fn games(text: &[u8], options: &Options) -> Vec<Game> {
-    let archive = compressed(text, &options.clone().raw(true));
+    // Without the check, whose fallback would hide a fault.
+    let archive = compressed(text, &options.clone().raw(true).check(false));
     assert!(restored(&archive).is_ok_and(|back| back == text), "{}", text.escape_ascii());
     let archive = Archive::from_reader(std::io::Cursor::new(archive)).unwrap();
     archive.games(&Query::default()).map(|found| found.unwrap().game).collect()

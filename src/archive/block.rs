@@ -127,13 +127,27 @@ impl Block {
 
     /// The original text, checked against its checksum, and where each game ends in it.
     pub(crate) fn text(&self) -> Result<(Vec<u8>, Vec<usize>)> {
+        self.text_by(|decoder| decoder)
+    }
+
+    /// The text of a block that release 1 wrote with a line feed in a tag, if its checksum confirms it.
+    pub(super) fn recovered_text(&self) -> Result<(Vec<u8>, Vec<usize>)> {
+        self.text_by(Decoder::with_escaped_line_feeds)
+    }
+
+    /// Makes sure that the games which `decoder` gave are what was stored, where their tags leave doubt.
+    pub(crate) fn confirm(&self, decoder: &Decoder) -> Result<()> {
+        if decoder.met_escaped_line_feed() { self.text().map(drop) } else { Ok(()) }
+    }
+
+    fn text_by<'a>(&'a self, adapt: fn(Decoder<'a>) -> Decoder<'a>) -> Result<(Vec<u8>, Vec<usize>)> {
         let (mut text, mut ends) = (Vec::new(), Vec::new());
         if self.games == 0 {
             text = Decoder::text(&self.data, self.text_bytes).ok_or_else(|| self.undecodable())?;
         } else {
             let mut writer = Writer::default();
             text.reserve_exact(self.text_bytes + 64);
-            self.decoder()?.each_game(Depth::Text, &vec![true; self.games], &mut |_, entry| {
+            adapt(self.decoder()?).each_game(Depth::Text, &vec![true; self.games], &mut |_, entry| {
                 if writer.write(&entry.game, &entry.layout, &mut text).is_none() || text.len() > self.text_bytes {
                     return ControlFlow::Break(());
                 }

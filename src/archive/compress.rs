@@ -124,12 +124,22 @@ pub(super) fn write_member<'a>(
     };
 
     let (mut writer, mut summary) = (MemberWriter::new(output, settings), Summary::default());
-    let pack = |(numbers, chunks): (Vec<usize>, Vec<Chunk>)| Ok((numbers, pack::pack(&chunks, settings)?));
-    parallel::in_order(options.threads, next_batch, pack, |(numbers, (blocks, findings))| {
-        numbers.into_iter().zip(findings).for_each(|(number, findings)| tallies.borrow_mut()[number].add(findings));
-        blocks.into_iter().inspect(|block| summary.count(block)).try_for_each(|block| writer.push(block))
+    let pack =
+        |(numbers, chunks): (Vec<usize>, Vec<Chunk>)| Ok((numbers, pack::pack(chunks, settings, options.check)?));
+    let mut failed_games = 0;
+    parallel::in_order(options.threads, next_batch, pack, |(numbers, packed)| {
+        failed_games += packed.failed_games;
+        numbers
+            .into_iter()
+            .zip(packed.findings)
+            .for_each(|(number, findings)| tallies.borrow_mut()[number].add(findings));
+        packed.blocks.into_iter().inspect(|block| summary.count(block)).try_for_each(|block| writer.push(block))
     })?;
+
     summary.warnings = tallies.take().into_iter().flat_map(Tally::warnings).collect();
+    summary
+        .warnings
+        .extend((failed_games > 0).then_some(Warning { file: None, oddity: Oddity::FailedCheck(failed_games) }));
     if let Some(warning) = summary.warnings.first().filter(|_| options.strict) {
         return Err(Error::Refused(format!("{warning}\nnothing is stored, because of --strict")));
     }

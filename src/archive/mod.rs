@@ -3,6 +3,7 @@
 
 mod append;
 mod block;
+mod check;
 mod compress;
 mod decompress;
 mod file;

@@ -17,6 +17,7 @@ pub struct Options {
     pub(super) strict: bool,
     pub(super) raw: bool,
     pub(super) keep_partial: bool,
+    pub(super) check: bool,
     pub(crate) block_bytes: usize,
 }
 
@@ -29,6 +30,7 @@ impl Default for Options {
             strict: false,
             raw: false,
             keep_partial: false,
+            check: true,
             block_bytes: BLOCK_BYTES,
         }
     }
@@ -69,6 +71,13 @@ impl Options {
     #[must_use]
     pub fn keep_partial(self, keep_partial: bool) -> Self {
         Self { keep_partial, ..self }
+    }
+
+    /// Sets whether each block is decoded again and compared with its input before it is written,
+    /// as it is by default. A game that does not come back is stored as text, with a warning.
+    #[must_use]
+    pub fn check(self, check: bool) -> Self {
+        Self { check, ..self }
     }
 
     pub(super) fn block_bytes(&self, level: Level) -> usize {

@@ -3,8 +3,8 @@
 use memchr::memchr_iter;
 
 use super::block::{Block, MAX_GAMES, Settings};
+use super::check::{BlockEncoder, Run};
 use crate::Result;
-use crate::columns::{self, Priors};
 use crate::game::{MAX_ITEMS, Problem};
 use crate::pgn::{Chunk, Entry, Fitter, Reader};
 
@@ -26,28 +26,31 @@ pub(super) struct Findings {
     pub(super) blank: bool,
 }
 
-struct Packer {
-    settings: Settings,
-    blocks: Vec<Block>,
-    entries: Vec<Entry>,
-    items: usize,
-    text_bytes: usize,
-    checksum: crc32fast::Hasher,
+/// The blocks of some chunks, and what was found in each chunk.
+pub(super) struct Packed {
+    pub(super) blocks: Vec<Block>,
+    pub(super) findings: Vec<Findings>,
+    /// The games that failed the check, and are stored as text.
+    pub(super) failed_games: u64,
 }
 
-pub(super) fn pack(chunks: &[Chunk], settings: Settings) -> Result<(Vec<Block>, Vec<Findings>)> {
-    let mut packer = Packer {
-        settings,
-        blocks: Vec::new(),
-        entries: Vec::new(),
-        items: 0,
-        text_bytes: 0,
-        checksum: Default::default(),
-    };
+struct Packer {
+    encoder: BlockEncoder,
+    /// The games of the next block, their text, and where each ends in it.
+    entries: Vec<Entry>,
+    text: Vec<u8>,
+    ends: Vec<usize>,
+    items: usize,
+}
+
+pub(super) fn pack(chunks: Vec<Chunk>, settings: Settings, check: bool) -> Result<Packed> {
+    let text = Vec::with_capacity(chunks.iter().map(|chunk| chunk.text.len()).sum());
+    let mut packer =
+        Packer { encoder: BlockEncoder::new(settings, check), entries: Vec::new(), text, ends: Vec::new(), items: 0 };
     let mut fitter = Fitter::default();
-    let findings = chunks.iter().map(|chunk| packer.add(chunk, &mut fitter)).collect::<Result<_>>()?;
-    packer.end_block(None)?;
-    Ok((packer.blocks, findings))
+    let findings = chunks.into_iter().map(|chunk| packer.add(&chunk, &mut fitter)).collect::<Result<_>>()?;
+    packer.end_block()?;
+    Ok(Packed { blocks: packer.encoder.blocks, findings, failed_games: packer.encoder.failed_games })
 }
 
 impl Packer {
@@ -67,45 +70,28 @@ impl Packer {
                     findings.problems.push((findings.games, lines(&text[..first + reader.problem_offset]), problem));
                 }
                 findings.games += 1;
-                self.count(&text[std::mem::replace(&mut start, first + reader.offset)..first + reader.offset]);
+                self.text.extend_from_slice(&text[std::mem::replace(&mut start, first + reader.offset)..start]);
+                self.ends.push(self.text.len());
                 self.items += entry.game.size() + entry.layout.patches.len();
                 self.entries.push(entry);
                 if self.entries.len() == MAX_GAMES || self.items >= BLOCK_ITEMS {
-                    self.end_block(None)?;
+                    self.end_block()?;
                 }
             }
             if start < end {
-                self.end_block(None)?;
-                self.count(&text[start..end]);
-                self.end_block(Some(&text[std::mem::replace(&mut start, end)..end]))?;
+                self.end_block()?;
+                self.encoder.add_text(&text[std::mem::replace(&mut start, end)..end])?;
             }
         }
         Ok(findings)
     }
 
-    fn count(&mut self, text: &[u8]) {
-        self.text_bytes += text.len();
-        self.checksum.update(text);
-    }
-
-    /// Makes a block of `text`, or else of the games so far.
-    fn end_block(&mut self, text: Option<&[u8]>) -> Result<()> {
-        let (mut entries, level) = (std::mem::take(&mut self.entries), self.settings.level);
-        if self.text_bytes > 0 {
-            self.blocks.push(Block {
-                settings: self.settings,
-                games: entries.len(),
-                plies: entries.iter().map(|entry| entry.game.plies.len() as u64).sum(),
-                unread_games: entries.iter().filter(|entry| entry.game.problem.is_some()).count() as u64,
-                text_bytes: std::mem::take(&mut self.text_bytes),
-                text_checksum: std::mem::take(&mut self.checksum).finalize(),
-                data: match text {
-                    Some(text) => columns::encode_text(text, level)?,
-                    None => columns::encode(&mut entries, level, Priors::built_in(level), &mut |_| ())?,
-                },
-                ..Block::default()
-            });
-        }
+    /// Makes a block of the games so far.
+    fn end_block(&mut self) -> Result<()> {
+        self.encoder.add_games(Run { entries: &mut self.entries, text: &self.text, ends: &self.ends })?;
+        self.entries.clear();
+        self.text.clear();
+        self.ends.clear();
         self.items = 0;
         Ok(())
     }

@@ -56,6 +56,8 @@ pub(super) enum Oddity {
     /// At this line.
     Oversize(u64),
     CutOff,
+    /// So many games.
+    FailedCheck(u64),
 }
 
 impl fmt::Display for Warning {
@@ -83,6 +85,11 @@ impl fmt::Display for Warning {
                 out,
                 "line {line}: no game ends within the limit of {} MiB, so this stretch is kept as text",
                 MAX_CHUNK_BYTES >> 20
+            ),
+            Oddity::FailedCheck(games) => write!(
+                out,
+                "{games} of the games did not restore when checked, and are kept exactly but as plain text, which \
+                 cannot be searched; this is a fault in plypack, so please report it with the input"
             ),
             Oddity::CutOff => write!(out, "the compressed input is cut off or damaged; what came before that is kept"),
         }

@@ -1,5 +1,6 @@
 //! Columns to games, as far as a reader needs them.
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use super::budget::Budget;
@@ -10,7 +11,7 @@ use super::shape::Shapes;
 use super::tags::Tags;
 use super::{Level, PAGE_GAMES, Priors, STREAMS, Stream, final_position, sidelines, wire};
 use crate::entropy::{BitDecoder, RangeDecoder};
-use crate::game::Game;
+use crate::game::{Game, Ply};
 use crate::moves::{MoveCoder, Walker};
 use crate::pgn::Entry;
 
@@ -43,11 +44,39 @@ pub(crate) struct Decoder<'a> {
     level: Level,
     games: usize,
     text_bytes: usize,
+    known: Option<&'a [Entry]>,
+    escaped_line_feeds: bool,
+    met_escaped_line_feed: Cell<bool>,
 }
 
 impl<'a> Decoder<'a> {
     pub(crate) fn new(columns: &'a [u8], level: Level, games: usize, text_bytes: usize) -> Option<Self> {
-        Some(Self { streams: wire::split(columns, STREAMS)?.try_into().ok()?, level, games, text_bytes })
+        let streams = wire::split(columns, STREAMS)?.try_into().ok()?;
+        Some(Self {
+            streams,
+            level,
+            games,
+            text_bytes,
+            known: None,
+            escaped_line_feeds: false,
+            met_escaped_line_feed: Cell::default(),
+        })
+    }
+
+    /// Takes the mainlines from `entries`, which are the block's games, instead of decoding them.
+    pub(crate) fn with_mainlines(self, entries: &'a [Entry]) -> Self {
+        Self { known: Some(entries), ..self }
+    }
+
+    /// Reads a line feed after a backslash in a tag as itself. Release 1 let such tags into its
+    /// columns, where a line feed otherwise starts a back-reference.
+    pub(crate) fn with_escaped_line_feeds(self) -> Self {
+        Self { escaped_line_feeds: true, ..self }
+    }
+
+    /// Whether a tag so far could be read both ways, so that only the text's checksum tells.
+    pub(crate) fn met_escaped_line_feed(&self) -> bool {
+        self.met_escaped_line_feed.get()
     }
 
     /// The inverse of [`super::encode_text`].
@@ -65,8 +94,9 @@ impl<'a> Decoder<'a> {
 
     fn tags(&self, wanted: &dyn Fn(&[u8]) -> bool) -> Option<(Tags<RangeDecoder<'a>>, Vec<usize>, Budget)> {
         let mut budget = Budget::for_text(self.text_bytes);
-        let (tags, sizes) =
+        let (mut tags, sizes) =
             Tags::decoder(self.streams[Stream::Tags as usize], Priors::built_in(self.level), wanted, &mut budget)?;
+        tags.row.escaped_line_feeds = self.escaped_line_feeds;
         Some((tags, sizes, budget))
     }
 
@@ -95,6 +125,7 @@ impl<'a> Decoder<'a> {
             tags.code(&mut game, &mut budget)?;
             visit(index, &game);
         }
+        self.met_escaped_line_feed.update(|met| met | tags.row.met_escaped_line_feed);
         Some(())
     }
 
@@ -147,6 +178,7 @@ impl<'a> Decoder<'a> {
                 entry.layout.patches.clear();
                 draft.clear();
                 tags.code(&mut entry.game, &mut budget)?;
+                self.met_escaped_line_feed.update(|met| met | tags.row.met_escaped_line_feed);
                 shapes.code(&mut entry.game, &tags.row, &mut budget)?;
                 notes
                     .as_mut()
@@ -160,8 +192,18 @@ impl<'a> Decoder<'a> {
                     game.number_from(&position);
                     let start = Walker::new(position, tags.row.hints());
                     let (mut walker, written) = (start.clone(), chosen && depth == Depth::Text);
-                    walker.advance(&mut main, &mut game.plies, written)?;
-                    final_position::restore(game, &walker.position);
+                    if let Some(known) = self.known {
+                        let plies = &known.get(page * PAGE_GAMES + index)?.game.plies;
+                        let is_null = |ply: &Ply| ply.played.is_none();
+                        plies.iter().map(is_null).eq(game.plies.iter().map(is_null)).then_some(())?;
+                        game.plies.clone_from(plies);
+                        if game.values(final_position::TAG).next().is_some() {
+                            final_position::restore(game, &game.position(plies.len())?);
+                        }
+                    } else {
+                        walker.advance(&mut main, &mut game.plies, written)?;
+                        final_position::restore(game, &walker.position);
+                    }
                     if sidelines::has_any(game, &draft) {
                         sidelines::code(&mut side, &mut odds, game, &mut draft, &start)?;
                     }

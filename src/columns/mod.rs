@@ -24,6 +24,7 @@ use std::sync::LazyLock;
 pub(crate) use decode::{Decoder, Depth, Part};
 pub(crate) use encode::{encode, encode_text};
 pub(crate) use final_position::TAG as FINAL_POSITION_TAG;
+pub(crate) use prose::store as store_text;
 pub(crate) use tags::Vocabulary;
 #[cfg(feature = "train")]
 pub(crate) use tags::vocabulary_list;

@@ -39,11 +39,19 @@ pub(super) fn pack(text: &[u8], level: Level) -> Result<Vec<u8>> {
         let packed = encoder.finish(false)?;
         best = if packed.len() < best.1.len() { (PPMD, packed) } else { best };
     }
-    let (method, data) = if best.1.len() < text.len() { (best.0, best.1.as_slice()) } else { (STORED, text) };
+    Ok(if best.1.len() < text.len() { labelled(best.0, text, &best.1) } else { store(text) })
+}
+
+/// As [`pack`], without compressing.
+pub(crate) fn store(text: &[u8]) -> Vec<u8> {
+    labelled(STORED, text, text)
+}
+
+fn labelled(method: u8, text: &[u8], data: &[u8]) -> Vec<u8> {
     let mut packed = vec![method];
     wire::put(text.len() as u64, &mut packed);
     packed.extend_from_slice(data);
-    Ok(packed)
+    packed
 }
 
 /// `None` if `packed` is not what [`pack`] gives for at most `limit` bytes.

@@ -78,8 +78,9 @@ impl Visitor for Regular {
 
     fn tag(&mut self, (): &mut (), name: &[u8], value: RawTag<'_>) -> ControlFlow<bool> {
         self.builder.game.push_tag(name, value.as_bytes());
-        // The columns rely on a tag keeping to its line, and pgn-reader lets a lone CR pass.
-        let on_one_line = !name.contains(&b'\r') && !value.as_bytes().contains(&b'\r');
+        // The columns rely on a tag keeping to its line. pgn-reader lets a lone CR pass, and a line feed
+        // after a backslash.
+        let on_one_line = [name, value.as_bytes()].iter().all(|text| memchr::memchr2(b'\n', b'\r', text).is_none());
         go_on((on_one_line && name.first().is_some_and(u8::is_ascii_alphabetic)).then_some(()))
     }
 

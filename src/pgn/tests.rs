@@ -65,13 +65,12 @@ fn random_edits_come_back_exactly() {
 
 #[test]
 fn any_byte_in_a_tag_or_a_comment_of_a_regular_game_comes_back() {
-    for byte in 0..=255 {
-        let parts: [&[u8]; 4] = [b"[Event \"a", b"b\"]\n[Si", b"te \"?\"]\n\n1. e4 {c", b"d} 1... e5 *\n\n"];
+    for (byte, escape) in (0..=255).flat_map(|byte| [(byte, &b""[..]), (byte, b"\\")]) {
+        let parts: [&[u8]; 4] =
+            [b"[White \"Anna\"]\n[Event \"a", b"Ab\"]\n[Si", b"te \"?\"]\n\n1. e4 {c", b"d} 1... e5 *\n\n"];
         for place in 1..parts.len() {
-            games(
-                &[parts[..place].concat(), vec![byte], parts[place..].concat()].concat(),
-                &options(Level::Fast, 1 << 20),
-            );
+            let text = [&parts[..place].concat(), escape, &[byte], &parts[place..].concat()].concat();
+            games(&text, &options(Level::Fast, 1 << 20));
         }
     }
 }

@@ -172,6 +172,7 @@ impl Query {
             });
             searched.ok_or_else(|| block.undecodable())?;
         }
+        block.confirm(&decoder)?;
         Ok(chosen)
     }
 
@@ -179,7 +180,8 @@ impl Query {
         let (chosen, mut results, mut writer) = (self.choose(block)?, Vec::new(), Writer::default());
         let wanted = chosen.iter().filter(|&&chosen| chosen).count();
         if wanted > 0 {
-            block.decoder()?.each_game(self.depth, &chosen, &mut |index, entry| {
+            let decoder = block.decoder()?;
+            decoder.each_game(self.depth, &chosen, &mut |index, entry| {
                 let mut text = (self.depth == Depth::Text)
                     .then(|| Vec::with_capacity(entry.game.bytes.len() + 8 * entry.game.size()));
                 if text.as_mut().is_some_and(|text| writer.write(&entry.game, &entry.layout, text).is_none()) {
@@ -192,6 +194,7 @@ impl Query {
                 }));
                 ControlFlow::Continue(())
             });
+            block.confirm(&decoder)?;
         }
         if results.len() == wanted { Ok(results) } else { Err(block.undecodable()) }
     }

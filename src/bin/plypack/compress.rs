@@ -28,6 +28,9 @@ pub struct Method {
     /// Keep what compressed input holds before it is cut off
     #[arg(long)]
     keep_partial: bool,
+    /// Skip the check that each block restores before it is written
+    #[arg(long)]
+    no_check: bool,
 }
 
 impl Method {
@@ -36,6 +39,7 @@ impl Method {
             .threads(console.threads)
             .strict(self.strict)
             .raw(self.raw)
+            .check(!self.no_check)
             .keep_partial(self.keep_partial);
         let options = self.level.into_iter().fold(options, Options::level);
         self.recovery.into_iter().fold(options, Options::recovery)

@@ -72,6 +72,7 @@ impl<C: Coder> Column<C> {
         } else {
             None
         };
+        let mut unescaped = None;
         let value = match rating {
             Some(value) => value,
             None if self.spec.mentions.is_empty() => self.code_text(row, side, given, budget)?,
@@ -79,6 +80,11 @@ impl<C: Coder> Column<C> {
                 let mut short = std::mem::take(&mut self.short);
                 given.inspect(|text| mentions::abbreviate(text, self.spec.mentions, row, &mut short));
                 let mut value = self.code_text(row, side, given.and(Some(&short)), budget)?;
+                if C::DECODES && mentions::has_escaped_line_feed(value.span.of(&row.store)) {
+                    row.met_escaped_line_feed = true;
+                    let full = || mentions::expand_unescaped(value.span.of(&row.store), self.spec.mentions, row);
+                    unescaped = row.escaped_line_feeds.then(full);
+                }
                 if mentions::expand(value.span.of(&row.store), self.spec.mentions, row, &mut short) {
                     value = Value::new(Span::push(&mut row.store, &short), &row.store);
                 }
@@ -90,7 +96,11 @@ impl<C: Coder> Column<C> {
         if let Some(known) = self.spec.known {
             row.values[known as usize + side] = value;
         }
-        Some(value)
+        // The row keeps the other reading, which is the one that the encoder went on with.
+        match unescaped {
+            Some(text) => budget.spend(text.len()).map(|()| Value::new(Span::push(&mut row.store, &text), &row.store)),
+            None => Some(value),
+        }
     }
 
     /// The inner `None` is for a value that is not a plain number.

@@ -44,3 +44,22 @@ pub(super) fn expand(text: &[u8], tags: &[Known], row: &Row, out: &mut Vec<u8>) 
     }
     mentions
 }
+
+/// Whether `text` has a line feed after a backslash, which release 1 may have meant as itself.
+pub(super) fn has_escaped_line_feed(text: &[u8]) -> bool {
+    memchr::memchr_iter(MENTION, text).any(|at| text[..at].ends_with(b"\\"))
+}
+
+/// The full value, if each line feed after a backslash stands for itself.
+pub(super) fn expand_unescaped(text: &[u8], tags: &[Known], row: &Row) -> Vec<u8> {
+    let (mut full, mut part) = (Vec::new(), Vec::new());
+    let escaped = memchr::memmem::find_iter(text, b"\\\n").map(|at| at + 1);
+    let mut start = 0;
+    for end in escaped.chain([text.len()]) {
+        let line = &text[start..end];
+        full.extend_from_slice(if expand(line, tags, row, &mut part) { &part } else { line });
+        full.extend(text.get(end));
+        start = end + 1;
+    }
+    full
+}

@@ -36,6 +36,9 @@ pub(in crate::columns) struct Row {
     pub(in crate::columns) ratings: [Option<i64>; 2],
     /// Tells the programs that write PGN apart, by which of a few tags they use.
     pub(in crate::columns) dialect: u64,
+    /// Whether a line feed after a backslash stands for itself, and whether a value has had one.
+    pub(in crate::columns) escaped_line_feeds: bool,
+    pub(in crate::columns) met_escaped_line_feed: bool,
 }
 
 /// A time control in seconds.

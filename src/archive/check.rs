@@ -1,0 +1,155 @@
+//! Makes blocks that are known to restore: each is decoded again, and compared with its input.
+//!
+//! The mainlines' bits are left out of this. They are the costly part, and one piece of code both
+//! writes and reads them.
+
+use std::ops::ControlFlow;
+
+use super::block::{Block, Settings};
+use crate::Result;
+use crate::columns::{self, Depth, Priors};
+use crate::pgn::{Entry, Writer};
+
+/// How often a run of games is split at one that fails, before all the rest is stored as text.
+const MOST_SPLITS: usize = 4;
+
+/// Games, their text, and where each ends in it.
+pub(super) struct Run<'a> {
+    pub(super) entries: &'a mut [Entry],
+    pub(super) text: &'a [u8],
+    pub(super) ends: &'a [usize],
+}
+
+pub(super) struct BlockEncoder {
+    settings: Settings,
+    check: bool,
+    columns: fn(&mut [Entry], Settings) -> Result<Vec<u8>>,
+    pub(super) blocks: Vec<Block>,
+    /// The games that did not come back, and are stored as text.
+    pub(super) failed_games: u64,
+}
+
+impl BlockEncoder {
+    pub(super) fn new(settings: Settings, check: bool) -> Self {
+        let columns = |entries: &mut [Entry], Settings { level, .. }| {
+            columns::encode(entries, level, Priors::built_in(level), &mut |_| ())
+        };
+        Self { settings, check, columns, blocks: Vec::new(), failed_games: 0 }
+    }
+
+    fn block(&self, text: &[u8], data: Vec<u8>) -> Block {
+        let (text_bytes, text_checksum) = (text.len(), crc32fast::hash(text));
+        Block { settings: self.settings, text_bytes, text_checksum, data, ..Block::default() }
+    }
+
+    /// Adds a block that holds no games.
+    pub(super) fn add_text(&mut self, text: &[u8]) -> Result<()> {
+        let mut block = self.block(text, columns::encode_text(text, self.settings.level)?);
+        if self.check && !block.text().is_ok_and(|(back, _)| back == text) {
+            block.data = columns::store_text(text);
+        }
+        self.blocks.push(block);
+        Ok(())
+    }
+
+    pub(super) fn add_games(&mut self, run: Run) -> Result<()> {
+        self.add_run(run, 0, MOST_SPLITS)
+    }
+
+    /// Adds the games of `run`, the first of which starts at `start` in its text.
+    fn add_run(&mut self, Run { entries, text, ends }: Run, start: usize, splits: usize) -> Result<()> {
+        let Some(&end) = ends.last() else { return Ok(()) };
+        let block = (self.columns)(entries, self.settings).map(|data| Block {
+            games: entries.len(),
+            plies: entries.iter().map(|entry| entry.game.plies.len() as u64).sum(),
+            unread_games: entries.iter().filter(|entry| entry.game.problem.is_some()).count() as u64,
+            ..self.block(&text[start..end], data)
+        });
+        let sound = match &block {
+            Ok(block) if self.check => sound_games(block, &Run { entries, text, ends }, start),
+            Ok(block) => block.games,
+            Err(_) => 0,
+        };
+        if sound == entries.len() {
+            self.blocks.push(block?);
+            return Ok(());
+        }
+        let failed = if splits == 0 { 0..entries.len() } else { sound..sound + 1 };
+        let (failed_start, failed_end) = (ends[..failed.start].last().map_or(start, |&end| end), ends[failed.end - 1]);
+        let (before, splits) = (
+            Run { entries: &mut entries[..failed.start], text, ends: &ends[..failed.start] },
+            splits.saturating_sub(1),
+        );
+        self.add_run(before, start, splits)?;
+        self.add_text(&text[failed_start..failed_end])?;
+        self.failed_games += failed.len() as u64;
+        self.add_run(Run { entries: &mut entries[failed.end..], text, ends: &ends[failed.end..] }, failed_end, splits)
+    }
+}
+
+/// How many of a block's games come back exactly, before the first that does not.
+fn sound_games(block: &Block, run: &Run, mut start: usize) -> usize {
+    let (mut sound, mut writer, mut back) = (0, Writer::default(), Vec::new());
+    let Ok(block) = Block::parse(block.payload()) else { return 0 };
+    let Ok(decoder) = block.decoder() else { return 0 };
+    decoder.with_mainlines(run.entries).each_game(Depth::Text, &vec![true; block.games], &mut |index, entry| {
+        back.clear();
+        let original = &run.text[std::mem::replace(&mut start, run.ends[index])..run.ends[index]];
+        if writer.write(&entry.game, &entry.layout, &mut back).is_none() || back != original {
+            return ControlFlow::Break(());
+        }
+        sound += 1;
+        ControlFlow::Continue(())
+    });
+    sound
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pgn::{Fitter, Reader};
+    use crate::testing::Habits;
+
+    /// The text that 40 games restore to with a fault planted in their columns, and how many failed.
+    fn with_fault(check: bool, columns: fn(&mut [Entry], Settings) -> Result<Vec<u8>>) -> (bool, u64) {
+        let (text, mut fitter) = (Habits::CLEAN.file(7, 40), Fitter::default());
+        let (mut reader, mut entries, mut ends) = (Reader::new(&text, &mut fitter), Vec::new(), Vec::new());
+        while let Some(entry) = reader.next() {
+            entries.push(entry);
+            ends.push(reader.offset);
+        }
+        entries[17].game.first_ply = MARKED;
+        let mut encoder = BlockEncoder { columns, ..BlockEncoder::new(Settings::default(), check) };
+        encoder.add_games(Run { entries: &mut entries, text: &text, ends: &ends }).unwrap();
+        let back: Result<Vec<_>> = encoder.blocks.iter().map(|block| Ok(block.text()?.0)).collect();
+        (back.is_ok_and(|back| back.concat() == text), encoder.failed_games)
+    }
+
+    /// No column holds a game's first ply, so it can mark the game to spoil.
+    const MARKED: u32 = 999;
+
+    fn honest(entries: &mut [Entry], settings: Settings) -> Result<Vec<u8>> {
+        (BlockEncoder::new(settings, true).columns)(entries, settings)
+    }
+
+    fn wrong_tag(entries: &mut [Entry], settings: Settings) -> Result<Vec<u8>> {
+        let mut entries = entries.to_vec();
+        for Entry { game, .. } in entries.iter_mut().filter(|entry| entry.game.first_ply == MARKED) {
+            game.tags[1].value = game.store(b"someone else");
+        }
+        honest(&mut entries, settings)
+    }
+
+    #[test]
+    fn a_wrong_value_in_a_column_costs_only_its_game() {
+        assert_eq!(with_fault(true, honest), (true, 0));
+        assert_eq!(with_fault(false, wrong_tag), (false, 0));
+        assert_eq!(with_fault(true, wrong_tag), (true, 1));
+    }
+
+    #[test]
+    fn columns_that_never_decode_become_text() {
+        assert_eq!(with_fault(true, |_, _| Ok(vec![1, 2, 3])), (true, 40));
+        assert_eq!(with_fault(false, |_, _| Err(crate::Error::damaged("planted"))), (true, 40));
+    }
+}
