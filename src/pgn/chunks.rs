@@ -24,26 +24,39 @@ pub(crate) struct Chunker<R> {
     chunk_bytes: usize,
     buffer: Vec<u8>,
     in_oversize: bool,
+    is_large: bool,
 }
 
 impl<R: Read> Chunker<R> {
     pub(crate) fn new(input: R, chunk_bytes: usize) -> Self {
-        Self { input, chunk_bytes: chunk_bytes.clamp(1, MAX_CHUNK_BYTES), buffer: Vec::new(), in_oversize: false }
+        Self {
+            input,
+            chunk_bytes: chunk_bytes.clamp(1, MAX_CHUNK_BYTES),
+            buffer: Vec::new(),
+            in_oversize: false,
+            is_large: false,
+        }
     }
 
     pub(crate) fn next_chunk(&mut self) -> io::Result<Option<Chunk>> {
         let mut wanted = if self.in_oversize { MAX_CHUNK_BYTES / 2 } else { self.chunk_bytes };
         loop {
             let missing = (wanted + LOOKAHEAD_BYTES).saturating_sub(self.buffer.len());
-            self.buffer.reserve_exact(missing);
+            // Room for a whole chunk is made only once the input has shown that it is large.
+            if self.is_large {
+                self.buffer.reserve_exact(missing);
+            }
             self.input.by_ref().take(missing as u64).read_to_end(&mut self.buffer)?;
             let (text, searched) = (&self.buffer[..], wanted.min(self.buffer.len()));
+            self.is_large = text.len() > wanted;
             let (cut, oversize) = if text.is_empty() {
                 return Ok(None);
             } else if self.in_oversize {
                 let next_game = line_starts(&text[..searched]).find(|&start| starts_afresh(text, start));
                 self.in_oversize = next_game.is_none();
-                (next_game.unwrap_or(searched), true)
+                // The next game is known by what comes before it, so the last words stay in the buffer.
+                let last_words = text[..searched].trim_ascii_end().len().saturating_sub(LOOKAHEAD_BYTES);
+                (next_game.unwrap_or(if self.is_large { last_words.max(searched / 2) } else { searched }), true)
             } else if text.len() <= wanted {
                 (text.len(), false)
             } else if let Some(cut) = last_cut(text, searched) {

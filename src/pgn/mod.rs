@@ -13,6 +13,6 @@ mod tests;
 
 pub(crate) use chunks::{Chunk, Chunker, MAX_CHUNK_BYTES};
 pub(crate) use layout::{Fitter, Layout, Patch, Style, Writer, write_move};
-pub(crate) use lenient::{Token, Written, lex};
+pub(crate) use lenient::{Token, Written, continues_game, lex};
 pub use parting::blank_line_after;
 pub(crate) use reader::{Entry, Reader};

@@ -82,6 +82,24 @@ fn games_without_tags_or_numbers_are_cut_into_blocks() {
 }
 
 #[test]
+fn the_game_after_an_oversize_one_is_found_wherever_it_starts() {
+    let next = b"[Event \"next\"]\n\n1. f4 *\n";
+    for past_the_limit in 0..5 {
+        let mut text = b"[Event \"long\"]\n\n1. e4 {".to_vec();
+        text.resize(super::MAX_CHUNK_BYTES + past_the_limit - 4, b'x');
+        text.extend([&b"} *\n\n"[..], next].concat());
+        let mut chunker = super::Chunker::new(text.as_slice(), 1 << 21);
+        let last = std::iter::from_fn(|| chunker.next_chunk().unwrap()).last().unwrap();
+        assert!(!last.oversize && last.text.ends_with(next), "{past_the_limit}");
+    }
+}
+
+#[test]
+fn a_small_input_takes_little_memory() {
+    assert!(super::Chunker::new(&b"1. e4 *\n"[..], 1 << 21).next_chunk().unwrap().unwrap().text.capacity() < 100);
+}
+
+#[test]
 fn a_habit_costs_little() {
     let options = options(Level::Default, 1 << 20);
     let clean = compressed(&Habits::CLEAN.file(5, 60), &options).len();

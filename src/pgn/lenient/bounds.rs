@@ -115,6 +115,21 @@ pub(crate) fn starts_afresh(text: &[u8], at: usize) -> bool {
     }
 }
 
+/// Whether `after` is the rest of the game that `before` breaks off in, rather than the next game.
+pub(crate) fn continues_game(before: &[u8], after: &[u8]) -> bool {
+    let in_number = before.last().is_some_and(u8::is_ascii_digit);
+    let (before, after) = (before.trim_ascii_end(), &after[skip_blanks(after, 0).0..]);
+    let in_tags = before.ends_with(b"\"]");
+    let starts_game = if starts_with_tag(after) {
+        !in_tags || after.starts_with(b"[Event ")
+    } else {
+        let has_result = Marker::spellings().any(|(_, word)| before.ends_with(word));
+        let at_move_one = || lex(after).0 == Token::Number { first: true } && !in_number && !in_tags;
+        !after.is_empty() && starts_with_moves(after) && (has_result || at_move_one())
+    };
+    !starts_game
+}
+
 /// The end of the comment that opens at `at`. If it is never closed, the error is where the
 /// next game starts: at a line that looks like one, unless the next brace is a closing one.
 pub(super) fn comment_end(text: &[u8], mut at: usize) -> Result<usize, usize> {
