@@ -54,6 +54,12 @@ pub enum Error {
     /// The request is well formed but cannot be carried out.
     #[error("{0}")]
     Refused(String),
+    /// An output is there already, and is not to be replaced.
+    #[error("already exists")]
+    Exists,
+    /// A [`Cancel`](crate::Cancel) stopped the work, and took it back.
+    #[error("cancelled")]
+    Cancelled,
 }
 
 impl Error {

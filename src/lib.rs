@@ -50,6 +50,7 @@ mod diagram;
 mod digits;
 mod entropy;
 mod error;
+mod files;
 mod game;
 mod measure;
 mod moves;
@@ -68,13 +69,12 @@ mod testing;
 #[doc(hidden)]
 pub mod train;
 
-pub use archive::{
-    Archive, ArchiveFile, Diagnosis, FORMAT_VERSION, Info, Input, Loss, Options, Salvage, Sizes, Summary, Warning,
-};
-pub use archive::{append, compress, compress_all, decompress, diagnose, salvage};
+pub use archive::{Archive, Diagnosis, FORMAT_VERSION, Info, Input, Loss, Options, Salvage, Sizes, Summary, Warning};
+pub use archive::{compress, compress_all, decompress, diagnose, salvage};
 pub use columns::Level;
 pub use diagram::Diagram;
 pub use error::{Error, Result};
+pub use files::{ArchiveFile, Attributes, Cancel, OutputFile, append};
 pub use game::{Cause, Game, GameNumber, Problem};
 pub use measure::{CodecFigures, Measurement, measure};
 pub use moves::{Codec, Encoded};

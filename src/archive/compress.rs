@@ -77,7 +77,7 @@ impl Tally {
 }
 
 /// Writes one member. `kept` are the settings of the archive that it is for.
-pub(super) fn write_member<'a>(
+pub(crate) fn write_member<'a>(
     inputs: impl Iterator<Item = Result<Input<'a>>>,
     output: impl Write,
     options: &Options,
@@ -143,6 +143,6 @@ pub(super) fn write_member<'a>(
     if let Some(warning) = summary.warnings.first().filter(|_| options.strict) {
         return Err(Error::Refused(format!("{warning}\nnothing is stored, because of --strict")));
     }
-    summary.archive_bytes = writer.finish()?;
+    summary.archive_bytes = writer.finish()?.0;
     Ok(summary)
 }

@@ -21,6 +21,8 @@ pub(super) enum Kind {
     FrontGuard,
     BackGuard,
     Parity,
+    /// Ends a file while it is being added to.
+    Pending,
 }
 
 #[derive(Clone, Copy)]
@@ -57,8 +59,8 @@ impl Header {
 
     /// Reads a header whose seal holds.
     pub(super) fn parse(bytes: &[u8]) -> Result<Self> {
-        const KINDS: [Kind; 6] =
-            [Kind::Block, Kind::LastBlock, Kind::Index, Kind::FrontGuard, Kind::BackGuard, Kind::Parity];
+        const KINDS: [Kind; 7] =
+            [Kind::Block, Kind::LastBlock, Kind::Index, Kind::FrontGuard, Kind::BackGuard, Kind::Parity, Kind::Pending];
         let Some(&[version, kind, a, b, c, d, ..]) = bytes.strip_prefix(MAGIC) else { return Err(Error::NotAnArchive) };
         if version > FORMAT_VERSION {
             return Err(Error::Newer(format!("format version {version}")));

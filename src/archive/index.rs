@@ -6,34 +6,34 @@ use crate::columns::wire;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(super) struct Listing {
+pub(crate) struct Listing {
     /// From the start of the member.
-    pub(super) offset: u64,
-    pub(super) games: u64,
-    pub(super) text_checksum: u32,
+    pub(crate) offset: u64,
+    pub(crate) games: u64,
+    pub(crate) text_checksum: u32,
 }
 
 impl Listing {
-    pub(super) fn of(block: &Block, offset: u64) -> Self {
+    pub(crate) fn of(block: &Block, offset: u64) -> Self {
         Self { offset, games: block.games as u64, text_checksum: block.text_checksum }
     }
 }
 
-#[derive(Default, PartialEq, Eq, Debug)]
-pub(super) struct Index {
-    pub(super) settings: Settings,
+#[derive(Clone, Default, PartialEq, Eq, Debug)]
+pub(crate) struct Index {
+    pub(crate) settings: Settings,
     /// The bytes of the member before the index.
-    pub(super) member_bytes: u64,
-    pub(super) blocks: Vec<Listing>,
+    pub(crate) member_bytes: u64,
+    pub(crate) blocks: Vec<Listing>,
 }
 
 impl Index {
-    pub(super) fn games(&self) -> u64 {
+    pub(crate) fn games(&self) -> u64 {
         self.blocks.iter().map(|block| block.games).sum()
     }
 
     /// The payload ends with the size of the frame, so that it can be found from its end.
-    pub(super) fn frame(&self) -> Vec<u8> {
+    pub(crate) fn frame(&self) -> Vec<u8> {
         let mut payload = Vec::new();
         self.settings.write(&mut payload);
         let listings = self.blocks.iter().flat_map(|block| [block.offset, block.games, block.text_checksum.into()]);
@@ -47,7 +47,7 @@ impl Index {
         bytes
     }
 
-    pub(super) fn parse(mut payload: &[u8]) -> Result<Self> {
+    pub(crate) fn parse(mut payload: &[u8]) -> Result<Self> {
         let settings = Settings::read(&mut payload)?;
         let [member_bytes, count] = numbers(&mut payload)?;
         let mut blocks: Vec<Listing> = Vec::new();

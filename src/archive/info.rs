@@ -75,8 +75,9 @@ impl Archive {
                     *info.sizes.of(part) += bytes as u64;
                 }
             }
-            (info.summary.archive_bytes, info.sizes.recovery) = (blocks.offset, blocks.recovery_bytes);
-            info.sizes.container = blocks.offset - blocks.recovery_bytes - content;
+            (info.summary.archive_bytes, info.sizes.recovery) =
+                (blocks.offset + blocks.padding_bytes, blocks.recovery_bytes);
+            info.sizes.container = info.summary.archive_bytes - blocks.recovery_bytes - content;
             info.tags = tags.into_iter().filter(|(_, bytes)| *bytes > 0).collect();
             info.tags.sort_by_key(|(_, bytes)| std::cmp::Reverse(*bytes));
             Ok(info)

@@ -1,6 +1,6 @@
 //! Writes and reads members from front to back, which works on pipes.
 
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 
 use super::block::{Block, Settings};
 use super::frame::{self, Kind};
@@ -56,37 +56,53 @@ impl<W: Write> MemberWriter<W> {
         Ok(())
     }
 
-    /// Ends the member, and gives its size.
-    pub(super) fn finish(mut self) -> Result<u64> {
+    /// Ends the member, and gives its size and where its first block starts.
+    pub(super) fn finish(mut self) -> Result<(u64, u64)> {
         if let Some(last) = self.latest.take() {
             self.write(last, Kind::LastBlock)?;
         }
         let index = self.index.frame();
         self.out.write_all(&index)?;
         self.out.flush()?;
-        Ok(self.index.member_bytes + index.len() as u64)
+        Ok((self.index.member_bytes + index.len() as u64, self.index.blocks.first().map_or(0, |first| first.offset)))
     }
 }
 
 /// The blocks of all members. Anything amiss, also in their order or number, is an error.
 pub(super) struct Blocks<R> {
-    input: R,
+    input: BufReader<R>,
     pub(super) offset: u64,
     member_start: u64,
     listed: Vec<Listing>,
     games: u64,
     /// The bytes of recovery data so far.
     pub(super) recovery_bytes: u64,
+    /// The zeros after the last member.
+    pub(super) padding_bytes: u64,
 }
 
 impl<R: Read> Blocks<R> {
     pub(super) fn new(input: R) -> Self {
-        Self { input, offset: 0, member_start: 0, listed: Vec::new(), games: 0, recovery_bytes: 0 }
+        Self {
+            input: BufReader::new(input),
+            offset: 0,
+            member_start: 0,
+            listed: Vec::new(),
+            games: 0,
+            recovery_bytes: 0,
+            padding_bytes: 0,
+        }
     }
 
     pub(super) fn next_block(&mut self) -> Result<Option<Block>> {
         loop {
             let offset = self.offset;
+            if offset > 0 && offset == self.member_start {
+                self.padding_bytes += skip_zeros(&mut self.input)?;
+                if self.padding_bytes > 0 && !self.input.fill_buf()?.is_empty() {
+                    return Err(Error::Damaged(format!("the frame at byte {offset} has a bad header")));
+                }
+            }
             let Some(frame) = frame::read(&mut self.input, offset)? else {
                 return if offset == self.member_start {
                     Ok(None)
@@ -118,7 +134,24 @@ impl<R: Read> Blocks<R> {
                     self.member_start = self.offset;
                 }
                 Kind::FrontGuard | Kind::BackGuard | Kind::Parity => self.recovery_bytes += size,
+                Kind::Pending => return Err(Error::Damaged(format!("an unfinished append ends at byte {offset}"))),
             }
         }
+    }
+}
+
+/// Passes over zeros, such as `tar` writes after a stream to fill its last record, and counts them.
+pub(super) fn skip_zeros(input: &mut impl BufRead) -> std::io::Result<u64> {
+    let mut count = 0;
+    loop {
+        let zeros = match input.fill_buf() {
+            Err(error) if error.kind() == std::io::ErrorKind::Interrupted => continue,
+            bytes => bytes?.iter().take_while(|&&byte| byte == 0).count(),
+        };
+        if zeros == 0 {
+            return Ok(count);
+        }
+        input.consume(zeros);
+        count += zeros as u64;
     }
 }

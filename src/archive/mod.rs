@@ -1,12 +1,11 @@
 //! The container: members of sealed frames, each frame a block, an index or recovery data.
 //! `docs/format.md` gives it to the byte.
 
-mod append;
 mod block;
 mod check;
 mod compress;
 mod decompress;
-mod file;
+
 mod frame;
 mod index;
 mod info;
@@ -14,8 +13,12 @@ mod input;
 mod member;
 mod options;
 mod pack;
+mod pending;
+mod repack;
 mod salvage;
-mod scanner;
+mod seek;
+mod unpack;
+
 mod seal;
 mod seekable;
 mod stripes;
@@ -23,14 +26,15 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
-pub use append::append;
-pub(crate) use append::{Appender, names_file, sync_folder};
-pub(crate) use block::Block;
+pub(crate) use block::{Block, Settings};
+pub(crate) use compress::write_member;
 pub use compress::{compress, compress_all};
 pub use decompress::decompress;
-pub use file::ArchiveFile;
-#[cfg(test)]
-pub(crate) use file::note;
+pub(crate) use pending::{Pending, is_torn_member};
+pub(crate) use seal::{SEAL_BYTES as TRAILER_BYTES, is_intact as has_trailer, seal as add_trailer};
+pub(crate) use seek::{read_block, read_indices, text_bytes_at};
+pub(crate) use summary::Oddity;
+
 pub use info::{Info, Sizes};
 pub use input::Input;
 pub(crate) use input::Source;

@@ -3,10 +3,10 @@
 
 use crate::repair::coins::syndrome_of_bytes;
 
-pub(super) const SEAL_BYTES: usize = 8;
+pub(crate) const SEAL_BYTES: usize = 8;
 
 /// Seals the bytes from `start` on.
-pub(super) fn seal(bytes: &mut Vec<u8>, start: usize) {
+pub(crate) fn seal(bytes: &mut Vec<u8>, start: usize) {
     bytes.extend(crc32fast::hash(&bytes[start..]).to_le_bytes());
     bytes.extend((syndrome_of_bytes(&bytes[start..]) as u32).to_le_bytes());
 }
@@ -15,14 +15,14 @@ fn checksum_holds(checked: &[u8]) -> bool {
     checked.split_last_chunk().is_some_and(|(bytes, checksum)| crc32fast::hash(bytes).to_le_bytes() == *checksum)
 }
 
-pub(super) fn is_intact(sealed: &[u8]) -> bool {
+pub(crate) fn is_intact(sealed: &[u8]) -> bool {
     sealed.split_last_chunk().is_some_and(|(checked, syndrome)| {
         checksum_holds(checked) && (syndrome_of_bytes(checked) as u32).to_le_bytes() == *syndrome
     })
 }
 
 /// Whether the sealed bytes are right, after turning one bit if that is what it takes.
-pub(super) fn mend(sealed: &mut [u8]) -> bool {
+pub(crate) fn mend(sealed: &mut [u8]) -> bool {
     let Some((checked, syndrome)) = sealed.split_last_chunk_mut() else { return false };
     if checksum_holds(checked) {
         return true;

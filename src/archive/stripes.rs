@@ -2,8 +2,6 @@
 //! column gets one more piece that makes its XOR zero. A burst then costs each column at most one
 //! piece, which the others give back. Checksums of the pieces tell which are bad.
 
-use std::io::{self, Read};
-
 use super::block::numbers;
 use super::frame::{self, HEADER_BYTES, Header, Kind};
 use super::seal::{self, SEAL_BYTES};
@@ -22,7 +20,7 @@ const SMALLEST_PIECE_BYTES: usize = 16;
 /// What a guard says. The pieces cover the frames, then the parity frame up to its seal.
 #[derive(Clone)]
 pub(super) struct Guard {
-    frame_bytes: usize,
+    pub(super) frame_bytes: usize,
     piece_bytes: usize,
     columns: usize,
     checksums: Vec<[u8; 4]>,
@@ -74,16 +72,18 @@ impl Guard {
 
     /// The bytes from the start of the front guard to the end of the back guard.
     pub(super) fn extent(&self) -> u64 {
-        (self.piece_bytes * self.checksums.len() + SEAL_BYTES) as u64 + 2 * self.size
+        (self.covered_bytes() + SEAL_BYTES) as u64 + 2 * self.size
     }
 
-    /// Mends a whole stretch as far as it can. If all is well then, leaves just its blocks' frames.
-    fn mend(&self, stretch: &mut Vec<u8>) {
-        let (start, length) = (self.size as usize, self.piece_bytes * self.checksums.len());
-        let Some(covered) = stretch.get_mut(start..start + length) else { return };
+    pub(super) fn covered_bytes(&self) -> usize {
+        self.piece_bytes * self.checksums.len()
+    }
+
+    /// Mends the covered bytes as far as it can, if they are all there.
+    pub(super) fn mend(&self, covered: &mut [u8]) {
+        let Some(covered) = covered.get_mut(..self.covered_bytes()) else { return };
         let mut pieces: Vec<&mut [u8]> = covered.chunks_mut(self.piece_bytes).collect();
         let holds = |piece: &[u8], index: usize| crc32fast::hash(piece).to_le_bytes() == self.checksums[index];
-        let mut whole = true;
         for column in 0..self.columns {
             let members = || (column..self.checksums.len()).step_by(self.columns);
             let Some(bad) = members().find(|&index| !holds(pieces[index], index)) else { continue };
@@ -91,49 +91,7 @@ impl Guard {
             members().filter(|&index| index != bad).for_each(|index| xor_into(&mut piece, pieces[index]));
             if holds(&piece, bad) {
                 pieces[bad].copy_from_slice(&piece);
-            } else {
-                whole = false;
             }
-        }
-        if whole {
-            stretch.truncate(start + self.frame_bytes);
-            stretch.drain(..start);
-        }
-    }
-}
-
-/// An archive with its stretches mended, one at a time.
-pub(super) struct Mended<R> {
-    input: R,
-    offset: u64,
-    /// Where each stretch starts, the next last.
-    stretches: Vec<(u64, Guard)>,
-    ready: io::Cursor<Vec<u8>>,
-}
-
-impl<R: Read> Mended<R> {
-    pub(super) fn new(input: R, mut stretches: Vec<(u64, Guard)>) -> Self {
-        stretches.sort_by_key(|(start, _)| std::cmp::Reverse(*start));
-        Self { input, offset: 0, stretches, ready: io::Cursor::default() }
-    }
-}
-
-impl<R: Read> Read for Mended<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            let length = self.ready.read(buffer)?;
-            if length > 0 {
-                return Ok(length);
-            }
-            while self.stretches.pop_if(|(start, _)| *start < self.offset).is_some() {}
-            let Some((_, guard)) = self.stretches.pop_if(|(start, _)| *start == self.offset) else {
-                let until = self.stretches.last().map_or(u64::MAX, |(start, _)| start - self.offset);
-                return self.input.by_ref().take(until).read(buffer).inspect(|&length| self.offset += length as u64);
-            };
-            let mut stretch = Vec::new();
-            self.offset += self.input.by_ref().take(guard.extent()).read_to_end(&mut stretch)? as u64;
-            guard.mend(&mut stretch);
-            self.ready = io::Cursor::new(stretch);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What a run did, and what it has to say about its input.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::block::Block;
 use crate::columns::Part;
@@ -48,7 +48,7 @@ pub struct Warning {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Oddity {
+pub(crate) enum Oddity {
     /// How many games have a problem, and the first few with their lines.
     Problems(u64, Vec<(GameNumber, u64, Problem)>),
     /// With what the input seems to be instead.
@@ -58,6 +58,16 @@ pub(super) enum Oddity {
     CutOff,
     /// So many games.
     FailedCheck(u64),
+    /// So many zeros follow the archive.
+    Padding(u64),
+    UnfinishedAppend,
+    IgnoredNote(PathBuf),
+}
+
+impl Warning {
+    pub(crate) fn about(file: &Path, oddity: Oddity) -> Self {
+        Self { file: Some(file.to_owned()), oddity }
+    }
 }
 
 impl fmt::Display for Warning {
@@ -91,6 +101,20 @@ impl fmt::Display for Warning {
                 "{games} of the games did not restore when checked, and are kept exactly but as plain text, which \
                  cannot be searched; this is a fault in plypack, so please report it with the input"
             ),
+            Oddity::Padding(bytes) => write!(
+                out,
+                "{bytes} zero bytes follow the archive, and are taken as padding; if they overwrote games, those are gone"
+            ),
+            Oddity::UnfinishedAppend => {
+                write!(out, "an append was interrupted or is under way; its games are left out")
+            }
+            Oddity::IgnoredNote(note) => {
+                write!(
+                    out,
+                    "{} is ignored, since it is not provably the note of an append to this file",
+                    note.display()
+                )
+            }
             Oddity::CutOff => write!(out, "the compressed input is cut off or damaged; what came before that is kept"),
         }
     }

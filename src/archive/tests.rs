@@ -68,6 +68,23 @@ fn a_game_never_runs_on_into_the_next_input_even_when_repacked() {
 }
 
 #[test]
+fn repacking_cuts_blocks_anew_and_joins_a_game_that_appends_split() {
+    let open = |archive: Vec<u8>| Archive::from_reader(Cursor::new(archive)).unwrap();
+    let text = annotated(40);
+    let repacked = compressed(&compressed(&text, &options(Level::Default, 1 << 20)), &options(Level::Fast, 5000));
+    assert!(restored(&repacked).unwrap() == text && open(repacked).blocks() >= text.len() / 5000);
+
+    let text = b"[Event \"A\"]\n[Site \"?\"]\n\n10. e4 {a b} e5 11. Nf3 1/2-1/2\n\n[Event \"B\"]\n\n1. d4 d5 *\n";
+    for cut in 0..text.len() {
+        let halves = [&text[..cut], &text[cut..]].map(|half| compressed(half, &options(Level::Fast, 1 << 20)));
+        let repacked = compressed(&halves.concat(), &options(Level::Fast, 1 << 20));
+        assert_eq!(restored(&repacked).unwrap(), text);
+        let games = open(repacked).games(&Query::default()).map(|found| found.unwrap().game.size()).collect::<Vec<_>>();
+        assert_eq!(games, [6, 3], "cut at {cut}");
+    }
+}
+
+#[test]
 fn every_flipped_bit_is_noticed_and_mended() {
     for (level, recovery) in [(Level::Fast, 0), (Level::Default, 0), (Level::Fast, 10)] {
         let archive = compressed(&Habits::CLEAN.file(1, 2), &options(level, 100).recovery(recovery));
@@ -151,8 +168,39 @@ fn dropped_and_swapped_blocks() {
     let swapped = [parts[2], parts[1], parts[0], parts[3], parts[4]].concat();
     assert!(is_damage(restored(&swapped)));
     assert_eq!(salvaged(&swapped).unwrap().0, archive);
-    let (without_index, report) = salvaged(&parts[..4].concat()).unwrap();
-    assert!(without_index == archive && report.lost.is_empty());
+    // Where the file ends early, nothing shows whether more members followed.
+    for kept in 0..parts[4].len() - 4 {
+        let (mended, report) = salvaged(&[&parts[..4].concat(), &parts[4][..kept]].concat()).unwrap();
+        assert!(mended == archive && report.lost == [Loss { first: crate::GameNumber::after(4), games: None }]);
+    }
+    let (mended, report) = salvaged(&[parts[..4].concat(), vec![7; parts[4].len()]].concat()).unwrap();
+    assert!(mended == archive && report.lost.is_empty());
+}
+
+#[test]
+fn blocks_go_back_to_the_member_whose_index_lists_them() {
+    let members = [1, 2].map(|seed| compressed(&Habits::CLEAN.file(seed, 3), &options(Level::Fast, 1)));
+    let archive = members.concat();
+    let mut parts = frames(&archive);
+    parts.swap(0, frames(&members[0]).len());
+    assert!(is_damage(restored(&parts.concat())));
+    let (mended, report) = salvaged(&parts.concat()).unwrap();
+    assert!(mended == archive && report.lost.is_empty(), "{report:?}");
+}
+
+#[test]
+fn zeros_may_follow_an_archive_but_not_interrupt_it() {
+    let text = Habits::CLEAN.file(1, 2);
+    let archive = compressed(&text, &options(Level::Fast, 100));
+    for zeros in [1, 7, 18, 10240] {
+        let padded = [archive.clone(), vec![0; zeros]].concat();
+        assert_eq!(restored(&padded).unwrap(), text);
+        let info = Archive::from_reader(Cursor::new(padded.clone())).unwrap().info().unwrap();
+        assert_eq!((info.summary.games, info.summary.archive_bytes), (2, padded.len() as u64));
+        assert_eq!(salvaged(&padded).unwrap().1, Salvage { games: 2, lost: Vec::new(), padding_bytes: zeros as u64 });
+        let interrupted = [padded, archive.clone()].concat();
+        assert!(is_damage(restored(&interrupted)) && !salvaged(&interrupted).unwrap().1.lost.is_empty());
+    }
 }
 
 #[test]

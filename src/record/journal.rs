@@ -1,17 +1,18 @@
 //! Records games into an archive, with every move on disk before it is acknowledged.
 //!
-//! A journal is lines of text. `commit` is written with the archive locked and says where the game
-//! will start in it, so that after a crash a look there tells whether it arrived.
+//! A journal is lines of text. The last is written with the archive locked and says where the game
+//! will start in the archive's text, so that after a crash a look there tells whether it arrived.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{Read, Write};
+use std::fs::{self, File};
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use shakmaty::CastlingMode;
 
+use super::arrival::Place;
 use super::recorder::{Recorder, Word};
-use crate::archive::{Appender, names_file, sync_folder};
-use crate::{Error, GameNumber, Input, Options, Result};
+use crate::files::{self, Appender, Contents};
+use crate::{Attributes, Cancel, Error, GameNumber, Input, Options, Result};
 
 const HEADING: &str = "plypack journal ";
 const VERSION: &str = "1";
@@ -23,6 +24,7 @@ pub struct JournalOptions {
     tags: Vec<(String, String)>,
     default_tags: Vec<(String, String)>,
     discard: bool,
+    cancel: Cancel,
 }
 
 impl JournalOptions {
@@ -51,6 +53,12 @@ impl JournalOptions {
     pub fn discard(self, discard: bool) -> Self {
         Self { discard, ..self }
     }
+
+    /// Lets `cancel` take back the saving of a game, which then stays in the journal.
+    #[must_use]
+    pub fn cancel(self, cancel: &Cancel) -> Self {
+        Self { cancel: cancel.clone(), ..self }
+    }
 }
 
 /// A [`Recorder`] whose game survives a crash, and ends up in an archive exactly once.
@@ -59,6 +67,8 @@ pub struct Journal {
     file: File,
     path: PathBuf,
     archive: PathBuf,
+    contents: Contents,
+    cancel: Cancel,
     /// What each new game starts as.
     fresh: Recorder,
     recorder: Recorder,
@@ -77,11 +87,14 @@ impl Journal {
         let archive: PathBuf = archive.into();
         let path = options.path.clone().unwrap_or_else(|| archive.with_added_extension("journal"));
         let fresh = Recorder::with_tags(options.default_tags.iter().chain(&options.tags).cloned())?;
+        let mut contents = Contents::default();
         if fs::metadata(&archive).is_ok_and(|found| found.len() > 0) {
-            Appender::open(&archive).map_err(|error| error.in_file(&archive))?;
+            Appender::open(&archive, Attributes::default(), &mut contents).map_err(|error| error.in_file(&archive))?;
         }
-        let file = lock(&path).map_err(|error| error.in_file(&path))?;
-        let mut journal = Self { file, path, archive, recorder: fresh.clone(), fresh, begun: false, saved: Vec::new() };
+        let file = lock(&path, Attributes::of(fs::metadata(&archive))).map_err(|error| error.in_file(&path))?;
+        let (cancel, recorder) = (options.cancel.clone(), fresh.clone());
+        let mut journal =
+            Self { file, path, archive, contents, cancel, recorder, fresh, begun: false, saved: Vec::new() };
         journal.resume(options).map_err(|error| error.in_file(&journal.path))?;
         Ok(journal)
     }
@@ -89,7 +102,8 @@ impl Journal {
     fn resume(&mut self, options: &JournalOptions) -> Result<()> {
         let mut bytes = Vec::new();
         self.file.read_to_end(&mut bytes)?;
-        if !bytes.starts_with(HEADING.as_bytes()) && !HEADING.as_bytes().starts_with(&bytes) {
+        let is_archive = same_file::is_same_file(&self.path, &self.archive).unwrap_or(false);
+        if is_archive || !bytes.starts_with(HEADING.as_bytes()) && !HEADING.as_bytes().starts_with(&bytes) {
             return Err(Error::Refused("this is not a plypack journal; name another with --journal".to_owned()));
         }
         // A line without its end was never acknowledged.
@@ -104,8 +118,8 @@ impl Journal {
         };
         self.file.set_len(bytes.len() as u64)?;
         (self.recorder, self.begun) = (recorder, true);
-        if let Some((offset, result)) = commit {
-            return self.commit(result, Some(offset));
+        if let Some((place, result)) = commit {
+            return self.commit(result, Some(place));
         }
         for (name, value) in &options.tags {
             match self.recorder.tag(name) {
@@ -123,7 +137,8 @@ impl Journal {
                 }
             }
         }
-        (self.recorder, _) = replay(&fs::read_to_string(&self.path)?)?;
+        self.file.rewind()?;
+        (self.recorder, _) = replay(&std::io::read_to_string(&self.file)?)?;
         Ok(())
     }
 
@@ -174,7 +189,7 @@ impl Journal {
             text = format!("{HEADING}{VERSION}\n");
             text.extend(self.recorder.tags().iter().map(|(name, value)| format!("tag {name} {value}\n")));
         }
-        let length = self.file.metadata()?.len();
+        let length = self.file.seek(SeekFrom::End(0))?;
         if let Err(error) = self.file.write_all((text + line).as_bytes()).and_then(|()| self.file.sync_data()) {
             self.file.set_len(length)?;
             return Err(Error::from(error).in_file(&self.path));
@@ -183,21 +198,27 @@ impl Journal {
         Ok(())
     }
 
-    /// Adds the game to the archive, unless it is there already at the offset of an earlier try.
-    fn commit(&mut self, result: &str, earlier: Option<u64>) -> Result<()> {
+    /// Adds the game to the archive, unless it is there already at the place of an earlier try.
+    fn commit(&mut self, result: &str, earlier: Option<Place>) -> Result<()> {
         let (pgn, archive) = (self.recorder.finish(result)?.to_pgn(), self.archive.clone());
+        let mut contents = std::mem::take(&mut self.contents);
         let mut save = || {
-            let mut appender = Appender::open(&archive)?;
-            if !earlier.and_then(|offset| appender.text_at(offset)).is_some_and(|text| text.ends_with(&pgn)) {
-                let text = [crate::pgn::blank_line_after(&appender.last_text()?), &pgn].concat();
-                self.write(&format!("commit {} {result}\n", appender.length))?;
-                let number = GameNumber::after(appender.games);
-                appender.append(std::iter::once(Ok(Input::new(text.as_slice()))), &Options::default().threads(1))?;
+            let mut appender = Appender::open(&archive, Attributes::default(), &mut contents)?;
+            if !earlier.map_or(Ok(false), |place| place.holds(&pgn, &mut appender))? {
+                let last_text = appender.text_of(appender.contents.blocks.len().saturating_sub(1))?;
+                let parting = crate::pgn::blank_line_after(&last_text);
+                let start = appender.text_ends()?.last().unwrap_or(&0) + parting.len() as u64;
+                self.write(&format!("save {start} {result}\n"))?;
+                let (number, text) = (GameNumber::after(appender.contents.games), [parting, &pgn].concat());
+                let options = Options::default().threads(1).cancel(&self.cancel);
+                appender.append(std::iter::once(Ok(Input::new(text.as_slice()))), &options)?;
                 self.saved.push(number);
             }
             self.start_afresh()
         };
-        save().map_err(|error| error.in_file(&archive))
+        let saved = save().map_err(|error| error.in_file(&archive));
+        self.contents = contents;
+        saved
     }
 
     fn start_afresh(&mut self) -> Result<()> {
@@ -216,24 +237,13 @@ impl Drop for Journal {
     }
 }
 
-fn lock(path: &Path) -> Result<File> {
-    loop {
-        let file = File::options().read(true).append(true).create(true).open(path)?;
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) => {
-                return Err(Error::Refused(
-                    "this journal is in use; give a second board its own with --journal".to_owned(),
-                ));
-            }
-            Err(TryLockError::Error(error)) => return Err(error.into()),
-            Ok(()) if names_file(path, &file)? => return Ok(sync_folder(path).map(|()| file)?),
-            Ok(()) => {}
-        }
-    }
+fn lock(path: &Path, attributes: Attributes) -> Result<File> {
+    files::try_open(path, attributes)?
+        .ok_or_else(|| Error::Refused("this journal is in use; give a second board its own with --journal".to_owned()))
 }
 
-/// The game in a journal, and if it was being saved, at which offset and with what result.
-fn replay(text: &str) -> Result<(Recorder, Option<(u64, &str)>)> {
+/// The game in a journal, and if it was being saved, where to and with what result.
+fn replay(text: &str) -> Result<(Recorder, Option<(Place, &str)>)> {
     let mut lines = text.lines();
     if let Some(version) =
         lines.next().and_then(|line| line.strip_prefix(HEADING)).filter(|&version| version != VERSION)
@@ -251,11 +261,11 @@ fn replay(text: &str) -> Result<(Recorder, Option<(u64, &str)>)> {
             ("tag", _) => {}
             ("move", uci) if recorder.push(uci).is_ok() => {}
             ("undo", "") if recorder.undo() => {}
-            ("commit", rest)
+            (word @ ("save" | "commit"), rest)
                 if let Some((offset, result)) = rest.split_once(' ')
                     && let Ok(offset) = offset.parse() =>
             {
-                commit = Some((offset, result))
+                commit = Some((if word == "save" { Place::Text(offset) } else { Place::File(offset) }, result))
             }
             _ => return Err(damaged(line)),
         }

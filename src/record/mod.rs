@@ -1,5 +1,6 @@
 //! Games as they are played: a recorder, its journal, and forms small enough for a link or a row.
 
+mod arrival;
 mod journal;
 mod packed;
 mod recorder;

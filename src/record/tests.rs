@@ -82,7 +82,7 @@ fn a_game_arrives_once_wherever_its_saving_was_cut_short() {
     let [archive, path, note] = ["a.plp", "a.plp.journal", "a.plp.appending"].map(|name| folder.path().join(name));
     open(&archive).enter("d4 1-0 e4 e5").unwrap();
     let (before, journal) = (fs::read(&archive).unwrap(), fs::read_to_string(&path).unwrap());
-    let note_bytes = crate::archive::note(&mut fs::File::open(&archive).unwrap(), before.len() as u64).unwrap();
+    let note_bytes = crate::files::note(&mut fs::File::open(&archive).unwrap(), before.len() as u64).unwrap();
     open(&archive).enter("0-1").unwrap();
     let after = fs::read(&archive).unwrap();
     for length in before.len()..=after.len() {
@@ -93,6 +93,32 @@ fn a_game_arrives_once_wherever_its_saving_was_cut_short() {
         assert_eq!(open(&archive).recorder().moves().len(), 0);
         assert_eq!(restored(&fs::read(&archive).unwrap()).unwrap(), restored(&after).unwrap());
     }
+}
+
+#[test]
+fn a_game_arrives_once_although_the_archive_was_repacked() {
+    let folder = tempfile::tempdir().unwrap();
+    let [archive, path] = ["a.plp", "a.plp.journal"].map(|name| folder.path().join(name));
+    open(&archive).enter("d4 1-0 e4 e5 0-1 c4 * e4 e5").unwrap();
+    let (before, journal) = (fs::read(&archive).unwrap(), fs::read_to_string(&path).unwrap());
+    open(&archive).enter("0-1").unwrap();
+    let after = fs::read(&archive).unwrap();
+    // The same game is in the archive already, and only the offset in the text tells the two apart.
+    let save = format!("save {}", restored(&before).unwrap().len());
+    for (state, line) in [(&before, &save), (&after, &save), (&after, &format!("commit {}", before.len()))] {
+        fs::write(&archive, crate::testing::compressed(state, &Default::default())).unwrap();
+        fs::write(&path, format!("{journal}{line} 0-1\n")).unwrap();
+        drop(open(&archive));
+        assert_eq!(restored(&fs::read(&archive).unwrap()).unwrap(), restored(&after).unwrap(), "{line}");
+    }
+}
+
+#[test]
+fn a_journal_is_never_its_archive() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.plp");
+    let error = Journal::open(&path, &JournalOptions::default().path(&path)).unwrap_err();
+    assert!(matches!(error.cause(), Error::Refused(_)) && !path.exists());
 }
 
 #[test]

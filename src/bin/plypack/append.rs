@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 use plypack::{Error, Result};
+use same_file::Handle;
 
 use crate::compress::Method;
 use crate::console::Console;
-use crate::files;
+use crate::{damage, files, signals};
 
 /// Add the games of PGN files to an archive, creating it if needed
 #[derive(Args)]
@@ -26,12 +27,23 @@ impl Append {
     pub fn run(self, console: &Console) -> Result<()> {
         let inputs = files::or_standard(&self.files);
         let bar = files::progress(&inputs, console)?;
-        let summary =
-            plypack::append(&self.archive, files::inputs(&inputs, &bar, console), &self.method.options(console))
-                .map_err(|error| match &error {
-                    Error::File { path, .. } if *path == self.archive => crate::verify::explain(error, &self.archive),
-                    _ => error,
-                })?;
+        // A named input is read only as far as it went when it was opened.
+        let reads_itself =
+            |archive: Handle| inputs.iter().any(|input| files::is_standard(input) && files::is_file(input, &archive));
+        if self.archive.is_file() && Handle::from_path(&self.archive).is_ok_and(reads_itself) {
+            let message = "is also standard input, and would be read without end";
+            return Err(Error::Refused(message.to_owned()).in_file(&self.archive));
+        }
+        let options = self.method.options(console).attributes(files::attributes(&inputs)).cancel(signals::cancel());
+        let added = plypack::append(&self.archive, files::inputs(&inputs, &bar, console), &options);
+        let summary = added.map_err(|error| match (&error, error.cause()) {
+            (Error::File { path, .. }, Error::Damaged(_) | Error::NotAnArchive) if *path == self.archive => {
+                // Opening it tells of a note that was ignored.
+                drop(files::open_file(path, console));
+                damage::explain(error, &self.archive)
+            }
+            _ => error,
+        })?;
         drop(bar);
         console.summarise(format_args!("added to {}", self.archive.display()), &summary);
         Ok(())

@@ -1,6 +1,7 @@
 //! The commands, and what they all share.
 
 use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use plypack::Result;
@@ -10,7 +11,8 @@ use crate::{append, bench, cat, compress, decompress, info, record, repair, show
 
 /// A chess game recorder and byte-exact PGN compressor
 ///
-/// Without a command it is a filter from standard input to standard output, as tar -I expects.
+/// Without a command it is a filter from standard input to standard output, as tar -I expects. With -c,
+/// and -dc to restore, it also takes files.
 #[derive(Parser)]
 #[command(
     name = "plypack",
@@ -21,7 +23,7 @@ use crate::{append, bench, cat, compress, decompress, info, record, repair, show
   plypack decompress games.pgn.plp -c | less
   tar -I plypack -cf games.tar.plp games/
 
-Exit codes: 0 done, 1 could not be done, 2 wrong arguments, 3 damaged or not an archive"
+Exit codes: 0 done, 1 could not be done, 2 wrong arguments, 3 damaged or not an archive, 141 output cut short"
 )]
 pub struct Arguments {
     #[command(subcommand)]
@@ -31,6 +33,38 @@ pub struct Arguments {
     decompress: bool,
     #[command(flatten)]
     console: Console,
+}
+
+/// `plypack -c FILE` and `plypack -dc FILE`, as with gzip. Apart from [`Arguments`], so that a
+/// mistyped command is not taken for a file.
+#[derive(Parser)]
+struct Filter {
+    #[arg(short = 'c', long, required = true)]
+    stdout: bool,
+    #[arg(short, long)]
+    decompress: bool,
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    console: Console,
+}
+
+pub fn run() -> Result<()> {
+    match Arguments::try_parse() {
+        Ok(arguments) => arguments.run(),
+        Err(error) => {
+            let Ok(Filter { decompress, files, console, .. }) = Filter::try_parse() else { error.exit() };
+            filter(decompress, files, console)
+        }
+    }
+}
+
+fn filter(decompress: bool, files: Vec<PathBuf>, console: Console) -> Result<()> {
+    let console = &console.quietened();
+    if decompress {
+        decompress::Decompress::filter(files).run(console)
+    } else {
+        compress::Compress::filter(files).run(console)
+    }
 }
 
 #[derive(Subcommand)]
@@ -59,8 +93,8 @@ enum Command {
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<()> {
-        let (console, filter) = (&self.console, &self.console.quietened());
+    fn run(self) -> Result<()> {
+        let console = &self.console;
         match self.command {
             None if io::stdin().is_terminal() => Self::command()
                 .error(
@@ -68,8 +102,7 @@ impl Arguments {
                     format!("give a command, or input on a pipe\n\n{}", Self::command().render_help()),
                 )
                 .exit(),
-            None if self.decompress => decompress::Decompress::default().run(filter),
-            None => compress::Compress::filter().run(filter),
+            None => filter(self.decompress, Vec::new(), self.console),
             Some(_) if self.decompress => {
                 Self::command().error(clap::error::ErrorKind::ArgumentConflict, "-d takes no command").exit()
             }

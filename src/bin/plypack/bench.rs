@@ -42,7 +42,7 @@ impl Bench {
                     console.warn(format_args!("{name}: no moves found"));
                 }
                 if self.json {
-                    writeln!(output::stdout(), "{}", as_json(&name, &measurement))
+                    write!(output::stdout(), "{}", crate::json::line(&as_json(&name, &measurement)))
                 } else {
                     print_table(&name, &measurement)
                 }?;
@@ -52,7 +52,7 @@ impl Bench {
         };
         match &self.svg {
             None => measure_all().map(drop),
-            Some(path) => output::write(path, self.force, &inputs, |out| {
+            Some(path) => output::write(path, output::Content::Picture, self.force, &inputs, |out| {
                 Ok(out.write_all(chart::draw(&measure_all()?)?.as_bytes())?)
             }),
         }

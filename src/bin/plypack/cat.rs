@@ -8,7 +8,7 @@ use encoding_rs::Encoding;
 use plypack::{Archive, Condition, Found, GameRanges, PositionPattern, Query, Result};
 
 use crate::console::Console;
-use crate::{files, json, output};
+use crate::{damage, json, output};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
@@ -58,7 +58,7 @@ fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
 
 impl Cat {
     pub fn run(self, console: &Console) -> Result<()> {
-        files::with_archive(&self.archive, console, |archive| {
+        damage::with_archive(&self.archive, console, |archive| {
             let encoding = self.encoding;
             let mut query = Query::default().threads(console.threads);
             query = self.games.clone().into_iter().fold(query, Query::games);

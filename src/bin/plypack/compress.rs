@@ -8,7 +8,7 @@ use plypack::{Error, Level, Options, Result};
 
 use crate::console::Console;
 use crate::files;
-use crate::output::{self, Destination};
+use crate::output::{self, Content, Destination};
 
 /// The flags that `compress` and `append` share.
 #[derive(Args, Default)]
@@ -63,8 +63,8 @@ pub struct Compress {
 }
 
 impl Compress {
-    pub fn filter() -> Self {
-        Self { method: Method { raw: true, ..Method::default() }, ..Self::default() }
+    pub fn filter(files: Vec<PathBuf>) -> Self {
+        Self { files, destination: Destination::stdout(), method: Method { raw: true, ..Method::default() } }
     }
 
     pub fn run(self, console: &Console) -> Result<()> {
@@ -81,9 +81,9 @@ impl Compress {
         };
         self.destination.each(&self.files, usual, |inputs, output| {
             let bar = files::progress(inputs, console)?;
-            output::refuse_terminal(output)?;
+
             let options = self.method.options(console);
-            let summary = output::write(output, self.destination.force, inputs, |out| {
+            let summary = output::write(output, Content::Archive, self.destination.force, inputs, |out| {
                 plypack::compress_all(files::inputs(inputs, &bar, console), out, &options)
             })?;
             drop(bar);

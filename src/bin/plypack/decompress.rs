@@ -7,8 +7,8 @@ use clap::Args;
 use plypack::{Error, Result, Summary};
 
 use crate::console::Console;
-use crate::files;
-use crate::output::{self, Destination};
+use crate::output::{self, Content, Destination};
+use crate::{damage, files};
 
 /// Restore the exact bytes: a.pgn.plp becomes a.pgn
 #[derive(Args, Default)]
@@ -26,10 +26,13 @@ pub struct Decompress {
 pub fn restore(archive: &PathBuf, out: &mut dyn Write, console: &Console) -> Result<Summary> {
     let bar = files::progress(std::slice::from_ref(archive), console)?;
     plypack::decompress(bar.wrap_read(files::open(archive, console)?), out, console.threads)
-        .map_err(|error| crate::verify::explain(error, archive))
+        .map_err(|error| damage::explain(error, archive))
 }
 
 impl Decompress {
+    pub fn filter(files: Vec<PathBuf>) -> Self {
+        Self { files, destination: Destination::stdout() }
+    }
     pub fn run(self, console: &Console) -> Result<()> {
         let usual = |file: &Path| match file.extension() {
             Some(extension) if extension == "plp" => Ok(file.with_extension("")),
@@ -40,7 +43,7 @@ impl Decompress {
             }
         };
         self.destination.each(&self.files, usual, |archives, output| {
-            let summaries: Vec<_> = output::write(output, self.destination.force, archives, |out| {
+            let summaries: Vec<_> = output::write(output, Content::Text, self.destination.force, archives, |out| {
                 archives.iter().map(|archive| restore(archive, out, console)).collect()
             })?;
             archives

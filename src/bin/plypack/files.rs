@@ -5,7 +5,8 @@ use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
-use plypack::{Archive, ArchiveFile, Error, Input, Result};
+use plypack::{ArchiveFile, Attributes, Error, Input, Result};
+use same_file::Handle;
 
 use crate::console::Console;
 
@@ -23,13 +24,21 @@ pub fn or_standard(files: &[PathBuf]) -> Vec<PathBuf> {
     if files.is_empty() { vec!["-".into()] } else { files.to_vec() }
 }
 
-/// Does each job, and reports all errors but the last, which it returns.
-pub fn each(files: &[PathBuf], mut job: impl FnMut(&PathBuf) -> Result<()>) -> Result<()> {
-    let mut last = None;
-    for error in files.iter().filter_map(|file| job(file).err()) {
-        last.replace(error).into_iter().for_each(crate::console::complain);
-    }
-    last.map_or(Ok(()), Err)
+/// Whether an input is an ordinary file, and the same as `other`.
+pub fn is_file(input: &Path, other: &Handle) -> bool {
+    let handle = if is_standard(input) {
+        Handle::stdin().ok()
+    } else {
+        input.is_file().then(|| Handle::from_path(input).ok()).flatten()
+    };
+    handle.is_some_and(|handle| handle == *other && handle.as_file().metadata().is_ok_and(|found| found.is_file()))
+}
+
+/// For a file that is made of `inputs`.
+pub fn attributes(inputs: &[PathBuf]) -> Attributes {
+    let metadata =
+        |input: &PathBuf| if is_standard(input) { Handle::stdin()?.as_file().metadata() } else { input.metadata() };
+    Attributes::of(inputs.iter().flat_map(metadata))
 }
 
 /// A bar for reading all of `files`. It is an error if one is missing, before any work is done.
@@ -44,15 +53,8 @@ pub fn progress(files: &[PathBuf], console: &Console) -> Result<ProgressBar> {
     Ok(console.progress(files.iter().map(size).collect::<Result<Vec<_>>>()?.into_iter().sum()))
 }
 
-fn open_file(path: &Path, console: &Console) -> Result<ArchiveFile> {
-    ArchiveFile::open(path).inspect(|file| {
-        if file.interrupted() {
-            console.warn(format_args!(
-                "{}: an append was interrupted or is under way; its games are left out",
-                path.display()
-            ));
-        }
-    })
+pub fn open_file(path: &Path, console: &Console) -> Result<ArchiveFile> {
+    ArchiveFile::open(path).inspect(|file| file.warnings().iter().for_each(|warning| console.warn(warning)))
 }
 
 pub fn open(path: &Path, console: &Console) -> Result<Box<dyn Read>> {
@@ -77,13 +79,4 @@ pub fn spool(path: &Path, console: &Console) -> Result<Option<File>> {
         .and_then(|_| copy.rewind())
         .map_err(|error| Error::from(error).in_file(name(path)))?;
     Ok(Some(copy))
-}
-
-/// Opens an archive for `job`. If it turns out damaged, the error says how badly.
-pub fn with_archive<T>(path: &Path, console: &Console, job: impl FnOnce(&Archive) -> Result<T>) -> Result<T> {
-    let archive = match spool(path, console)? {
-        Some(copy) => Archive::from_reader(copy),
-        None => Archive::from_reader(open_file(path, console)?),
-    };
-    archive.and_then(|archive| job(&archive)).map_err(|error| crate::verify::explain(error, path))
 }

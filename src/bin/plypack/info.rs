@@ -9,7 +9,7 @@ use plypack::{Archive, FORMAT_VERSION, Result};
 use serde_json::{Map, Value, json};
 
 use crate::console::{self, Console, counted};
-use crate::{files, output};
+use crate::{damage, output};
 
 /// How many of the costliest tags the table lists.
 const LISTED_TAGS: usize = 8;
@@ -28,7 +28,7 @@ pub struct Info {
 
 impl Info {
     pub fn run(self, console: &Console) -> Result<()> {
-        let info = files::with_archive(&self.archive, console, Archive::info)?;
+        let info = damage::with_archive(&self.archive, console, Archive::info)?;
         let (summary, sizes, out) = (&info.summary, info.sizes, &mut output::stdout());
         let parts = [
             ("moves", sizes.moves),
@@ -48,7 +48,7 @@ impl Info {
                 "level": info.level.name(), "recovery_percent": info.recovery_percent,
                 "bytes": Value::from_iter(parts), "tag_bytes": tags.map(|(name, bytes)| (name, bytes.into())).collect::<Map<_, _>>(),
             });
-            return Ok(writeln!(out, "{object}")?);
+            return Ok(write!(out, "{}", crate::json::line(&object))?);
         }
         writeln!(out, "{}", console::describe(summary))?;
         let (plies, blocks) = (counted(summary.plies, "ply", "plies"), counted(info.blocks, "block", "blocks"));

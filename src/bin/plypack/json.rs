@@ -5,7 +5,7 @@ use plypack::shakmaty::fen::Fen;
 use plypack::shakmaty::uci::UciMove;
 use plypack::shakmaty::{CastlingMode, EnPassantMode, Position};
 use plypack::{Found, Game};
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 
 /// Castling is the king's move in ordinary chess, and the king taking its rook in Chess960.
 pub fn uci_moves(game: &Game) -> Vec<String> {
@@ -38,5 +38,18 @@ pub fn game_line(Found { number, game, .. }: &Found, encoding: &'static Encoding
         "evals": if_any(game.evals()),
         "problem": game.problem().map(|problem| problem.to_string()),
     });
-    (format!("{object}\n").into_bytes(), misfit)
+    (line(&object).into_bytes(), misfit)
+}
+
+/// A value and a line feed. JSON lets DEL and the C1 controls stand as they are, but a terminal may act on them.
+pub fn line(value: &Value) -> String {
+    let text = format!("{value}\n");
+    if memchr::memchr2(0x7f, 0xc2, text.as_bytes()).is_none() {
+        return text;
+    }
+    let escape = |letter: char| match letter {
+        '\u{7f}'..='\u{9f}' => format!("\\u{:04x}", u32::from(letter)),
+        _ => letter.into(),
+    };
+    text.chars().map(escape).collect()
 }

@@ -3,15 +3,14 @@
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use clap::Args;
-use plypack::{Error, Result};
+use plypack::{Error, OutputFile, Result};
+use same_file::Handle;
 
-use crate::files::{each, is_standard, or_standard};
-
-/// What a shell reports for a program that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
+use crate::exit::{self, WriteError};
+use crate::files::{self, is_standard};
+use crate::signals;
 
 /// Where a command's output goes.
 #[derive(Args, Default)]
@@ -28,6 +27,10 @@ pub struct Destination {
 }
 
 impl Destination {
+    pub fn stdout() -> Self {
+        Self { stdout: true, ..Self::default() }
+    }
+
     /// Runs `job` on all of `files` if there is one output, and else on each with its `usual` output.
     pub fn each(
         &self,
@@ -35,102 +38,92 @@ impl Destination {
         usual: impl Fn(&Path) -> Result<PathBuf>,
         job: impl Fn(&[PathBuf], &Path) -> Result<()>,
     ) -> Result<()> {
-        let files = or_standard(files);
+        let files = files::or_standard(files);
         match self.output.as_deref().or(self.stdout.then_some(Path::new("-"))) {
             Some(output) => job(&files, output),
-            None => each(&files, |file| {
+            None => exit::each(&files, |file| {
                 job(std::slice::from_ref(file), &if is_standard(file) { file.clone() } else { usual(file)? })
             }),
         }
     }
 }
 
-/// Puts an output's name into its errors, which may surface anywhere.
-pub struct Named<'a, W>(pub W, pub &'a Path);
+/// What an output holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Content {
+    Archive,
+    /// What an archive held.
+    Text,
+    Picture,
+}
+
+/// Puts an output's name into its errors.
+pub struct Named<'a, W> {
+    out: W,
+    name: &'a Path,
+    may_stop: bool,
+}
 
 impl<W> Named<'_, W> {
-    fn label(&self, error: io::Error) -> io::Error {
-        io::Error::new(error.kind(), format!("cannot write {}: {error}", self.1.display()))
+    fn label(&self, cause: io::Error) -> io::Error {
+        io::Error::new(cause.kind(), WriteError { output: self.name.to_owned(), cause, may_stop: self.may_stop })
     }
 }
 
 impl<W: Write> Write for Named<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes).map_err(|error| self.label(error))
+        self.out.write(bytes).map_err(|error| self.label(error))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush().map_err(|error| self.label(error))
+        self.out.flush().map_err(|error| self.label(error))
     }
 }
 
 pub fn stdout() -> Named<'static, io::StdoutLock<'static>> {
-    Named(io::stdout().lock(), Path::new("standard output"))
+    Named { out: io::stdout().lock(), name: Path::new("standard output"), may_stop: true }
 }
 
-pub fn refuse_terminal(output: &Path) -> Result<()> {
-    if is_standard(output) && io::stdout().is_terminal() {
-        return Err(Error::Refused(
-            "an archive is not written to a terminal; name a file with -o, or use a pipe".to_owned(),
-        ));
-    }
-    Ok(())
-}
-
-/// Lets `job` write an output. A file appears only once it is whole and synced, with no more
-/// permissions than the first of `inputs` has.
+/// Lets `job` write an output. A file appears only once it is whole and synced. It has the mode and
+/// group of `inputs`, and the date of a single one.
 pub fn write<T>(
     path: &Path,
+    content: Content,
     force: bool,
     inputs: &[PathBuf],
     job: impl FnOnce(&mut dyn Write) -> Result<T>,
 ) -> Result<T> {
-    let failed = |error: io::Error| Error::from(io::Error::from(error.kind())).in_file(path);
-    let exists = || Error::Refused("already exists; use --force to replace it".to_owned()).in_file(path);
-    match fs::metadata(path) {
-        _ if is_standard(path) => return job(&mut stdout()),
-        // A device or a pipe is written to, never replaced.
-        Ok(found) if !found.is_file() => {
-            return job(&mut Named(File::options().write(true).open(path).map_err(failed)?, path));
-        }
-        Ok(_) if inputs.iter().any(|input| same_file::is_same_file(input, path).unwrap_or(false)) => {
-            return Err(Error::Refused(
-                "is also an input, and an input is never replaced; choose another output".to_owned(),
-            )
-            .in_file(path));
-        }
-        Ok(_) if !force => return Err(exists()),
-        _ => {}
+    let name = if is_standard(path) { Path::new("standard output") } else { path };
+    let is_file = fs::metadata(path).ok().map(|found| found.is_file());
+    let open = || if is_standard(path) { Handle::stdout() } else { Handle::from_path(path) };
+    let existing = (is_standard(path) || is_file == Some(true)).then(open).and_then(io::Result::ok);
+    if existing.as_ref().is_some_and(|output| inputs.iter().any(|input| files::is_file(input, output))) {
+        let message = "is also an input, and an input is never replaced; choose another output";
+        return Err(Error::Refused(message.to_owned()).in_file(name));
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::PermissionsExt;
-        let source = inputs.first().and_then(|input| fs::metadata(input).ok()).filter(fs::Metadata::is_file);
-        builder.permissions(fs::Permissions::from_mode(
-            source.map_or(0o666, |source| source.permissions().mode() & 0o666 | 0o600),
-        ));
+    // A link such as /dev/stdout leads to a file that the shell has opened, perhaps to add to it.
+    if is_standard(path) || path.is_symlink() && existing.is_some() && existing == Handle::stdout().ok() {
+        if content == Content::Archive && io::stdout().is_terminal() {
+            let message = "an archive is not written to a terminal; name a file with -o, or use a pipe";
+            return Err(Error::Refused(message.to_owned()));
+        }
+        return job(&mut Named { may_stop: content != Content::Archive, ..stdout() });
     }
-    let temporary = builder.prefix(".plypack-").suffix(".part").tempfile_in(folder).map_err(failed)?;
-    remove_if_interrupted(temporary.path());
-    let outcome = job(&mut Named(temporary.as_file(), path))?;
-    temporary.as_file().sync_all().map_err(failed)?;
-    let placed = if force { temporary.persist(path) } else { temporary.persist_noclobber(path) };
-    placed.map_err(
-        |error| if error.error.kind() == io::ErrorKind::AlreadyExists { exists() } else { failed(error.error) },
-    )?;
+    // A device or a pipe is written to, never replaced.
+    if is_file == Some(false) {
+        let out = File::options().write(true).open(path).map_err(|error| Error::from(error).in_file(path))?;
+        return job(&mut Named { out, name, may_stop: false });
+    }
+    let date = match inputs {
+        [input] if content != Content::Picture && input.is_file() => {
+            input.metadata().and_then(|found| found.modified()).ok()
+        }
+        _ => None,
+    };
+    let attributes = date.into_iter().fold(files::attributes(inputs), plypack::Attributes::modified);
+    let mut file =
+        OutputFile::create(path, force, attributes, signals::cancel()).map_err(|error| error.in_file(path))?;
+    let outcome = job(&mut Named { out: &mut file, name, may_stop: false })?;
+    file.finish().map_err(|error| error.in_file(path))?;
     Ok(outcome)
-}
-
-fn remove_if_interrupted(temporary: &Path) {
-    static LATEST: Mutex<Option<PathBuf>> = Mutex::new(None);
-    let latest = || LATEST.lock().unwrap_or_else(PoisonError::into_inner);
-    if latest().replace(temporary.to_owned()).is_none() {
-        // Without a handler, as under nohup, the worst is a file left behind.
-        let _ = ctrlc::try_set_handler(move || {
-            let _ = latest().as_ref().map(fs::remove_file);
-            std::process::exit(INTERRUPTED);
-        });
-    }
 }

@@ -10,7 +10,7 @@ use rustyline::history::DefaultHistory;
 use rustyline::{CompletionType, Config, Context, Editor, Helper, completion, highlight, hint, validate};
 
 use crate::console::{self, Console, counted};
-use crate::{output, show};
+use crate::{output, show, signals};
 
 const WORDS: [&str; 7] = ["undo", "1-0", "0-1", "1/2-1/2", "*", "help", "quit"];
 const HELP: &str = "Type moves such as Nf3 or g1f3; Tab completes them. undo takes one back.
@@ -51,6 +51,7 @@ impl Record {
     pub fn run(self, console: &Console) -> Result<()> {
         let mut options = JournalOptions::default()
             .discard(self.discard)
+            .cancel(signals::cancel())
             .default_tag("Date", jiff::Zoned::now().strftime("%Y.%m.%d").to_string());
         options = self.journal.iter().fold(options, JournalOptions::path);
         options = self

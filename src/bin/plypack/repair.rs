@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use plypack::{ArchiveFile, Error, Result};
+use plypack::{Error, Result};
 
 use crate::console::{Console, games};
-use crate::{files, output, verify};
+use crate::output::{self, Content};
+use crate::{damage, files};
 
 /// Mend what can be mended, and keep every whole block
 #[derive(Args)]
@@ -26,25 +27,31 @@ pub struct Repair {
 
 impl Repair {
     pub fn run(self, console: &Console) -> Result<()> {
-        output::refuse_terminal(&self.output)?;
         let name = files::name(&self.archive);
-        let salvage = output::write(&self.output, self.force, std::slice::from_ref(&self.archive), |out| {
-            match files::spool(&self.archive, console)? {
-                Some(copy) => plypack::salvage(copy, out),
-                None => plypack::salvage(ArchiveFile::open(&self.archive)?, out),
-            }
-            .map_err(|error| match error {
-                Error::NotAnArchive => {
-                    Error::Damaged("no whole block is left, or this is not a plypack archive".to_owned()).in_file(name)
+        let salvage =
+            output::write(&self.output, Content::Archive, self.force, std::slice::from_ref(&self.archive), |out| {
+                match files::spool(&self.archive, console)? {
+                    Some(copy) => plypack::salvage(copy, out),
+                    None => plypack::salvage(files::open_file(&self.archive, console)?, out),
                 }
-                _ => error.in_file(name),
-            })
-        })?;
+                .map_err(|error| match error {
+                    Error::NotAnArchive => {
+                        Error::Damaged("no whole block is left, or this is not a plypack archive".to_owned())
+                            .in_file(name)
+                    }
+                    _ => error.in_file(name),
+                })
+            })?;
         let kept = format!("{} holds {}", self.output.display(), games(salvage.games));
         if !salvage.lost.is_empty() {
-            return Err(Error::Damaged(format!("lost {}; {kept}", verify::list(&salvage.lost))).in_file(name));
+            return Err(Error::Damaged(format!("lost {}; {kept}", damage::list(&salvage.lost))).in_file(name));
         }
-        console.say(format_args!("nothing is lost: {kept}"));
+        match salvage.padding_bytes {
+            0 => console.say(format_args!("nothing is lost: {kept}")),
+            zeros => console.warn(format_args!(
+                "{kept}; {zeros} zero bytes after them are left out, and may have overwritten more"
+            )),
+        }
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ use clap::Args;
 use plypack::{Diagram, GameNumber, Query, Result};
 
 use crate::console::Console;
-use crate::{files, output};
+use crate::{damage, output};
 
 /// Draw the board of a game
 #[derive(Args)]
@@ -42,7 +42,7 @@ pub fn in_colour() -> bool {
 
 impl Show {
     pub fn run(self, console: &Console) -> Result<()> {
-        let game = files::with_archive(&self.archive, console, |archive| {
+        let game = damage::with_archive(&self.archive, console, |archive| {
             let whole = archive
                 .games(&Query::default().games(self.game.into()).mainline_only())
                 .flatten()
@@ -55,7 +55,7 @@ impl Show {
             console.warn(format_args!("game {}: {problem}", self.game));
         }
         if let Some(path) = &self.svg {
-            output::write(path, self.force, std::slice::from_ref(&self.archive), |out| {
+            output::write(path, output::Content::Picture, self.force, std::slice::from_ref(&self.archive), |out| {
                 Ok(out.write_all(diagram.svg().as_bytes())?)
             })?;
         }

@@ -2,10 +2,8 @@
 
 use std::io::Read;
 
-use memchr::memmem;
-
-use super::frame::{self, Frame, HEADER_BYTES, Header, Kind, MAGIC};
-use super::seal;
+use crate::archive::frame::{self, Frame, HEADER_BYTES, Header, MAGIC};
+use crate::archive::seal;
 use crate::{Error, Result};
 
 const READ_BYTES: usize = 1 << 16;
@@ -19,28 +17,15 @@ pub(super) struct Scanner<R> {
     /// How much of the buffer is done with, and where in the archive that is.
     used: usize,
     pub(super) offset: u64,
-    /// The bytes passed over that may have been blocks. The caller resets it.
-    pub(super) suspect_bytes: u64,
-    /// Up to where bad frames reach, how many they are, and up to where they held no games.
+    /// Up to where bad frames reach, and how many they are.
     bad_until: u64,
     overlaps: usize,
-    harmless_until: u64,
 }
 
 impl<R: Read> Scanner<R> {
     /// With `mends`, a frame with one flipped bit in its header or its payload counts as whole.
     pub(super) fn new(input: R, mends: bool) -> Self {
-        Self {
-            input,
-            mends,
-            buffer: Vec::new(),
-            used: 0,
-            offset: 0,
-            suspect_bytes: 0,
-            bad_until: 0,
-            overlaps: 0,
-            harmless_until: 0,
-        }
+        Self { input, mends, buffer: Vec::new(), used: 0, offset: 0, bad_until: 0, overlaps: 0 }
     }
 
     /// The next `length` bytes, or as many as there are.
@@ -64,8 +49,8 @@ impl<R: Read> Scanner<R> {
                 return Ok(Some(frame));
             }
             let ahead = &self.buffer[self.used + 1..];
-            let skipped = 1 + memmem::find(ahead, MAGIC).unwrap_or(ahead.len().saturating_sub(MAGIC.len()));
-            self.suspect_bytes += (self.offset + skipped as u64).saturating_sub(self.offset.max(self.harmless_until));
+            let found = ahead.array_windows().position(may_be_magic);
+            let skipped = 1 + found.unwrap_or(ahead.len().saturating_sub(MAGIC.len()));
             self.advance(skipped);
         }
         Ok(None)
@@ -91,9 +76,13 @@ impl<R: Read> Scanner<R> {
             return Ok(Some(Frame { kind: header.kind, payload }));
         }
         (self.bad_until, self.overlaps) = (self.bad_until.max(self.offset + size as u64), self.overlaps + 1);
-        if !matches!(header.kind, Kind::Block | Kind::LastBlock) {
-            self.harmless_until = self.offset + size as u64;
-        }
+
         Ok(None)
     }
+}
+
+/// Also with one flipped bit.
+fn may_be_magic(bytes: &[u8; 4]) -> bool {
+    let difference = u32::from_le_bytes(*bytes) ^ u32::from_le_bytes(*MAGIC);
+    difference & difference.wrapping_sub(1) == 0
 }

@@ -1,0 +1,74 @@
+//! An archive as it reads once parity has mended its blocks.
+
+use std::io::{self, Read, Seek, SeekFrom};
+
+use super::scanner::Scanner;
+use crate::Result;
+use crate::archive::frame::Kind;
+use crate::archive::stripes::Guard;
+
+/// Holds one parity group in memory at a time. Every byte keeps its offset.
+pub(super) struct Mended<R> {
+    input: R,
+    offset: u64,
+    /// Where the blocks of each group start, in order.
+    groups: Vec<(u64, Guard)>,
+    loaded: Option<(usize, Vec<u8>)>,
+}
+
+impl<R: Read + Seek> Mended<R> {
+    pub(super) fn new(mut input: R) -> Result<Self> {
+        input.rewind()?;
+        let (mut scanner, mut groups) = (Scanner::new(&mut input, true), Vec::<(u64, Guard)>::new());
+        while let Some(frame) = scanner.next_frame()? {
+            if matches!(frame.kind, Kind::FrontGuard | Kind::BackGuard)
+                && let Some(guard) = Guard::parse(&frame.payload)
+                && let Some(start) = scanner.offset.checked_sub(if frame.kind == Kind::FrontGuard {
+                    0
+                } else {
+                    guard.extent() - guard.size
+                })
+                && groups.last().is_none_or(|(last, earlier)| start >= last + earlier.covered_bytes() as u64)
+            {
+                groups.push((start, guard));
+            }
+        }
+        Ok(Self { input, offset: 0, groups, loaded: None })
+    }
+
+    fn blocks_of(&mut self, group: usize) -> io::Result<&[u8]> {
+        if self.loaded.as_ref().is_none_or(|(loaded, _)| *loaded != group) {
+            let ((start, guard), mut bytes) = (&self.groups[group], Vec::new());
+            self.input.seek(SeekFrom::Start(*start))?;
+            self.input.by_ref().take(guard.covered_bytes() as u64).read_to_end(&mut bytes)?;
+            guard.mend(&mut bytes);
+            bytes.truncate(guard.frame_bytes);
+            self.loaded = Some((group, bytes));
+        }
+        Ok(self.loaded.as_ref().map_or(&[], |(_, bytes)| bytes))
+    }
+}
+
+impl<R: Read + Seek> Read for Mended<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let offset = self.offset;
+        let group = self.groups.partition_point(|(start, guard)| start + guard.frame_bytes as u64 <= offset);
+        let start = self.groups.get(group).map_or(u64::MAX, |(start, _)| *start);
+        let length = if let Some(within) = offset.checked_sub(start) {
+            self.blocks_of(group)?.get(within as usize..).unwrap_or_default().read(buffer)?
+        } else {
+            self.input.seek(SeekFrom::Start(offset))?;
+            self.input.by_ref().take(start - offset).read(buffer)?
+        };
+        self.offset += length as u64;
+        Ok(length)
+    }
+}
+
+impl<R: Seek> Seek for Mended<R> {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        self.input.seek(SeekFrom::Start(self.offset))?;
+        self.offset = self.input.seek(position)?;
+        Ok(self.offset)
+    }
+}

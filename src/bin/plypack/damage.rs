@@ -1,0 +1,53 @@
+//! What every command says of a damaged archive.
+
+use std::path::Path;
+
+use plypack::{Archive, ArchiveFile, Error, Loss, Result};
+
+use crate::console::{Console, games};
+use crate::exit::WriteError;
+use crate::files;
+
+pub fn list(losses: &[Loss]) -> String {
+    const LISTED: usize = 20;
+    let more = losses.len().checked_sub(LISTED).filter(|&more| more > 0).map(|more| format!("and {more} more ranges"));
+    losses.iter().take(LISTED).map(Loss::to_string).chain(more).collect::<Vec<_>>().join(", ")
+}
+
+/// Adds the archive's name to an error, and to damage which games it reaches and what a repair saves.
+pub fn explain(error: Error, archive: &Path) -> Error {
+    let what = match error.cause() {
+        _ if WriteError::within(&error).is_some() => return error,
+        Error::Damaged(what) => what.as_str(),
+        Error::NotAnArchive => "its start is not that of an archive",
+        _ => return error.in_file(files::name(archive)),
+    };
+    let diagnosis = archive.is_file().then(|| ArchiveFile::open(archive).and_then(plypack::diagnose));
+    let explained = match diagnosis {
+        None | Some(Err(_)) if matches!(error.cause(), Error::NotAnArchive) => error,
+        Some(Err(Error::NotAnArchive)) => Error::Damaged(format!("{what}; no game can be saved")),
+        None | Some(Err(_)) => Error::Damaged(format!("{what}; `plypack repair` may mend it")),
+        Some(Ok(found)) => {
+            let unreadable = match found.damaged.as_slice() {
+                [] => String::new(),
+                damaged => format!("; {} cannot be read", list(damaged)),
+            };
+            let help = match (found.salvage.games, found.salvage.lost.as_slice()) {
+                (_, []) => "`plypack repair` mends all of this damage".to_owned(),
+                (0, _) => "no game can be saved".to_owned(),
+                (saved, lost) => format!("`plypack repair` saves {} and loses {}", games(saved), list(lost)),
+            };
+            Error::Damaged(format!("{what}{unreadable}; {help}"))
+        }
+    };
+    explained.in_file(files::name(archive))
+}
+
+/// Opens an archive for `job`. If it turns out damaged, the error says how badly.
+pub fn with_archive<T>(path: &Path, console: &Console, job: impl FnOnce(&Archive) -> Result<T>) -> Result<T> {
+    let archive = match files::spool(path, console)? {
+        Some(copy) => Archive::from_reader(copy),
+        None => Archive::from_reader(files::open_file(path, console)?),
+    };
+    archive.and_then(|archive| job(&archive)).map_err(|error| explain(error, path))
+}

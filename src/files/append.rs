@@ -1,0 +1,133 @@
+//! Adds a member to an archive, so that being killed at any moment loses nothing that was there.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::archive_file::Extent;
+use super::cancel::Cancellable;
+use super::note::trailer_before;
+use super::tail::Tail;
+use super::{Attributes, lock};
+use crate::archive::{Oddity, Settings, read_block, read_indices, text_bytes_at, write_member};
+use crate::{Error, Input, Options, Result, Summary, Warning};
+
+/// Adds the games of `inputs` to an archive, or to a new one. It waits for other writers, and adds
+/// either all of the games or none.
+///
+/// # Errors
+/// As for [`compress_all`](crate::compress_all), and [`Error::Damaged`] or [`Error::NotAnArchive`]
+/// if the file does not end as an archive does. It is left as it is then.
+pub fn append<'a>(
+    archive: impl AsRef<Path>,
+    inputs: impl IntoIterator<Item = Result<Input<'a>>>,
+    options: &Options,
+) -> Result<Summary> {
+    let path = archive.as_ref();
+    let mut contents = Contents::default();
+    let appender = Appender::open(path, options.attributes, &mut contents);
+    appender.and_then(|appender| appender.append(inputs.into_iter(), options)).map_err(|error| match error {
+        Error::Refused(_) => error,
+        _ => error.in_file(path),
+    })
+}
+
+/// What an archive's indices say. Kept from one append to the next, it saves reading them all again.
+#[derive(Debug, Default)]
+pub(crate) struct Contents {
+    /// Where the last index ends, and its trailer.
+    pub(crate) end: u64,
+    trailer: Vec<u8>,
+    pub(crate) games: u64,
+    settings: Option<Settings>,
+    /// Where each member and each block starts.
+    pub(crate) members: Vec<u64>,
+    pub(crate) blocks: Vec<u64>,
+    /// Where the text of each block ends in the archive's, as far as that has been asked.
+    text_ends: Vec<u64>,
+}
+
+impl Contents {
+    fn update(&mut self, file: &mut File, length: u64) -> Result<()> {
+        if self.end > length || trailer_before(file, self.end)? != self.trailer {
+            *self = Self::default();
+        }
+        let (indices, end) = read_indices(file, self.end..length)?;
+        for (start, index) in indices {
+            (self.games, self.settings) = (self.games + index.games(), Some(index.settings));
+            self.members.push(start);
+            self.blocks.extend(index.blocks.iter().map(|block| start + block.offset));
+        }
+        (self.end, self.trailer) = (end, trailer_before(file, end)?);
+        Ok(())
+    }
+}
+
+/// An archive that is locked for writing, and ends soundly.
+pub(crate) struct Appender<'c> {
+    file: File,
+    created: Option<PathBuf>,
+    /// With any zeros after the last index.
+    length: u64,
+    warnings: Vec<Warning>,
+    pub(crate) contents: &'c mut Contents,
+}
+
+impl<'c> Appender<'c> {
+    /// Cuts off what an interrupted append left, and brings `contents` up to date.
+    pub(crate) fn open(path: &Path, attributes: Attributes, contents: &'c mut Contents) -> Result<Self> {
+        let (mut file, is_new) = lock::open(path, attributes)?;
+        let extent = Extent::of(&mut file, path)?;
+        contents.update(&mut file, extent.finished)?;
+        if extent.finished < extent.length {
+            file.set_len(extent.finished)?;
+            file.sync_all()?;
+        }
+        extent.notes.remove();
+        let padding = Some(extent.finished - contents.end).filter(|&bytes| bytes > 0);
+        let padding = padding.map(|bytes| Warning::about(path, Oddity::Padding(bytes)));
+        let warnings = extent.warning(path).into_iter().chain(padding).collect();
+        let created = (is_new && extent.length == 0).then(|| path.canonicalize()).transpose()?;
+        Ok(Self { file, created, length: extent.finished, warnings, contents })
+    }
+
+    /// The text of a block, by its place among all.
+    pub(crate) fn text_of(&mut self, block: usize) -> Result<Vec<u8>> {
+        let Some(&offset) = self.contents.blocks.get(block) else { return Ok(Vec::new()) };
+        Ok(read_block(&mut self.file, offset)?.text()?.0)
+    }
+
+    /// Where the text of each block ends in the archive's.
+    pub(crate) fn text_ends(&mut self) -> Result<&[u64]> {
+        let Contents { blocks, text_ends, .. } = &mut *self.contents;
+        for &offset in &blocks[text_ends.len()..] {
+            text_ends.push(text_ends.last().unwrap_or(&0) + text_bytes_at(&mut self.file, offset)?);
+        }
+        Ok(text_ends)
+    }
+
+    pub(crate) fn append<'a>(
+        self,
+        inputs: impl Iterator<Item = Result<Input<'a>>>,
+        options: &Options,
+    ) -> Result<Summary> {
+        let tail = Tail::new(self.file, self.created, self.contents.end, self.length);
+        let mut tail = options.cancel.watch(|| Ok(tail))?;
+        let written = write_member(inputs, &mut tail, options, self.contents.settings);
+        let mut summary = tail.step(|tail| tail.is_some().then_some(written))??;
+        tail.step(|tail| tail.take().map(Tail::commit))??;
+        summary.warnings.extend(self.warnings);
+        Ok(summary)
+    }
+}
+
+impl Write for Cancellable<Tail> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.step(|tail| Some(tail.as_mut()?.write_all(bytes))).map_err(io::Error::other)??;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,97 @@
+//! The end of an archive while it is being added to.
+//!
+//! Before any byte is written, a [`Pending`] frame is put beyond it, as the file's last bytes. So
+//! whenever the writer is killed, the file itself says which bytes are unfinished, under any of
+//! its names. Cutting that frame off again is the one step that makes the new games count.
+
+use std::fs::{self, File};
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::PathBuf;
+
+use crate::archive::Pending;
+
+/// A frame at a multiple of this lies within one sector and one page, so it is written whole or not at all.
+const ALIGNMENT: u64 = 64;
+/// Moving the frame takes a sync, so room is left for as much again as is written, up to this.
+const MOST_ROOM_BYTES: u64 = 16 << 20;
+
+/// Dropped before [`Self::commit`], it leaves the file as it found it.
+pub(super) struct Tail {
+    file: File,
+    /// The file's name, if it was made for this append.
+    created: Option<PathBuf>,
+    pending: Pending,
+    /// Where the next byte goes.
+    end: u64,
+    /// The file's length as this left it, and as it found it.
+    length: u64,
+    first_length: u64,
+    committed: bool,
+}
+
+impl Tail {
+    /// Writes from `start` on. Any bytes between there and `length` are zeros.
+    pub(super) fn new(file: File, created: Option<PathBuf>, start: u64, length: u64) -> Self {
+        let pending = Pending { start, offset: start };
+        Self { file, created, pending, end: start, length, first_length: length, committed: false }
+    }
+
+    pub(super) fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let end = self.end + bytes.len() as u64;
+        if end > self.pending.offset {
+            self.check_length()?;
+            let room = (self.end - self.pending.start).min(MOST_ROOM_BYTES);
+            self.pending.offset = (end + room).max(self.length).next_multiple_of(ALIGNMENT);
+            self.length = self.pending.end();
+            self.write_at(self.pending.offset, &self.pending.frame())?;
+            self.file.sync_data()?;
+        }
+        let at = std::mem::replace(&mut self.end, end);
+        self.write_at(at, bytes)
+    }
+
+    pub(super) fn commit(mut self) -> io::Result<()> {
+        self.file.sync_data()?;
+        self.check_length()?;
+        self.file.set_len(self.end)?;
+        self.length = self.end;
+        self.file.sync_all()?;
+        self.committed = true;
+        Ok(())
+    }
+
+    fn write_at(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        self.file.seek(SeekFrom::Start(offset))?;
+        self.file.write_all(bytes)
+    }
+
+    /// The shell's `>>` heeds no lock, and what it added must be neither overwritten nor cut off.
+    fn check_length(&self) -> io::Result<()> {
+        if self.file.metadata()?.len() == self.length {
+            return Ok(());
+        }
+        Err(io::Error::other("another program changed the archive during the append, so nothing is added"))
+    }
+
+    fn roll_back(&self) -> io::Result<()> {
+        let length = self.file.metadata()?.len();
+        if length > self.length || length < self.first_length {
+            return Ok(());
+        }
+        if self.pending.offset > self.pending.start {
+            self.file.set_len(self.pending.start)?;
+            self.file.set_len(self.first_length)?;
+            self.file.sync_all()?;
+        }
+        self.created.as_ref().map_or(Ok(()), fs::remove_file)
+    }
+}
+
+impl Drop for Tail {
+    fn drop(&mut self) {
+        if !self.committed {
+            // If this fails, the pending frame is still there for the next writer.
+            let _ = self.roll_back();
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Whether a game arrived in the archive before its recorder was killed.
+
+use crate::Result;
+use crate::files::Appender;
+
+/// Where a journal says that its game was going.
+#[derive(Clone, Copy)]
+pub(super) enum Place {
+    /// An offset in the archive's text, which repacking leaves as it is.
+    Text(u64),
+    /// An offset in its file, as release 1 noted it.
+    File(u64),
+}
+
+impl Place {
+    pub(super) fn holds(self, pgn: &[u8], archive: &mut Appender) -> Result<bool> {
+        match self {
+            Self::Text(offset) => {
+                let ends = archive.text_ends()?;
+                let block = ends.partition_point(|&end| end <= offset);
+                let within = (offset - ends[..block].last().unwrap_or(&0)) as usize;
+                Ok(archive.text_of(block)?.get(within..).is_some_and(|text| text.starts_with(pgn)))
+            }
+            Self::File(offset) if offset == archive.contents.end || archive.contents.members.contains(&offset) => {
+                let block = archive.contents.blocks.partition_point(|&start| start < offset);
+                Ok(archive.text_of(block)?.ends_with(pgn))
+            }
+            // The archive has been repacked, so the game may be anywhere.
+            Self::File(_) => {
+                for block in (0..archive.contents.blocks.len()).rev() {
+                    if memchr::memmem::find(&archive.text_of(block)?, pgn).is_some() {
+                        return Ok(true);
+                    }
+                }
+                Ok(false)
+            }
+        }
+    }
+}
