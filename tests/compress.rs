@@ -19,6 +19,11 @@ fn names_and_habits() {
     folder.run("compress missing.pgn").ends(1, "missing.pgn");
     folder.run("compress a.pgn --level best").ends(2, "fast, default");
     folder.run("compress a.pgn.plp").ends(2, "-o");
+    folder.run("compress a.pgn -o nowhere/a.plp").ends(1, "the folder nowhere does not exist");
+    folder.run("verify a.pgn missing.plp").ends(3, "missing.plp");
+    folder.run("verify missing.plp a.pgn").ends(3, "missing.plp");
+    assert!(folder.ok("-dc a.pgn.plp").out == sample() && folder.feed("-dc", folder.feed("-c", "*").out).out == b"*");
+    folder.run("compres a.pgn").ends(2, "compress");
     folder.run("decompress a.pgn -o b.pgn").ends(3, "not a plypack archive");
     assert_eq!(folder.names(), ["a.pgn", "a.pgn.plp"]);
     std::fs::remove_file(folder.path("a.pgn")).unwrap();
@@ -46,6 +51,10 @@ fn compressed_input_is_unpacked_unless_raw_and_a_cut_is_an_error() {
         assert!(folder.ok("decompress a.pgn.plp -c").out == text);
         assert!(folder.feed("-d", folder.feed("", packed.clone()).out).out == packed);
 
+        let padded = folder.feed("compress --level fast", [&packed[..], &[0; 9000]].concat()).ends(0, "").out;
+        assert!(folder.feed("decompress", padded).out == text);
+        folder.feed("compress --level fast", [&packed[..], &[0; 9], &packed].concat()).ends(1, "damaged");
+
         let cut = &packed[..packed.len() - 100];
         folder.feed("compress -o cut.plp", cut).ends(1, "--keep-partial");
         assert!(!folder.path("cut.plp").exists());
@@ -53,6 +62,27 @@ fn compressed_input_is_unpacked_unless_raw_and_a_cut_is_an_error() {
             .feed("decompress", folder.feed("compress --keep-partial --level fast", cut).ends(0, "cut off").out)
             .out;
         assert!(text.starts_with(&kept) && kept.len() >= text.len() / 2);
+    }
+}
+
+#[test]
+fn zstd_input_that_needs_more_is_not_called_damaged() {
+    // Frame headers that name dictionary 7, and a window of 2^41 bytes.
+    for (header, need) in [(&[1, 0, 7][..], "dictionary"), (&[0, 0xf8], "memory")] {
+        let frame = [&[0x28, 0xb5, 0x2f, 0xfd], header, &[9, 0, 0, b'*']].concat();
+        Folder::new().feed("compress --keep-partial", frame).ends(1, need);
+    }
+}
+
+#[test]
+fn json_holds_no_control_character() {
+    let folder = Folder::with(format!("[A\u{9b}\x7fb \"{}\u{9b}\"]\n\n*\n", "some text ".repeat(3)));
+    for command in ["info a.plp --json", "cat a.plp --format jsonl"] {
+        let ran = folder.ok(command);
+        assert!(
+            ran.text().contains("A\\u009b\\u007fb") && !ran.text().trim_end().contains(char::is_control),
+            "{command}"
+        );
     }
 }
 

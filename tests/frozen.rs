@@ -57,6 +57,33 @@ fn recovery_data() {
 }
 
 #[test]
+fn an_append_that_was_killed() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["torn.plp", "torn.plp.appending"] {
+        fs::copy(frozen("1-faulty").join(name), folder.path().join(name)).unwrap();
+    }
+    let path = folder.path().join("torn.plp");
+    assert_eq!(Archive::open(&path).unwrap().game_count(), 1);
+    plypack::append(&path, [Ok(plypack::Input::new(&b"1. e4 *\n"[..]))], &Default::default()).unwrap();
+    let mut text = Vec::new();
+    plypack::decompress(fs::File::open(&path).unwrap(), &mut text, 1).unwrap();
+    assert!(text == b"1. d4 *\n\n1. e4 *\n" && fs::read_dir(folder.path()).unwrap().count() == 1);
+}
+
+#[test]
+fn a_block_that_does_not_restore_is_recovered_or_named() {
+    let salvage = |name: &str| {
+        let (path, mut mended, mut text) = (frozen("1-faulty").join(name), Vec::new(), Vec::new());
+        assert!(Archive::open(&path).unwrap().game("1".parse().unwrap()).is_err());
+        let lost = plypack::salvage(fs::File::open(path).unwrap(), &mut mended).unwrap().lost;
+        plypack::decompress(mended.as_slice(), &mut text, 1).unwrap();
+        (text, lost.iter().map(ToString::to_string).collect::<Vec<_>>())
+    };
+    assert_eq!(salvage("line-feed.plp"), (fs::read(frozen("1-faulty/line-feed.pgn")).unwrap(), vec![]));
+    assert_eq!(salvage("line-feed-and-backslash.plp"), (vec![], vec!["games 1-2".to_owned()]));
+}
+
+#[test]
 fn tokens() {
     for (token, pgn) in rows("1-tokens.txt") {
         let (game, expected) = (Game::from_token(&token).unwrap(), Game::from_pgn(pgn.as_bytes()).unwrap());

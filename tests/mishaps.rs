@@ -65,6 +65,69 @@ fn a_closed_pipe_is_quiet() {
 }
 
 #[test]
+fn output_that_is_cut_short_exits_with_141() {
+    let folder = Folder::with(sample());
+    folder.write("big.pgn", sample().repeat(12));
+    for script in [
+        "set -o pipefail; plypack compress -c --level fast big.pgn | head -c 100",
+        "mkfifo pipe; head -c 100 pipe & plypack decompress a.plp -o pipe",
+    ] {
+        assert_eq!(folder.shell(script).ends(141, "").said, "");
+    }
+}
+
+#[test]
+fn a_signal_leaves_nothing_behind_and_is_raised_again() {
+    use std::os::unix::process::ExitStatusExt;
+    let folder = Folder::with("1. d4 *\n\n");
+    let (before, blocks) = (folder.read("a.plp"), "no game on this line\n".repeat(1_300_000));
+    for (command, signal) in [("append a.plp", 2), ("append new.plp", 15), ("compress -o new.plp", 15)] {
+        let mut child = std::process::Command::new("env")
+            .args(["--default-signal", "--ignore-signal=HUP", env!("CARGO_BIN_EXE_plypack"), "-T1"])
+            .args(command.split(' '))
+            .current_dir(folder.path(""))
+            .stdin(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut input = child.stdin.take().unwrap();
+        input.write_all(blocks.as_bytes()).unwrap();
+        wait_until(|| folder.names().len() > 2 || folder.read("a.plp") != before);
+        folder.shell(&format!("kill -HUP {0}; kill -{signal} {0}", child.id())).ends(0, "");
+        assert_eq!(child.wait().unwrap().signal(), Some(signal), "{command}");
+        assert!(folder.names() == ["a.pgn", "a.plp"] && folder.read("a.plp") == before, "{command}");
+    }
+}
+
+#[test]
+fn an_input_is_never_the_output() {
+    let folder = Folder::with("1. d4 *\n");
+    let before = folder.read("a.plp");
+    for script in ["compress -f -o a.pgn < a.pgn", "append a.plp < a.plp", "compress -c a.pgn >> a.pgn"] {
+        folder.shell(&format!("plypack {script}")).ends(1, "is also");
+    }
+    assert!(folder.read("a.pgn") == b"1. d4 *\n" && folder.read("a.plp") == before);
+    folder.ok("append a.plp a.plp");
+    folder.run("verify a.plp").ends(0, "2 games");
+}
+
+#[test]
+fn a_link_is_written_through() {
+    let folder = Folder::with("1. d4 *\n");
+    let script = "ln -s /proc/self/fd/1 out; echo first > log; plypack decompress a.plp -fo out >> log
+        echo old > target; ln -s target link; plypack decompress a.plp -fo link; test -L link -a -L out; cat log target";
+    assert_eq!(folder.shell(script).ends(0, "").text(), "first\n1. d4 *\n1. d4 *\n");
+}
+
+#[test]
+fn new_files_are_as_private_as_their_inputs() {
+    let script = "echo '1. d4 *' | tee a > b; chmod 640 a; chmod 604 b; touch -d @1000000000 a
+        plypack compress a; plypack decompress a.plp -o back; stat -c '%a %Y' a.plp back
+        plypack compress b a -o both; plypack append added a; plypack compress -o piped < a
+        echo e4 | plypack record added; stat -c %a both added piped added.journal";
+    assert_eq!(Folder::new().shell(script).ends(0, "").text(), "640 1000000000\n640 1000000000\n600\n640\n640\n640\n");
+}
+
+#[test]
 fn text_that_invites_rescanning_comes_back() {
     let folder = Folder::new();
     for unit in ["[Event \"", "[Event \"a\"]\n\n1. e4 {x *\n\n", "{\n"] {
