@@ -17,13 +17,13 @@ pub(crate) trait Kernel: Copy {
     type Hidden;
 
     /// For each of 64 squares, adds up the values of the sets that hold it.
-    fn spread<const N: usize>(self, sets: [(u64, u8); N]) -> [u8; 64];
+    fn expand<const N: usize>(self, sets: [(u64, u8); N]) -> [u8; 64];
 
     /// The set bit that has `skipped` others below it, or 64.
-    fn nth_bit(self, bits: u64, skipped: u32) -> u32;
+    fn select(self, bits: u64, skipped: u32) -> u32;
 
     /// A bit for each of `sets` that shares a square with `squares`.
-    fn meets(self, squares: u64, sets: &[u64; 8]) -> u8;
+    fn intersection_mask(self, squares: u64, sets: &[u64; 8]) -> u8;
 
     fn zeros(self) -> Self::Sums;
 
@@ -61,12 +61,12 @@ impl Kernel for Portable {
     type Hidden = [i16; WIDTH];
 
     #[inline]
-    fn nth_bit(self, bits: u64, skipped: u32) -> u32 {
+    fn select(self, bits: u64, skipped: u32) -> u32 {
         (0..skipped).fold(bits, |rest, _| rest & rest.wrapping_sub(1)).trailing_zeros()
     }
 
     #[inline]
-    fn spread<const N: usize>(self, sets: [(u64, u8); N]) -> [u8; 64] {
+    fn expand<const N: usize>(self, sets: [(u64, u8); N]) -> [u8; 64] {
         const ONES: u64 = 0x0101_0101_0101_0101;
         let mut squares = [0; 64];
         for (rank, bytes) in squares.as_chunks_mut().0.iter_mut().enumerate() {
@@ -82,7 +82,7 @@ impl Kernel for Portable {
     }
 
     #[inline]
-    fn meets(self, squares: u64, sets: &[u64; 8]) -> u8 {
+    fn intersection_mask(self, squares: u64, sets: &[u64; 8]) -> u8 {
         sets.iter().rev().fold(0, |bits, set| bits << 1 | u8::from(squares & set != 0))
     }
 
@@ -152,13 +152,13 @@ mod avx2 {
         type Hidden = [__m256i; WIDTH / 32];
 
         #[inline(always)]
-        fn nth_bit(self, bits: u64, skipped: u32) -> u32 {
+        fn select(self, bits: u64, skipped: u32) -> u32 {
             // SAFETY: `self` proves BMI2.
             unsafe { _pdep_u64(1 << (skipped % 64), bits) }.trailing_zeros()
         }
 
         #[inline(always)]
-        fn spread<const N: usize>(self, sets: [(u64, u8); N]) -> [u8; 64] {
+        fn expand<const N: usize>(self, sets: [(u64, u8); N]) -> [u8; 64] {
             const ONES: i64 = 0x0101_0101_0101_0101;
             // SAFETY: `self` proves AVX2, and any 64 bytes are a valid array.
             unsafe {
@@ -180,7 +180,7 @@ mod avx2 {
         }
 
         #[inline(always)]
-        fn meets(self, squares: u64, sets: &[u64; 8]) -> u8 {
+        fn intersection_mask(self, squares: u64, sets: &[u64; 8]) -> u8 {
             let mut apart = 0;
             for (half, sets) in sets.as_chunks::<4>().0.iter().enumerate() {
                 // SAFETY: `self` proves AVX2, and the unaligned load reads one chunk of its own size.
@@ -267,9 +267,9 @@ mod tests {
             }
             let rows: [Row; 3] = [(); 3].map(|()| [(); WIDTH].map(|()| random.below(256) as u8));
             (
-                kernel.spread([(sets[0], 1), (sets[1], 30), (sets[2], 100)]),
-                kernel.nth_bit(sets[0], random.below(30) as u32),
-                kernel.meets(sets[0] & sets[1], &sets),
+                kernel.expand([(sets[0], 1), (sets[1], 30), (sets[2], 100)]),
+                kernel.select(sets[0], random.below(30) as u32),
+                kernel.intersection_mask(sets[0] & sets[1], &sets),
                 kernel.score(&kernel.clip(sums), rows.each_ref()),
             )
         }

@@ -47,7 +47,7 @@ pub(crate) struct Habits {
     notation: usize,
     width: usize,
     gaps: [usize; 2],
-    pub(crate) notes: bool,
+    pub(crate) annotations: bool,
 }
 
 impl Habits {
@@ -63,7 +63,7 @@ impl Habits {
         notation: 0,
         width: usize::MAX,
         gaps: [2, 2],
-        notes: false,
+        annotations: false,
     };
 
     pub(crate) fn random(random: &mut Random) -> Self {
@@ -92,7 +92,7 @@ impl Habits {
             notation: pick(random, &[0, 0, 1, 2, 3]),
             width: pick(random, &[usize::MAX, 79, 60]),
             gaps: [1 + random.below(3), 1 + random.below(3)],
-            notes: random.below(2) == 0,
+            annotations: random.below(2) == 0,
         }
     }
 
@@ -133,7 +133,7 @@ impl Habits {
             let dots = self.numbers[usize::from(position.turn().is_black())];
             let number = if dots.is_empty() { String::new() } else { format!("{}{dots}", position.fullmoves()) };
             words.push(number + &self.spell(&position, played));
-            match if self.notes { random.below(30) } else { usize::MAX } {
+            match if self.annotations { random.below(30) } else { usize::MAX } {
                 0 => words.push(
                     pick(random, &["{ (1-0 [x] }", "{[%clk 0:01:02.5]}", "{+0.25/14 0.5s}", "{}", "{a; \u{1}a \0 é}"])
                         .to_owned(),

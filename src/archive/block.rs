@@ -111,7 +111,7 @@ impl Block {
         })
     }
 
-    /// The error for contents that do not decode, although their seal holds.
+    /// The error for contents that do not decode, although their trailer holds.
     pub(crate) fn undecodable(&self) -> Error {
         let (first, last) = (GameNumber::after(self.first_index), self.first_index + self.games as u64);
         Error::Damaged(if self.games == 0 {

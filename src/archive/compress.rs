@@ -9,7 +9,7 @@ use super::input::{Input, Source};
 use super::member::MemberWriter;
 use super::options::Options;
 use super::pack::{self, Findings, LISTED_PROBLEMS};
-use super::summary::{Oddity, Summary, Warning};
+use super::summary::{Summary, Warning, WarningKind};
 use crate::game::{GameNumber, Problem};
 use crate::pgn::Chunk;
 use crate::{Error, Result, parallel};
@@ -67,12 +67,12 @@ impl Tally {
     fn warnings(self) -> impl Iterator<Item = Warning> {
         let no_games =
             self.content.filter(|seems| self.games == 0 && (seems.is_some() || self.oversize_line.is_none()));
-        let oddities = [
-            (self.problem_games > 0).then_some(Oddity::Problems(self.problem_games, self.problems)),
-            no_games.map(Oddity::NoGames).or(self.oversize_line.map(Oddity::Oversize)),
-            self.cut_off.then_some(Oddity::CutOff),
+        let kinds = [
+            (self.problem_games > 0).then_some(WarningKind::Problems(self.problem_games, self.problems)),
+            no_games.map(WarningKind::NoGames).or(self.oversize_line.map(WarningKind::Oversize)),
+            self.cut_off.then_some(WarningKind::CutOff),
         ];
-        oddities.into_iter().flatten().map(move |oddity| Warning { file: self.name.clone(), oddity })
+        kinds.into_iter().flatten().map(move |kind| Warning { file: self.name.clone(), kind })
     }
 }
 
@@ -139,7 +139,7 @@ pub(crate) fn write_member<'a>(
     summary.warnings = tallies.take().into_iter().flat_map(Tally::warnings).collect();
     summary
         .warnings
-        .extend((failed_games > 0).then_some(Warning { file: None, oddity: Oddity::FailedCheck(failed_games) }));
+        .extend((failed_games > 0).then_some(Warning { file: None, kind: WarningKind::FailedCheck(failed_games) }));
     if let Some(warning) = summary.warnings.first().filter(|_| options.strict) {
         return Err(Error::Refused(format!("{warning}\nnothing is stored, because of --strict")));
     }

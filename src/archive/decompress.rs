@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 
 use super::member::Blocks;
-use super::summary::{Oddity, Summary, Warning};
+use super::summary::{Summary, Warning, WarningKind};
 use crate::{Result, parallel};
 
 /// Writes the exact bytes that were stored, and checks every checksum. 0 threads is one for each
@@ -19,6 +19,6 @@ pub fn decompress(input: impl Read, mut output: impl Write, threads: usize) -> R
     parallel::in_order(threads, next, |block| block.text(), |(text, _)| Ok(output.write_all(&text)?))?;
     output.flush()?;
     let padding = Some(blocks.padding_bytes).filter(|&bytes| bytes > 0);
-    summary.warnings.extend(padding.map(|bytes| Warning { file: None, oddity: Oddity::Padding(bytes) }));
+    summary.warnings.extend(padding.map(|bytes| Warning { file: None, kind: WarningKind::Padding(bytes) }));
     Ok(Summary { archive_bytes: blocks.offset + blocks.padding_bytes, ..summary })
 }

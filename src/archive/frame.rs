@@ -1,13 +1,13 @@
-//! A frame: a sealed header of fixed size, then a sealed payload.
+//! A frame: a header of fixed size and a payload, each with a checksum trailer.
 
 use std::io::Read;
 
 use super::FORMAT_VERSION;
-use super::seal::{self, SEAL_BYTES};
+use super::trailer::{self, TRAILER_BYTES};
 use crate::{Error, Result};
 
 pub(super) const MAGIC: &[u8; 4] = b"\x89PLP";
-pub(super) const HEADER_BYTES: usize = MAGIC.len() + 6 + SEAL_BYTES;
+pub(super) const HEADER_BYTES: usize = MAGIC.len() + 6 + TRAILER_BYTES;
 /// A frame that claims a longer payload is refused.
 const MAX_PAYLOAD_BYTES: usize = 128 << 20;
 
@@ -17,9 +17,9 @@ pub(super) enum Kind {
     /// The last block of its member.
     LastBlock,
     Index,
-    /// The description of a stretch with recovery data, before it and after it.
-    FrontGuard,
-    BackGuard,
+    /// The description of a parity group, before it and after it.
+    FrontParityHeader,
+    BackParityHeader,
     Parity,
     /// Ends a file while it is being added to.
     Pending,
@@ -38,14 +38,14 @@ pub(super) struct Frame {
 
 /// The size of a frame with so long a payload.
 pub(super) const fn size(payload_bytes: usize) -> usize {
-    HEADER_BYTES + payload_bytes + SEAL_BYTES
+    HEADER_BYTES + payload_bytes + TRAILER_BYTES
 }
 
 pub(super) fn write(kind: Kind, payload: &[u8], out: &mut Vec<u8>) {
     Header { kind, payload_bytes: payload.len() }.write(out);
     let start = out.len();
     out.extend_from_slice(payload);
-    seal::seal(out, start);
+    trailer::append(out, start);
 }
 
 impl Header {
@@ -54,13 +54,20 @@ impl Header {
         out.extend(
             MAGIC.iter().chain(&[FORMAT_VERSION, self.kind as u8]).chain(&(self.payload_bytes as u32).to_le_bytes()),
         );
-        seal::seal(out, start);
+        trailer::append(out, start);
     }
 
-    /// Reads a header whose seal holds.
+    /// Reads a header whose trailer holds.
     pub(super) fn parse(bytes: &[u8]) -> Result<Self> {
-        const KINDS: [Kind; 7] =
-            [Kind::Block, Kind::LastBlock, Kind::Index, Kind::FrontGuard, Kind::BackGuard, Kind::Parity, Kind::Pending];
+        const KINDS: [Kind; 7] = [
+            Kind::Block,
+            Kind::LastBlock,
+            Kind::Index,
+            Kind::FrontParityHeader,
+            Kind::BackParityHeader,
+            Kind::Parity,
+            Kind::Pending,
+        ];
         let Some(&[version, kind, a, b, c, d, ..]) = bytes.strip_prefix(MAGIC) else { return Err(Error::NotAnArchive) };
         if version > FORMAT_VERSION {
             return Err(Error::Newer(format!("format version {version}")));
@@ -79,7 +86,7 @@ pub(super) fn read(input: &mut impl Read, offset: u64) -> Result<Option<Frame>> 
     let mut bytes = Vec::with_capacity(HEADER_BYTES);
     input.take(HEADER_BYTES as u64).read_to_end(&mut bytes)?;
     let damaged = |what: &str| Error::Damaged(format!("the frame at byte {offset} {what}"));
-    if !(bytes.len() == HEADER_BYTES && seal::is_intact(&bytes)) {
+    if !(bytes.len() == HEADER_BYTES && trailer::is_intact(&bytes)) {
         let agreeing = MAGIC.iter().zip(&bytes).filter(|(one, other)| one == other).count();
         return match bytes.get(MAGIC.len()) {
             _ if offset == 0 && agreeing < MAGIC.len() - 1 => Err(Error::NotAnArchive),
@@ -93,12 +100,12 @@ pub(super) fn read(input: &mut impl Read, offset: u64) -> Result<Option<Frame>> 
     }
     let header = Header::parse(&bytes)?;
     // The vector grows with what is really there, not with what the header claims.
-    let mut payload = Vec::with_capacity((header.payload_bytes + SEAL_BYTES).min(1 << 20));
-    input.take((header.payload_bytes + SEAL_BYTES) as u64).read_to_end(&mut payload)?;
-    if payload.len() < header.payload_bytes + SEAL_BYTES {
+    let mut payload = Vec::with_capacity((header.payload_bytes + TRAILER_BYTES).min(1 << 20));
+    input.take((header.payload_bytes + TRAILER_BYTES) as u64).read_to_end(&mut payload)?;
+    if payload.len() < header.payload_bytes + TRAILER_BYTES {
         return Err(damaged("is cut off"));
     }
-    if !seal::is_intact(&payload) {
+    if !trailer::is_intact(&payload) {
         return Err(damaged("fails its checksum"));
     }
     payload.truncate(header.payload_bytes);

@@ -42,14 +42,14 @@ pub struct Sizes {
     pub layout: u64,
     /// What could not be read as chess.
     pub raw: u64,
-    /// Stripes and their guards.
+    /// Parity shards and their headers.
     pub recovery: u64,
     /// Headers, indices, checksums and syndromes.
     pub container: u64,
 }
 
 impl Archive {
-    /// Reads every block and checks its seal, but decodes no games.
+    /// Reads every block and checks its trailer, but decodes no games.
     ///
     /// # Errors
     /// [`Error::Damaged`](crate::Error::Damaged), [`Error::Newer`](crate::Error::Newer) or

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use super::block::{Block, Settings};
 use super::frame::{self, Kind};
 use super::index::{Index, Listing};
-use super::stripes::{self, STRETCH_BYTES};
+use super::parity::{self, GROUP_BYTES};
 use crate::{Error, Result};
 
 pub(super) struct MemberWriter<W> {
@@ -15,7 +15,7 @@ pub(super) struct MemberWriter<W> {
     latest: Option<Block>,
     games: u64,
     /// Frames that wait for their recovery data, and how many blocks came before them.
-    stretch: Vec<u8>,
+    group: Vec<u8>,
     written_blocks: usize,
 }
 
@@ -26,7 +26,7 @@ impl<W: Write> MemberWriter<W> {
             index: Index { settings, ..Index::default() },
             latest: None,
             games: 0,
-            stretch: Vec::new(),
+            group: Vec::new(),
             written_blocks: 0,
         }
     }
@@ -38,21 +38,21 @@ impl<W: Write> MemberWriter<W> {
     fn write(&mut self, mut block: Block, kind: Kind) -> Result<()> {
         (block.number, block.earlier_games) = (self.index.blocks.len() as u64, self.games);
         self.games += block.games as u64;
-        self.index.blocks.push(Listing::of(&block, self.stretch.len() as u64));
-        frame::write(kind, &block.payload(), &mut self.stretch);
+        self.index.blocks.push(Listing::of(&block, self.group.len() as u64));
+        frame::write(kind, &block.payload(), &mut self.group);
         let percent = self.index.settings.recovery_percent;
-        if percent > 0 && kind == Kind::Block && self.stretch.len() < STRETCH_BYTES {
+        if percent > 0 && kind == Kind::Block && self.group.len() < GROUP_BYTES {
             return Ok(());
         }
-        let front = if percent > 0 { stripes::protect(&mut self.stretch, percent) } else { Vec::new() };
+        let front = if percent > 0 { parity::protect(&mut self.group, percent) } else { Vec::new() };
         for listing in &mut self.index.blocks[self.written_blocks..] {
             listing.offset += self.index.member_bytes + front.len() as u64;
         }
         self.written_blocks = self.index.blocks.len();
-        self.index.member_bytes += (front.len() + self.stretch.len()) as u64;
+        self.index.member_bytes += (front.len() + self.group.len()) as u64;
         self.out.write_all(&front)?;
-        self.out.write_all(&self.stretch)?;
-        self.stretch.clear();
+        self.out.write_all(&self.group)?;
+        self.group.clear();
         Ok(())
     }
 
@@ -133,7 +133,7 @@ impl<R: Read> Blocks<R> {
                     }
                     self.member_start = self.offset;
                 }
-                Kind::FrontGuard | Kind::BackGuard | Kind::Parity => self.recovery_bytes += size,
+                Kind::FrontParityHeader | Kind::BackParityHeader | Kind::Parity => self.recovery_bytes += size,
                 Kind::Pending => return Err(Error::Damaged(format!("an unfinished append ends at byte {offset}"))),
             }
         }

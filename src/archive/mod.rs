@@ -1,4 +1,4 @@
-//! The container: members of sealed frames, each frame a block, an index or recovery data.
+//! The container: members of frames, each frame a block, an index or recovery data.
 //! `docs/format.md` gives it to the byte.
 
 mod block;
@@ -19,21 +19,21 @@ mod salvage;
 mod seek;
 mod unpack;
 
-mod seal;
+mod parity;
 mod seekable;
-mod stripes;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod trailer;
 
 pub(crate) use block::{Block, Settings};
 pub(crate) use compress::write_member;
 pub use compress::{compress, compress_all};
 pub use decompress::decompress;
 pub(crate) use pending::{Pending, is_torn_member};
-pub(crate) use seal::{SEAL_BYTES as TRAILER_BYTES, is_intact as has_trailer, seal as add_trailer};
 pub(crate) use seek::{read_block, read_indices, text_bytes_at};
-pub(crate) use summary::Oddity;
+pub(crate) use summary::WarningKind;
+pub(crate) use trailer::{TRAILER_BYTES, append as add_trailer, is_intact as has_trailer};
 
 pub use info::{Info, Sizes};
 pub use input::Input;

@@ -10,7 +10,7 @@ use crate::pgn::{Chunk, Entry, Fitter, Reader};
 
 /// How many problems of an input are listed.
 pub(super) const LISTED_PROBLEMS: usize = 5;
-/// A block ends early once its games have this many tags, moves, notes and patches, which bounds memory.
+/// A block ends early once its games have this many tags, moves, annotations and patches, which bounds memory.
 const BLOCK_ITEMS: usize = 2 * MAX_ITEMS;
 
 /// What was found in one chunk. Games and lines count from 0 at its start.

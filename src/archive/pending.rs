@@ -4,7 +4,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 
 use super::block::Block;
 use super::frame::{self, HEADER_BYTES, Header, Kind, MAGIC};
-use super::seal::{self, SEAL_BYTES};
+use super::trailer::{self, TRAILER_BYTES};
 use crate::Error;
 
 /// The frame that ends a file while it is being added to. It says that the bytes from `start` up
@@ -56,23 +56,23 @@ pub(crate) fn is_torn_member(mut input: impl Read) -> io::Result<bool> {
         if input.by_ref().take(HEADER_BYTES as u64).read_to_end(&mut bytes)? < HEADER_BYTES {
             return Ok(MAGIC.iter().chain(&[1]).zip(&bytes).all(|(one, other)| one == other));
         }
-        let Some(header) = Header::parse(&bytes).ok().filter(|_| seal::is_intact(&bytes) && bytes[MAGIC.len()] == 1)
+        let Some(header) = Header::parse(&bytes).ok().filter(|_| trailer::is_intact(&bytes) && bytes[MAGIC.len()] == 1)
         else {
             return Ok(false);
         };
-        let (mut payload, size) = (Vec::new(), header.payload_bytes + SEAL_BYTES);
+        let (mut payload, size) = (Vec::new(), header.payload_bytes + TRAILER_BYTES);
         if input.by_ref().take(size as u64).read_to_end(&mut payload)? < size {
             return Ok(!payload.windows(HEADER_BYTES).any(may_be_header));
         }
-        let in_order = seal::is_intact(&payload)
+        let in_order = trailer::is_intact(&payload)
             && match header.kind {
                 Kind::Block | Kind::LastBlock => {
                     blocks += 1;
                     !std::mem::replace(&mut had_last, header.kind == Kind::LastBlock)
                         && Block::parse(payload).is_ok_and(|block| block.number + 1 == blocks)
                 }
-                Kind::FrontGuard => !had_last,
-                Kind::BackGuard | Kind::Parity => true,
+                Kind::FrontParityHeader => !had_last,
+                Kind::BackParityHeader | Kind::Parity => true,
                 Kind::Index | Kind::Pending => false,
             };
         if !in_order {
@@ -83,5 +83,5 @@ pub(crate) fn is_torn_member(mut input: impl Read) -> io::Result<bool> {
 
 /// Also one with a flipped bit.
 fn may_be_header(bytes: &[u8]) -> bool {
-    MAGIC.iter().zip(bytes).filter(|(one, other)| one != other).count() <= 1 && seal::mend(&mut bytes.to_vec())
+    MAGIC.iter().zip(bytes).filter(|(one, other)| one != other).count() <= 1 && trailer::mend(&mut bytes.to_vec())
 }

@@ -7,11 +7,11 @@ use super::block::Block;
 use super::frame::{self, HEADER_BYTES, Kind};
 use super::index::Index;
 use super::member::Blocks;
-use super::seal::SEAL_BYTES;
+use super::trailer::TRAILER_BYTES;
 use crate::{Error, Result};
 
 /// What ends an index's frame: its size, and the trailer.
-const INDEX_END_BYTES: u64 = 4 + SEAL_BYTES as u64;
+const INDEX_END_BYTES: u64 = 4 + TRAILER_BYTES as u64;
 /// More than the numbers at the start of a block take.
 const BLOCK_HEAD_BYTES: u64 = 128;
 

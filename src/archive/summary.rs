@@ -44,11 +44,11 @@ impl Summary {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
     pub(super) file: Option<PathBuf>,
-    pub(super) oddity: Oddity,
+    pub(super) kind: WarningKind,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Oddity {
+pub(crate) enum WarningKind {
     /// How many games have a problem, and the first few with their lines.
     Problems(u64, Vec<(GameNumber, u64, Problem)>),
     /// With what the input seems to be instead.
@@ -61,12 +61,12 @@ pub(crate) enum Oddity {
     /// So many zeros follow the archive.
     Padding(u64),
     UnfinishedAppend,
-    IgnoredNote(PathBuf),
+    IgnoredSidecar(PathBuf),
 }
 
 impl Warning {
-    pub(crate) fn about(file: &Path, oddity: Oddity) -> Self {
-        Self { file: Some(file.to_owned()), oddity }
+    pub(crate) fn about(file: &Path, kind: WarningKind) -> Self {
+        Self { file: Some(file.to_owned()), kind }
     }
 }
 
@@ -75,8 +75,8 @@ impl fmt::Display for Warning {
         if let Some(file) = &self.file {
             write!(out, "{}: ", file.display())?;
         }
-        match &self.oddity {
-            Oddity::Problems(count, first) => {
+        match &self.kind {
+            WarningKind::Problems(count, first) => {
                 let (games, are) = if *count == 1 { ("game", "is") } else { ("games", "are") };
                 write!(out, "{count} {games} could not be read in full, and {are} partly kept as text")?;
                 first
@@ -87,35 +87,37 @@ impl fmt::Display for Warning {
                     .filter(|&more| more > 0)
                     .map_or(Ok(()), |more| write!(out, "\n  and {more} more"))
             }
-            Oddity::NoGames(Some(cause)) => write!(out, "no games found, because {cause}"),
-            Oddity::NoGames(None) => {
+            WarningKind::NoGames(Some(cause)) => write!(out, "no games found, because {cause}"),
+            WarningKind::NoGames(None) => {
                 write!(out, "no games found: there is neither a tag nor a move, so it is kept as plain bytes")
             }
-            Oddity::Oversize(line) => write!(
+            WarningKind::Oversize(line) => write!(
                 out,
                 "line {line}: no game ends within the limit of {} MiB, so this stretch is kept as text",
                 MAX_CHUNK_BYTES >> 20
             ),
-            Oddity::FailedCheck(games) => write!(
+            WarningKind::FailedCheck(games) => write!(
                 out,
                 "{games} of the games did not restore when checked, and are kept exactly but as plain text, which \
                  cannot be searched; this is a fault in plypack, so please report it with the input"
             ),
-            Oddity::Padding(bytes) => write!(
+            WarningKind::Padding(bytes) => write!(
                 out,
                 "{bytes} zero bytes follow the archive, and are taken as padding; if they overwrote games, those are gone"
             ),
-            Oddity::UnfinishedAppend => {
+            WarningKind::UnfinishedAppend => {
                 write!(out, "an append was interrupted or is under way; its games are left out")
             }
-            Oddity::IgnoredNote(note) => {
+            WarningKind::IgnoredSidecar(sidecar) => {
                 write!(
                     out,
-                    "{} is ignored, since it is not provably the note of an append to this file",
-                    note.display()
+                    "{} is ignored, since it is not provably the sidecar of an append to this file",
+                    sidecar.display()
                 )
             }
-            Oddity::CutOff => write!(out, "the compressed input is cut off or damaged; what came before that is kept"),
+            WarningKind::CutOff => {
+                write!(out, "the compressed input is cut off or damaged; what came before that is kept")
+            }
         }
     }
 }

@@ -237,7 +237,7 @@ fn later_versions_ask_for_an_upgrade_and_absurd_claims_are_refused() {
         restored(&bytes).unwrap_err()
     };
     let mut later = b"\x89PLP\x02\0\0\0\0\0".to_vec();
-    super::seal::seal(&mut later, 0);
+    super::trailer::append(&mut later, 0);
     for error in [restored(&later).unwrap_err(), framed(&[3, 1, 0]), framed(&[1, 2, 0])] {
         assert!(matches!(error, Error::Newer(_)) && error.to_string().contains("upgrade"), "{error}");
     }

@@ -3,13 +3,13 @@
 use std::cell::Cell;
 use std::ops::ControlFlow;
 
+use super::annotations::{Annotations, Numbers, ParsedComments, Templates};
 use super::budget::Budget;
 use super::layouts::Layouts;
-use super::notes::{Draft, Notes, Numbers, Templates};
-use super::prose::{self, Prose};
 use super::shape::Shapes;
 use super::tags::Tags;
-use super::{Level, PAGE_GAMES, Priors, STREAMS, Stream, final_position, sidelines, wire};
+use super::text_stream::{self, TextStream};
+use super::{Level, PAGE_GAMES, Priors, STREAMS, Stream, final_position, variations, wire};
 use crate::entropy::{BitDecoder, RangeDecoder};
 use crate::game::{Game, Ply};
 use crate::moves::{MoveCoder, Walker};
@@ -22,7 +22,7 @@ pub(crate) enum Depth {
     Mainline,
     /// Also comments and variations.
     #[default]
-    Notes,
+    Annotations,
     /// Also all it takes to write the game's text.
     Text,
 }
@@ -81,7 +81,7 @@ impl<'a> Decoder<'a> {
 
     /// The inverse of [`super::encode_text`].
     pub(crate) fn text(packed: &[u8], text_bytes: usize) -> Option<Vec<u8>> {
-        prose::unpack(packed, text_bytes)
+        text_stream::unpack(packed, text_bytes)
     }
 
     /// The size of each stream.
@@ -96,7 +96,7 @@ impl<'a> Decoder<'a> {
         let mut budget = Budget::for_text(self.text_bytes);
         let (mut tags, sizes) =
             Tags::decoder(self.streams[Stream::Tags as usize], Priors::built_in(self.level), wanted, &mut budget)?;
-        tags.row.escaped_line_feeds = self.escaped_line_feeds;
+        tags.tag_values.escaped_line_feeds = self.escaped_line_feeds;
         Some((tags, sizes, budget))
     }
 
@@ -125,7 +125,7 @@ impl<'a> Decoder<'a> {
             tags.code(&mut game, &mut budget)?;
             visit(index, &game);
         }
-        self.met_escaped_line_feed.update(|met| met | tags.row.met_escaped_line_feed);
+        self.met_escaped_line_feed.update(|met| met | tags.tag_values.met_escaped_line_feed);
         Some(())
     }
 
@@ -150,39 +150,39 @@ impl<'a> Decoder<'a> {
         open_page: fn(&'a [u8]) -> M,
     ) -> Option<()> {
         let stream = |stream: Stream| self.streams[stream as usize];
-        let channel = |name| Priors::built_in(self.level).channel(name, RangeDecoder::new(stream(name)));
+        let model = |name| Priors::built_in(self.level).model(name, RangeDecoder::new(stream(name)));
         // Markers, escapes and ends of strings make a text stream at most a few times its source.
-        let prose = |name| prose::unpack(stream(name), 4 * self.text_bytes + 64).map(Prose::new);
+        let strings = |name| text_stream::unpack(stream(name), 4 * self.text_bytes + 64).map(TextStream::new);
         let pages = |name| wire::split(stream(name), self.games.div_ceil(PAGE_GAMES));
         let (mut tags, _, mut budget) = self.tags(&|_| true)?;
-        let mut shapes = Shapes::new(channel(Stream::Shapes));
-        let (mut notes, mut layouts) = (None, None);
-        if depth >= Depth::Notes {
+        let mut shapes = Shapes::new(model(Stream::Shapes));
+        let (mut annotations, mut layouts) = (None, None);
+        if depth >= Depth::Annotations {
             let (numbers, text) =
-                (Numbers::new(channel(Stream::Numbers)), [prose(Stream::Templates)?, prose(Stream::Unread)?]);
-            notes = Some(Notes::new(channel(Stream::Notes), numbers, Templates::default(), text));
+                (Numbers::new(model(Stream::Numbers)), [strings(Stream::Templates)?, strings(Stream::Unread)?]);
+            annotations = Some(Annotations::new(model(Stream::Annotations), numbers, Templates::default(), text));
         }
         if depth == Depth::Text {
-            layouts = Some(Layouts::new(channel(Stream::Layouts), prose(Stream::PatchText)?));
+            layouts = Some(Layouts::new(model(Stream::Layouts), strings(Stream::PatchText)?));
         }
-        let (main_pages, side_pages) = (pages(Stream::Mainlines)?, pages(Stream::Sidelines)?);
+        let (main_pages, variation_pages) = (pages(Stream::Mainlines)?, pages(Stream::Variations)?);
 
-        let (mut entry, mut draft) = (Entry::default(), Draft::default());
+        let (mut entry, mut parsed) = (Entry::default(), ParsedComments::default());
         let needed = |games: &[bool]| games.iter().rposition(|&chosen| chosen).map_or(0, |last| last + 1);
         for (page, chosen) in chosen[..needed(chosen)].chunks(PAGE_GAMES).enumerate() {
             let (mut main, mut side) =
-                (open_page(main_pages.get(page)?), open_page(side_pages.get(page).copied().unwrap_or_default()));
-            let (mut odds, needed) = (sidelines::EVEN_ODDS, needed(chosen));
+                (open_page(main_pages.get(page)?), open_page(variation_pages.get(page).copied().unwrap_or_default()));
+            let (mut odds, needed) = (variations::EVEN_ODDS, needed(chosen));
             for (index, &chosen) in chosen.iter().enumerate() {
                 entry.game.clear();
                 entry.layout.patches.clear();
-                draft.clear();
+                parsed.clear();
                 tags.code(&mut entry.game, &mut budget)?;
-                self.met_escaped_line_feed.update(|met| met | tags.row.met_escaped_line_feed);
-                shapes.code(&mut entry.game, &tags.row, &mut budget)?;
-                notes
-                    .as_mut()
-                    .map_or(Some(()), |notes| notes.code(&mut entry.game, &mut draft, &tags.row, &mut budget))?;
+                self.met_escaped_line_feed.update(|met| met | tags.tag_values.met_escaped_line_feed);
+                shapes.code(&mut entry.game, &tags.tag_values, &mut budget)?;
+                annotations.as_mut().map_or(Some(()), |annotations| {
+                    annotations.code(&mut entry.game, &mut parsed, &tags.tag_values, &mut budget)
+                })?;
                 layouts.as_mut().map_or(Some(()), |layouts| layouts.code(&mut entry, &mut budget))?;
                 if index >= needed {
                     continue;
@@ -190,7 +190,7 @@ impl<'a> Decoder<'a> {
                 let game = &mut entry.game;
                 if let Ok(position) = game.start() {
                     game.number_from(&position);
-                    let start = Walker::new(position, tags.row.hints());
+                    let start = Walker::new(position, tags.tag_values.hints());
                     let (mut walker, written) = (start.clone(), chosen && depth == Depth::Text);
                     if let Some(known) = self.known {
                         let plies = &known.get(page * PAGE_GAMES + index)?.game.plies;
@@ -204,14 +204,16 @@ impl<'a> Decoder<'a> {
                         walker.advance(&mut main, &mut game.plies, written)?;
                         final_position::restore(game, &walker.position);
                     }
-                    if sidelines::has_any(game, &draft) {
-                        sidelines::code(&mut side, &mut odds, game, &mut draft, &start)?;
+                    if variations::has_any(game, &parsed) {
+                        variations::code(&mut side, &mut odds, game, &mut parsed, &start)?;
                     }
                 } else if !game.plies.is_empty() {
                     return None;
                 }
                 if chosen {
-                    notes.as_ref().map_or(Some(()), |notes| notes.templates.join(&draft, game, &mut budget))?;
+                    annotations
+                        .as_ref()
+                        .map_or(Some(()), |annotations| annotations.templates.join(&parsed, game, &mut budget))?;
                     if visit(page * PAGE_GAMES + index, &entry).is_break() {
                         return Some(());
                     }

@@ -1,13 +1,13 @@
 //! Games to columns.
 
+use super::annotations::{Annotations, Numbers, Templates};
 use super::budget::Budget;
 use super::layouts::Layouts;
-use super::notes::{Notes, Numbers, Templates};
-use super::prose::{self, Prose};
 use super::shape::Shapes;
 use super::tags::Tags;
-use super::{Level, PAGE_GAMES, Priors, Stream, final_position, sidelines, wire};
-use crate::entropy::{BitEncoder, Channel, Mixer, RangeEncoder};
+use super::text_stream::{self, TextStream};
+use super::{Level, PAGE_GAMES, Priors, Stream, final_position, variations, wire};
+use crate::entropy::{BitEncoder, ContextModel, Mixer, RangeEncoder};
 use crate::moves::{MoveCoder, Walker};
 use crate::pgn::Entry;
 use crate::{Error, Result};
@@ -30,7 +30,7 @@ pub(crate) fn encode(
 
 /// Text that holds no games.
 pub(crate) fn encode_text(text: &[u8], level: Level) -> Result<Vec<u8>> {
-    prose::pack(text, level)
+    text_stream::pack(text, level)
 }
 
 fn encode_with<M: MoveCoder + Default>(
@@ -41,58 +41,62 @@ fn encode_with<M: MoveCoder + Default>(
     end_page: fn(M) -> Option<Vec<u8>>,
 ) -> Option<Vec<u8>> {
     let games = || entries.iter().map(|entry| &entry.game);
-    let channel = |stream| priors.channel(stream, RangeEncoder::default());
-    let (templates, mut drafts) = Templates::draft(games());
+    let model = |stream| priors.model(stream, RangeEncoder::default());
+    let (templates, mut all_parsed) = Templates::parse(games());
     let mut tags = Tags::encoder(games(), priors)?;
-    let mut shapes = Shapes::new(channel(Stream::Shapes));
-    let mut notes =
-        Notes::new(channel(Stream::Notes), Numbers::new(channel(Stream::Numbers)), templates, Default::default());
-    let mut layouts = Layouts::new(channel(Stream::Layouts), Prose::default());
+    let mut shapes = Shapes::new(model(Stream::Shapes));
+    let mut annotations = Annotations::new(
+        model(Stream::Annotations),
+        Numbers::new(model(Stream::Numbers)),
+        templates,
+        Default::default(),
+    );
+    let mut layouts = Layouts::new(model(Stream::Layouts), TextStream::default());
     let (budget, mut spelling) = (&mut Budget::endless(), 0);
 
     // A column at a time would be kinder to the caches, but most need the game's row of tags.
     let mut hints = Vec::with_capacity(entries.len());
-    for (entry, draft) in entries.iter_mut().zip(&mut drafts) {
+    for (entry, parsed) in entries.iter_mut().zip(&mut all_parsed) {
         final_position::shorten(&mut entry.game, &mut spelling);
         tags.code(&mut entry.game, budget)?;
-        shapes.code(&mut entry.game, &tags.row, budget)?;
-        notes.code(&mut entry.game, draft, &tags.row, budget)?;
+        shapes.code(&mut entry.game, &tags.tag_values, budget)?;
+        annotations.code(&mut entry.game, parsed, &tags.tag_values, budget)?;
         layouts.code(entry, budget)?;
-        hints.push(tags.row.hints());
+        hints.push(tags.tag_values.hints());
     }
 
-    let (mut main_pages, mut side_pages) = (Vec::new(), Vec::new());
-    let mut games: Vec<_> = entries.iter_mut().map(|entry| &mut entry.game).zip(&mut drafts).zip(hints).collect();
+    let (mut main_pages, mut variation_pages) = (Vec::new(), Vec::new());
+    let mut games: Vec<_> = entries.iter_mut().map(|entry| &mut entry.game).zip(&mut all_parsed).zip(hints).collect();
     for page in games.chunks_mut(PAGE_GAMES) {
-        let (mut main, mut side, mut odds) = (M::default(), M::default(), sidelines::EVEN_ODDS);
-        for ((game, draft), hints) in page {
+        let (mut main, mut side, mut odds) = (M::default(), M::default(), variations::EVEN_ODDS);
+        for ((game, parsed), hints) in page {
             let Ok(start) = game.start().map(|position| Walker::new(position, *hints)) else { continue };
             let mut walker = start.clone();
             walker.advance(&mut main, &mut game.plies, false)?;
-            if sidelines::has_any(game, draft) {
-                sidelines::code(&mut side, &mut odds, game, draft, &start)?;
+            if variations::has_any(game, parsed) {
+                variations::code(&mut side, &mut odds, game, parsed, &start)?;
             }
         }
         main_pages.push(end_page(main)?);
-        side_pages.push(end_page(side)?);
+        variation_pages.push(end_page(side)?);
     }
-    while side_pages.pop_if(|page| page.is_empty()).is_some() {}
+    while variation_pages.pop_if(|page| page.is_empty()).is_some() {}
 
-    let mut close = |channel: Channel<RangeEncoder>| {
-        harvest(&channel.mixer);
-        channel.coder.finish()
+    let mut close = |model: ContextModel<RangeEncoder>| {
+        harvest(&model.mixer);
+        model.coder.finish()
     };
-    let pack = |prose: Prose| prose::pack(&prose.text, level).ok();
+    let pack = |strings: TextStream| text_stream::pack(&strings.text, level).ok();
     Some(wire::join(&[
         tags.finish(&mut close),
-        close(shapes.channel),
+        close(shapes.model),
         wire::join(&main_pages),
-        wire::join(&side_pages),
-        close(notes.channel),
-        pack(notes.prose)?,
-        close(notes.numbers.channel),
-        close(layouts.channel),
-        pack(layouts.prose)?,
-        pack(notes.unread)?,
+        wire::join(&variation_pages),
+        close(annotations.model),
+        pack(annotations.strings)?,
+        close(annotations.numbers.model),
+        close(layouts.model),
+        pack(layouts.strings)?,
+        pack(annotations.unread)?,
     ]))
 }

@@ -3,15 +3,15 @@
 use rustc_hash::FxHashMap;
 
 use super::budget::Budget;
-use super::prose::Prose;
-use super::purpose::LAYOUT;
-use crate::entropy::{Channel, Coder, magnitude, mix};
-use crate::game::{Marker, Span};
+use super::selector::LAYOUT;
+use super::text_stream::TextStream;
+use crate::entropy::{Coder, ContextModel, magnitude, mix};
+use crate::game::{Span, TerminationMarker};
 use crate::pgn::{Entry, Patch, Style};
 
 pub(super) struct Layouts<C> {
-    pub(super) channel: Channel<C>,
-    pub(super) prose: Prose,
+    pub(super) model: ContextModel<C>,
+    pub(super) strings: TextStream,
     /// The latest last.
     styles: Vec<Style>,
     /// The patches so far, with their text in `store`, and for the encoder each one's place.
@@ -27,11 +27,11 @@ pub(super) struct Layouts<C> {
 const KEPT_STYLES: usize = 32;
 
 impl<C: Coder> Layouts<C> {
-    pub(super) fn new(channel: Channel<C>, prose: Prose) -> Self {
+    pub(super) fn new(model: ContextModel<C>, strings: TextStream) -> Self {
         let (patches, store, places) = Default::default();
         Self {
-            channel,
-            prose,
+            model,
+            strings,
             styles: vec![Style::default()],
             patches,
             store,
@@ -44,9 +44,9 @@ impl<C: Coder> Layouts<C> {
 
     pub(super) fn code(&mut self, Entry { game, layout }: &mut Entry, budget: &mut Budget) -> Option<()> {
         layout.style = self.code_style(layout.style)?;
-        let segments = (game.size() + usize::from(game.marker != Marker::Missing) + 1) as u64;
+        let segments = (game.size() + usize::from(game.marker != TerminationMarker::Missing) + 1) as u64;
         let size = magnitude(segments);
-        let count = self.channel.number(
+        let count = self.model.number(
             LAYOUT,
             [mix(1, self.last_count), mix(mix(1, size), self.last_count.min(1))],
             layout.patches.len() as u64,
@@ -60,11 +60,11 @@ impl<C: Coder> Layouts<C> {
             // A patch tends to keep its distance from the one before it, or from the game's end.
             let (subject, is_last) = (self.last_patch, index as u64 + 1 == count);
             let to_end = (segments - 1).wrapping_sub(given.segment.into());
-            let segment = if is_last && self.channel.flag(LAYOUT, [mix(2, subject), 2], to_end < 2) {
-                (segments - 1).checked_sub(self.channel.flag(LAYOUT, [mix(3, subject), 3], to_end == 1).into())?
+            let segment = if is_last && self.model.flag(LAYOUT, [mix(2, subject), 2], to_end < 2) {
+                (segments - 1).checked_sub(self.model.flag(LAYOUT, [mix(3, subject), 3], to_end == 1).into())?
             } else {
                 let contexts = [mix(mix(4, subject), index.min(1) as u64), mix(4, last_gap)];
-                last_gap = self.channel.number(LAYOUT, contexts, u64::from(given.segment).wrapping_sub(next), 4);
+                last_gap = self.model.number(LAYOUT, contexts, u64::from(given.segment).wrapping_sub(next), 4);
                 next.checked_add(last_gap).filter(|&segment| segment < segments)?
             };
             next = segment + 1;
@@ -83,7 +83,7 @@ impl<C: Coder> Layouts<C> {
 
     fn code_style(&mut self, given: Style) -> Option<Style> {
         let age = self.styles.iter().rev().position(|&style| style == given);
-        let number = self.channel.number(
+        let number = self.model.number(
             LAYOUT,
             [mix(0, self.last_style & 0xf), mix(0, self.last_style & 0xfff)],
             age.map_or(1, |age| if age == 0 { 0 } else { age as u64 + 1 }),
@@ -92,10 +92,10 @@ impl<C: Coder> Layouts<C> {
         self.last_style = self.last_style << 4 | number.min(15);
         let style = if number == 1 {
             let mut settings = self.styles.last()?.settings();
-            for (knob, (setting, given)) in settings.iter_mut().zip(given.settings()).enumerate() {
-                if self.channel.flag(LAYOUT, [5, mix(5, knob as u64)], given != *setting) {
+            for (option, (setting, given)) in settings.iter_mut().zip(given.settings()).enumerate() {
+                if self.model.flag(LAYOUT, [5, mix(5, option as u64)], given != *setting) {
                     *setting =
-                        self.channel.number(LAYOUT, [6, mix(6, knob as u64)], given.into(), 8).try_into().ok()?;
+                        self.model.number(LAYOUT, [6, mix(6, option as u64)], given.into(), 8).try_into().ok()?;
                 }
             }
             Style::new(settings)?
@@ -113,15 +113,13 @@ impl<C: Coder> Layouts<C> {
     fn code_patch(&mut self, given: Patch, text: &[u8]) -> Option<usize> {
         let key = (given.from_end, given.keep, given.cut, text.to_vec());
         let number =
-            self.channel.number(LAYOUT, [7, mix(7, self.last_patch)], self.places.get(&key).copied().unwrap_or(0), 12);
+            self.model.number(LAYOUT, [7, mix(7, self.last_patch)], self.places.get(&key).copied().unwrap_or(0), 12);
         if number == 0 {
-            let from_end = self.channel.flag(LAYOUT, [8, 8], given.from_end);
-            let keep =
-                self.channel.number(LAYOUT, [9, mix(9, from_end.into())], given.keep.into(), 2).try_into().ok()?;
-            let cut =
-                self.channel.number(LAYOUT, [10, mix(10, from_end.into())], given.cut.into(), 2).try_into().ok()?;
+            let from_end = self.model.flag(LAYOUT, [8, 8], given.from_end);
+            let keep = self.model.number(LAYOUT, [9, mix(9, from_end.into())], given.keep.into(), 2).try_into().ok()?;
+            let cut = self.model.number(LAYOUT, [10, mix(10, from_end.into())], given.cut.into(), 2).try_into().ok()?;
             let text = Span::push(&mut self.store, text);
-            let text = self.prose.code(C::DECODES, &mut self.store, text)?;
+            let text = self.strings.code(C::DECODES, &mut self.store, text)?;
             self.patches.push(Patch { segment: 0, from_end, keep, cut, text });
             if !C::DECODES {
                 self.places.insert(key, self.patches.len() as u64);

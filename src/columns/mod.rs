@@ -1,21 +1,21 @@
-//! A block's games as columns: tags, shapes, notes, numbers, layouts, and pages of moves.
+//! A block's games as columns: tags, shapes, annotations, numbers, layouts, and pages of moves.
 //!
 //! Every column but the moves adapts to the whole block, and none of those needs any move. So a
 //! reader decodes the columns it wants up to its game, and the moves of that game's page alone.
 
+mod annotations;
 mod budget;
 mod decode;
 mod encode;
 mod field;
 mod final_position;
 mod layouts;
-mod notes;
-mod prose;
-mod purpose;
+mod selector;
 mod shape;
-mod sidelines;
 mod tags;
 mod template;
+mod text_stream;
+mod variations;
 pub(crate) mod wire;
 
 use std::str::FromStr;
@@ -24,20 +24,20 @@ use std::sync::LazyLock;
 pub(crate) use decode::{Decoder, Depth, Part};
 pub(crate) use encode::{encode, encode_text};
 pub(crate) use final_position::TAG as FINAL_POSITION_TAG;
-pub(crate) use prose::store as store_text;
 pub(crate) use tags::Vocabulary;
 #[cfg(feature = "train")]
 pub(crate) use tags::vocabulary_list;
+pub(crate) use text_stream::store as store_text;
 
 use crate::Error;
-use crate::entropy::{Channel, Coder, Prior};
+use crate::entropy::{Coder, ContextModel, Prior};
 use crate::game::Game;
 use crate::moves::Hints;
 
 /// How many games share a page of moves.
 const PAGE_GAMES: usize = 32;
 /// The most contexts that a column other than a tag's keeps counters for.
-const GROUPS: usize = 1 << 17;
+const SLOTS: usize = 1 << 17;
 
 /// How hard to compress.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -75,8 +75,8 @@ enum Stream {
     Tags,
     Shapes,
     Mainlines,
-    Sidelines,
-    Notes,
+    Variations,
+    Annotations,
     Templates,
     Numbers,
     Layouts,
@@ -98,13 +98,13 @@ impl Priors {
         static VOCABULARY: LazyLock<Vocabulary> =
             LazyLock::new(|| Vocabulary::new(include_bytes!("../../data/words-1.tsv")));
         Self {
-            counts: Prior::new(include_bytes!("../../data/counts-1.bin")).lean(level == Level::Fast),
+            counts: Prior::new(include_bytes!("../../data/counts-1.bin")).unmixed(level == Level::Fast),
             vocabulary: || &VOCABULARY,
         }
     }
 
-    fn channel<C: Coder>(self, stream: Stream, coder: C) -> Channel<C> {
-        Channel::new(coder, self.counts, stream as u64, GROUPS)
+    fn model<C: Coder>(self, stream: Stream, coder: C) -> ContextModel<C> {
+        ContextModel::new(coder, self.counts, stream as u64, SLOTS)
     }
 }
 

@@ -15,31 +15,25 @@ const WEIGHT_BITS: u32 = 16;
 const LEARNING_SHIFT: u32 = 16;
 
 /// The counters of one context: a binary tree of four levels from index 1, or a row of flags.
-pub(crate) type Group = [Counter; 16];
+pub(crate) type Slot = [Counter; 16];
 /// A weight for each input and each confidence of its counter.
 pub(crate) type Weights = [[i32; Counter::CONFIDENCES]; INPUTS];
 
 pub(crate) struct Mixer {
     pub(super) prior: Prior,
     pub(crate) places: FxHashMap<u64, u32>,
-    pub(crate) groups: Vec<Group>,
-    /// Contexts that come after this many share the first group.
-    most_groups: usize,
+    pub(crate) slots: Vec<Slot>,
+    /// Contexts that come after this many share the first slot.
+    most_slots: usize,
     pub(crate) weights: Vec<Weights>,
 }
 
 impl Mixer {
-    pub(crate) fn new(prior: Prior, most_groups: usize) -> Self {
-        Self {
-            prior,
-            places: FxHashMap::default(),
-            groups: vec![Group::default()],
-            most_groups,
-            weights: prior.weights(),
-        }
+    pub(crate) fn new(prior: Prior, most_slots: usize) -> Self {
+        Self { prior, places: FxHashMap::default(), slots: vec![Slot::default()], most_slots, weights: prior.weights() }
     }
 
-    /// The place of a context's group.
+    /// The place of a context's slot.
     #[inline(always)]
     pub(super) fn find(&mut self, key: u64) -> usize {
         match self.places.get(&key) {
@@ -50,15 +44,15 @@ impl Mixer {
 
     #[inline(never)]
     fn add(&mut self, key: u64) -> usize {
-        if self.groups.len() >= self.most_groups {
+        if self.slots.len() >= self.most_slots {
             return 0;
         }
-        self.places.insert(key, self.groups.len() as u32);
-        self.groups.push(self.prior.group(key));
-        self.groups.len() - 1
+        self.places.insert(key, self.slots.len() as u32);
+        self.slots.push(self.prior.slot(key));
+        self.slots.len() - 1
     }
 
-    /// Codes a bit by counter `node` of each group, and learns from it.
+    /// Codes a bit by counter `node` of each slot, and learns from it.
     #[inline(always)]
     pub(super) fn code<const N: usize>(
         &mut self,
@@ -72,7 +66,7 @@ impl Mixer {
         let mut counters = [Counter::default(); N];
         let mut sum = 0;
         for input in 0..N {
-            let counter = self.groups[places[input]][node % 16];
+            let counter = self.slots[places[input]][node % 16];
             sum += i64::from(weights[input][counter.confidence()]) * i64::from(counter.log_odds());
             counters[input] = counter;
         }
@@ -83,7 +77,7 @@ impl Mixer {
             let weight = &mut weights[input][counter.confidence()];
             *weight = weight.wrapping_add((error * counter.log_odds() + (1 << (LEARNING_SHIFT - 1))) >> LEARNING_SHIFT);
             counter.learn(bit);
-            self.groups[places[input]][node % 16] = counter;
+            self.slots[places[input]][node % 16] = counter;
         }
         bit
     }

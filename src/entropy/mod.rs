@@ -4,14 +4,14 @@
 //! a placeholder when decoding, and goes on with the value that the coder returns.
 
 mod bits;
-mod channel;
+mod context_model;
 mod counter;
 mod mixer;
 pub(crate) mod prior;
 mod range;
 
 pub(crate) use bits::{BitDecoder, BitEncoder};
-pub(crate) use channel::{Channel, magnitude};
+pub(crate) use context_model::{ContextModel, magnitude};
 pub(crate) use counter::Counter;
 pub(crate) use mixer::Mixer;
 pub(crate) use prior::Prior;

@@ -1,11 +1,11 @@
 //! Learned starting values for a [`super::Mixer`], read in place from their file.
 //!
-//! The file holds, little-endian: the weights as `i32`; the number of groups as `u32`; for each
-//! group, sorted, the top half of its key and its offset as `u32`; and at each offset a `u16` mask
+//! The file holds, little-endian: the weights as `i32`; the number of slots as `u32`; for each
+//! slot, sorted, the top half of its key and its offset as `u32`; and at each offset a `u16` mask
 //! of the counters present, then each one's probability in 12 bits above a 4-bit count class.
 
 use super::Counter;
-pub(crate) use super::mixer::{Group, INPUTS, SETS, Weights};
+pub(crate) use super::mixer::{INPUTS, SETS, Slot, Weights};
 
 const WEIGHT_BYTES: usize = SETS * size_of::<Weights>();
 /// The count that each class stands for.
@@ -18,32 +18,32 @@ pub(crate) struct Prior {
     weights: &'static [[u8; 4]],
     index: &'static [[u8; 8]],
     counters: &'static [[u8; 2]],
-    /// Whether channels go by their first context alone, which is several times quicker than mixing.
-    pub(super) lean: bool,
+    /// Whether models go by their first context alone, which is several times quicker than mixing.
+    pub(super) unmixed: bool,
 }
 
 impl Prior {
     pub(crate) fn new(file: &'static [u8]) -> Self {
         let parse = || {
             let (weights, rest) = file.split_at_checked(WEIGHT_BYTES)?;
-            let (groups, rest) = rest.split_first_chunk()?;
-            let (index, counters) = rest.split_at_checked(8 * u32::from_le_bytes(*groups) as usize)?;
+            let (slots, rest) = rest.split_first_chunk()?;
+            let (index, counters) = rest.split_at_checked(8 * u32::from_le_bytes(*slots) as usize)?;
             Some(Self {
                 weights: weights.as_chunks().0,
                 index: index.as_chunks().0,
                 counters: counters.as_chunks().0,
-                lean: false,
+                unmixed: false,
             })
         };
         parse().unwrap_or_default()
     }
 
-    pub(crate) fn lean(self, lean: bool) -> Self {
-        Self { lean, ..self }
+    pub(crate) fn unmixed(self, unmixed: bool) -> Self {
+        Self { unmixed, ..self }
     }
 
     pub(super) fn weights(&self) -> Vec<Weights> {
-        if self.lean {
+        if self.unmixed {
             return Vec::new();
         }
         let mut weights = vec![[[PLAIN_WEIGHT; Counter::CONFIDENCES]; INPUTS]; SETS];
@@ -71,15 +71,15 @@ impl Prior {
         entry(place).filter(|&entry| entry as u32 == key).map(|entry| (entry >> 32) as usize)
     }
 
-    pub(super) fn group(&self, key: u64) -> Group {
-        let mut group = Group::default();
+    pub(super) fn slot(&self, key: u64) -> Slot {
+        let mut slot = Slot::default();
         if let Some(offset) = self.offset_of((key >> 32) as u32) {
             let mut words = self.counters.iter().skip(offset).map(|bytes| u16::from_le_bytes(*bytes));
             let mask = words.next().unwrap_or(0);
             for (node, word) in (0..16).filter(|node| mask >> node & 1 == 1).zip(words) {
-                group[node] = Counter::new(word & !15 | 8, COUNTS[usize::from(word & 15)]);
+                slot[node] = Counter::new(word & !15 | 8, COUNTS[usize::from(word & 15)]);
             }
         }
-        group
+        slot
     }
 }

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use super::archive_file::Extent;
 use super::cancel::Cancellable;
-use super::note::trailer_before;
+use super::sidecar::trailer_before;
 use super::tail::Tail;
 use super::{Attributes, lock};
-use crate::archive::{Oddity, Settings, read_block, read_indices, text_bytes_at, write_member};
+use crate::archive::{Settings, WarningKind, read_block, read_indices, text_bytes_at, write_member};
 use crate::{Error, Input, Options, Result, Summary, Warning};
 
 /// Adds the games of `inputs` to an archive, or to a new one. It waits for other writers, and adds
@@ -83,9 +83,9 @@ impl<'c> Appender<'c> {
             file.set_len(extent.finished)?;
             file.sync_all()?;
         }
-        extent.notes.remove();
+        extent.sidecars.remove();
         let padding = Some(extent.finished - contents.end).filter(|&bytes| bytes > 0);
-        let padding = padding.map(|bytes| Warning::about(path, Oddity::Padding(bytes)));
+        let padding = padding.map(|bytes| Warning::about(path, WarningKind::Padding(bytes)));
         let warnings = extent.warning(path).into_iter().chain(padding).collect();
         let created = (is_new && extent.length == 0).then(|| path.canonicalize()).transpose()?;
         Ok(Self { file, created, length: extent.finished, warnings, contents })

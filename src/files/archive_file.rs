@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Take};
 use std::path::Path;
 
-use super::note::Notes;
-use crate::archive::{Oddity, Pending};
+use super::sidecar::Sidecars;
+use crate::archive::{Pending, WarningKind};
 use crate::{Archive, Error, Result, Warning};
 
 /// A file opened for reading. If an append to it was interrupted or is under way, it ends where
@@ -21,24 +21,24 @@ pub struct ArchiveFile {
 pub(super) struct Extent {
     pub(super) length: u64,
     pub(super) finished: u64,
-    pub(super) notes: Notes,
+    pub(super) sidecars: Sidecars,
 }
 
 impl Extent {
     pub(super) fn of(file: &mut File, path: &Path) -> Result<Self> {
         loop {
             let length = file.metadata()?.len();
-            let (pending, notes) = (Pending::before(file, length)?, Notes::read(file, path, length)?);
+            let (pending, sidecars) = (Pending::before(file, length)?, Sidecars::read(file, path, length)?);
             // A writer may have moved or removed its pending frame since the length was taken.
             if pending.is_some() || file.metadata()?.len() == length || !may_be_archive(file)? {
-                let finished = pending.map(|pending| pending.start).or(notes.torn_from).unwrap_or(length);
-                return Ok(Self { length, finished, notes });
+                let finished = pending.map(|pending| pending.start).or(sidecars.torn_from).unwrap_or(length);
+                return Ok(Self { length, finished, sidecars });
             }
         }
     }
 
     pub(super) fn warning(&self, path: &Path) -> Option<Warning> {
-        self.notes.ignored.clone().map(|note| Warning::about(path, Oddity::IgnoredNote(note)))
+        self.sidecars.ignored.clone().map(|sidecar| Warning::about(path, WarningKind::IgnoredSidecar(sidecar)))
     }
 }
 
@@ -64,7 +64,7 @@ impl ArchiveFile {
             }
             let extent = Extent::of(&mut file, path)?;
             let interrupted = extent.finished < extent.length;
-            let unfinished = interrupted.then(|| Warning::about(path, Oddity::UnfinishedAppend));
+            let unfinished = interrupted.then(|| Warning::about(path, WarningKind::UnfinishedAppend));
             file.rewind()?;
             Ok(Self {
                 file: file.take(extent.finished),
@@ -80,7 +80,7 @@ impl ArchiveFile {
         self.interrupted
     }
 
-    /// What a user should be told about the file: that, or a note beside it that was ignored.
+    /// What a user should be told about the file: that, or a sidecar beside it that was ignored.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }

@@ -5,8 +5,8 @@ mod archive_file;
 mod attributes;
 mod cancel;
 mod lock;
-mod note;
 mod output;
+mod sidecar;
 mod tail;
 #[cfg(test)]
 mod tests;
@@ -21,9 +21,9 @@ pub use archive_file::ArchiveFile;
 pub use attributes::Attributes;
 pub use cancel::Cancel;
 pub(crate) use lock::try_open;
-#[cfg(test)]
-pub(crate) use note::note;
 pub use output::OutputFile;
+#[cfg(test)]
+pub(crate) use sidecar::sidecar;
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))

@@ -1,4 +1,4 @@
-//! Appends under mishaps: a seeded model of what was acknowledged, and the notes of release 1.
+//! Appends under mishaps: a seeded model of what was acknowledged, and the sidecars of release 1.
 
 use std::cell::RefCell;
 use std::fs::{self, File};
@@ -6,7 +6,7 @@ use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use super::tail::Tail;
-use super::{ArchiveFile, Cancel, append, note};
+use super::{ArchiveFile, Cancel, append, sidecar};
 use crate::random::Random;
 use crate::testing::{compressed, options, pick, restored};
 use crate::{Error, Input, Level, Result};
@@ -100,10 +100,10 @@ fn no_acknowledged_game_is_lost_or_doubled() {
                     }
                     model.names.push(link);
                 }
-                // Another archive takes the file's place, and a note of the old one stays.
+                // Another archive takes the file's place, and a sidecar of the old one stays.
                 6 => {
                     let old = pick(&mut random, &[0, bytes.len() as u64]);
-                    let stale = note(&mut File::open(&name).unwrap(), old).unwrap();
+                    let stale = sidecar(&mut File::open(&name).unwrap(), old).unwrap();
                     fs::write(name.with_added_extension("appending"), stale).unwrap();
                     fs::write(&name, other).unwrap();
                     (model.text, model.harmed, flipped) = (text, false, false);
@@ -125,12 +125,12 @@ fn no_acknowledged_game_is_lost_or_doubled() {
 }
 
 #[test]
-fn a_note_of_release_1_never_hides_what_its_append_did_not_write() {
+fn a_sidecar_of_release_1_never_hides_what_its_append_did_not_write() {
     let folder = tempfile::tempdir().unwrap();
     let (path, [old, torn, joined]) = (folder.path().join("a.plp"), [0, 1, 2].map(|round| member(&games(round, 2), 0)));
     fs::write(&path, &old).unwrap();
-    let note_bytes = note(&mut File::open(&path).unwrap(), old.len() as u64).unwrap();
-    fs::write(path.with_added_extension("appending"), note_bytes).unwrap();
+    let sidecar_bytes = sidecar(&mut File::open(&path).unwrap(), old.len() as u64).unwrap();
+    fs::write(path.with_added_extension("appending"), sidecar_bytes).unwrap();
     let (mut flipped, mut newer) = (joined.clone(), b"\x89PLP\x63\0\xff\0\0\0".to_vec());
     *flipped.last_mut().unwrap() ^= 1;
     crate::archive::add_trailer(&mut newer, 0);

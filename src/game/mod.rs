@@ -1,26 +1,26 @@
-//! A game as plypack understands it: tags, a mainline, and the notes between its moves.
+//! A game as plypack understands it: tags, a mainline, and the annotations between its moves.
 
+mod annotation;
 mod cursor;
-mod note;
 mod number;
-mod outcome;
 mod ply;
 mod problem;
+mod termination;
 
 use std::borrow::Cow;
 
+pub(crate) use annotation::{Annotation, AnnotationKind, Item, Span};
 pub(crate) use cursor::Cursor;
-pub(crate) use note::{Item, Note, NoteKind, Span};
 pub use number::GameNumber;
-pub(crate) use outcome::Marker;
 pub(crate) use ply::{Check, Ply};
 pub use problem::{Cause, Problem};
 use shakmaty::variant::{Variant, VariantPosition};
 use shakmaty::{CastlingMode, Move, Position};
+pub(crate) use termination::TerminationMarker;
 
 use crate::rules;
 
-/// The most tags, moves and notes in one game. The rest of a longer game is kept as text.
+/// The most tags, moves and annotations in one game. The rest of a longer game is kept as text.
 pub(crate) const MAX_ITEMS: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug)]
@@ -33,12 +33,12 @@ pub(crate) struct Tag {
 /// One game. Its text is bytes, because PGN has no one encoding.
 #[derive(Clone, Debug, Default)]
 pub struct Game {
-    /// What the spans of tags, notes and patches point into.
+    /// What the spans of tags, annotations and patches point into.
     pub(crate) bytes: Vec<u8>,
     pub(crate) tags: Vec<Tag>,
     pub(crate) plies: Vec<Ply>,
-    pub(crate) notes: Vec<Note>,
-    pub(crate) marker: Marker,
+    pub(crate) annotations: Vec<Annotation>,
+    pub(crate) marker: TerminationMarker,
     pub(crate) problem: Option<(Cause, u32)>,
     /// The plies that the start position's move number implies were played before it.
     pub(crate) first_ply: u32,
@@ -73,15 +73,15 @@ impl Game {
     /// `1-0`, `0-1`, `1/2-1/2`, `0-0` or `*`: from the `Result` tag if that gives a result, and
     /// otherwise from the end of the moves.
     pub fn result(&self) -> &'static str {
-        let tagged = self.values("Result").next().and_then(Marker::parse).map(|(marker, _)| marker);
-        tagged.filter(|&marker| marker != Marker::Unfinished).unwrap_or(self.marker).name()
+        let tagged = self.values("Result").next().and_then(TerminationMarker::parse).map(|(marker, _)| marker);
+        tagged.filter(|&marker| marker != TerminationMarker::Unfinished).unwrap_or(self.marker).name()
     }
 
     /// What could not be read, if anything. [`Self::moves`] holds the moves before it.
     pub fn problem(&self) -> Option<Problem> {
         let (cause, ply) = self.problem?;
-        let mut unread = self.notes.iter().filter_map(|note| match note.kind {
-            NoteKind::Unread(text) if note.after >= ply => Some(self.text(text)),
+        let mut unread = self.annotations.iter().filter_map(|annotation| match annotation.kind {
+            AnnotationKind::Unread(text) if annotation.after >= ply => Some(self.text(text)),
             _ => None,
         });
         let unread = if cause.spares_mainline() { unread.next() } else { unread.next_back() };
@@ -106,8 +106,8 @@ impl Game {
     }
 
     #[inline]
-    pub(crate) fn push_note(&mut self, kind: NoteKind) {
-        self.notes.push(Note { after: self.plies.len() as u32, kind });
+    pub(crate) fn push_annotation(&mut self, kind: AnnotationKind) {
+        self.annotations.push(Annotation { after: self.plies.len() as u32, kind });
     }
 
     #[inline]
@@ -140,14 +140,14 @@ impl Game {
         self.first_ply = (start.fullmoves().get() - 1).min(u32::MAX / 4) * 2 + u32::from(start.turn().is_black());
     }
 
-    /// The mainline's moves and the notes, in the order that they are written.
+    /// The mainline's moves and the annotations, in the order that they are written.
     #[inline]
     pub(crate) fn items(&self) -> impl Iterator<Item = Item> {
-        let (mut notes, mut played) = (self.notes.as_slice(), 0);
-        std::iter::from_fn(move || match notes.split_first() {
-            Some((note, rest)) if note.after as usize <= played => {
-                notes = rest;
-                Some(Item::Note(note.kind))
+        let (mut annotations, mut played) = (self.annotations.as_slice(), 0);
+        std::iter::from_fn(move || match annotations.split_first() {
+            Some((annotation, rest)) if annotation.after as usize <= played => {
+                annotations = rest;
+                Some(Item::Annotation(annotation.kind))
             }
             _ => {
                 played += 1;
@@ -161,12 +161,12 @@ impl Game {
         self.bytes.clear();
         self.tags.clear();
         self.plies.clear();
-        self.notes.clear();
-        (self.marker, self.problem, self.first_ply) = (Marker::Missing, None, 0);
+        self.annotations.clear();
+        (self.marker, self.problem, self.first_ply) = (TerminationMarker::Missing, None, 0);
     }
 
     pub(crate) fn size(&self) -> usize {
-        self.tags.len() + self.plies.len() + self.notes.len()
+        self.tags.len() + self.plies.len() + self.annotations.len()
     }
 }
 

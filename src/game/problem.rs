@@ -10,7 +10,7 @@ pub enum Cause {
     IllegalMove,
     /// A mainline move fits more than one legal move.
     AmbiguousMove,
-    /// Something in the mainline is neither a move nor a note.
+    /// Something in the mainline is neither a move nor an annotation.
     UnknownWord,
     /// A variation cannot be read to its end. The mainline is whole.
     BadVariation,
@@ -30,7 +30,7 @@ pub enum Cause {
     BrokenTag,
     /// Variations nest more than 1000 deep. The mainline is whole.
     TooDeep,
-    /// The game has more than 2^20 tags, moves and notes.
+    /// The game has more than 2^20 tags, moves and annotations.
     TooLong,
     /// A closing parenthesis has no opening one. The moves around it are taken as the mainline.
     StrayParenthesis,
@@ -106,7 +106,7 @@ impl fmt::Display for Problem {
             Cause::StrayParenthesis => write!(out, "a closing parenthesis without an opening one after ply {read}"),
             Cause::BrokenTag => write!(out, "a tag is cut off or malformed"),
             Cause::TooDeep => write!(out, "variations nest deeper than the limit of 1000 at ply {read}"),
-            Cause::TooLong => write!(out, "more than the limit of {} tags, moves and notes", super::MAX_ITEMS),
+            Cause::TooLong => write!(out, "more than the limit of {} tags, moves and annotations", super::MAX_ITEMS),
         }
     }
 }

@@ -4,7 +4,7 @@
 use shakmaty::{Bitboard, Move, Rank, Role, Square};
 
 use crate::entropy::Chooser;
-use crate::rules::{Options, PROMOTIONS, RAYS, View};
+use crate::rules::{LegalMoves, PROMOTIONS, RAYS, View};
 use crate::simd::Kernel;
 
 /// Roles that move often come first, where the codes are short.
@@ -15,10 +15,10 @@ const ORDER: [Role; 6] = [Role::Knight, Role::Queen, Role::Bishop, Role::Rook, R
 pub(crate) fn code<C: Chooser>(
     kernel: impl Kernel,
     coder: &mut C,
-    options: &impl Options,
+    legal: &impl LegalMoves,
     given: Option<Move>,
 ) -> Option<Move> {
-    let (view, movable, drops) = (options.view(), options.movable(), options.drops());
+    let (view, movable, drops) = (legal.view(), legal.movable(), legal.drops());
     let pieces = movable.count() as u32;
     let given_to = given.map(|given| view.mirror(given.to()));
     let mut id = 0;
@@ -51,14 +51,14 @@ pub(crate) fn code<C: Chooser>(
         Some(given) => (given.role(), view.mirror(given.from()?)),
         None => piece_with(kernel, view, movable, id)?,
     };
-    let targets = options.targets(from, role);
+    let targets = legal.targets(from, role);
     let to = match role {
         Role::Bishop | Role::Rook | Role::Queen => code_slide(kernel, coder, from, targets, given_to)?,
         _ => code_square(kernel, coder, targets, given_to, true)?,
     };
     let mut promotion = None;
     if (role == Role::Pawn) & (to.rank() == Rank::Eighth) {
-        let allowed = &PROMOTIONS[..options.promotions() as usize];
+        let allowed = &PROMOTIONS[..legal.promotions() as usize];
         let index = allowed.iter().position(|&role| Some(role) == given.and_then(Move::promotion));
         promotion = Some(allowed[coder.choose(index.unwrap_or(0) as u32, allowed.len() as u32) as usize]);
     }
@@ -92,8 +92,10 @@ fn code_slide<C: Chooser>(
     for (set, ray) in sets.iter_mut().zip(rays) {
         *set = ray.0;
     }
-    let (open, taken) =
-        (kernel.meets(targets.0, &sets).into(), kernel.meets(given.map_or(0, |to| 1 << to as u32), &sets).into());
+    let (open, taken) = (
+        kernel.intersection_mask(targets.0, &sets).into(),
+        kernel.intersection_mask(given.map_or(0, |to| 1 << to as u32), &sets).into(),
+    );
     let direction = code_square(kernel, coder, Bitboard(open), Bitboard(taken).first(), false)? as usize;
     code_square(kernel, coder, rays[direction % 8] & targets, given, direction >= 4)
 }
@@ -124,5 +126,5 @@ fn rank_from_top(squares: Bitboard, square: Square) -> Option<u32> {
 #[inline(always)]
 fn nth(kernel: impl Kernel, squares: Bitboard, index: u32, from_top: bool) -> Option<Square> {
     let skipped = if from_top { squares.count() as u32 - 1 - index } else { index };
-    Square::try_from(kernel.nth_bit(squares.0, skipped)).ok()
+    Square::try_from(kernel.select(squares.0, skipped)).ok()
 }

@@ -8,7 +8,7 @@ use shakmaty::{CastlingMode, Chess, Move, Position, PositionError, Role, Square}
 use super::{Codec, Context, model, piece};
 use crate::entropy::{BitEncoder, RangeEncoder};
 use crate::random::Random;
-use crate::rules::{Legal, Listed, Options};
+use crate::rules::{Legal, LegalMoves, Listed};
 use crate::simd::Portable;
 use crate::testing::{chess960, playout};
 

@@ -3,7 +3,7 @@
 use shakmaty::Move;
 use shakmaty::variant::VariantPosition;
 
-use crate::game::{Cause, Cursor, Game, NoteKind, Ply};
+use crate::game::{AnnotationKind, Cause, Cursor, Game, Ply};
 
 pub(super) struct Builder {
     pub(super) game: Game,
@@ -36,16 +36,16 @@ impl Builder {
         if self.cursor.depth() == 0 {
             self.game.plies.push(ply);
         } else {
-            self.game.push_note(NoteKind::Move(ply));
+            self.game.push_annotation(AnnotationKind::Move(ply));
         }
         Some(())
     }
 
     pub(super) fn open(&mut self) -> Option<()> {
-        self.cursor.open().map(|()| self.game.push_note(NoteKind::Open))
+        self.cursor.open().map(|()| self.game.push_annotation(AnnotationKind::Open))
     }
 
     pub(super) fn close(&mut self) -> Option<()> {
-        self.cursor.close().map(|()| self.game.push_note(NoteKind::Close))
+        self.cursor.close().map(|()| self.game.push_annotation(AnnotationKind::Close))
     }
 }

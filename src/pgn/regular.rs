@@ -13,21 +13,21 @@ use shakmaty::variant::VariantPosition;
 use shakmaty::{Bitboard, Chess, Color, KnownOutcome, Move, Position, Rank, Role};
 
 use super::builder::Builder;
-use crate::game::{Game, MAX_ITEMS, Marker, NoteKind, Span};
+use crate::game::{AnnotationKind, Game, MAX_ITEMS, Span, TerminationMarker};
 use crate::rules::{keeps_king_safe, reach};
 
 /// The game that `text` starts with, if nothing in it calls for the lenient reader.
 pub(super) fn read(text: &[u8]) -> Option<Game> {
-    // A move or a note takes at least a byte, so no game within this much is over the limit.
+    // A move or an annotation takes at least a byte, so no game within this much is over the limit.
     let text = &text[..text.len().min(MAX_ITEMS)];
     let mut visitor = Regular { builder: Builder::new(), comment: None };
-    pgn_reader::Reader::new(Sips(text)).read_game(&mut visitor).ok()??.then_some(visitor.builder.game)
+    pgn_reader::Reader::new(ShortReader(text)).read_game(&mut visitor).ok()??.then_some(visitor.builder.game)
 }
 
 /// Gives pgn-reader a little at a time. It would copy 16 KiB for every game otherwise.
-struct Sips<'a>(&'a [u8]);
+struct ShortReader<'a>(&'a [u8]);
 
-impl Read for Sips<'_> {
+impl Read for ShortReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = buffer.len().min(1024);
         self.0.read(&mut buffer[..length])
@@ -101,7 +101,7 @@ impl Visitor for Regular {
     }
 
     fn nag(&mut self, (): &mut (), nag: Nag) -> ControlFlow<bool> {
-        self.builder.game.push_note(NoteKind::Nag(nag.0));
+        self.builder.game.push_annotation(AnnotationKind::Nag(nag.0));
         ControlFlow::Continue(())
     }
 
@@ -116,7 +116,10 @@ impl Visitor for Regular {
     fn comment(&mut self, movetext: &mut (), last_part: RawComment<'_>) -> ControlFlow<bool> {
         self.partial_comment(movetext, last_part)?;
         let game = &mut self.builder.game;
-        game.push_note(NoteKind::Comment(Span::since(self.comment.take().unwrap_or_default(), &game.bytes)));
+        game.push_annotation(AnnotationKind::Comment(Span::since(
+            self.comment.take().unwrap_or_default(),
+            &game.bytes,
+        )));
         ControlFlow::Continue(())
     }
 
@@ -130,15 +133,15 @@ impl Visitor for Regular {
 
     fn outcome(&mut self, (): &mut (), outcome: Outcome) -> ControlFlow<bool> {
         self.builder.game.marker = match outcome {
-            Outcome::Known(KnownOutcome::Decisive { winner: Color::White }) => Marker::WhiteWins,
-            Outcome::Known(KnownOutcome::Decisive { winner: Color::Black }) => Marker::BlackWins,
-            Outcome::Known(KnownOutcome::Draw) => Marker::Draw,
-            Outcome::Unknown => Marker::Unfinished,
+            Outcome::Known(KnownOutcome::Decisive { winner: Color::White }) => TerminationMarker::WhiteWins,
+            Outcome::Known(KnownOutcome::Decisive { winner: Color::Black }) => TerminationMarker::BlackWins,
+            Outcome::Known(KnownOutcome::Draw) => TerminationMarker::Draw,
+            Outcome::Unknown => TerminationMarker::Unfinished,
         };
         ControlFlow::Continue(())
     }
 
     fn end_game(&mut self, (): ()) -> bool {
-        self.builder.game.marker != Marker::Missing && self.builder.cursor.depth() == 0
+        self.builder.game.marker != TerminationMarker::Missing && self.builder.cursor.depth() == 0
     }
 }

@@ -105,7 +105,7 @@ fn a_habit_costs_little() {
     let clean = compressed(&Habits::CLEAN.file(5, 60), &options).len();
     for seed in 0..40 {
         let mut habits = Habits::random(&mut Random::new(seed));
-        habits.notes = false;
+        habits.annotations = false;
         let size = compressed(&habits.file(5, 60), &options).len();
         assert!(size * 100 < clean * 102, "{size} bytes against {clean} with {habits:?}");
     }

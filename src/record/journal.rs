@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use shakmaty::CastlingMode;
 
 use super::arrival::Place;
-use super::recorder::{Recorder, Word};
+use super::recorder::{Command, Recorder};
 use crate::files::{self, Appender, Contents};
 use crate::{Attributes, Cancel, Error, GameNumber, Input, Options, Result};
 
@@ -164,20 +164,20 @@ impl Journal {
     /// [`Error::IllegalMove`] or [`Error::Refused`] for a word that does not fit, and as for
     /// [`append`](crate::append). The words before it are kept.
     pub fn enter(&mut self, mut text: &str) -> Result<()> {
-        while let Some(word) = self.recorder.read_word(&mut text)? {
+        while let Some(word) = self.recorder.read_command(&mut text)? {
             match word {
-                Word::Move(played) => {
+                Command::Move(played) => {
                     self.recorder.play(played)?;
                     let uci =
                         played.map_or("0000".to_owned(), |played| played.to_uci(CastlingMode::Chess960).to_string());
                     self.write(&format!("move {uci}\n")).inspect_err(|_| _ = self.recorder.undo())?;
                 }
-                Word::Undo if self.recorder.moves().len() == 0 => {
+                Command::Undo if self.recorder.moves().len() == 0 => {
                     return Err(Error::Refused("there is no move to undo".to_owned()));
                 }
-                Word::Undo => self.write("undo\n").map(|()| _ = self.recorder.undo())?,
-                Word::Result(marker) => self.commit(marker.name(), None)?,
-                Word::Nothing => {}
+                Command::Undo => self.write("undo\n").map(|()| _ = self.recorder.undo())?,
+                Command::Result(marker) => self.commit(marker.name(), None)?,
+                Command::Nothing => {}
             }
         }
         Ok(())

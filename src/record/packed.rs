@@ -8,7 +8,7 @@ use shakmaty::variant::{Variant, VariantPosition};
 use shakmaty::{CastlingMode, EnPassantMode, Position};
 
 use crate::entropy::{Coder, RangeDecoder, RangeEncoder};
-use crate::game::{Game, Marker, Ply};
+use crate::game::{Game, Ply, TerminationMarker};
 use crate::moves::{Hints, Walker};
 use crate::{Error, Result, rules};
 
@@ -23,7 +23,7 @@ const NULL_MOVES: u8 = 2;
 const MAX_PLIES: u32 = 1 << 15;
 /// The odds of 0 to 15 plies, 16 to 31 and so on. The last is for 208 and more.
 const LENGTH_ODDS: [u32; 14] = [16, 22, 42, 52, 44, 30, 20, 13, 8, 4, 2, 1, 1, 1];
-/// By [`Marker::ALL`].
+/// By [`TerminationMarker::ALL`].
 const MARKER_ODDS: [u32; 6] = [1, 22, 20, 6, 14, 1];
 const NULL_MOVE_ODDS: u32 = 1 << 12;
 
@@ -56,7 +56,7 @@ fn code<C: Coder + crate::moves::MoveCoder>(
     let class = coder.weighted((given as usize / 16).min(last), &LENGTH_ODDS, LENGTH_ODDS.iter().sum());
     let first = class as u32 * 16;
     let length = first + coder.choose(given.saturating_sub(first), if class == last { MAX_PLIES - first } else { 16 });
-    game.marker = Marker::ALL[coder.weighted(game.marker as usize, &MARKER_ODDS, MARKER_ODDS.iter().sum())];
+    game.marker = TerminationMarker::ALL[coder.weighted(game.marker as usize, &MARKER_ODDS, MARKER_ODDS.iter().sum())];
     game.plies.resize(length as usize, Ply::PENDING);
     game.number_from(&start);
     let mut walker = Walker::new(start, Hints::default());
@@ -86,7 +86,8 @@ impl Game {
             bytes.push(position.len() as u8);
             bytes.extend(position);
         }
-        let marker = Marker::parse(self.result().as_bytes()).map_or(Marker::Unfinished, |(marker, _)| marker);
+        let marker = TerminationMarker::parse(self.result().as_bytes())
+            .map_or(TerminationMarker::Unfinished, |(marker, _)| marker);
         let (mut coder, mut game) =
             (RangeEncoder::default(), Self { plies: self.plies.clone(), marker, ..Self::default() });
         let coded =
@@ -122,7 +123,7 @@ impl Game {
             start = game.start().map_err(|_| damaged())?;
         }
         code(&mut RangeDecoder::new(rest), &mut game, start, first).ok_or_else(damaged)?;
-        if game.marker == Marker::BothLose {
+        if game.marker == TerminationMarker::BothLose {
             // Without the tag, `0-0` would read as castling.
             game.push_tag(b"Result", b"0-0");
         }

@@ -4,7 +4,7 @@ use shakmaty::san::SanPlus;
 use shakmaty::variant::VariantPosition;
 use shakmaty::{Move, Position};
 
-use crate::game::{Cause, Game, MAX_ITEMS, Marker, Ply};
+use crate::game::{Cause, Game, MAX_ITEMS, Ply, TerminationMarker};
 use crate::pgn::{Token, Written, lex};
 use crate::{Error, Result};
 
@@ -54,10 +54,10 @@ pub struct Recorder {
 }
 
 /// One word of what a person types.
-pub(super) enum Word {
+pub(super) enum Command {
     Move(Option<Move>),
     Undo,
-    Result(Marker),
+    Result(TerminationMarker),
     /// A move number that is right, or a mark such as `!`.
     Nothing,
 }
@@ -93,7 +93,7 @@ impl Recorder {
             recorder.tags.retain(|(other, _)| !other.eq_ignore_ascii_case(&name));
             recorder.tags.push((name, value));
         }
-        let mut game = recorder.game(Marker::Unfinished);
+        let mut game = recorder.game(TerminationMarker::Unfinished);
         recorder.position = game.start().map_err(|cause| {
             game.problem = Some((cause, 0));
             Error::Invalid(game.problem().map(|problem| problem.to_string()).unwrap_or_default())
@@ -194,10 +194,13 @@ impl Recorder {
     /// # Errors
     /// [`Error::Invalid`] if that is no result, and [`Error::Refused`] if the board shows another.
     pub fn finish(&self, result: &str) -> Result<Game> {
-        let marker = Marker::parse(result.as_bytes()).filter(|&(_, length)| length == result.len());
+        let marker = TerminationMarker::parse(result.as_bytes()).filter(|&(_, length)| length == result.len());
         let (marker, _) = marker
             .ok_or_else(|| Error::Invalid(format!("{result:?} is not a result: those are 1-0, 0-1, 1/2-1/2 and *")))?;
-        match self.ending().filter(|_| self.position.legal_moves().is_empty() && marker != Marker::Unfinished) {
+        match self
+            .ending()
+            .filter(|_| self.position.legal_moves().is_empty() && marker != TerminationMarker::Unfinished)
+        {
             Some(Ending { result: right, reason }) if right != marker.name() => {
                 Err(Error::Refused(format!("the result cannot be {result}: it is {right} by {reason}")))
             }
@@ -205,7 +208,7 @@ impl Recorder {
         }
     }
 
-    fn game(&self, marker: Marker) -> Game {
+    fn game(&self, marker: TerminationMarker) -> Game {
         let mut game = Game { plies: self.plies.clone(), marker, ..Game::default() };
         let roster = ROSTER.map(|(name, unknown)| {
             (name, if name == "Result" { marker.name() } else { self.tag(name).unwrap_or(unknown) })
@@ -229,7 +232,7 @@ impl Recorder {
     }
 
     /// Takes the next word off `text`, and says what it means here. `None` if there is none left.
-    pub(super) fn read_word(&self, text: &mut &str) -> Result<Option<Word>> {
+    pub(super) fn read_command(&self, text: &mut &str) -> Result<Option<Command>> {
         let rest = text.trim_start_matches(|blank: char| blank.is_whitespace() || blank == '\u{feff}');
         let Some(first) = rest.split_whitespace().next() else { return Ok(None) };
         let (token, length) = if first.eq_ignore_ascii_case("undo") {
@@ -240,11 +243,11 @@ impl Recorder {
         let (word, after) = rest.split_at_checked(length).ok_or_else(|| self.refusal(first, Cause::UnknownWord))?;
         *text = after;
         Ok(Some(match token {
-            None => Word::Undo,
+            None => Command::Undo,
             Some(Token::Move(written)) => {
-                Word::Move(written.resolve(&self.position).map_err(|cause| self.refusal(word, cause))?)
+                Command::Move(written.resolve(&self.position).map_err(|cause| self.refusal(word, cause))?)
             }
-            Some(Token::Marker(marker)) => Word::Result(marker),
+            Some(Token::Marker(marker)) => Command::Result(marker),
             Some(Token::Number { .. }) => {
                 let (digits, dots) =
                     word.split_at(word.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(word.len()));
@@ -255,9 +258,9 @@ impl Recorder {
                         self.move_number()
                     )));
                 }
-                Word::Nothing
+                Command::Nothing
             }
-            Some(Token::Nag(_) | Token::Sign(_) | Token::Harmless) => Word::Nothing,
+            Some(Token::Nag(_) | Token::Sign(_) | Token::Harmless) => Command::Nothing,
             Some(Token::Open | Token::Close | Token::Unknown) => return Err(self.refusal(first, Cause::UnknownWord)),
         }))
     }

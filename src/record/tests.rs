@@ -79,15 +79,15 @@ fn a_journal_cut_anywhere_resumes_with_its_whole_lines() {
 #[test]
 fn a_game_arrives_once_wherever_its_saving_was_cut_short() {
     let folder = tempfile::tempdir().unwrap();
-    let [archive, path, note] = ["a.plp", "a.plp.journal", "a.plp.appending"].map(|name| folder.path().join(name));
+    let [archive, path, sidecar] = ["a.plp", "a.plp.journal", "a.plp.appending"].map(|name| folder.path().join(name));
     open(&archive).enter("d4 1-0 e4 e5").unwrap();
     let (before, journal) = (fs::read(&archive).unwrap(), fs::read_to_string(&path).unwrap());
-    let note_bytes = crate::files::note(&mut fs::File::open(&archive).unwrap(), before.len() as u64).unwrap();
+    let sidecar_bytes = crate::files::sidecar(&mut fs::File::open(&archive).unwrap(), before.len() as u64).unwrap();
     open(&archive).enter("0-1").unwrap();
     let after = fs::read(&archive).unwrap();
     for length in before.len()..=after.len() {
         fs::write(&archive, &after[..length]).unwrap();
-        fs::write(&note, &note_bytes).unwrap();
+        fs::write(&sidecar, &sidecar_bytes).unwrap();
         fs::write(&path, format!("{journal}commit {} 0-1\n", before.len())).unwrap();
         assert_eq!(Archive::open(&archive).unwrap().game_count(), 1 + u64::from(length == after.len()));
         assert_eq!(open(&archive).recorder().moves().len(), 0);

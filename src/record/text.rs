@@ -1,7 +1,7 @@
 //! One game to and from text.
 
-use super::recorder::{Recorder, Word};
-use crate::game::{Game, Marker, Ply};
+use super::recorder::{Command, Recorder};
+use crate::game::{Game, Ply, TerminationMarker};
 use crate::pgn::{Fitter, Layout, MAX_CHUNK_BYTES, Reader, Style, Writer};
 use crate::{Error, Result};
 
@@ -24,16 +24,16 @@ impl Game {
         }
         let (mut recorder, mut marker, text) = (Recorder::new(), None, String::from_utf8_lossy(text));
         let mut rest = text.as_ref();
-        while let Some(word) = recorder.read_word(&mut rest)? {
+        while let Some(word) = recorder.read_command(&mut rest)? {
             match word {
-                Word::Nothing => {}
+                Command::Nothing => {}
                 _ if marker.is_some() => return Err(one_only()),
-                Word::Move(played) => recorder.play(played)?,
-                Word::Undo => drop(recorder.undo()),
-                Word::Result(found) => marker = Some(found),
+                Command::Move(played) => recorder.play(played)?,
+                Command::Undo => drop(recorder.undo()),
+                Command::Result(found) => marker = Some(found),
             }
         }
-        Ok(Self { tags: Vec::new(), marker: marker.unwrap_or(Marker::Unfinished), ..recorder.finish("*")? })
+        Ok(Self { tags: Vec::new(), marker: marker.unwrap_or(TerminationMarker::Unfinished), ..recorder.finish("*")? })
     }
 
     /// The game in PGN's export format, with a blank line after it. For a stored game's original
@@ -44,7 +44,8 @@ impl Game {
             // A game that was decoded without its text does not know its moves' SAN yet.
             game.plies.iter_mut().for_each(|ply| *ply = Ply::play(&mut position, ply.played).unwrap_or(*ply));
         }
-        game.marker = if game.marker == Marker::Missing { Marker::Unfinished } else { game.marker };
+        game.marker =
+            if game.marker == TerminationMarker::Missing { TerminationMarker::Unfinished } else { game.marker };
         let mut text = Vec::new();
         Writer::default().write(&game, &Layout { style: Style::wrapped(), patches: Vec::new() }, &mut text);
         text

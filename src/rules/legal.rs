@@ -5,7 +5,7 @@ use shakmaty::{Bitboard, CastlingSide, Chess, Color, Position, Rank, Role, Squar
 
 use super::sliders::open_lines;
 use super::view::{knight_jumps, sideways};
-use super::{Options, View, bishop_attacks, pawn_captures, reach, rook_attacks};
+use super::{LegalMoves, View, bishop_attacks, pawn_captures, reach, rook_attacks};
 
 pub(crate) struct Legal<'a> {
     pub(crate) position: &'a Chess,
@@ -149,7 +149,7 @@ impl<'a> Legal<'a> {
     }
 }
 
-impl Options for Legal<'_> {
+impl LegalMoves for Legal<'_> {
     #[inline(always)]
     fn view(&self) -> &View {
         &self.view

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Position, Role, Square};
 
-use super::{Options, View};
+use super::{LegalMoves, View};
 
 pub(crate) struct Listed {
     view: View,
@@ -36,7 +36,7 @@ impl Listed {
     }
 }
 
-impl Options for Listed {
+impl LegalMoves for Listed {
     fn view(&self) -> &View {
         &self.view
     }

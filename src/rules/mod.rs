@@ -19,7 +19,7 @@ pub(crate) use view::{RAYS, View, knight_jumps, pawn_captures};
 pub(crate) const PROMOTIONS: [Role; 5] = [Role::Queen, Role::Knight, Role::Rook, Role::Bishop, Role::King];
 
 /// The legal moves of a position, on the squares of its [`View`].
-pub(crate) trait Options {
+pub(crate) trait LegalMoves {
     fn view(&self) -> &View;
 
     /// The pieces that have a legal move.

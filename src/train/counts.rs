@@ -49,9 +49,9 @@ pub(super) fn learn(corpus: &Path, words: &[u8], progress: Progress) -> Result<V
             .map(|(_, entries)| Ok(columns::encode(&mut entries.clone(), Level::Fast, priors, harvest)?.len()))
             .sum::<Result<usize>>()
     };
-    let groups = |samples: &[(usize, Vec<Entry>)]| {
+    let slots = |samples: &[(usize, Vec<Entry>)]| {
         let mut tallies = BTreeMap::new();
-        compress(samples, &[], &mut |mixer| tally(mixer, &mut tallies)).map(|_| write_groups(&tallies))
+        compress(samples, &[], &mut |mixer| tally(mixer, &mut tallies)).map(|_| write_slots(&tallies))
     };
 
     // The weights must see the counts at work on games that those were not learned from.
@@ -59,19 +59,19 @@ pub(super) fn learn(corpus: &Path, words: &[u8], progress: Progress) -> Result<V
     for (index, sample) in samples.into_iter().enumerate() {
         if index % 4 == 0 { &mut unseen } else { &mut known }.push(sample);
     }
-    let known_groups = groups(&known)?;
+    let known_slots = slots(&known)?;
     let mut weights = flatten(&Mixer::new(Prior::default(), 0));
-    let file = |weights: &[i64], groups: &[u8]| {
+    let file = |weights: &[i64], slots: &[u8]| {
         weights
             .iter()
             .flat_map(|&weight| (weight as i32).to_le_bytes())
-            .chain(groups.iter().copied())
+            .chain(slots.iter().copied())
             .collect::<Vec<u8>>()
     };
     for round in 0..WEIGHT_ROUNDS {
         // Each weight moves to the mean of where the mixers took it, weighted by how far that was.
         let mut moves = vec![(0, 0); SETS * INPUTS * 8];
-        let bytes = compress(&unseen, &file(&weights, &known_groups), &mut |mixer| {
+        let bytes = compress(&unseen, &file(&weights, &known_slots), &mut |mixer| {
             for ((sum, total), (after, before)) in moves.iter_mut().zip(flatten(mixer).into_iter().zip(&weights)) {
                 let say = (after - before).abs().isqrt();
                 (*sum, *total) = (*sum + (after - before) * say, *total + say);
@@ -81,7 +81,7 @@ pub(super) fn learn(corpus: &Path, words: &[u8], progress: Progress) -> Result<V
         progress(format!("round {round}: {} held-out samples take {bytes} bytes", unseen.len()));
     }
     known.extend(unseen);
-    Ok(file(&weights, &groups(&known)?))
+    Ok(file(&weights, &slots(&known)?))
 }
 
 fn flatten(mixer: &Mixer) -> Vec<i64> {
@@ -92,7 +92,7 @@ fn tally(mixer: &Mixer, tallies: &mut BTreeMap<u32, Tally>) {
     for (&key, &place) in &mixer.places {
         let tally = tallies.entry((key >> 32) as u32).or_default();
         tally.samples += 1;
-        for ((seen, sum), counter) in tally.counters.iter_mut().zip(mixer.groups[place as usize]) {
+        for ((seen, sum), counter) in tally.counters.iter_mut().zip(mixer.slots[place as usize]) {
             // A counter starts with half a bit of each kind, which is taken out again here.
             let count = u64::from(counter.count());
             *seen += count;
@@ -101,7 +101,7 @@ fn tally(mixer: &Mixer, tallies: &mut BTreeMap<u32, Tally>) {
     }
 }
 
-fn write_groups(tallies: &BTreeMap<u32, Tally>) -> Vec<u8> {
+fn write_slots(tallies: &BTreeMap<u32, Tally>) -> Vec<u8> {
     let (mut index, mut words) = (Vec::new(), Vec::<u16>::new());
     let common =
         |tally: &Tally| tally.samples >= LEAST_SAMPLES && tally.counters.iter().any(|&(seen, _)| seen >= LEAST_USES);

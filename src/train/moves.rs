@@ -7,7 +7,7 @@ use shakmaty::{Chess, Move, Position};
 
 use super::network::Network;
 use super::{Progress, each_chunk};
-use crate::moves::model::Scene;
+use crate::moves::model::Features;
 use crate::moves::{Context, Hints};
 use crate::random::Random;
 use crate::rules::Legal;
@@ -54,7 +54,7 @@ impl<'a> Replay<'a> {
     fn step(&mut self, network: &mut Network, rate: f32) -> Option<f32> {
         let (&played, legal) = (self.moves.split_off_first()?, Legal::new(&self.position));
         let [from, to] = [played.from()?, played.to()].map(|square| legal.view.mirror(square));
-        let bits = network.step(&mut Scene::new(Portable, &legal, &self.context), from, to, rate);
+        let bits = network.step(&mut Features::new(Portable, &legal, &self.context), from, to, rate);
         self.context.push(self.position.turn(), Some(played));
         self.position.play_unchecked(played);
         Some(bits)

@@ -1,7 +1,7 @@
 //! The move model in floating point, with its gradient step.
 
 use crate::moves::model::layout::{FILE_BYTES, INPUT_ROWS, NAMED, OUTPUT_ROWS, ROW_SCALE, SCORE_SCALE, WEIGHTS};
-use crate::moves::model::{Candidate, MEMORIES, Piece, Scene, Target};
+use crate::moves::model::{Candidate, Features, HASHED_CONTEXTS, Piece, Target};
 use crate::random::Random;
 use crate::simd::{CEILING, INPUT_SHIFT, Portable, WIDTH};
 use shakmaty::Square;
@@ -86,15 +86,15 @@ impl Network {
     }
 
     /// Returns the bits that a move costs, and learns from it unless `rate` is 0.
-    pub(super) fn step(&mut self, scene: &mut Scene, from: Square, to: Square, rate: f32) -> f32 {
+    pub(super) fn step(&mut self, features: &mut Features, from: Square, to: Square, rate: f32) -> f32 {
         let (mut pieces, mut targets) = (std::mem::take(&mut self.pieces), std::mem::take(&mut self.targets));
         pieces.clear();
         targets.clear();
-        let movable = scene.find_moves();
-        scene.each_piece(Portable, movable, |piece| pieces.push(piece));
-        scene.each_target(Portable, from, |target| targets.push(target));
+        let movable = features.find_moves();
+        features.each_piece(Portable, movable, |piece| pieces.push(piece));
+        features.each_target(Portable, from, |target| targets.push(target));
         self.inputs.clear();
-        scene.each_input(|row| self.inputs.push(row));
+        features.each_input(|row| self.inputs.push(row));
 
         let mut sums = Lanes::ZERO;
         for &input in &self.inputs {
@@ -102,8 +102,8 @@ impl Network {
         }
         let hidden = Lanes(sums.0.map(|sum| sum.clamp(0.0, HIDDEN_LIMIT)));
         let mut gradient = Lanes::ZERO;
-        let bits = self.choose((&pieces, scene.runs(None)), from, &hidden, &mut gradient, rate)
-            + self.choose((&targets, scene.runs(Some(from))), to, &hidden, &mut gradient, rate);
+        let bits = self.choose((&pieces, features.runs(None)), from, &hidden, &mut gradient, rate)
+            + self.choose((&targets, features.runs(Some(from))), to, &hidden, &mut gradient, rate);
         if rate > 0.0 {
             for (lane, sum) in gradient.0.iter_mut().zip(sums.0) {
                 *lane = if (sum > 0.0) & (sum < HIDDEN_LIMIT) { *lane } else { 0.0 };
@@ -128,7 +128,7 @@ impl Network {
     /// One softmax: returns the bits of `chosen`, and adds to the hidden layer's gradient.
     fn choose<const R: usize, const F: usize>(
         &mut self,
-        (candidates, runs): (&[Candidate<R, F>], [u32; MEMORIES]),
+        (candidates, runs): (&[Candidate<R, F>], [u32; HASHED_CONTEXTS]),
         chosen: Square,
         hidden: &Lanes,
         gradient: &mut Lanes,

@@ -1,4 +1,4 @@
-//! No archive makes a reader panic or hang, also when its seals are made to hold.
+//! No archive makes a reader panic or hang, also when its trailers are made to hold.
 #![no_main]
 
 use std::io::{Cursor, sink};
@@ -6,26 +6,26 @@ use std::io::{Cursor, sink};
 use plypack::repair::coins::syndrome_of_bytes;
 use plypack::{Archive, Query};
 
-fn seal(sealed: &mut [u8]) {
-    let end = sealed.len() - 8;
-    let checksum = crc32fast::hash(&sealed[..end]);
-    sealed[end..end + 4].copy_from_slice(&checksum.to_le_bytes());
-    let syndrome = syndrome_of_bytes(&sealed[..end + 4]) as u32;
-    sealed[end + 4..].copy_from_slice(&syndrome.to_le_bytes());
+fn renew_trailer(covered: &mut [u8]) {
+    let end = covered.len() - 8;
+    let checksum = crc32fast::hash(&covered[..end]);
+    covered[end..end + 4].copy_from_slice(&checksum.to_le_bytes());
+    let syndrome = syndrome_of_bytes(&covered[..end + 4]) as u32;
+    covered[end + 4..].copy_from_slice(&syndrome.to_le_bytes());
 }
 
-fn reseal(mut rest: &mut [u8]) -> Option<()> {
+fn renew_trailers(mut rest: &mut [u8]) -> Option<()> {
     loop {
         let header = rest.split_off_mut(..18)?;
-        seal(header);
-        seal(rest.split_off_mut(..u32::from_le_bytes(header[6..10].try_into().ok()?) as usize + 8)?);
+        renew_trailer(header);
+        renew_trailer(rest.split_off_mut(..u32::from_le_bytes(header[6..10].try_into().ok()?) as usize + 8)?);
     }
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = plypack::diagnose(Cursor::new(bytes));
     let mut bytes = bytes.to_vec();
-    reseal(&mut bytes);
+    renew_trailers(&mut bytes);
     let _ = plypack::decompress(bytes.as_slice(), sink(), 1);
     let _ = plypack::salvage(Cursor::new(&bytes), sink());
     if let Ok(archive) = Archive::from_reader(Cursor::new(bytes)) {

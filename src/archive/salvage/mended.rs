@@ -5,32 +5,32 @@ use std::io::{self, Read, Seek, SeekFrom};
 use super::scanner::Scanner;
 use crate::Result;
 use crate::archive::frame::Kind;
-use crate::archive::stripes::Guard;
+use crate::archive::parity::ParityHeader;
 
 /// Holds one parity group in memory at a time. Every byte keeps its offset.
 pub(super) struct Mended<R> {
     input: R,
     offset: u64,
     /// Where the blocks of each group start, in order.
-    groups: Vec<(u64, Guard)>,
+    groups: Vec<(u64, ParityHeader)>,
     loaded: Option<(usize, Vec<u8>)>,
 }
 
 impl<R: Read + Seek> Mended<R> {
     pub(super) fn new(mut input: R) -> Result<Self> {
         input.rewind()?;
-        let (mut scanner, mut groups) = (Scanner::new(&mut input, true), Vec::<(u64, Guard)>::new());
+        let (mut scanner, mut groups) = (Scanner::new(&mut input, true), Vec::<(u64, ParityHeader)>::new());
         while let Some(frame) = scanner.next_frame()? {
-            if matches!(frame.kind, Kind::FrontGuard | Kind::BackGuard)
-                && let Some(guard) = Guard::parse(&frame.payload)
-                && let Some(start) = scanner.offset.checked_sub(if frame.kind == Kind::FrontGuard {
+            if matches!(frame.kind, Kind::FrontParityHeader | Kind::BackParityHeader)
+                && let Some(header) = ParityHeader::parse(&frame.payload)
+                && let Some(start) = scanner.offset.checked_sub(if frame.kind == Kind::FrontParityHeader {
                     0
                 } else {
-                    guard.extent() - guard.size
+                    header.extent() - header.size
                 })
                 && groups.last().is_none_or(|(last, earlier)| start >= last + earlier.covered_bytes() as u64)
             {
-                groups.push((start, guard));
+                groups.push((start, header));
             }
         }
         Ok(Self { input, offset: 0, groups, loaded: None })
@@ -38,11 +38,11 @@ impl<R: Read + Seek> Mended<R> {
 
     fn blocks_of(&mut self, group: usize) -> io::Result<&[u8]> {
         if self.loaded.as_ref().is_none_or(|(loaded, _)| *loaded != group) {
-            let ((start, guard), mut bytes) = (&self.groups[group], Vec::new());
+            let ((start, header), mut bytes) = (&self.groups[group], Vec::new());
             self.input.seek(SeekFrom::Start(*start))?;
-            self.input.by_ref().take(guard.covered_bytes() as u64).read_to_end(&mut bytes)?;
-            guard.mend(&mut bytes);
-            bytes.truncate(guard.frame_bytes);
+            self.input.by_ref().take(header.covered_bytes() as u64).read_to_end(&mut bytes)?;
+            header.mend(&mut bytes);
+            bytes.truncate(header.frame_bytes);
             self.loaded = Some((group, bytes));
         }
         Ok(self.loaded.as_ref().map_or(&[], |(_, bytes)| bytes))
@@ -52,7 +52,7 @@ impl<R: Read + Seek> Mended<R> {
 impl<R: Read + Seek> Read for Mended<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let offset = self.offset;
-        let group = self.groups.partition_point(|(start, guard)| start + guard.frame_bytes as u64 <= offset);
+        let group = self.groups.partition_point(|(start, header)| start + header.frame_bytes as u64 <= offset);
         let start = self.groups.get(group).map_or(u64::MAX, |(start, _)| *start);
         let length = if let Some(within) = offset.checked_sub(start) {
             self.blocks_of(group)?.get(within as usize..).unwrap_or_default().read(buffer)?

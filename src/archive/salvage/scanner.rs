@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use crate::archive::frame::{self, Frame, HEADER_BYTES, Header, MAGIC};
-use crate::archive::seal;
+use crate::archive::trailer;
 use crate::{Error, Result};
 
 const READ_BYTES: usize = 1 << 16;
@@ -57,7 +57,7 @@ impl<R: Read> Scanner<R> {
     }
 
     fn frame_here(&mut self) -> Result<Option<Frame>> {
-        let holds = if self.mends { seal::mend } else { |sealed: &mut [u8]| seal::is_intact(sealed) };
+        let holds = if self.mends { trailer::mend } else { |covered: &mut [u8]| trailer::is_intact(covered) };
         self.overlaps = if self.offset < self.bad_until { self.overlaps } else { 0 };
         let mut bytes = self.peek(HEADER_BYTES)?.to_vec();
         if bytes.len() < HEADER_BYTES || !holds(&mut bytes) || self.overlaps >= MOST_OVERLAPS {

@@ -38,7 +38,7 @@ impl Append {
         let added = plypack::append(&self.archive, files::inputs(&inputs, &bar, console), &options);
         let summary = added.map_err(|error| match (&error, error.cause()) {
             (Error::File { path, .. }, Error::Damaged(_) | Error::NotAnArchive) if *path == self.archive => {
-                // Opening it tells of a note that was ignored.
+                // Opening it tells of a sidecar that was ignored.
                 drop(files::open_file(path, console));
                 damage::explain(error, &self.archive)
             }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::known::{Key, Known, Spec};
-use super::row::{Row, Value};
+use super::values::{TagValues, Value};
 use crate::entropy::mix;
 
 pub(super) const GUESSES: usize = 3;
@@ -38,10 +38,10 @@ impl Guesser {
     }
 
     #[inline]
-    pub(super) fn guess(&mut self, spec: &Spec, row: &Row, side: usize) -> Guesses {
+    pub(super) fn guess(&mut self, spec: &Spec, tag_values: &TagValues, side: usize) -> Guesses {
         let mut guesses = Guesses::default();
         for (index, key) in spec.keys.into_iter().enumerate() {
-            let hash = Row::resolve(key, side).map_or(0, |known| row.hash(known));
+            let hash = TagValues::resolve(key, side).map_or(0, |known| tag_values.hash(known));
             guesses.keys[index] = hash;
             if hash != 0 && spec.guesses {
                 // A player's last time control counts whichever side it was played with.
@@ -64,12 +64,12 @@ impl Guesser {
     }
 
     #[inline]
-    pub(super) fn learn(&mut self, spec: &Spec, row: &Row, side: usize, guesses: &Guesses, value: Value) {
+    pub(super) fn learn(&mut self, spec: &Spec, tag_values: &TagValues, side: usize, guesses: &Guesses, value: Value) {
         self.last[side] = value;
         guesses.places.into_iter().flatten().for_each(|place| self.followers[place] = Some(value));
         if spec.keys[0] == Key::Opponent && side == 1 {
             let place = self.place(mix(0, value.hash));
-            self.followers[place] = Some(row.values[Known::White as usize]);
+            self.followers[place] = Some(tag_values.values[Known::White as usize]);
         }
     }
 

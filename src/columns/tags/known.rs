@@ -1,6 +1,6 @@
 //! What is known about common tags: the order they are coded in, and what predicts each.
 
-/// A tag that others may depend on, as the place of its value in a row.
+/// A tag that others may depend on, as the place of its value in a game's tag values.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(in crate::columns) enum Known {
     White,
@@ -29,7 +29,8 @@ pub(in crate::columns) enum Known {
 
 pub(super) const KNOWN_TAGS: usize = Known::Termination as usize + 1;
 
-/// The value that a column had when this last had its present value is a good guess.
+/// Another tag that predicts this one. If the key is `Event`, then the guess at a game's `Site` is
+/// the site of the last game with the same event.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Key {
     None,
@@ -46,7 +47,7 @@ pub(super) enum Recall {
     /// It is spelt anew.
     Never,
     /// By how many other values were used since.
-    Recent,
+    MoveToFront,
     /// By its place in the list of values.
     Listed,
     /// By its place in the list of the values that went with the first key.
@@ -76,7 +77,7 @@ pub(super) struct Spec {
     /// A tag's name, or what follows `White` and `Black` in a pair of tags that share a column.
     pub(super) name: &'static str,
     pub(super) paired: bool,
-    /// Where the value goes in the row. Black's goes next to White's.
+    /// Where the value goes in the game's tag values. Black's goes next to White's.
     pub(super) known: Option<Known>,
     pub(super) keys: [Key; 2],
     /// Whether the keys' values and the last value are offered as guesses, or only as context.
@@ -84,11 +85,11 @@ pub(super) struct Spec {
     pub(super) recall: Recall,
     pub(super) spelling: Spelling,
     /// Tags whose values may stand within this one's.
-    pub(super) mentions: &'static [Known],
+    pub(super) refers_to: &'static [Known],
 }
 
 const fn tag(name: &'static str, recall: Recall, spelling: Spelling) -> Spec {
-    Spec { name, paired: false, known: None, keys: [Key::None; 2], guesses: true, recall, spelling, mentions: &[] }
+    Spec { name, paired: false, known: None, keys: [Key::None; 2], guesses: true, recall, spelling, refers_to: &[] }
 }
 
 const fn pair(name: &'static str, recall: Recall, spelling: Spelling) -> Spec {
@@ -104,8 +105,8 @@ impl Spec {
         Self { keys: [first, second], ..self }
     }
 
-    const fn mentions(self, mentions: &'static [Known]) -> Self {
-        Self { mentions, ..self }
+    const fn refers_to(self, refers_to: &'static [Known]) -> Self {
+        Self { refers_to, ..self }
     }
 
     const fn unguessed(self) -> Self {
@@ -125,7 +126,7 @@ impl Spec {
             _ if self.known == Some(Result) => (None, &[WhiteElo]),
             _ => (None, &[]),
         };
-        keys.chain(near).chain(others.iter().chain(self.mentions).copied())
+        keys.chain(near).chain(others.iter().chain(self.refers_to).copied())
     }
 }
 
@@ -136,18 +137,18 @@ use Spelling::*;
 
 /// In the order of coding: a tag depends only on those above it, and on earlier games.
 pub(super) const SPECS: [Spec; 37] = [
-    pair("", Recent, Name).is(White).follows(Key::Opponent, Key::None),
+    pair("", MoveToFront, Name).is(White).follows(Key::Opponent, Key::None),
     tag("TimeControl", Listed, Unrelated).is(TimeControl).follows(By(White), By(Black)),
-    tag("Event", Listed, Numbers).is(Event).follows(By(White), By(TimeControl)).mentions(&[White, Black]),
+    tag("Event", Listed, Numbers).is(Event).follows(By(White), By(TimeControl)).refers_to(&[White, Black]),
     pair("Elo", Listed, Rating).is(WhiteElo),
     tag("Result", Listed, Letters).is(Result).unguessed(),
     pair("RatingDiff", Listed, RatingChange).is(WhiteChange),
     tag("UTCDate", Never, Numbers).is(UtcDate),
-    tag("Date", Never, Numbers).is(Date).follows(By(Event), Key::None).mentions(&[UtcDate]),
+    tag("Date", Never, Numbers).is(Date).follows(By(Event), Key::None).refers_to(&[UtcDate]),
     tag("UTCTime", Never, Numbers).is(UtcTime),
     tag("GameId", Never, Id).is(GameId),
-    tag("BroadcastURL", Recent, Numbers).is(BroadcastUrl).follows(By(Event), Key::None),
-    tag("Site", Recent, Numbers).is(Site).follows(By(Event), Key::None).mentions(&[GameId, BroadcastUrl]),
+    tag("BroadcastURL", MoveToFront, Numbers).is(BroadcastUrl).follows(By(Event), Key::None),
+    tag("Site", MoveToFront, Numbers).is(Site).follows(By(Event), Key::None).refers_to(&[GameId, BroadcastUrl]),
     tag("ECO", Listed, Letters).is(Eco).follows(By(White), By(Black)),
     tag("Opening", ListedByKey, Letters).is(Opening).follows(By(Eco), Key::None).unguessed(),
     tag("Variation", ListedByKey, Letters).is(Variation).follows(By(Eco), By(Opening)).unguessed(),
@@ -157,29 +158,29 @@ pub(super) const SPECS: [Spec; 37] = [
     tag("Termination", Listed, Letters)
         .is(Termination)
         .follows(By(Result), By(TimeControl))
-        .mentions(&[White, Black])
+        .refers_to(&[White, Black])
         .unguessed(),
     tag("PlyCount", Never, Unrelated).is(PlyCount),
-    tag("StartTime", Never, Numbers).mentions(&[UtcTime]),
-    tag("EndDate", Never, Near(Date)).mentions(&[Date]),
+    tag("StartTime", Never, Numbers).refers_to(&[UtcTime]),
+    tag("EndDate", Never, Near(Date)).refers_to(&[Date]),
     tag("EndTime", Never, Near(UtcTime)),
     tag("GameStartTime", Never, Numbers).is(StartTime),
     tag("GameEndTime", Never, Near(StartTime)),
     tag("GameDuration", Never, Unrelated),
     tag("Link", Never, Numbers),
-    tag("GameURL", Never, Numbers).mentions(&[Site, BroadcastUrl]),
-    tag("ChapterURL", Never, Numbers).mentions(&[Site]),
+    tag("GameURL", Never, Numbers).refers_to(&[Site, BroadcastUrl]),
+    tag("ChapterURL", Never, Numbers).refers_to(&[Site]),
     tag("Variant", Listed, Letters).follows(By(Event), Key::None),
     tag("SetUp", Listed, Letters),
-    tag("FEN", Recent, Fen),
+    tag("FEN", MoveToFront, Fen),
     tag("Timezone", Listed, Letters),
     tag("Board", Never, Numbers),
     pair("Title", Listed, Letters),
     pair("FideId", Never, Unrelated),
-    pair("Team", Recent, Letters),
+    pair("Team", MoveToFront, Letters),
 ];
 
 /// For a pair of tags that is not listed, for any other tag, and for those that get no column.
-pub(super) const OTHER_PAIR: Spec = pair("", Recent, Numbers);
-pub(super) const OTHER: Spec = tag("", Recent, Numbers).follows(By(Event), Key::None).mentions(&[White, Black]);
-pub(super) const OVERFLOW: Spec = tag("", Recent, Numbers);
+pub(super) const OTHER_PAIR: Spec = pair("", MoveToFront, Numbers);
+pub(super) const OTHER: Spec = tag("", MoveToFront, Numbers).follows(By(Event), Key::None).refers_to(&[White, Black]);
+pub(super) const OVERFLOW: Spec = tag("", MoveToFront, Numbers);

@@ -1,15 +1,15 @@
 //! Spells a short text letter by letter.
 
 use crate::columns::budget::Budget;
-use crate::columns::purpose::LETTER;
-use crate::entropy::{Channel, Coder, mix};
+use crate::columns::selector::LETTER;
+use crate::entropy::{Coder, ContextModel, mix};
 
 /// Ends a text. No tag holds one, since a tag stays on its line.
 const END: u8 = b'\r';
 
 /// Codes `given`, or decodes a text onto `out`. It may start as `like` does.
 pub(super) fn code<C: Coder>(
-    channel: &mut Channel<C>,
+    model: &mut ContextModel<C>,
     given: &[u8],
     like: &[u8],
     out: &mut Vec<u8>,
@@ -26,7 +26,7 @@ pub(super) fn code<C: Coder>(
             mix(256 + index.min(20) as u64, history & 0x60_60_60)
         };
         let contexts = [history & 0xff, shape, history & 0xff_ff, history & 0xff_ff_ff];
-        let letter = channel.byte(LETTER, contexts, given.get(index).copied().unwrap_or(END));
+        let letter = model.byte(LETTER, contexts, given.get(index).copied().unwrap_or(END));
         if letter == END {
             break;
         }

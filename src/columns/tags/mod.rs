@@ -1,46 +1,46 @@
 //! Tags, a column for each. A column can be decoded with just the few that it depends on.
 
+mod back_references;
 mod column;
+mod dictionary;
 mod guesses;
 mod known;
 mod letters;
-mod mentions;
 mod numerals;
 mod orders;
 mod plan;
 mod ratings;
-mod row;
+mod values;
 mod vocabulary;
-mod words;
 
 use column::Column;
 pub(super) use known::Known;
 pub(super) use plan::Plan;
 use ratings::Ratings;
-use row::Value;
-pub(super) use row::{Row, hints};
+use values::Value;
+pub(super) use values::{TagValues, hints};
 pub(crate) use vocabulary::Vocabulary;
 
 use super::budget::Budget;
-use super::purpose::COUNT;
+use super::selector::COUNT;
 use super::{Priors, wire};
-use crate::entropy::{Channel, Coder, Counter, RangeDecoder, RangeEncoder};
+use crate::entropy::{Coder, ContextModel, Counter, RangeDecoder, RangeEncoder};
 use crate::game::Game;
 
-const ORDER_GROUPS: usize = 1 << 15;
-const NAME_GROUPS: usize = 1 << 18;
+const ORDER_SLOTS: usize = 1 << 15;
+const NAME_SLOTS: usize = 1 << 18;
 /// Keeps the names' contexts apart from those of the columns and the other streams.
 const NAME_SALT: u64 = u64::MAX;
 const MOST_STREAMS: usize = 2 + plan::MOST_COLUMNS + known::SPECS.len();
 
 pub(super) struct Tags<C> {
     /// The orders, and then each game's.
-    channel: Channel<C>,
+    model: ContextModel<C>,
     pub(super) plan: Plan,
     /// `None` for those that are not being decoded.
     columns: Vec<Option<Column<C>>>,
     ratings: Ratings,
-    pub(super) row: Row,
+    pub(super) tag_values: TagValues,
     /// For the encoder: the orders of the games to come, the next last.
     upcoming: Vec<u32>,
     order: u32,
@@ -52,7 +52,7 @@ pub(super) struct Tags<C> {
 
 impl<C: Coder> Tags<C> {
     fn new(
-        channel: Channel<C>,
+        model: ContextModel<C>,
         plan: Plan,
         names: Option<C>,
         coders: impl Iterator<Item = Option<C>>,
@@ -66,15 +66,15 @@ impl<C: Coder> Tags<C> {
             .map(|((name, spec), coder)| Some(Column::new(coder?, name, *spec, priors)))
             .collect();
         if let Some(Some(players)) = plan.players().map(|players| &mut columns[players]) {
-            players.names = names.map(|coder| Channel::new(coder, priors.counts, NAME_SALT, NAME_GROUPS));
+            players.names = names.map(|coder| ContextModel::new(coder, priors.counts, NAME_SALT, NAME_SLOTS));
         }
-        let (ratings, row, same_order) = Default::default();
+        let (ratings, tag_values, same_order) = Default::default();
         Self {
-            channel,
+            model,
             plan,
             columns,
             ratings,
-            row,
+            tag_values,
             upcoming,
             order: 0,
             same_order,
@@ -86,13 +86,13 @@ impl<C: Coder> Tags<C> {
     /// Codes the next game's tags. A decoder adds them to `game`.
     pub(super) fn code(&mut self, game: &mut Game, budget: &mut Budget) -> Option<()> {
         let given = self.upcoming.pop().unwrap_or(0);
-        if self.plan.orders.len() > 1 && !self.same_order.code(&mut self.channel.coder, given == self.order) {
-            self.order = self.channel.number(COUNT, [2 + u64::from(self.order)], given.into(), 8).try_into().ok()?;
+        if self.plan.orders.len() > 1 && !self.same_order.code(&mut self.model.coder, given == self.order) {
+            self.order = self.model.number(COUNT, [2 + u64::from(self.order)], given.into(), 8).try_into().ok()?;
         }
         let (order, (steps, dialect)) =
             (self.plan.orders.get(self.order as usize)?, &self.plan.steps[self.order as usize]);
         budget.spend(order.len() / 8)?;
-        (self.row.values, self.row.sources, self.row.ratings, self.row.dialect) =
+        (self.tag_values.values, self.tag_values.sources, self.tag_values.ratings, self.tag_values.dialect) =
             (Default::default(), Default::default(), [None; 2], *dialect);
         if !C::DECODES {
             let mut tags = game.tags.iter().enumerate().peekable();
@@ -105,13 +105,14 @@ impl<C: Coder> Tags<C> {
         self.decoded.resize(order.len(), Value::default());
         for step in steps {
             if let Some(column) = &mut self.columns[step.column] {
-                let given = self.given.get(step.slot).copied().flatten().map(|index| game.text(game.tags[index].value));
-                self.decoded[step.slot] = column.code(&mut self.row, &mut self.ratings, step.side, given, budget)?;
+                let given = self.given.get(step.place).copied().flatten().map(|index| game.text(game.tags[index].value));
+                self.decoded[step.place] =
+                    column.code(&mut self.tag_values, &mut self.ratings, step.side, given, budget)?;
             }
         }
         if C::DECODES {
             for (name, value) in order.iter().zip(&self.decoded) {
-                if let Some(text) = value.text(&self.row.store) {
+                if let Some(text) = value.text(&self.tag_values.store) {
                     budget.spend(name.len())?;
                     game.push_tag(name, text);
                 }
@@ -125,10 +126,10 @@ impl Tags<RangeEncoder> {
     pub(super) fn encoder<'a>(games: impl Iterator<Item = &'a Game>, priors: Priors) -> Option<Self> {
         let (orders, mut upcoming) = orders::find(games);
         upcoming.reverse();
-        let mut channel = Channel::new(RangeEncoder::default(), priors.counts, 0, ORDER_GROUPS);
-        let plan = Plan::new(orders::code(&mut channel, &orders, &mut Budget::endless())?);
+        let mut model = ContextModel::new(RangeEncoder::default(), priors.counts, 0, ORDER_SLOTS);
+        let plan = Plan::new(orders::code(&mut model, &orders, &mut Budget::endless())?);
         Some(Self::new(
-            channel,
+            model,
             plan,
             Some(RangeEncoder::default()),
             std::iter::repeat_with(|| Some(RangeEncoder::default())),
@@ -138,10 +139,10 @@ impl Tags<RangeEncoder> {
     }
 
     /// The streams of the orders, the names and each column, as `close` ends them.
-    pub(super) fn finish(mut self, close: &mut impl FnMut(Channel<RangeEncoder>) -> Vec<u8>) -> Vec<u8> {
+    pub(super) fn finish(mut self, close: &mut impl FnMut(ContextModel<RangeEncoder>) -> Vec<u8>) -> Vec<u8> {
         let names = self.columns.iter_mut().flatten().find_map(|column| column.names.take());
-        let mut streams = vec![close(self.channel), names.map(&mut *close).unwrap_or_default()];
-        streams.extend(self.columns.into_iter().flatten().map(|column| close(column.channel)));
+        let mut streams = vec![close(self.model), names.map(&mut *close).unwrap_or_default()];
+        streams.extend(self.columns.into_iter().flatten().map(|column| close(column.model)));
         wire::join(&streams)
     }
 }
@@ -156,15 +157,15 @@ impl<'a> Tags<RangeDecoder<'a>> {
     ) -> Option<(Self, Vec<usize>)> {
         let streams = wire::split(bytes, MOST_STREAMS)?;
         let ([first, names], streams) = streams.split_first_chunk()?;
-        let mut channel = Channel::new(RangeDecoder::new(first), priors.counts, 0, ORDER_GROUPS);
-        let plan = Some(Plan::new(orders::code(&mut channel, &[], budget)?))
+        let mut model = ContextModel::new(RangeDecoder::new(first), priors.counts, 0, ORDER_SLOTS);
+        let plan = Some(Plan::new(orders::code(&mut model, &[], budget)?))
             .filter(|plan| plan.columns.len() == streams.len())?;
         let needed = plan.needed(wanted);
         let mut sizes: Vec<usize> = streams.iter().map(|stream| stream.len()).collect();
         plan.players().into_iter().for_each(|players| sizes[players] += names.len());
         let names = plan.needs_names(wanted, &needed).then(|| RangeDecoder::new(names));
         let coders = streams.iter().zip(needed).map(|(stream, needed)| needed.then(|| RangeDecoder::new(stream)));
-        Some((Self::new(channel, plan, names, coders, priors, Vec::new()), sizes))
+        Some((Self::new(model, plan, names, coders, priors, Vec::new()), sizes))
     }
 }
 

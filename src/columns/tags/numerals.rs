@@ -6,9 +6,9 @@ use super::known::Spelling;
 use super::letters;
 use crate::columns::budget::Budget;
 use crate::columns::field::{Field, ID_LENGTH, Kind, id_places};
-use crate::columns::purpose::{FORM, SAME_TEMPLATE, TAG_FIELD, TEMPLATE};
+use crate::columns::selector::{FORM, SAME_TEMPLATE, TAG_FIELD, TEMPLATE};
 use crate::columns::template::{self, Split};
-use crate::entropy::{Channel, Coder, Counter, hash_bytes, magnitude, mix};
+use crate::entropy::{Coder, ContextModel, Counter, hash_bytes, magnitude, mix};
 
 /// The numbers after this many in a value stay in its template.
 const MOST_FIELDS: usize = 8;
@@ -65,7 +65,7 @@ impl Numerals {
     /// without that near those of the last value.
     pub(super) fn code<C: Coder>(
         &mut self,
-        channel: &mut Channel<C>,
+        model: &mut ContextModel<C>,
         spelling: Spelling,
         given: &[u8],
         like: Option<&[u8]>,
@@ -75,7 +75,7 @@ impl Numerals {
         if !C::DECODES {
             split(given, spelling, &mut self.given);
         }
-        self.code_template(channel, budget)?;
+        self.code_template(model, budget)?;
         let seen = &mut self.seen[self.last];
         if let Some(like) = like {
             split(like, spelling, &mut self.like);
@@ -89,51 +89,50 @@ impl Numerals {
             let Some(kind) = kind else { continue };
             let (given, last) =
                 (self.given.fields.get(index).copied().unwrap_or_default(), seen.split.fields.get_mut(index)?);
-            let (slot, steps) = (mix(seen.hash, index as u64), seen.steps.get_mut(index)?);
-            let same_form = self.same_form.code(&mut channel.coder, given.form == last.form);
-            let form = if same_form { last.form } else { channel.byte(FORM, [kind as u64, slot], given.form) };
+            let (subject, steps) = (mix(seen.hash, index as u64), seen.steps.get_mut(index)?);
+            let same_form = self.same_form.code(&mut model.coder, given.form == last.form);
+            let form = if same_form { last.form } else { model.byte(FORM, [kind as u64, subject], given.form) };
             // Whole seconds are counted as such.
             let unit = if kind == Kind::Time && form / 4 % 4 == 0 { 1000 } else { 1 };
             let contexts = [
                 mix(kind as u64, moved),
-                mix(mix(slot, moved), u64::from(*steps & 0xff)),
-                mix(slot, u64::from(*steps >> 1 & 0x7f7f)),
+                mix(mix(subject, moved), u64::from(*steps & 0xff)),
+                mix(subject, u64::from(*steps >> 1 & 0x7f7f)),
             ];
             let value = match kind {
                 Kind::Id
-                    if channel.flag(SAME_TEMPLATE, [slot, mix(slot, (*steps).into())], given.value == last.value) =>
+                    if model.flag(SAME_TEMPLATE, [subject, mix(subject, (*steps).into())], given.value == last.value) =>
                 {
                     last.value
                 }
                 Kind::Id => {
                     let places = id_places(given.value);
                     let small = self.small_id[usize::from(self.last_id_small)]
-                        .code(&mut channel.coder, places.iter().all(|&place| place < 36));
+                        .code(&mut model.coder, places.iter().all(|&place| place < 36));
                     self.last_id_small = small;
                     let base = if small { 36 } else { 62 };
                     // Four characters at a time are as many as one choice can hold.
                     places.as_chunks::<4>().0.iter().fold(0, |id, four| {
-                        let number = channel
-                            .coder
-                            .choose(four.iter().fold(0, |number, place| number * base + place), base.pow(4));
+                        let number =
+                            model.coder.choose(four.iter().fold(0, |number, place| number * base + place), base.pow(4));
                         let place = |power: u32| {
                             if small { number / 36u32.pow(power) % 36 } else { number / 62u32.pow(power) % 62 }
                         };
                         [3, 2, 1, 0].into_iter().fold(id, |id, power| id * 62 + i64::from(place(power)))
                     })
                 }
-                Kind::BackRank => channel.coder.choose(given.value as u32, 960).into(),
-                _ if spelling == Spelling::Unrelated => (channel.number(
+                Kind::BackRank => model.coder.choose(given.value as u32, 960).into(),
+                _ if spelling == Spelling::Unrelated => (model.number(
                     TAG_FIELD,
-                    [slot, 0, mix(slot, magnitude(last.value as u64))],
+                    [subject, 0, mix(subject, magnitude(last.value as u64))],
                     (given.value / unit) as u64,
                     UNRELATED_DEPTH,
                 ) as i64)
                     .wrapping_mul(unit),
                 // After round 7.12 comes 8.1: a count starts again when the one before it moves.
-                Kind::Whole if moved != 0 => channel.number(TAG_FIELD, contexts, given.value as u64, NEAR_DEPTH) as i64,
+                Kind::Whole if moved != 0 => model.number(TAG_FIELD, contexts, given.value as u64, NEAR_DEPTH) as i64,
                 _ => {
-                    let step = channel.signed(
+                    let step = model.signed(
                         TAG_FIELD,
                         contexts,
                         (given.value / unit).wrapping_sub(last.value / unit),
@@ -152,10 +151,10 @@ impl Numerals {
         budget.spend(out.len())
     }
 
-    fn code_template<C: Coder>(&mut self, channel: &mut Channel<C>, budget: &mut Budget) -> Option<()> {
+    fn code_template<C: Coder>(&mut self, model: &mut ContextModel<C>, budget: &mut Budget) -> Option<()> {
         let last_hash = self.seen.get(self.last).map(|seen| seen.hash);
         if let Some(hash) = last_hash
-            && channel.flag(SAME_TEMPLATE, [0, hash], self.seen[self.last].split.template == self.given.template)
+            && model.flag(SAME_TEMPLATE, [0, hash], self.seen[self.last].split.template == self.given.template)
         {
             return Some(());
         }
@@ -163,15 +162,14 @@ impl Numerals {
             .places
             .get(&hash_bytes(&self.given.template))
             .filter(|&&place| self.seen[place].split.template == self.given.template);
-        let number =
-            channel.number(TEMPLATE, [0, last_hash.unwrap_or(0)], known.map_or(0, |&place| place as u64 + 1), 8);
+        let number = model.number(TEMPLATE, [0, last_hash.unwrap_or(0)], known.map_or(0, |&place| place as u64 + 1), 8);
         if let Some(place) = number.checked_sub(1) {
             self.last = usize::try_from(place).ok().filter(|&place| place < self.seen.len())?;
             return Some(());
         }
         let mut template = Vec::new();
         letters::code(
-            channel,
+            model,
             &self.given.template,
             self.seen.get(self.last).map_or(&[], |seen| &seen.split.template),
             &mut template,

@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::letters;
 use crate::columns::budget::Budget;
-use crate::columns::purpose::COUNT;
-use crate::entropy::{Channel, Coder};
+use crate::columns::selector::COUNT;
+use crate::entropy::{Coder, ContextModel};
 use crate::game::Game;
 
 /// Only lists of at most this many tags are merged, and only this many lists into this many orders.
@@ -67,16 +67,16 @@ fn merge<'a>(order: &[&'a [u8]], list: &[&'a [u8]]) -> Option<Vec<&'a [u8]>> {
     (merged.len() <= order.len() + list.len() / 4).then_some(merged)
 }
 
-pub(super) fn code<C: Coder>(channel: &mut Channel<C>, given: &[Order], budget: &mut Budget) -> Option<Vec<Order>> {
+pub(super) fn code<C: Coder>(model: &mut ContextModel<C>, given: &[Order], budget: &mut Budget) -> Option<Vec<Order>> {
     let mut orders = Vec::new();
-    for index in 0..channel.number(COUNT, [0], given.len() as u64, 2) {
+    for index in 0..model.number(COUNT, [0], given.len() as u64, 2) {
         budget.spend(1)?;
         let (names, mut order) = (given.get(index as usize).map_or(&[][..], Vec::as_slice), Order::new());
-        for place in 0..channel.number(COUNT, [1], names.len() as u64, 2) {
+        for place in 0..model.number(COUNT, [1], names.len() as u64, 2) {
             // A name stands in at least one game, in brackets and with a value.
             budget.spend(12)?;
             let mut name = Vec::new();
-            letters::code(channel, names.get(place as usize).map_or(&[], Vec::as_slice), &[], &mut name, budget)?;
+            letters::code(model, names.get(place as usize).map_or(&[], Vec::as_slice), &[], &mut name, budget)?;
             order.push(name);
         }
         orders.push(order);

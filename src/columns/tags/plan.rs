@@ -14,7 +14,7 @@ pub(super) struct Step {
     /// 1 for Black's tag of a pair.
     pub(super) side: usize,
     /// The tag's place in its order.
-    pub(super) slot: usize,
+    pub(super) place: usize,
 }
 
 pub(in crate::columns) struct Plan {
@@ -45,7 +45,7 @@ impl Plan {
         let mut plan_order = |order: &Order| {
             let mut taken = [[false; 2]; MOST_COLUMNS + SPECS.len()];
             let mut steps = Vec::new();
-            for (slot, name) in order.iter().enumerate() {
+            for (place, name) in order.iter().enumerate() {
                 let (name, side, rank, spec) = classify(name);
                 let column = columns
                     .iter()
@@ -57,8 +57,8 @@ impl Plan {
                     });
                 steps.push(
                     match column.filter(|&column| column > 0 && !std::mem::replace(&mut taken[column][side], true)) {
-                        Some(column) => (rank, Step { column, side, slot }),
-                        None => (SPECS.len(), Step { column: 0, side: 0, slot }),
+                        Some(column) => (rank, Step { column, side, place }),
+                        None => (SPECS.len(), Step { column: 0, side: 0, place }),
                     },
                 );
             }
@@ -90,9 +90,9 @@ impl Plan {
 
     /// Whether those columns also take the spelling of players' names.
     pub(super) fn needs_names(&self, wanted: &dyn Fn(&[u8]) -> bool, needed: &[bool]) -> bool {
-        let mention_players =
-            |(&needed, (_, spec)): (&bool, &(_, Spec))| needed && spec.mentions.contains(&Known::White);
-        wanted(b"White") || wanted(b"Black") || needed.iter().zip(&self.columns).any(mention_players)
+        let refer_to_players =
+            |(&needed, (_, spec)): (&bool, &(_, Spec))| needed && spec.refers_to.contains(&Known::White);
+        wanted(b"White") || wanted(b"Black") || needed.iter().zip(&self.columns).any(refer_to_players)
     }
 
     /// The columns that it takes to decode the tags that `wanted` holds for.
@@ -102,7 +102,7 @@ impl Plan {
             .orders
             .iter()
             .zip(&self.steps)
-            .flat_map(|(order, (steps, _))| steps.iter().filter(|step| wanted(&order[step.slot])));
+            .flat_map(|(order, (steps, _))| steps.iter().filter(|step| wanted(&order[step.place])));
         let mut pending: Vec<usize> = steps.map(|step| step.column).collect();
         while let Some(column) = pending.pop() {
             if !std::mem::replace(&mut needed[column], true) {

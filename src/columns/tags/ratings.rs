@@ -2,10 +2,10 @@
 //! change is a factor of the player's own times how far the result was from the expected one.
 
 use super::known::Known;
-use super::row::Row;
-use crate::columns::purpose::{KNOWN_RATING, NEW_RATING, RATING_CHANGE, RATING_HIT, SECOND_CHANGE};
+use super::values::TagValues;
+use crate::columns::selector::{KNOWN_RATING, NEW_RATING, RATING_CHANGE, RATING_HIT, SECOND_CHANGE};
 use crate::digits;
-use crate::entropy::{Channel, Coder, magnitude, mix};
+use crate::entropy::{Coder, ContextModel, magnitude, mix};
 
 /// Larger numbers are coded as any other text is.
 const LARGEST: i64 = 9999;
@@ -54,11 +54,11 @@ pub(super) struct Ratings {
 }
 
 /// How much better than expected a side did, of 256.
-fn surprise(row: &Row, side: usize) -> i64 {
-    let lead = row.ratings[side].zip(row.ratings[1 - side]).map_or(0, |(own, other)| own - other);
+fn surprise(tag_values: &TagValues, side: usize) -> i64 {
+    let lead = tag_values.ratings[side].zip(tag_values.ratings[1 - side]).map_or(0, |(own, other)| own - other);
     let (step, part) = ((lead.abs() / 50).min(15) as usize, lead.abs() % 50);
     let ahead = EXPECTED[step] + (EXPECTED[step + 1] - EXPECTED[step]) * part / 50;
-    let score = match row.text(Known::Result) {
+    let score = match tag_values.text(Known::Result) {
         Some(b"1-0") => [256, 0][side],
         Some(b"0-1") => [0, 256][side],
         _ => 128,
@@ -69,32 +69,37 @@ fn surprise(row: &Row, side: usize) -> i64 {
 impl Ratings {
     pub(super) fn code_rating<C: Coder>(
         &mut self,
-        channel: &mut Channel<C>,
-        row: &Row,
+        model: &mut ContextModel<C>,
+        tag_values: &TagValues,
         side: usize,
         given: i64,
     ) -> Option<i64> {
         // A player's serial number grows by two from 2, and is 0 where the tag is missing.
-        self.seated[side] = row.hash([Known::White, Known::Black][side]) as usize / 2;
+        self.seated[side] = tag_values.hash([Known::White, Known::Black][side]) as usize / 2;
         self.players.resize(self.players.len().max(self.seated[side] + 1), Player::default());
-        self.speed = row.speed().into();
+        self.speed = tag_values.speed().into();
         let player = &mut self.players[self.seated[side]];
-        let (expected, dialect) = (i64::from(player.next[self.speed]), mix(row.dialect, side as u64));
+        let (expected, dialect) = (i64::from(player.next[self.speed]), mix(tag_values.dialect, side as u64));
         let state = mix(u64::from(player.misses & 3), u64::from(player.unchanged));
         let white_missed = if side == 0 { 2 } else { self.white.1 };
-        let hit =
-            expected != 0 && channel.flag(RATING_HIT, [mix(mix(state, row.dialect), white_missed)], given == expected);
+        let hit = expected != 0
+            && model.flag(RATING_HIT, [mix(mix(state, tag_values.dialect), white_missed)], given == expected);
         let rating = if hit {
             expected
         } else if player.latest != 0 {
             let near = if expected != 0 { expected } else { player.latest.into() };
             let factor = magnitude(player.factor[self.speed] as u64 / 16);
             let known = u64::from(expected != 0);
-            near.checked_add(channel.signed(KNOWN_RATING, [mix(mix(known, row.dialect), factor / 2)], given - near, 3))?
+            near.checked_add(model.signed(
+                KNOWN_RATING,
+                [mix(mix(known, tag_values.dialect), factor / 2)],
+                given - near,
+                3,
+            ))?
         } else {
-            let near = row.ratings[0].filter(|_| side == 1).unwrap_or(self.last_rating);
+            let near = tag_values.ratings[0].filter(|_| side == 1).unwrap_or(self.last_rating);
             let contexts = [mix(dialect, near as u64 / 100), mix(mix(dialect, self.last_gap), self.speed as u64)];
-            near.checked_add(channel.signed(NEW_RATING, contexts, given - near, 3))?
+            near.checked_add(model.signed(NEW_RATING, contexts, given - near, 3))?
         };
         if !(0..=LARGEST).contains(&rating) {
             return None;
@@ -114,33 +119,36 @@ impl Ratings {
 
     pub(super) fn code_change<C: Coder>(
         &mut self,
-        channel: &mut Channel<C>,
-        row: &Row,
+        model: &mut ContextModel<C>,
+        tag_values: &TagValues,
         side: usize,
         given: i64,
     ) -> Option<i64> {
-        let surprise = surprise(row, side);
+        let surprise = surprise(tag_values, side);
         let mut nobody = Player::default();
-        let player =
-            self.players.get_mut(self.seated[side]).filter(|_| row.ratings[side].is_some()).unwrap_or(&mut nobody);
+        let player = self
+            .players
+            .get_mut(self.seated[side])
+            .filter(|_| tag_values.ratings[side].is_some())
+            .unwrap_or(&mut nobody);
         // Counted in the direction of the surprise, a change is seldom negative.
         let (direction, size) = (if surprise < 0 { -1 } else { 1 }, surprise.abs());
         let predict = |factor: i64| (factor * size / 2048 + 1) as u64;
         let own = i64::from(player.factor[self.speed]);
-        let newcomer = u64::from(row.ratings[side] == Some(1500));
+        let newcomer = u64::from(tag_values.ratings[side] == Some(1500));
         let base = if own > 0 { predict(own) as i64 / 2 } else { 0 };
-        let basis = mix(mix(row.dialect, u64::from(own > 0)), newcomer);
+        let basis = mix(mix(tag_values.dialect, u64::from(own > 0)), newcomer);
         let rough = if own > 0 { mix(magnitude(predict(own)), predict(own) & 1) } else { size as u64 / 6 };
         let difference = given * direction - base;
         let difference = if side == 0 || own > 0 {
-            channel.signed(RATING_CHANGE, [mix(basis, rough)], difference, 2)
+            model.signed(RATING_CHANGE, [mix(basis, rough)], difference, 2)
         } else {
             let contexts = [
                 mix(basis, rough),
                 mix(basis, predict(self.white.0).min(80)),
                 mix(mix(basis, magnitude(self.white.0 as u64)), size as u64 / 16),
             ];
-            channel.signed(SECOND_CHANGE, contexts, difference, 2)
+            model.signed(SECOND_CHANGE, contexts, difference, 2)
         };
         let gained = difference.checked_add(base).filter(|gained| gained.unsigned_abs() <= LARGEST as u64)?;
         let factor = (gained.abs() * 4096 / size.max(8)).clamp(1, i16::MAX.into());

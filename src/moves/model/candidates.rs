@@ -6,8 +6,8 @@
 use shakmaty::attacks::{king_attacks, pawn_attacks};
 use shakmaty::{Bitboard, Color, Role, Square};
 
+use super::features::Features;
 use super::layout::{self, STATES};
-use super::scene::Scene;
 use crate::rules::{bishop_attacks, knight_jumps, pawn_captures, reach, rook_attacks};
 use crate::simd::Kernel;
 
@@ -57,7 +57,7 @@ fn offset(from: Square, to: Square) -> usize {
     wide(to) + (7 * 16 + 7 - wide(from))
 }
 
-impl Scene<'_> {
+impl Features<'_> {
     /// Replaces what each of our pieces attacks by its legal targets, and returns those with any.
     #[inline(always)]
     pub(crate) fn find_moves(&mut self) -> Bitboard {
@@ -133,7 +133,7 @@ impl Scene<'_> {
         let harried =
             if last.role == 1 { pawn_attacks(Color::Black, last_square) } else { self.reach[last_square as usize] };
         let [lingers, shuffles] = self.lingering();
-        let plights = kernel.spread([
+        let all_threat_flags = kernel.expand([
             (self.hanging.0, 1),
             (self.legal.pinned.0, 2),
             (harried.0, 4),
@@ -144,16 +144,16 @@ impl Scene<'_> {
         let (in_check, chances) = (usize::from(self.legal.checkers.any()), self.chances());
         for from in movable {
             let (square, targets) = (from as usize, self.targets(from));
-            let (kind, plight) = (usize::from(self.kind[square]), usize::from(plights[square]));
+            let (kind, threat_flags) = (usize::from(self.kind[square]), usize::from(all_threat_flags[square]));
             let role = usize::from(KINDS[kind].0).min(5);
-            let chance = usize::from(kernel.meets(targets.0, &chances[role]));
+            let chance = usize::from(kernel.intersection_mask(targets.0, &chances[role]));
             let rows = [layout::PIECE_PLACE.index([kind, square]), layout::PIECE_CHANCES.index([role, chance])];
             let facts = [
-                layout::PIECE_HEAT.index([kind, self.heat[square].into()]),
+                layout::PIECE_ATTACK_STATE.index([kind, self.attack_state[square].into()]),
                 layout::PIECE_FREEDOM.index([in_check, kind, (targets & !self.losing[role]).count()]),
-                layout::PIECE_STAKES.index([prize, peril, last.captured.into(), role, plight & 1, chance & 31]),
+                layout::PIECE_STAKES.index([prize, peril, last.captured.into(), role, threat_flags & 1, chance & 31]),
                 layout::PIECE_NEAR_LAST.index([(last.role == 1).into(), role, offset(last_square, from)]),
-                layout::PIECE_REPLY.index([last.role.into(), kind, plight]),
+                layout::PIECE_REPLY.index([last.role.into(), kind, threat_flags]),
             ];
             visit(Candidate { square: from, rows, facts, place: square + 64 * usize::from(role > 0) });
         }
@@ -184,7 +184,7 @@ impl Scene<'_> {
         let aims = aims.map(|squares| squares.0);
         for to in self.targets(from) {
             let (square, sees) = (to as usize, reach(to, Role::ALL[role], occupied));
-            let aim = usize::from(kernel.meets(sees.0, &aims));
+            let aim = usize::from(kernel.intersection_mask(sees.0, &aims));
             let taken = usize::from(KINDS[usize::from(self.kind[square])].1);
             let loses = usize::from(self.losing[role].contains(to));
             let rows = [
@@ -195,7 +195,7 @@ impl Scene<'_> {
             let returns = lingers * usize::from(own.from == to as u8);
             let facts = [
                 layout::TARGET_PATH.index([role, from as usize, square]),
-                layout::TARGET_HEAT.index([role, hangs, taken, self.heat[square].into()]),
+                layout::TARGET_ATTACK_STATE.index([role, hangs, taken, self.attack_state[square].into()]),
                 layout::TARGET_NEAR_KING.index([role, loses, offset(self.their_king, to)]),
                 layout::TARGET_AIMS.index([role, returns, (sees & prey).more_than_one().into(), loses, aim]),
             ];

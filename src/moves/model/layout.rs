@@ -39,8 +39,8 @@ impl<const N: usize> Part<N> {
 
 /// A piece's states: defended or not, times safe, attacked, or attacked by a cheaper piece.
 pub(super) const STATES: usize = 6;
-/// The kinds of fight over a square. See `Scene::heat`.
-const HEATS: usize = 64;
+/// The kinds of fight over a square. See `Features::attack_state`.
+const ATTACK_STATES: usize = 64;
 /// Nothing, a pawn, a minor piece, a rook, a queen.
 const WORTHS: usize = 5;
 /// File and rank differences between two squares.
@@ -66,14 +66,14 @@ pub(super) const TARGET_STEP: Part<2> = Part::at(TARGET_EFFECT.end(), [6, 7 * 7]
 pub(crate) const OUTPUT_ROWS: usize = TARGET_STEP.end();
 
 // Single weights with a place of their own.
-pub(super) const PIECE_HEAT: Part<2> = Part::at(0, [6 * STATES, HEATS]);
-pub(super) const PIECE_FREEDOM: Part<3> = Part::at(PIECE_HEAT.end(), [2, 6 * STATES, 32]);
+pub(super) const PIECE_ATTACK_STATE: Part<2> = Part::at(0, [6 * STATES, ATTACK_STATES]);
+pub(super) const PIECE_FREEDOM: Part<3> = Part::at(PIECE_ATTACK_STATE.end(), [2, 6 * STATES, 32]);
 pub(super) const PIECE_STAKES: Part<6> = Part::at(PIECE_FREEDOM.end(), [WORTHS, WORTHS, 2, 6, 2, 32]);
 pub(super) const PIECE_NEAR_LAST: Part<3> = Part::at(PIECE_STAKES.end(), [2, 6, OFFSETS]);
 pub(super) const PIECE_REPLY: Part<3> = Part::at(PIECE_NEAR_LAST.end(), [7, 6 * STATES, 32]);
 pub(super) const TARGET_PATH: Part<3> = Part::at(PIECE_REPLY.end(), [6, 64, 64]);
-pub(super) const TARGET_HEAT: Part<4> = Part::at(TARGET_PATH.end(), [6, 2, WORTHS, HEATS]);
-pub(super) const TARGET_NEAR_KING: Part<3> = Part::at(TARGET_HEAT.end(), [6, 2, OFFSETS]);
+pub(super) const TARGET_ATTACK_STATE: Part<4> = Part::at(TARGET_PATH.end(), [6, 2, WORTHS, ATTACK_STATES]);
+pub(super) const TARGET_NEAR_KING: Part<3> = Part::at(TARGET_ATTACK_STATE.end(), [6, 2, OFFSETS]);
 pub(super) const TARGET_AIMS: Part<5> = Part::at(TARGET_NEAR_KING.end(), [6, 3, 2, 2, 256]);
 
 // Single weights that are found by a hash: of earlier moves or the position, or of the opening's name.

@@ -4,17 +4,17 @@
 mod candidates;
 mod context;
 mod control;
+mod features;
 pub(crate) mod layout;
 mod odds;
-mod scene;
 
 pub(crate) use candidates::Candidate;
 #[cfg(feature = "train")]
 pub(crate) use candidates::{Piece, Target};
 pub(crate) use context::{Context, Hints};
+pub(crate) use features::{Features, HASHED_CONTEXTS};
 use layout::{FILE_BYTES, OUTPUTS_START, ROW_SCALE, RUN, SCORE_SCALE, WEIGHTS_START};
 use odds::Odds;
-pub(crate) use scene::{MEMORIES, Scene};
 use shakmaty::{Chess, Move, Rank, Role};
 
 use crate::entropy::Coder;
@@ -36,8 +36,8 @@ fn input_row(index: u32) -> &'static InputRow {
 }
 
 #[inline(always)]
-fn runs(starts: [u32; MEMORIES]) -> [&'static [u8; RUN]; MEMORIES] {
-    let mut runs = [&[0; RUN]; MEMORIES];
+fn runs(starts: [u32; HASHED_CONTEXTS]) -> [&'static [u8; RUN]; HASHED_CONTEXTS] {
+    let mut runs = [&[0; RUN]; HASHED_CONTEXTS];
     for (run, start) in runs.iter_mut().zip(starts) {
         *run = FILE.0[WEIGHTS_START + start as usize..].first_chunk().unwrap_or(run);
     }
@@ -49,7 +49,7 @@ fn runs(starts: [u32; MEMORIES]) -> [&'static [u8; RUN]; MEMORIES] {
 fn score<K: Kernel, const ROWS: usize, const FACTS: usize>(
     kernel: K,
     hidden: &K::Hidden,
-    runs: &[&[u8; RUN]; MEMORIES],
+    runs: &[&[u8; RUN]; HASHED_CONTEXTS],
     candidate: Candidate<ROWS, FACTS>,
 ) -> i32 {
     const SHIFT: u32 = (ROW_SCALE * ROW_SCALE / SCORE_SCALE).ilog2();
@@ -79,18 +79,18 @@ pub(crate) fn code<C: Coder>(
 ) -> Option<Move> {
     let legal = Legal::new(position);
     let view = &legal.view;
-    let mut scene = Scene::new(kernel, &legal, context);
-    let movable = scene.find_moves();
-    let mut sums = kernel.zeros();
-    scene.each_input(
+    let mut features = Features::new(kernel, &legal, context);
+    let movable = features.find_moves();
+    let mut accumulator = kernel.zeros();
+    features.each_input(
         #[inline(always)]
-        |index| kernel.add(&mut sums, input_row(index)),
+        |index| kernel.add(&mut accumulator, input_row(index)),
     );
-    let (hidden, mut odds) = (kernel.clip(sums), Odds::new());
+    let (hidden, mut odds) = (kernel.clip(accumulator), Odds::new());
 
     if movable.more_than_one() {
-        let runs = runs(scene.runs(None));
-        scene.each_piece(
+        let runs = runs(features.runs(None));
+        features.each_piece(
             kernel,
             movable,
             #[inline(always)]
@@ -99,10 +99,10 @@ pub(crate) fn code<C: Coder>(
     }
     let from = odds.code(coder, movable, given.and_then(Move::from).map(|from| view.mirror(from)))?;
 
-    let targets = scene.targets(from);
+    let targets = features.targets(from);
     if targets.more_than_one() {
-        let runs = runs(scene.runs(Some(from)));
-        scene.each_target(
+        let runs = runs(features.runs(Some(from)));
+        features.each_target(
             kernel,
             from,
             #[inline(always)]

@@ -1,9 +1,9 @@
 //! Finds the style that leaves a game the fewest patches. This is the encoder's choice alone:
 //! any style with its patches gives the right text.
 
-use super::style::{Knob, SETTINGS, Style};
+use super::style::{SETTINGS, Style, StyleOption};
 use super::{Layout, Patch, Writer};
-use crate::game::{Game, Item, NoteKind, Span};
+use crate::game::{AnnotationKind, Game, Item, Span};
 
 /// How many styles are kept for files that mix several.
 const RECENT_STYLES: usize = 8;
@@ -84,9 +84,9 @@ impl Fitter {
                     patches.push(patch);
                     Some(())
                 });
-                for (segment, note, original) in unwrapped {
+                for (segment, annotation, original) in unwrapped {
                     if patches.binary_search_by_key(&segment, |patch| patch.segment).is_ok() {
-                        game.notes[note].kind = NoteKind::Comment(original);
+                        game.annotations[annotation].kind = AnnotationKind::Comment(original);
                     }
                 }
                 patches.clear();
@@ -111,7 +111,7 @@ impl Fitter {
         actual: Actual<'a>,
         mut differs: impl FnMut(Patch, &'a [u8]) -> Option<()>,
     ) {
-        self.writer.pen.change(style);
+        self.writer.formatter.change(style);
         self.scratch.clear();
         self.writer.write_segments(game, &mut self.scratch, |index, out, start| {
             let segment = actual.segment(index);
@@ -172,11 +172,12 @@ impl Fitter {
     /// Makes the changes that help, those that help most first, until none does.
     fn descend(&mut self, game: &Game, actual: Actual, changes: &[Change], best: &mut (Style, usize)) {
         let apply = |style: Style, change: Change| {
-            change.into_iter().fold(style, |style, (knob, setting)| style.with(knob, setting))
+            change.into_iter().fold(style, |style, (option, setting)| style.with(option, setting))
         };
         for _ in 0..MOST_ROUNDS {
             let (style, bound) = *best;
-            let width = |step| [(Knob::Width as usize, style.get(Knob::Width).saturating_add_signed(step)); 3];
+            let width =
+                |step| [(StyleOption::Width as usize, style.get(StyleOption::Width).saturating_add_signed(step)); 3];
             let new = changes
                 .iter()
                 .copied()
@@ -194,24 +195,27 @@ impl Fitter {
     }
 }
 
-/// Up to three knobs with their new settings. Fewer are given by repeating one.
+/// Up to three options with their new settings. Fewer are given by repeating one.
 type Change = [(usize, u8); 3];
 
-/// Every setting of every knob, and together those that may only help together.
+/// Every setting of every option, and together those that may only help together.
 fn changes(widths: [u8; 3]) -> Vec<Change> {
-    let settings = |knob: usize| (0..SETTINGS[knob].len() as u8).map(move |setting| (knob, setting));
+    let settings = |option: usize| (0..SETTINGS[option].len() as u8).map(move |setting| (option, setting));
     let mut changes: Vec<Change> = (0..SETTINGS.len()).flat_map(settings).map(|setting| [setting; 3]).collect();
-    for setting in settings(Knob::Wrap as usize).chain(settings(Knob::Flow as usize)) {
-        changes.extend(widths.map(|width| [setting, setting, (Knob::Width as usize, width)]));
+    for setting in settings(StyleOption::Wrap as usize).chain(settings(StyleOption::Flow as usize)) {
+        changes.extend(widths.map(|width| [setting, setting, (StyleOption::Width as usize, width)]));
     }
     changes.extend(
-        settings(Knob::BeforeResult as usize).map(|setting| [setting, setting, (Knob::ResultWraps as usize, 1)]),
+        settings(StyleOption::BeforeResult as usize)
+            .map(|setting| [setting, setting, (StyleOption::ResultWraps as usize, 1)]),
     );
     for after_numbers in 0..=2 {
-        let (always, gap) = ((Knob::BlackNumbers as usize, 2), (Knob::AfterBlackDots as usize, after_numbers));
-        changes.extend(settings(Knob::BlackDots as usize).map(|setting| [setting, always, gap]));
-        let [white, black] = [Knob::AfterDot, Knob::AfterBlackDots].map(|knob| (knob as usize, after_numbers));
-        changes.extend(settings(Knob::Space as usize).map(|setting| [setting, white, black]));
+        let (always, gap) =
+            ((StyleOption::BlackNumbers as usize, 2), (StyleOption::AfterBlackDots as usize, after_numbers));
+        changes.extend(settings(StyleOption::BlackDots as usize).map(|setting| [setting, always, gap]));
+        let [white, black] =
+            [StyleOption::AfterDot, StyleOption::AfterBlackDots].map(|option| (option as usize, after_numbers));
+        changes.extend(settings(StyleOption::Space as usize).map(|setting| [setting, white, black]));
     }
     changes
 }
@@ -226,21 +230,21 @@ fn line_widths(game: &Game, actual: Actual) -> [u8; 3] {
     [longest, shortest - 1, 79].map(|width| width.min(255) as u8)
 }
 
-/// Turns line breaks in comments into spaces. Gives each such comment's segment, note and old text.
+/// Turns line breaks in comments into spaces. Gives each such comment's segment, annotation and old text.
 fn unwrap_comments(game: &mut Game) -> Vec<(u32, usize, Span)> {
     let mut wrapped = Vec::new();
-    let notes = game
+    let annotations = game
         .items()
         .enumerate()
-        .filter_map(|(item, kind)| if let Item::Note(kind) = kind { Some((item, kind)) } else { None });
-    for (note, (item, kind)) in notes.enumerate() {
-        if let NoteKind::Comment(text) = kind
+        .filter_map(|(item, kind)| if let Item::Annotation(kind) = kind { Some((item, kind)) } else { None });
+    for (annotation, (item, kind)) in annotations.enumerate() {
+        if let AnnotationKind::Comment(text) = kind
             && memchr::memchr2(b'\n', b'\r', game.text(text)).is_some()
         {
-            wrapped.push(((game.tags.len() + item) as u32, note, text));
+            wrapped.push(((game.tags.len() + item) as u32, annotation, text));
         }
     }
-    for &(_, note, text) in &wrapped {
+    for &(_, annotation, text) in &wrapped {
         let mut flat = game.text(text).to_vec();
         // A break after the brace stands for a space only in a comment that is padded with spaces.
         let padded = flat.last().is_some_and(u8::is_ascii_whitespace);
@@ -249,7 +253,7 @@ fn unwrap_comments(game: &mut Game) -> Vec<(u32, usize, Span)> {
         }
         flat.dedup_by(|next, byte| (*byte, *next) == (b'\r', b'\n'));
         flat.iter_mut().filter(|byte| b"\n\r".contains(byte)).for_each(|byte| *byte = b' ');
-        game.notes[note].kind = NoteKind::Comment(game.store(&flat));
+        game.annotations[annotation].kind = AnnotationKind::Comment(game.store(&flat));
     }
     wrapped
 }

@@ -1,14 +1,14 @@
 //! How a game is written: a style, and patches for where the text departs from it.
 //!
-//! A game's text is a row of segments: one for each tag, move and note and for the result, each
+//! A game's text is a row of segments: one for each tag, move and annotation and for the result, each
 //! with the blanks and the move number before it, and a last one up to the next game.
 
 mod fit;
+mod formatter;
+mod lines;
 mod movetext;
 mod notation;
-mod page;
 mod patch;
-mod pen;
 mod style;
 mod writer;
 

@@ -1,10 +1,10 @@
-//! A style is one setting for each of a row of knobs. Setting 0 is export format, as Lichess writes it.
+//! A style is one setting for each of a row of options. Setting 0 is export format, as Lichess writes it.
 
-/// In a setting, stands for whatever [`Knob::Space`] is. A line feed stands for [`Knob::Newline`].
+/// In a setting, stands for whatever [`StyleOption::Space`] is. A line feed stands for [`StyleOption::Newline`].
 pub(super) const SPACE: u8 = b'_';
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Knob {
+pub(super) enum StyleOption {
     Newline,
     BetweenTags,
     BeforeMoves,
@@ -54,8 +54,8 @@ const TIGHT_GAPS: &[&[u8]] = &[b"", b"_", b"\n"];
 const CAPTURES: &[&[u8]] = &[b"x", b"", b":", b"X", "×".as_bytes(), b"-"];
 const AFTER_NUMBER: &[&[u8]] = &[b"_", b"", b" ", "\u{a0}".as_bytes(), b"\xa0", b"\t", b"  "];
 
-/// The settings of each knob but the width. Most are the text to write; the rest are names.
-pub(super) const SETTINGS: [&[&[u8]]; Knob::Width as usize] = [
+/// The settings of each option but the width. Most are the text to write; the rest are names.
+pub(super) const SETTINGS: [&[&[u8]]; StyleOption::Width as usize] = [
     &[b"\n", b"\r\n", b"\r", b"\r\r\n", b" \n", b" \r\n"],
     &[b"\n", b" ", b"", b"\n\n"],
     &[b"\n\n", b"\n", b" ", b"\n\n\n", b"\n\n\n\n", b"", b"\n\n "],
@@ -79,7 +79,7 @@ pub(super) const SETTINGS: [&[&[u8]]; Knob::Width as usize] = [
         b"\x85",
     ],
     AFTER_NUMBER,
-    &[b"after comments", b"after variations", b"always", b"after any note", b"at the start of a line", b"never"],
+    &[b"after comments", b"after variations", b"always", b"after any annotation", b"at the start of a line", b"never"],
     &[b"_", b"\n", b"__", b"_\n", b" "],
     &[b"from the FEN", b"1"],
     &[b"Nf3", b"Ng1-f3", b"Ng1f3", b"g1f3", b"g1-f3", b"Ngf3", b"N1f3", b"Ng1f3 e4"],
@@ -129,19 +129,19 @@ pub(super) const SETTINGS: [&[&[u8]]; Knob::Width as usize] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Style([u8; Self::KNOBS]);
+pub(crate) struct Style([u8; Self::OPTIONS]);
 
 impl Default for Style {
     fn default() -> Self {
-        Self([0; Self::KNOBS])
+        Self([0; Self::OPTIONS])
     }
 }
 
 impl Style {
-    pub(crate) const KNOBS: usize = Knob::Width as usize + 1;
+    pub(crate) const OPTIONS: usize = StyleOption::Width as usize + 1;
 
-    /// `None` if a knob has no such setting.
-    pub(crate) fn new(settings: [u8; Self::KNOBS]) -> Option<Self> {
+    /// `None` if an option has no such setting.
+    pub(crate) fn new(settings: [u8; Self::OPTIONS]) -> Option<Self> {
         SETTINGS
             .iter()
             .zip(settings)
@@ -151,41 +151,41 @@ impl Style {
 
     /// Export format: lines of at most 79 columns.
     pub(crate) fn wrapped() -> Self {
-        Self::default().with(Knob::Wrap as usize, 2).with(Knob::Width as usize, 79)
+        Self::default().with(StyleOption::Wrap as usize, 2).with(StyleOption::Width as usize, 79)
     }
 
-    pub(crate) fn settings(&self) -> [u8; Self::KNOBS] {
+    pub(crate) fn settings(&self) -> [u8; Self::OPTIONS] {
         self.0
     }
 
-    pub(super) fn with(mut self, knob: usize, setting: u8) -> Self {
-        self.0[knob] = setting;
+    pub(super) fn with(mut self, option: usize, setting: u8) -> Self {
+        self.0[option] = setting;
         self
     }
 
     #[inline]
-    pub(super) fn get(&self, knob: Knob) -> u8 {
-        self.0[knob as usize]
+    pub(super) fn get(&self, option: StyleOption) -> u8 {
+        self.0[option as usize]
     }
 
-    pub(super) fn text(&self, knob: Knob) -> &'static [u8] {
-        SETTINGS[knob as usize][usize::from(self.get(knob))]
+    pub(super) fn text(&self, option: StyleOption) -> &'static [u8] {
+        SETTINGS[option as usize][usize::from(self.get(option))]
     }
 
     /// Whether pgn-reader sees games in this style as plypack does, and stops at their end.
     pub(crate) fn is_regular(&self) -> bool {
         let plain = [
-            Knob::BetweenTags,
-            Knob::Space,
-            Knob::Form,
-            Knob::Pieces,
-            Knob::PieceCapture,
-            Knob::PawnCapture,
-            Knob::Dash,
-            Knob::Draw,
+            StyleOption::BetweenTags,
+            StyleOption::Space,
+            StyleOption::Form,
+            StyleOption::Pieces,
+            StyleOption::PieceCapture,
+            StyleOption::PawnCapture,
+            StyleOption::Dash,
+            StyleOption::Draw,
         ];
-        plain.into_iter().all(|knob| self.get(knob) == 0)
-            && self.get(Knob::Newline) < 2
-            && matches!(self.get(Knob::AfterGame), 0..=2)
+        plain.into_iter().all(|option| self.get(option) == 0)
+            && self.get(StyleOption::Newline) < 2
+            && matches!(self.get(StyleOption::AfterGame), 0..=2)
     }
 }

@@ -1,26 +1,26 @@
 //! Writes a game, segment by segment.
 
 use super::Layout;
-use super::page::Page;
-use super::pen::Pen;
-use super::style::{Knob, Style};
+use super::formatter::Formatter;
+use super::lines::Lines;
+use super::style::{Style, StyleOption};
 use crate::game::Game;
 
 /// Writes games with their layouts.
 pub(crate) struct Writer {
-    pub(super) pen: Pen,
+    pub(super) formatter: Formatter,
 }
 
 impl Default for Writer {
     fn default() -> Self {
-        Self { pen: Pen::new(Style::default()) }
+        Self { formatter: Formatter::new(Style::default()) }
     }
 }
 
 impl Writer {
-    /// Appends a game's exact text. `None` if the layout or the notes do not fit the game.
+    /// Appends a game's exact text. `None` if the layout or the annotations do not fit the game.
     pub(crate) fn write(&mut self, game: &Game, layout: &Layout, out: &mut Vec<u8>) -> Option<()> {
-        self.pen.change(layout.style);
+        self.formatter.change(layout.style);
         let mut patches = layout.patches.as_slice();
         self.write_segments(game, out, |segment, out, start| match patches.split_first() {
             Some((patch, rest)) if patch.segment as usize == segment => {
@@ -40,21 +40,21 @@ impl Writer {
         out: &mut Vec<u8>,
         amend: impl FnMut(usize, &mut Vec<u8>, usize) -> Option<()>,
     ) -> Option<()> {
-        let pen = &self.pen;
-        let mut page = Page::new(pen, game, out, amend);
+        let formatter = &self.formatter;
+        let mut lines = Lines::new(formatter, game, out, amend);
         for (index, tag) in game.tags.iter().enumerate() {
             if index > 0 {
-                pen.word(Knob::BetweenTags).write(page.out);
+                formatter.text(StyleOption::BetweenTags).write(lines.out);
             }
-            page.out.push(b'[');
-            page.out.extend_from_slice(game.text(tag.name));
-            page.out.extend_from_slice(b" \"");
-            page.out.extend_from_slice(game.text(tag.value));
-            page.out.extend_from_slice(b"\"]");
-            page.end_segment()?;
+            lines.out.push(b'[');
+            lines.out.extend_from_slice(game.text(tag.name));
+            lines.out.extend_from_slice(b" \"");
+            lines.out.extend_from_slice(game.text(tag.value));
+            lines.out.extend_from_slice(b"\"]");
+            lines.end_segment()?;
         }
-        page.write_movetext()?;
-        pen.word(Knob::AfterGame).write(page.out);
-        page.end_segment()
+        lines.write_movetext()?;
+        formatter.text(StyleOption::AfterGame).write(lines.out);
+        lines.end_segment()
     }
 }

@@ -4,7 +4,7 @@ use memchr::{memchr2, memchr3};
 
 use super::tags::tag;
 use super::tokens::{Token, lex};
-use crate::game::Marker;
+use crate::game::TerminationMarker;
 
 /// Unicode spaces and byte order marks.
 const WIDE_BLANKS: [&str; 8] =
@@ -105,7 +105,8 @@ pub(crate) fn starts_afresh(text: &[u8], at: usize) -> bool {
         return false;
     }
     let before = text[..at].trim_ascii_end();
-    let after_result = Marker::spellings().any(|(marker, word)| marker != Marker::BothLose && before.ends_with(word));
+    let after_result = TerminationMarker::spellings()
+        .any(|(marker, word)| marker != TerminationMarker::BothLose && before.ends_with(word));
     let after_blank_line = skip_blanks(text, before.len()).1 > 1;
     if starts_with_tag(line) {
         let signs = [line.starts_with(b"[Event "), after_blank_line, !before.ends_with(b"]")];
@@ -123,7 +124,7 @@ pub(crate) fn continues_game(before: &[u8], after: &[u8]) -> bool {
     let starts_game = if starts_with_tag(after) {
         !in_tags || after.starts_with(b"[Event ")
     } else {
-        let has_result = Marker::spellings().any(|(_, word)| before.ends_with(word));
+        let has_result = TerminationMarker::spellings().any(|(_, word)| before.ends_with(word));
         let at_move_one = || lex(after).0 == Token::Number { first: true } && !in_number && !in_tags;
         !after.is_empty() && starts_with_moves(after) && (has_result || at_move_one())
     };

@@ -16,7 +16,7 @@ use crate::game::{Cause, Game};
 
 pub(super) struct Reading {
     pub(super) game: Game,
-    /// Where each tag, move, note and the result ends, and last where the next game starts.
+    /// Where each tag, move, annotation and the result ends, and last where the next game starts.
     pub(super) ends: Vec<u32>,
     pub(super) problem_offset: usize,
 }

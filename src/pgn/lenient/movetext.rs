@@ -1,11 +1,11 @@
-//! The moves and notes of a game. After a fault, the rest of its line is kept as text.
+//! The moves and annotations of a game. After a fault, the rest of its line is kept as text.
 
 use shakmaty::CastlingSide;
 
 use super::bounds::{comment_end, line_end, skip_blanks, starts_afresh, starts_with_tag};
 use super::tokens::{Token, lex};
 use super::{Lenient, Written};
-use crate::game::{Cause, MAX_ITEMS, Marker, NoteKind};
+use crate::game::{AnnotationKind, Cause, MAX_ITEMS, TerminationMarker};
 
 /// A stretch that is being passed over.
 struct Unread {
@@ -112,14 +112,15 @@ impl Lenient<'_> {
     }
 
     /// `0-0` is a result, not castling, if the tags say so, it has no number and nothing follows.
-    fn marker(&self, token: Token, start: usize, length: usize, numbered: bool) -> Option<Marker> {
+    fn marker(&self, token: Token, start: usize, length: usize, numbered: bool) -> Option<TerminationMarker> {
         match token {
             Token::Marker(marker) => Some(marker),
             Token::Move(Written::Castle(CastlingSide::KingSide))
                 if !numbered && &self.text[start..start + length] == b"0-0" =>
             {
                 let ends = self.ends_game(start + length) || self.builder.game.plies.is_empty();
-                (ends && self.builder.game.values("Result").next() == Some(b"0-0")).then_some(Marker::BothLose)
+                (ends && self.builder.game.values("Result").next() == Some(b"0-0"))
+                    .then_some(TerminationMarker::BothLose)
             }
             _ => None,
         }
@@ -135,12 +136,12 @@ impl Lenient<'_> {
         };
         self.at = end;
         let game = &mut self.builder.game;
-        let note = match self.text[start] {
-            b'{' if keep => NoteKind::Comment(game.store(&self.text[start + 1..end - 1])),
-            b';' if keep => NoteKind::LineComment(game.store(&self.text[start + 1..end])),
+        let annotation = match self.text[start] {
+            b'{' if keep => AnnotationKind::Comment(game.store(&self.text[start + 1..end - 1])),
+            b';' if keep => AnnotationKind::LineComment(game.store(&self.text[start + 1..end])),
             _ => return true,
         };
-        game.push_note(note);
+        game.push_annotation(annotation);
         self.ends.push(end as u32);
         true
     }
@@ -149,8 +150,8 @@ impl Lenient<'_> {
         let builder = &mut self.builder;
         match token {
             Token::Move(written) => builder.play(written.resolve(&builder.cursor.now)?).ok_or(Cause::IllegalMove)?,
-            Token::Nag(nag) => builder.game.push_note(NoteKind::Nag(nag)),
-            Token::Sign(sign) => builder.game.push_note(NoteKind::Sign(sign)),
+            Token::Nag(nag) => builder.game.push_annotation(AnnotationKind::Nag(nag)),
+            Token::Sign(sign) => builder.game.push_annotation(AnnotationKind::Sign(sign)),
             Token::Open => builder.open().ok_or(if builder.cursor.before.is_some() {
                 Cause::TooDeep
             } else {
@@ -173,7 +174,7 @@ impl Lenient<'_> {
         let last_end = self.ends.last().map_or(0, |&end| end as usize);
         if let Some(start) = unread.map(|unread| unread.start.max(last_end)).filter(|&start| start < self.at) {
             let text = self.builder.game.store(&self.text[start..self.at]);
-            self.builder.game.push_note(NoteKind::Unread(text));
+            self.builder.game.push_annotation(AnnotationKind::Unread(text));
             self.ends.push(self.at as u32);
         }
     }

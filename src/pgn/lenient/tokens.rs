@@ -2,7 +2,7 @@
 
 use super::bounds::skip_blanks;
 use super::written::Written;
-use crate::game::Marker;
+use crate::game::TerminationMarker;
 use crate::pgn::layout::{MARKS, SIGNS};
 
 /// Words that say nothing about the moves. They are kept as layout.
@@ -16,7 +16,7 @@ pub(crate) enum Token {
     Number {
         first: bool,
     },
-    Marker(Marker),
+    Marker(TerminationMarker),
     Nag(u8),
     Sign(u8),
     Open,
@@ -38,7 +38,7 @@ pub(crate) fn lex(text: &[u8]) -> (Token, usize) {
     if let Some((written, length)) = Written::parse(text) {
         return (Token::Move(written), length);
     }
-    if let Some((marker, length)) = Marker::parse(text) {
+    if let Some((marker, length)) = TerminationMarker::parse(text) {
         return (Token::Marker(marker), length);
     }
     match text {

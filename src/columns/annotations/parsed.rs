@@ -7,7 +7,7 @@ use shakmaty::variant::VariantPosition;
 use crate::columns::budget::Budget;
 use crate::columns::field::{Field, Kind};
 use crate::columns::template::{self, Split};
-use crate::game::{Cursor, Game, Item, NoteKind, Ply, Span};
+use crate::game::{AnnotationKind, Cursor, Game, Item, Ply, Span};
 use crate::pgn::{Written, write_move};
 
 /// In the form of a line: it starts before the move that its comment follows; it is in UCI.
@@ -23,14 +23,14 @@ const LEAST_USES: u32 = 3;
 const LONGEST_TEMPLATED: usize = 4096;
 
 #[derive(Default)]
-pub(in crate::columns) struct Draft {
+pub(in crate::columns) struct ParsedComments {
     /// For each comment, its template's number and how many fields it has.
     pub(in crate::columns) comments: Vec<(u32, u32)>,
     pub(in crate::columns) fields: Vec<(Kind, Field)>,
     pub(in crate::columns) lines: Vec<Ply>,
 }
 
-impl Draft {
+impl ParsedComments {
     pub(in crate::columns) fn clear(&mut self) {
         self.comments.clear();
         self.fields.clear();
@@ -63,33 +63,33 @@ impl Templates {
     }
 
     /// Takes apart the comments of all of a block's games.
-    pub(in crate::columns) fn draft<'a>(games: impl Iterator<Item = &'a Game> + Clone) -> (Self, Vec<Draft>) {
+    pub(in crate::columns) fn parse<'a>(games: impl Iterator<Item = &'a Game> + Clone) -> (Self, Vec<ParsedComments>) {
         let (mut templates, mut split) = (Self::default(), Split::default());
-        let mut drafts: Vec<Draft> =
-            games.clone().map(|game| templates.draft_game(game, &mut split, |_| true)).collect();
+        let mut all_parsed: Vec<ParsedComments> =
+            games.clone().map(|game| templates.parse_game(game, &mut split, |_| true)).collect();
         let uses = templates.uses.clone();
-        for (game, draft) in games.zip(&mut drafts) {
-            let recurs = |comment: usize| uses[draft.comments[comment].0 as usize] >= LEAST_USES;
-            if !(0..draft.comments.len()).all(recurs) {
-                *draft = templates.draft_game(game, &mut split, recurs);
+        for (game, parsed) in games.zip(&mut all_parsed) {
+            let recurs = |comment: usize| uses[parsed.comments[comment].0 as usize] >= LEAST_USES;
+            if !(0..parsed.comments.len()).all(recurs) {
+                *parsed = templates.parse_game(game, &mut split, recurs);
             }
         }
-        (templates, drafts)
+        (templates, all_parsed)
     }
 
-    fn draft_game(&mut self, game: &Game, split: &mut Split, all_numbers: impl Fn(usize) -> bool) -> Draft {
-        let mut draft = Draft::default();
-        if game.notes.is_empty() {
-            return draft;
+    fn parse_game(&mut self, game: &Game, split: &mut Split, all_numbers: impl Fn(usize) -> bool) -> ParsedComments {
+        let mut parsed = ParsedComments::default();
+        if game.annotations.is_empty() {
+            return parsed;
         }
         let quotes_moves =
             [&b"pv"[..], b"PV", ADVICE].iter().any(|label| memchr::memmem::find(&game.bytes, label).is_some());
         let mut cursor = game.start().ok().filter(|_| quotes_moves).map(Cursor::new);
         for item in game.items() {
             match (item, &mut cursor) {
-                (Item::Note(NoteKind::Comment(text) | NoteKind::LineComment(text)), cursor) => {
+                (Item::Annotation(AnnotationKind::Comment(text) | AnnotationKind::LineComment(text)), cursor) => {
                     let text = game.text(text);
-                    let all_numbers = text.len() <= LONGEST_TEMPLATED && all_numbers(draft.comments.len());
+                    let all_numbers = text.len() <= LONGEST_TEMPLATED && all_numbers(parsed.comments.len());
                     let may_start = |byte: u8| {
                         byte.is_ascii_digit()
                             || b"+-#M".contains(&byte)
@@ -97,31 +97,33 @@ impl Templates {
                     };
                     split.set(text, may_start, |at| {
                         let line =
-                            || find_line(text, at, cursor.as_ref()?, &mut draft.lines).map(|line| (Kind::Line, line));
+                            || find_line(text, at, cursor.as_ref()?, &mut parsed.lines).map(|line| (Kind::Line, line));
                         find_number(text, at, all_numbers)
                             .or_else(line)
-                            .inspect(|&(kind, (field, _))| draft.fields.push((kind, field)))
+                            .inspect(|&(kind, (field, _))| parsed.fields.push((kind, field)))
                     });
-                    draft.comments.push((self.number(&split.template), split.fields.len() as u32));
+                    parsed.comments.push((self.number(&split.template), split.fields.len() as u32));
                 }
-                (Item::Mainline(ply) | Item::Note(NoteKind::Move(ply)), Some(cursor)) => {
+                (Item::Mainline(ply) | Item::Annotation(AnnotationKind::Move(ply)), Some(cursor)) => {
                     _ = Ply::play_unmarked(cursor.step(), ply.played)
                 }
-                (Item::Note(NoteKind::Open), Some(cursor)) => _ = cursor.open(),
-                (Item::Note(NoteKind::Close), Some(cursor)) => _ = cursor.close(),
+                (Item::Annotation(AnnotationKind::Open), Some(cursor)) => _ = cursor.open(),
+                (Item::Annotation(AnnotationKind::Close), Some(cursor)) => _ = cursor.close(),
                 _ => {}
             }
         }
-        draft
+        parsed
     }
 
     /// Gives a decoded game's comments their text.
-    pub(in crate::columns) fn join(&self, draft: &Draft, game: &mut Game, budget: &mut Budget) -> Option<()> {
+    pub(in crate::columns) fn join(&self, parsed: &ParsedComments, game: &mut Game, budget: &mut Budget) -> Option<()> {
         let (mut comments, mut fields, mut lines) =
-            (draft.comments.iter(), draft.fields.iter(), draft.lines.as_slice());
-        let Game { notes, bytes, .. } = game;
-        for note in notes {
-            let (NoteKind::Comment(text) | NoteKind::LineComment(text)) = &mut note.kind else { continue };
+            (parsed.comments.iter(), parsed.fields.iter(), parsed.lines.as_slice());
+        let Game { annotations, bytes, .. } = game;
+        for annotation in annotations {
+            let (AnnotationKind::Comment(text) | AnnotationKind::LineComment(text)) = &mut annotation.kind else {
+                continue;
+            };
             let start = bytes.len();
             for (literal, kind) in template::parts(self.spans[comments.next()?.0 as usize].of(&self.store)) {
                 bytes.extend_from_slice(literal);

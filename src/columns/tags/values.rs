@@ -27,7 +27,7 @@ impl Value {
 }
 
 #[derive(Default)]
-pub(in crate::columns) struct Row {
+pub(in crate::columns) struct TagValues {
     /// The text of every value in the block so far.
     pub(super) store: Vec<u8>,
     pub(super) values: [Value; KNOWN_TAGS],
@@ -71,7 +71,7 @@ impl TimeControl {
     }
 }
 
-impl Row {
+impl TagValues {
     #[inline]
     pub(in crate::columns) fn hash(&self, known: Known) -> u64 {
         self.values[known as usize].hash

@@ -1,6 +1,6 @@
 //! The `ARCHIVE.appending` file, in which release 1 noted where an append began.
 //!
-//! A note is found by name, so it may be another file's or an earlier append's. It counts only if
+//! A sidecar is found by name, so it may be another file's or an earlier append's. It counts only if
 //! it names the index before the old end, and all that follows is the start of one member.
 
 use std::fs::{self, File};
@@ -10,12 +10,12 @@ use std::path::{Path, PathBuf};
 use crate::Result;
 use crate::archive::{TRAILER_BYTES, add_trailer, has_trailer, is_torn_member};
 
-/// The old length, the trailer before that, and the note's own.
-const NOTE_BYTES: u64 = 8 + 2 * TRAILER_BYTES as u64;
+/// The old length, the trailer before that, and the sidecar's own.
+const SIDECAR_BYTES: u64 = 8 + 2 * TRAILER_BYTES as u64;
 
-/// The notes beside an archive.
+/// The sidecars beside an archive.
 #[derive(Default)]
-pub(super) struct Notes {
+pub(super) struct Sidecars {
     /// Where an interrupted append began.
     pub(super) torn_from: Option<u64>,
     pub(super) ignored: Option<PathBuf>,
@@ -23,28 +23,28 @@ pub(super) struct Notes {
     pub(super) well_formed: Vec<PathBuf>,
 }
 
-impl Notes {
+impl Sidecars {
     /// Looks beside `path`, and beside the file that it links to.
     pub(super) fn read(file: &mut File, path: &Path, length: u64) -> Result<Self> {
-        let mut notes = Self::default();
+        let mut sidecars = Self::default();
         let target = path.is_symlink().then(|| path.canonicalize()).transpose()?;
         let paths = [path].into_iter().chain(target.as_deref()).map(|path| path.with_added_extension("appending"));
         for path in paths.filter(|path| path.is_file()) {
             let mut found = Vec::new();
-            let read = File::open(&path).and_then(|note| note.take(NOTE_BYTES + 1).read_to_end(&mut found));
-            // The note of a first append names no index, and so would fit any file.
+            let read = File::open(&path).and_then(|sidecar| sidecar.take(SIDECAR_BYTES + 1).read_to_end(&mut found));
+            // The sidecar of a first append names no index, and so would fit any file.
             let old = found.first_chunk().map(|old| u64::from_le_bytes(*old)).filter(|old| (1..=length).contains(old));
             match old {
-                Some(old) if note(file, old)? == found && is_torn(file, old, length)? => {
-                    notes.torn_from = notes.torn_from.or((old < length).then_some(old));
+                Some(old) if sidecar(file, old)? == found && is_torn(file, old, length)? => {
+                    sidecars.torn_from = sidecars.torn_from.or((old < length).then_some(old));
                 }
-                _ => notes.ignored = Some(path.clone()),
+                _ => sidecars.ignored = Some(path.clone()),
             }
             if read.is_ok() && (found.is_empty() || has_trailer(&found)) {
-                notes.well_formed.push(path);
+                sidecars.well_formed.push(path);
             }
         }
-        Ok(notes)
+        Ok(sidecars)
     }
 
     pub(super) fn remove(&self) {
@@ -58,12 +58,12 @@ fn is_torn(file: &mut File, start: u64, end: u64) -> io::Result<bool> {
     is_torn_member(file.take(end - start))
 }
 
-/// The note of an append to `file` that began at `length`.
-pub(crate) fn note(file: &mut File, length: u64) -> io::Result<Vec<u8>> {
-    let mut note = length.to_le_bytes().to_vec();
-    note.extend(trailer_before(file, length)?);
-    add_trailer(&mut note, 0);
-    Ok(note)
+/// The sidecar of an append to `file` that began at `length`.
+pub(crate) fn sidecar(file: &mut File, length: u64) -> io::Result<Vec<u8>> {
+    let mut sidecar = length.to_le_bytes().to_vec();
+    sidecar.extend(trailer_before(file, length)?);
+    add_trailer(&mut sidecar, 0);
+    Ok(sidecar)
 }
 
 /// The checksums of the index that ends at `end`, which tell one archive from another.

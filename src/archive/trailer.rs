@@ -1,12 +1,12 @@
-//! A seal after some bytes: their CRC-32, which notices damage, and a syndrome, which finds one
+//! The checksum trailer after some bytes: their CRC-32, which notices damage, and a syndrome, which finds one
 //! flipped bit.
 
 use crate::repair::coins::syndrome_of_bytes;
 
-pub(crate) const SEAL_BYTES: usize = 8;
+pub(crate) const TRAILER_BYTES: usize = 8;
 
-/// Seals the bytes from `start` on.
-pub(crate) fn seal(bytes: &mut Vec<u8>, start: usize) {
+/// Appends the trailer of the bytes from `start` on.
+pub(crate) fn append(bytes: &mut Vec<u8>, start: usize) {
     bytes.extend(crc32fast::hash(&bytes[start..]).to_le_bytes());
     bytes.extend((syndrome_of_bytes(&bytes[start..]) as u32).to_le_bytes());
 }
@@ -15,15 +15,15 @@ fn checksum_holds(checked: &[u8]) -> bool {
     checked.split_last_chunk().is_some_and(|(bytes, checksum)| crc32fast::hash(bytes).to_le_bytes() == *checksum)
 }
 
-pub(crate) fn is_intact(sealed: &[u8]) -> bool {
-    sealed.split_last_chunk().is_some_and(|(checked, syndrome)| {
+pub(crate) fn is_intact(covered: &[u8]) -> bool {
+    covered.split_last_chunk().is_some_and(|(checked, syndrome)| {
         checksum_holds(checked) && (syndrome_of_bytes(checked) as u32).to_le_bytes() == *syndrome
     })
 }
 
-/// Whether the sealed bytes are right, after turning one bit if that is what it takes.
-pub(crate) fn mend(sealed: &mut [u8]) -> bool {
-    let Some((checked, syndrome)) = sealed.split_last_chunk_mut() else { return false };
+/// Whether bytes that end with their trailer are right, after turning one bit if that is what it takes.
+pub(crate) fn mend(covered: &mut [u8]) -> bool {
+    let Some((checked, syndrome)) = covered.split_last_chunk_mut() else { return false };
     if checksum_holds(checked) {
         return true;
     }

@@ -5,13 +5,13 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::clocks::Clocks;
-use super::draft::Draft;
+use super::parsed::ParsedComments;
 use super::series::{Neighbours, Series};
 use crate::columns::budget::Budget;
 use crate::columns::field::Kind;
-use crate::columns::tags::Row;
+use crate::columns::tags::TagValues;
 use crate::columns::template;
-use crate::entropy::{Channel, Coder, hash_bytes, mix};
+use crate::entropy::{Coder, ContextModel, hash_bytes, mix};
 use crate::game::MAX_ITEMS;
 
 /// How many bytes before a number are its label.
@@ -20,21 +20,21 @@ const LABEL_BYTES: usize = 4;
 const MOST_SERIES: usize = 4096;
 
 pub(in crate::columns) struct Numbers<C> {
-    pub(in crate::columns) channel: Channel<C>,
+    pub(in crate::columns) model: ContextModel<C>,
     clocks: Clocks,
     /// Each with the game that it was last used in.
     series: Vec<(Series, u32)>,
     labels: FxHashMap<u64, usize>,
-    /// For each template so far, its stretch of `slots`: the kind and series of each field.
+    /// For each template so far, its stretch of `fields`: the kind and series of each field.
     templates: Vec<Range<usize>>,
-    slots: Vec<(Kind, u16)>,
+    fields: Vec<(Kind, u16)>,
     game: u32,
 }
 
 impl<C: Coder> Numbers<C> {
-    pub(in crate::columns) fn new(channel: Channel<C>) -> Self {
-        let (clocks, series, labels, templates, slots) = Default::default();
-        Self { channel, clocks, series, labels, templates, slots, game: 0 }
+    pub(in crate::columns) fn new(model: ContextModel<C>) -> Self {
+        let (clocks, series, labels, templates, fields) = Default::default();
+        Self { model, clocks, series, labels, templates, fields, game: 0 }
     }
 
     pub(super) fn next_game(&mut self) {
@@ -43,7 +43,7 @@ impl<C: Coder> Numbers<C> {
     }
 
     fn add_template(&mut self, text: &[u8]) {
-        let (start, mut label) = (self.slots.len(), 0);
+        let (start, mut label) = (self.fields.len(), 0);
         for (literal, kind) in template::parts(text) {
             let Some(kind) = kind else { continue };
             // A number with next to no label of its own is known by the one before it.
@@ -53,46 +53,46 @@ impl<C: Coder> Numbers<C> {
                 self.labels.insert(label, self.series.len());
                 self.series.push((Series::new(label), 0));
             }
-            self.slots.push((kind, self.labels.get(&label).map_or(0, |&series| series as u16)));
+            self.fields.push((kind, self.labels.get(&label).map_or(0, |&series| series as u16)));
         }
-        self.templates.push(start..self.slots.len());
+        self.templates.push(start..self.fields.len());
     }
 
-    /// Codes the fields of a template, which start at `first` in the draft, and returns how many.
+    /// Codes the fields of a template, which start at `first` in `parsed`, and returns how many.
     #[inline]
     pub(super) fn code(
         &mut self,
         (place, text): (usize, &[u8]),
-        draft: &mut Draft,
+        parsed: &mut ParsedComments,
         first: usize,
-        row: &Row,
+        tag_values: &TagValues,
         mover: usize,
         budget: &mut Budget,
     ) -> Option<usize> {
         if place == self.templates.len() {
             self.add_template(text);
         }
-        let slots = &self.slots[self.templates.get(place)?.clone()];
-        budget.spend(4 * slots.len())?;
+        let fields = &self.fields[self.templates.get(place)?.clone()];
+        budget.spend(4 * fields.len())?;
         let mut neighbours = Neighbours::default();
-        for (index, &(kind, series)) in slots.iter().enumerate() {
-            let given = draft.fields.get(first + index).map(|&(_, field)| field).unwrap_or_default();
+        for (index, &(kind, series)) in fields.iter().enumerate() {
+            let given = parsed.fields.get(first + index).map(|&(_, field)| field).unwrap_or_default();
             let (series, game) = &mut self.series[usize::from(series)];
             if std::mem::replace(game, self.game) != self.game {
                 series.next_game();
             }
             let value = match kind {
-                Kind::Clock => self.clocks.code(&mut self.channel, row, draft, mover, given.value)?,
-                _ => series.code_value(&mut self.channel, kind, mover, &mut neighbours, given.value),
+                Kind::Clock => self.clocks.code(&mut self.model, tag_values, parsed, mover, given.value)?,
+                _ => series.code_value(&mut self.model, kind, mover, &mut neighbours, given.value),
             };
             if kind == Kind::Line {
                 budget.spend(4 * usize::try_from(value).ok().filter(|&moves| moves <= 16 * MAX_ITEMS)?)?;
             }
-            let field = series.code_form(&mut self.channel, kind, value, given.form);
+            let field = series.code_form(&mut self.model, kind, value, given.form);
             if C::DECODES {
-                draft.fields.push((kind, field));
+                parsed.fields.push((kind, field));
             }
         }
-        Some(slots.len())
+        Some(fields.len())
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::known::Recall;
-use super::row::Value;
+use super::values::Value;
 use super::vocabulary::Vocabulary;
 use crate::entropy::{hash_bytes, mix};
 use crate::game::Span;
@@ -11,7 +11,7 @@ use crate::game::Span;
 /// A value that was last used longer ago than this many others is spelt anew.
 const FARTHEST: usize = 1 << 14;
 
-pub(super) struct Words {
+pub(super) struct Dictionary {
     recall: Recall,
     column: u64,
     vocabulary: fn() -> &'static Vocabulary,
@@ -25,7 +25,7 @@ pub(super) struct Words {
     places: Option<FxHashMap<u64, u32>>,
 }
 
-impl Words {
+impl Dictionary {
     pub(super) fn new(recall: Recall, column: u64, vocabulary: fn() -> &'static Vocabulary, encodes: bool) -> Self {
         let (values, lists, keys) = Default::default();
         Self { recall, column, vocabulary, values, lists, keys, open: (0, 0), places: encodes.then(FxHashMap::default) }
@@ -56,7 +56,7 @@ impl Words {
         if let Some(places) = &mut self.places {
             places.insert(
                 mix(self.open.0, hash_bytes(value.span.of(store))),
-                if self.recall == Recall::Recent { self.values.len() } else { list.len() } as u32,
+                if self.recall == Recall::MoveToFront { self.values.len() } else { list.len() } as u32,
             );
         }
         list.push(self.values.len() as u32);
@@ -67,7 +67,7 @@ impl Words {
     #[inline]
     pub(super) fn find(&self, text: &[u8], store: &[u8]) -> Option<u64> {
         let mut place = *self.places.as_ref()?.get(&mix(self.open.0, hash_bytes(text)))?;
-        if self.recall == Recall::Recent {
+        if self.recall == Recall::MoveToFront {
             place = self.lists[self.open.1].iter().rev().take(FARTHEST).position(|&word| word == place)? as u32;
         }
         self.peek(place.into()).filter(|value| value.span.of(store) == text).map(|_| place.into())
@@ -77,7 +77,7 @@ impl Words {
     pub(super) fn peek(&self, number: u64) -> Option<Value> {
         let (list, number) = (&self.lists[self.open.1], usize::try_from(number).ok()?);
         let place =
-            if self.recall == Recall::Recent { list.len().checked_sub(1)?.checked_sub(number)? } else { number };
+            if self.recall == Recall::MoveToFront { list.len().checked_sub(1)?.checked_sub(number)? } else { number };
         Some(self.values[*list.get(place)? as usize])
     }
 
@@ -85,7 +85,7 @@ impl Words {
     #[inline]
     pub(super) fn take(&mut self, number: u64) -> Option<Value> {
         let value = self.peek(number)?;
-        if self.recall == Recall::Recent {
+        if self.recall == Recall::MoveToFront {
             let list = Some(&mut self.lists[self.open.1]).filter(|_| number < FARTHEST as u64)?;
             let word = list.remove(list.len() - 1 - number as usize);
             list.push(word);

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use memchr::memmem;
 
-use super::draft::find_number;
+use super::parsed::find_number;
 use crate::columns::field::Kind;
-use crate::game::{Game, NoteKind};
+use crate::game::{AnnotationKind, Game};
 
 impl Game {
     /// For each mainline ply, the time that its player had left, from `[%clk …]`.
@@ -37,12 +37,12 @@ impl Game {
     fn readings<'a, T>(&'a self, read: impl Fn(&'a [u8]) -> Option<T>) -> Vec<Option<T>> {
         let mut readings: Vec<Option<T>> = self.plies.iter().map(|_| None).collect();
         let mut depth = 0;
-        for note in &self.notes {
-            match note.kind {
-                NoteKind::Open => depth += 1,
-                NoteKind::Close => depth -= 1,
-                NoteKind::Comment(text) | NoteKind::LineComment(text) if depth == 0 => {
-                    if let Some(reading @ None) = readings.get_mut((note.after as usize).wrapping_sub(1)) {
+        for annotation in &self.annotations {
+            match annotation.kind {
+                AnnotationKind::Open => depth += 1,
+                AnnotationKind::Close => depth -= 1,
+                AnnotationKind::Comment(text) | AnnotationKind::LineComment(text) if depth == 0 => {
+                    if let Some(reading @ None) = readings.get_mut((annotation.after as usize).wrapping_sub(1)) {
                         *reading = read(self.text(text));
                     }
                 }

@@ -13,9 +13,9 @@ use crate::simd::Kernel;
 /// Up to this move number the model knows positions and opening names by heart.
 const BOOK_MOVES: u32 = 12;
 /// How many hashed contexts add a weight to each candidate.
-pub(crate) const MEMORIES: usize = 5;
+pub(crate) const HASHED_CONTEXTS: usize = 5;
 
-pub(crate) struct Scene<'a> {
+pub(crate) struct Features<'a> {
     pub(super) legal: &'a Legal<'a>,
     pub(super) context: &'a Context,
     pub(super) their_king: Square,
@@ -26,7 +26,7 @@ pub(crate) struct Scene<'a> {
     pub(super) kind: [u8; 64],
     /// How cheap their cheapest attacker is (0 to 4), plus 5 if they attack twice, 10 for each
     /// of our first two attackers, and 30 if one is a pawn.
-    pub(super) heat: [u8; 64],
+    pub(super) attack_state: [u8; 64],
     /// Both sides' pieces that are attacked, and either undefended or worth more than an attacker.
     pub(super) hanging: Bitboard,
     /// By role: the squares where it would hang.
@@ -36,10 +36,10 @@ pub(crate) struct Scene<'a> {
     /// By role: the squares where it would give check.
     pub(super) checks: [Bitboard; 6],
     /// Hashes of what came before.
-    memories: [u64; MEMORIES],
+    hashed_contexts: [u64; HASHED_CONTEXTS],
 }
 
-impl<'a> Scene<'a> {
+impl<'a> Features<'a> {
     #[inline(always)]
     pub(crate) fn new(kernel: impl Kernel, legal: &'a Legal<'a>, context: &'a Context) -> Self {
         let view = &legal.view;
@@ -54,7 +54,7 @@ impl<'a> Scene<'a> {
         let attacked = view.ours & theirs.any() | view.theirs & ours.any();
         let outranked = view.ours & theirs.outranked(view) | view.theirs & ours.outranked(view);
         let step = STATES as u8;
-        let kind = kernel.spread([
+        let kind = kernel.expand([
             ((knights | rooks | kings).0, step),
             ((bishops | rooks).0, 2 * step),
             ((queens | kings).0, 4 * step),
@@ -63,7 +63,7 @@ impl<'a> Scene<'a> {
             (attacked.0, 2),
             (outranked.0, 2),
         ]);
-        let heat = kernel.spread([
+        let attack_state = kernel.expand([
             (theirs.by[0].0, 1),
             (theirs.by[1].0, 1),
             (theirs.by[2].0, 1),
@@ -89,7 +89,7 @@ impl<'a> Scene<'a> {
             their_king,
             reach,
             kind,
-            heat,
+            attack_state,
             hanging: outranked | attacked & !defended,
             losing: [
                 for_pawn,
@@ -115,7 +115,7 @@ impl<'a> Scene<'a> {
                 diagonal | straight,
                 Bitboard::EMPTY,
             ],
-            memories: memories(legal, context),
+            hashed_contexts: hashed_contexts(legal, context),
             their_attacks: theirs.any(),
         }
     }
@@ -171,14 +171,14 @@ impl<'a> Scene<'a> {
 
     /// The runs of hashed weights for choosing a piece, or a target for the piece on `from`.
     #[inline(always)]
-    pub(crate) fn runs(&self, from: Option<Square>) -> [u32; MEMORIES] {
+    pub(crate) fn runs(&self, from: Option<Square>) -> [u32; HASHED_CONTEXTS] {
         let salt = from.map_or(0, |from| 1 + from as u64 + 64 * u64::from(self.kind[from as usize] / STATES as u8));
         let named = self.context.hints.opening != 0 && self.legal.position.fullmoves().get() <= BOOK_MOVES;
-        let mut runs = [0; MEMORIES];
-        for (index, (run, memory)) in runs.iter_mut().zip(self.memories).enumerate() {
+        let mut runs = [0; HASHED_CONTEXTS];
+        for (index, (run, hash)) in runs.iter_mut().zip(self.hashed_contexts).enumerate() {
             *run = layout::hashed(
-                if named && index == MEMORIES - 1 { layout::NAMED } else { layout::HASHED },
-                mix(memory, salt),
+                if named && index == HASHED_CONTEXTS - 1 { layout::NAMED } else { layout::HASHED },
+                mix(hash, salt),
             );
         }
         runs
@@ -186,7 +186,7 @@ impl<'a> Scene<'a> {
 }
 
 #[inline(always)]
-fn memories(legal: &Legal, context: &Context) -> [u64; MEMORIES] {
+fn hashed_contexts(legal: &Legal, context: &Context) -> [u64; HASHED_CONTEXTS] {
     let [last, own, earlier] = context.trail;
     let view = &legal.view;
     let number = legal.position.fullmoves().get();

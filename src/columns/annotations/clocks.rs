@@ -1,10 +1,10 @@
 //! A clock is coded as the time spent on the move, which the pace of the game so far predicts.
 
-use super::draft::Draft;
+use super::parsed::ParsedComments;
 use crate::columns::field::Kind;
-use crate::columns::purpose::{CLOCK, COUNT};
-use crate::columns::tags::Row;
-use crate::entropy::{Channel, Coder, magnitude, mix};
+use crate::columns::selector::{CLOCK, COUNT};
+use crate::columns::tags::TagValues;
+use crate::entropy::{Coder, ContextModel, magnitude, mix};
 
 /// The units that a game's clocks may tick in, in milliseconds.
 const UNITS: [i64; 4] = [1000, 100, 10, 1];
@@ -44,23 +44,28 @@ impl Clocks {
     }
 
     /// Codes the unit and the increment, which the tags may not give or may give wrongly.
-    fn begin<C: Coder>(&mut self, channel: &mut Channel<C>, row: &Row, draft: &Draft) -> Option<()> {
-        let clocks: Vec<i64> = draft
+    fn begin<C: Coder>(
+        &mut self,
+        model: &mut ContextModel<C>,
+        tag_values: &TagValues,
+        parsed: &ParsedComments,
+    ) -> Option<()> {
+        let clocks: Vec<i64> = parsed
             .fields
             .iter()
             .filter(|(kind, _)| *kind == Kind::Clock && !C::DECODES)
             .map(|(_, clock)| clock.value)
             .collect();
         let unit = UNITS.iter().position(|unit| clocks.iter().all(|clock| clock % unit == 0)).unwrap_or(0);
-        self.unit = *UNITS.get(channel.number(COUNT, [mix(0, row.dialect)], unit as u64, 0) as usize)?;
+        self.unit = *UNITS.get(model.number(COUNT, [mix(0, tag_values.dialect)], unit as u64, 0) as usize)?;
 
-        let control = row.time_control();
+        let control = tag_values.time_control();
         let gains =
             || clocks.windows(3).skip(2).map(|three| three[2] - three[0]).filter(|&gain| gain <= LARGEST_INCREMENT);
         let guess = control.map_or(self.increment, |control| control.increment * 1000);
         let fits = gains().filter(|&gain| gain > guess).count() <= clocks.len() / 16;
         let increment = if fits { guess } else { gains().max().unwrap_or(0) / 1000 * 1000 };
-        let difference = channel.signed(COUNT, [mix(1, control.is_some().into())], (increment - guess) / 1000, 8);
+        let difference = model.signed(COUNT, [mix(1, control.is_some().into())], (increment - guess) / 1000, 8);
         self.increment =
             difference.checked_mul(1000)?.checked_add(guess).filter(|increment| (0..1 << 36).contains(increment))?;
         self.base = control.map_or(self.base, |control| control.base * 1000);
@@ -74,14 +79,14 @@ impl Clocks {
     #[inline]
     pub(super) fn code<C: Coder>(
         &mut self,
-        channel: &mut Channel<C>,
-        row: &Row,
-        draft: &Draft,
+        model: &mut ContextModel<C>,
+        tag_values: &TagValues,
+        parsed: &ParsedComments,
         mover: usize,
         given: i64,
     ) -> Option<i64> {
         if self.unit == 0 {
-            self.begin(channel, row, draft)?;
+            self.begin(model, tag_values, parsed)?;
         }
         let (unit, other, side) = (self.unit, self.sides[1 - mover], &mut self.sides[mover]);
         let given = given / unit;
@@ -97,10 +102,10 @@ impl Clocks {
                 mix(unit as u64, key([lead, pace / 2, time, last / 2])),
             ];
             // 0 says that the clock gained more than the increment.
-            let spent = channel.number(CLOCK, contexts, (most - given + 1).max(0) as u64, 2);
+            let spent = model.number(CLOCK, contexts, (most - given + 1).max(0) as u64, 2);
             let left = match spent.checked_sub(1) {
                 Some(spent) => most.checked_sub_unsigned(spent)?,
-                None => most.checked_add_unsigned(channel.number(
+                None => most.checked_add_unsigned(model.number(
                     COUNT,
                     [mix(2, self.control)],
                     (given - most).max(0) as u64,
@@ -112,10 +117,10 @@ impl Clocks {
             side.pace = if self.read < 4 { spent * 16 } else { (side.pace * 3 + spent * 16) / 4 };
             left
         } else {
-            let start = other.left.filter(|_| row.time_control().is_none()).unwrap_or(self.base / unit);
+            let start = other.left.filter(|_| tag_values.time_control().is_none()).unwrap_or(self.base / unit);
             // On Lichess a player may give up half the time, and the increment with it.
             let halved = start > 1
-                && channel.flag(
+                && model.flag(
                     COUNT,
                     [mix(3, other.left.map_or(2, |left| u64::from(left < start)))],
                     given == start / 2,
@@ -124,7 +129,12 @@ impl Clocks {
             if halved {
                 start / 2
             } else {
-                start.checked_add(channel.signed(COUNT, [mix(mix(4, row.dialect), self.control)], given - start, 8))?
+                start.checked_add(model.signed(
+                    COUNT,
+                    [mix(mix(4, tag_values.dialect), self.control)],
+                    given - start,
+                    8,
+                ))?
             }
         };
         self.read += 1;

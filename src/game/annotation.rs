@@ -34,14 +34,14 @@ impl Span {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Note {
+pub(crate) struct Annotation {
     /// How many mainline plies come before it.
     pub(crate) after: u32,
-    pub(crate) kind: NoteKind,
+    pub(crate) kind: AnnotationKind,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum NoteKind {
+pub(crate) enum AnnotationKind {
     /// What stands between braces.
     Comment(Span),
     /// What stands between a semicolon and the end of its line.
@@ -61,5 +61,5 @@ pub(crate) enum NoteKind {
 #[derive(Clone, Copy)]
 pub(crate) enum Item {
     Mainline(Ply),
-    Note(NoteKind),
+    Annotation(AnnotationKind),
 }

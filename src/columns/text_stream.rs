@@ -72,12 +72,12 @@ pub(super) fn unpack(packed: &[u8], limit: usize) -> Option<Vec<u8>> {
 }
 
 #[derive(Default)]
-pub(super) struct Prose {
+pub(super) struct TextStream {
     pub(super) text: Vec<u8>,
     read: usize,
 }
 
-impl Prose {
+impl TextStream {
     pub(super) fn new(text: Vec<u8>) -> Self {
         Self { text, read: 0 }
     }

@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 use shakmaty::variant::VariantPosition;
 use shakmaty::{Move, Position};
 
+use super::annotations::{FROM_BEFORE, ParsedComments};
 use super::field::Kind;
-use super::notes::{Draft, FROM_BEFORE};
 use crate::entropy::mix;
-use crate::game::{Cursor, Game, NoteKind, Ply};
+use crate::game::{AnnotationKind, Cursor, Game, Ply};
 use crate::moves::{Hints, MoveCoder, Walker};
 
 /// The odds that a remembered move is played again: by how far into its line it is, by which
@@ -32,9 +32,9 @@ fn key(position: &VariantPosition) -> u64 {
     sets.into_iter().fold(position.turn() as u64, |hash, set| mix(hash, set.0))
 }
 
-pub(super) fn has_any(game: &Game, draft: &Draft) -> bool {
-    game.notes.iter().any(|note| matches!(note.kind, NoteKind::Move(_)))
-        || draft.fields.iter().any(|(kind, _)| *kind == Kind::Line)
+pub(super) fn has_any(game: &Game, parsed: &ParsedComments) -> bool {
+    game.annotations.iter().any(|annotation| matches!(annotation.kind, AnnotationKind::Move(_)))
+        || parsed.fields.iter().any(|(kind, _)| *kind == Kind::Line)
 }
 
 /// Codes them for a game whose mainline is known.
@@ -42,11 +42,11 @@ pub(super) fn code<M: MoveCoder>(
     coder: &mut M,
     odds: &mut Odds,
     game: &mut Game,
-    draft: &mut Draft,
+    parsed: &mut ParsedComments,
     start: &Walker,
 ) -> Option<()> {
     let (mut memory, mut walker) = (Memory::default(), start.clone());
-    if draft.fields.iter().any(|(kind, _)| *kind == Kind::Line) {
+    if parsed.fields.iter().any(|(kind, _)| *kind == Kind::Line) {
         for ply in &game.plies {
             memory.entry(key(&walker.position)).or_default()[0] = ply.played;
             walker.play(ply.played, false)?;
@@ -56,26 +56,26 @@ pub(super) fn code<M: MoveCoder>(
     // Analysis is strong play, and need not keep to the game's opening.
     cursor.now.context.hints = Hints { skill: [Hints::band(2700); 2], ..Hints::default() };
     let (mut played, mut quoted) = (0, 0);
-    let (mut comments, mut fields) = (draft.comments.iter(), draft.fields.as_slice());
-    for note in &mut game.notes {
-        for ply in game.plies.get(played..note.after as usize)? {
+    let (mut comments, mut fields) = (parsed.comments.iter(), parsed.fields.as_slice());
+    for annotation in &mut game.annotations {
+        for ply in game.plies.get(played..annotation.after as usize)? {
             cursor.step().play(ply.played, false)?;
         }
-        played = note.after as usize;
-        match &mut note.kind {
-            NoteKind::Open => cursor.open()?,
-            NoteKind::Close => cursor.close()?,
-            NoteKind::Move(ply) => cursor.step().advance(coder, std::slice::from_mut(ply), true)?,
-            NoteKind::Comment(_) | NoteKind::LineComment(_) => {
+        played = annotation.after as usize;
+        match &mut annotation.kind {
+            AnnotationKind::Open => cursor.open()?,
+            AnnotationKind::Close => cursor.close()?,
+            AnnotationKind::Move(ply) => cursor.step().advance(coder, std::slice::from_mut(ply), true)?,
+            AnnotationKind::Comment(_) | AnnotationKind::LineComment(_) => {
                 for (_, line) in
                     fields.split_off(..comments.next()?.1 as usize)?.iter().filter(|(kind, _)| *kind == Kind::Line)
                 {
                     let from = if line.form & FROM_BEFORE == 0 { &cursor.now } else { cursor.before.as_ref()? };
                     let end = quoted + line.value as usize;
                     if M::DECODES {
-                        draft.lines.resize(end, Ply::PENDING);
+                        parsed.lines.resize(end, Ply::PENDING);
                     }
-                    code_line(coder, odds, &mut memory, from.clone(), &mut draft.lines[quoted..end])?;
+                    code_line(coder, odds, &mut memory, from.clone(), &mut parsed.lines[quoted..end])?;
                     quoted = end;
                 }
             }

@@ -1,7 +1,7 @@
 //! The marker that ends a game's moves.
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Marker {
+pub(crate) enum TerminationMarker {
     #[default]
     Missing,
     WhiteWins,
@@ -12,11 +12,11 @@ pub(crate) enum Marker {
     BothLose,
 }
 
-const SPELLINGS: [(Marker, &[&str]); 5] = [
-    (Marker::WhiteWins, &["1-0", "1–0", "1—0", "1:0", "1 - 0"]),
-    (Marker::BlackWins, &["0-1", "0–1", "0—1", "0:1", "0 - 1"]),
+const SPELLINGS: [(TerminationMarker, &[&str]); 5] = [
+    (TerminationMarker::WhiteWins, &["1-0", "1–0", "1—0", "1:0", "1 - 0"]),
+    (TerminationMarker::BlackWins, &["0-1", "0–1", "0—1", "0:1", "0 - 1"]),
     (
-        Marker::Draw,
+        TerminationMarker::Draw,
         &[
             "1/2-1/2",
             "1/2–1/2",
@@ -33,13 +33,13 @@ const SPELLINGS: [(Marker, &[&str]); 5] = [
             "0.5-0.5",
         ],
     ),
-    (Marker::Unfinished, &["*"]),
-    (Marker::BothLose, &["0-0"]),
+    (TerminationMarker::Unfinished, &["*"]),
+    (TerminationMarker::BothLose, &["0-0"]),
 ];
 /// `½-½` and `½–½` in Windows-1252.
 const EIGHT_BIT_DRAWS: [&[u8]; 2] = [b"\xbd-\xbd", b"\xbd\x96\xbd"];
 
-impl Marker {
+impl TerminationMarker {
     pub(crate) const ALL: [Self; 6] =
         [Self::Missing, Self::WhiteWins, Self::BlackWins, Self::Draw, Self::Unfinished, Self::BothLose];
 

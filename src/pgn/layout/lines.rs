@@ -2,19 +2,19 @@
 
 use memchr::memrchr2;
 
-use super::pen::{Pen, Word};
-use super::style::Knob;
+use super::formatter::{Formatter, ShortText};
+use super::style::StyleOption;
 use crate::game::Game;
 
-// The settings of `Knob::Wrap`.
+// The settings of `StyleOption::Wrap`.
 pub(super) const NEVER: u8 = 0;
 pub(super) const BETWEEN_WORDS: u8 = 1;
 pub(super) const NOT_BEFORE_COMMENTS: u8 = 3;
 pub(super) const PAIR_PAST_WIDTH: u8 = 4;
 pub(super) const WHOLE_PAIRS: u8 = 5;
 
-pub(super) struct Page<'a, F> {
-    pub(super) pen: &'a Pen,
+pub(super) struct Lines<'a, F> {
+    pub(super) formatter: &'a Formatter,
     pub(super) game: &'a Game,
     pub(super) out: &'a mut Vec<u8>,
     amend: F,
@@ -26,11 +26,11 @@ pub(super) struct Page<'a, F> {
     settled_line_start: usize,
 }
 
-impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Page<'a, F> {
-    pub(super) fn new(pen: &'a Pen, game: &'a Game, out: &'a mut Vec<u8>, amend: F) -> Self {
-        let (start, wrap) = (out.len(), pen.style.get(Knob::Wrap));
+impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
+    pub(super) fn new(formatter: &'a Formatter, game: &'a Game, out: &'a mut Vec<u8>, amend: F) -> Self {
+        let (start, wrap) = (out.len(), formatter.style.get(StyleOption::Wrap));
         Self {
-            pen,
+            formatter,
             game,
             out,
             amend,
@@ -65,22 +65,22 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Page<'a, F> {
     /// Writes a gap and a unit of text. If the line, with `more` to follow on it, is too long, the
     /// gap becomes a line break. `more` is `None` where the line may not break.
     #[inline(always)]
-    pub(super) fn unit(&mut self, gap: &Word, more: Option<usize>, write: impl FnOnce(&Pen, &mut Vec<u8>)) {
+    pub(super) fn unit(&mut self, gap: &ShortText, more: Option<usize>, write: impl FnOnce(&Formatter, &mut Vec<u8>)) {
         let at = self.out.len();
         gap.write(self.out);
-        write(self.pen, self.out);
+        write(self.formatter, self.out);
         if self.wrap != NEVER {
             self.wrap_at(at, gap, more);
         }
     }
 
-    fn wrap_at(&mut self, at: usize, gap: &Word, more: Option<usize>) {
+    fn wrap_at(&mut self, at: usize, gap: &ShortText, more: Option<usize>) {
         let end = if self.wrap == PAIR_PAST_WIDTH { at } else { self.out.len() };
-        let too_long = |more| end - self.line_start + more > usize::from(self.pen.style.get(Knob::Width));
+        let too_long = |more| end - self.line_start + more > usize::from(self.formatter.style.get(StyleOption::Width));
         if gap.as_bytes().iter().any(|byte| matches!(byte, b'\n' | b'\r')) {
             self.find_line_start(at);
         } else if at > self.line_start && more.is_some_and(too_long) {
-            let newline = self.pen.word(Knob::Newline).as_bytes();
+            let newline = self.formatter.text(StyleOption::Newline).as_bytes();
             self.out.splice(at..at + gap.len(), newline.iter().copied());
             self.line_start = at + newline.len();
         }

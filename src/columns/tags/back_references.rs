@@ -1,63 +1,64 @@
 //! Shortens a value that holds another tag's, as in `Termination "Anna won on time"`.
 
 use super::known::Known;
-use super::row::Row;
+use super::values::TagValues;
 
 /// Followed by a capital for which tag is meant. No tag holds one, since a tag stays on its line.
-const MENTION: u8 = b'\n';
+const BACK_REFERENCE: u8 = b'\n';
 /// Shorter values turn up by chance, and longer texts are not worth searching.
 const SHORTEST: usize = 3;
 const LONGEST: usize = 256;
 
-pub(super) fn abbreviate(text: &[u8], tags: &[Known], row: &Row, out: &mut Vec<u8>) {
+pub(super) fn abbreviate(text: &[u8], tags: &[Known], tag_values: &TagValues, out: &mut Vec<u8>) {
     out.clear();
     let mut rest = text;
     for (letter, &known) in (b'A'..).zip(tags) {
-        if let Some(value) =
-            row.text(known).filter(|value| (SHORTEST..=rest.len()).contains(&value.len()) && rest.len() <= LONGEST)
+        if let Some(value) = tag_values
+            .text(known)
+            .filter(|value| (SHORTEST..=rest.len()).contains(&value.len()) && rest.len() <= LONGEST)
             && let Some(at) = rest.windows(value.len()).position(|window| window[0] == value[0] && window == value)
         {
             out.extend_from_slice(&rest[..at]);
-            out.extend([MENTION, letter]);
+            out.extend([BACK_REFERENCE, letter]);
             rest = &rest[at + value.len()..];
         }
     }
     out.extend_from_slice(rest);
 }
 
-/// Fills `out` with the full value. False, and `out` means nothing, if `text` mentions no tag.
-pub(super) fn expand(text: &[u8], tags: &[Known], row: &Row, out: &mut Vec<u8>) -> bool {
+/// Fills `out` with the full value. False, and `out` means nothing, if `text` refers to no tag.
+pub(super) fn expand(text: &[u8], tags: &[Known], tag_values: &TagValues, out: &mut Vec<u8>) -> bool {
     out.clear();
     let mut rest = text;
     for _ in tags {
-        let Some(at) = memchr::memchr(MENTION, rest) else { break };
+        let Some(at) = memchr::memchr(BACK_REFERENCE, rest) else { break };
         let Some(&known) = rest.get(at + 1).and_then(|letter| tags.get(usize::from(letter.wrapping_sub(b'A')))) else {
             break;
         };
         out.extend_from_slice(&rest[..at]);
-        out.extend_from_slice(row.text(known).unwrap_or_default());
+        out.extend_from_slice(tag_values.text(known).unwrap_or_default());
         rest = &rest[at + 2..];
     }
-    let mentions = rest.len() < text.len();
-    if mentions {
+    let refers = rest.len() < text.len();
+    if refers {
         out.extend_from_slice(rest);
     }
-    mentions
+    refers
 }
 
 /// Whether `text` has a line feed after a backslash, which release 1 may have meant as itself.
 pub(super) fn has_escaped_line_feed(text: &[u8]) -> bool {
-    memchr::memchr_iter(MENTION, text).any(|at| text[..at].ends_with(b"\\"))
+    memchr::memchr_iter(BACK_REFERENCE, text).any(|at| text[..at].ends_with(b"\\"))
 }
 
 /// The full value, if each line feed after a backslash stands for itself.
-pub(super) fn expand_unescaped(text: &[u8], tags: &[Known], row: &Row) -> Vec<u8> {
+pub(super) fn expand_unescaped(text: &[u8], tags: &[Known], tag_values: &TagValues) -> Vec<u8> {
     let (mut full, mut part) = (Vec::new(), Vec::new());
     let escaped = memchr::memmem::find_iter(text, b"\\\n").map(|at| at + 1);
     let mut start = 0;
     for end in escaped.chain([text.len()]) {
         let line = &text[start..end];
-        full.extend_from_slice(if expand(line, tags, row, &mut part) { &part } else { line });
+        full.extend_from_slice(if expand(line, tags, tag_values, &mut part) { &part } else { line });
         full.extend(text.get(end));
         start = end + 1;
     }

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::columns::field::{Field, Kind, MATE};
-use crate::columns::purpose::{self, ECHO, FORM, QUANTITY, SCORE};
-use crate::entropy::{Channel, Coder, Counter, magnitude, mix};
+use crate::columns::selector::{self, FLAG, FORM, QUANTITY, SCORE};
+use crate::entropy::{Coder, ContextModel, Counter, magnitude, mix};
 
 const FORECASTS: usize = 6;
 /// The classes of value that may each have a form of their own. See [`class`].
@@ -31,9 +31,9 @@ pub(super) struct Series {
     costs: [u32; FORECASTS],
     misses: u64,
     forms: [(u8, Counter); CLASSES],
-    /// The score that last followed each pair of scores, and whether the latest ones did so again.
-    sequels: FxHashMap<u64, i64>,
-    echoes: u64,
+    /// The match model: the score that last followed each pair of scores, and whether the latest ones did so again.
+    matches: FxHashMap<u64, i64>,
+    match_history: u64,
 }
 
 /// Signs and trailing zeros are what spellings tend to depend on.
@@ -66,45 +66,51 @@ impl Series {
             drift: 0,
             costs: [0; FORECASTS],
             misses: 0,
-            sequels: FxHashMap::default(),
-            echoes: 0,
+            matches: FxHashMap::default(),
+            match_history: 0,
             forms,
         }
     }
 
     pub(super) fn next_game(&mut self) {
         (self.own, self.last, self.last_was_mate, self.misses) = ([0; 2], 0, [false; 2], 0);
-        self.echoes = 3;
+        self.match_history = 3;
     }
 
     /// Codes the form of a field whose value is known.
     #[inline]
-    pub(super) fn code_form<C: Coder>(&mut self, channel: &mut Channel<C>, kind: Kind, value: i64, given: u8) -> Field {
+    pub(super) fn code_form<C: Coder>(
+        &mut self,
+        model: &mut ContextModel<C>,
+        kind: Kind,
+        value: i64,
+        given: u8,
+    ) -> Field {
         let class = class(kind, value);
         let (form, same) = &mut self.forms[class];
-        if !same.code(&mut channel.coder, given == *form) {
-            *form = channel.byte(FORM, [mix(kind as u64, class as u64), mix(self.label, (*form).into())], given);
+        if !same.code(&mut model.coder, given == *form) {
+            *form = model.byte(FORM, [mix(kind as u64, class as u64), mix(self.label, (*form).into())], given);
         }
         Field { value, form: *form }
     }
 
     pub(super) fn code_value<C: Coder>(
         &mut self,
-        channel: &mut Channel<C>,
+        model: &mut ContextModel<C>,
         kind: Kind,
         mover: usize,
         neighbours: &mut Neighbours,
         given: i64,
     ) -> i64 {
         if kind == Kind::Score
-            && let Some(mate) = self.code_mate(channel, mover, given)
+            && let Some(mate) = self.code_mate(model, mover, given)
         {
             return mate;
         }
         // Times are mostly whole seconds.
         let unit = if kind == Kind::Time
-            && channel.flag(
-                ECHO,
+            && model.flag(
+                FLAG,
                 [mix(self.label, 0), mix(self.label, u64::from(self.last % 1000 == 0))],
                 given % 1000 == 0,
             ) {
@@ -127,9 +133,9 @@ impl Series {
         let (forecast, label) = (forecasts[best] / unit, mix(self.label, best as u64));
         let (last_miss, own_miss) = (self.misses & 0xff, self.misses >> 8 & 0xff);
         let pair = mix(mix(mover as u64, own as u64), self.last as u64);
-        let echo = if kind == Kind::Score { self.code_echo(channel, pair, given) } else { None };
-        let miss = if let Some(echo) = echo {
-            echo.wrapping_sub(forecast)
+        let matched = if kind == Kind::Score { self.code_match(model, pair, given) } else { None };
+        let miss = if let Some(matched) = matched {
+            matched.wrapping_sub(forecast)
         } else if kind == Kind::Score {
             // Seen from the mover's side, whose own move can only make things worse.
             let view = if best == 0 && mover == 1 { -1 } else { 1 };
@@ -142,7 +148,7 @@ impl Series {
                 mix(mix(label, signed_magnitude(other)), size / 4),
                 mix(mix(label, last_miss / 4), own_miss / 2),
             ];
-            channel.signed(SCORE, contexts, given.wrapping_sub(forecast).wrapping_mul(view), 2).wrapping_mul(view)
+            model.signed(SCORE, contexts, given.wrapping_sub(forecast).wrapping_mul(view), 2).wrapping_mul(view)
         } else {
             let level =
                 if forecast.unsigned_abs() < 128 { forecast as u64 } else { 128 + magnitude(forecast.unsigned_abs()) };
@@ -153,39 +159,41 @@ impl Series {
                 mix(label, neighbours.surprise),
                 mix(mix(label, last_miss), own_miss),
             ];
-            channel.signed(QUANTITY, contexts, (given / unit).wrapping_sub(forecast), 3)
+            model.signed(QUANTITY, contexts, (given / unit).wrapping_sub(forecast), 3)
         };
         let value = forecast.wrapping_add(miss).wrapping_mul(unit);
         for (cost, forecast) in self.costs.iter_mut().zip(forecasts) {
             *cost = *cost - *cost / 64 + 16 * magnitude(value.abs_diff(forecast)) as u32;
         }
         if kind == Kind::Score {
-            self.sequels.insert(pair, value);
+            self.matches.insert(pair, value);
         }
         self.drift = value.wrapping_sub(own).wrapping_add(previous);
         (self.own[mover], self.last, self.misses) = (value, value, self.misses << 8 | signed_magnitude(miss) & 0xff);
         *neighbours = Neighbours {
             values: [value, previous, neighbours.values[1]],
-            surprise: if echo.is_some() { pair } else { signed_magnitude(miss) },
+            surprise: if matched.is_some() { pair } else { signed_magnitude(miss) },
         };
         value
     }
 
     /// An engine gives a position the same score each time, and games repeat their openings.
-    fn code_echo<C: Coder>(&mut self, channel: &mut Channel<C>, pair: u64, given: i64) -> Option<i64> {
-        let sequel = self.sequels.get(&pair).copied();
-        let contexts =
-            [mix(3, self.echoes & 0xff), mix(mix(4, self.echoes & 0xf), magnitude(self.last.unsigned_abs()))];
-        let echo = sequel.filter(|&sequel| channel.flag(ECHO, contexts, given == sequel));
-        self.echoes = self.echoes << 2 | (u64::from(sequel.is_some()) + u64::from(echo.is_some()));
-        echo
+    fn code_match<C: Coder>(&mut self, model: &mut ContextModel<C>, pair: u64, given: i64) -> Option<i64> {
+        let predicted = self.matches.get(&pair).copied();
+        let contexts = [
+            mix(3, self.match_history & 0xff),
+            mix(mix(4, self.match_history & 0xf), magnitude(self.last.unsigned_abs())),
+        ];
+        let matched = predicted.filter(|&predicted| model.flag(FLAG, contexts, given == predicted));
+        self.match_history = self.match_history << 2 | (u64::from(predicted.is_some()) + u64::from(matched.is_some()));
+        matched
     }
 
     /// Codes whether a score is a mate, and if so gives it.
-    fn code_mate<C: Coder>(&mut self, channel: &mut Channel<C>, mover: usize, given: i64) -> Option<i64> {
+    fn code_mate<C: Coder>(&mut self, model: &mut ContextModel<C>, mover: usize, given: i64) -> Option<i64> {
         let state = u64::from(self.last_was_mate[mover]) * 2 + u64::from(self.last_was_mate[1 - mover]);
         let contexts = [mix(mix(self.label, state), magnitude(self.last.unsigned_abs())), mix(1, state)];
-        self.last_was_mate[mover] = channel.flag(ECHO, contexts, given.unsigned_abs() >= MATE as u64);
+        self.last_was_mate[mover] = model.flag(FLAG, contexts, given.unsigned_abs() >= MATE as u64);
         if !self.last_was_mate[mover] {
             return None;
         }
@@ -195,9 +203,9 @@ impl Series {
             mix(self.label, state),
             mix(mix(self.label, magnitude(last as u64)), u64::from((self.last < 0) == (mover == 1))),
         ];
-        self.mate = last.wrapping_add(channel.signed(purpose::MATE, contexts, distance.wrapping_sub(last), 2));
+        self.mate = last.wrapping_add(model.signed(selector::MATE, contexts, distance.wrapping_sub(last), 2));
         let signs = mix(u64::from(self.last < 0) * 2 + u64::from(self.own[mover] < 0), state);
-        let sign = if channel.flag(ECHO, [mix(self.label, signs), mix(2, signs)], given < 0) { -1 } else { 1 };
+        let sign = if model.flag(FLAG, [mix(self.label, signs), mix(2, signs)], given < 0) { -1 } else { 1 };
         // The next ordinary score is most likely a large one of the same sign.
         self.last = sign * self.last.wrapping_abs().max(1000);
         self.own[mover] = self.last;

@@ -1,21 +1,21 @@
 //! Comments, NAGs and the shape of variations. None of it depends on which moves were played.
 
 mod clocks;
-mod draft;
 mod numbers;
+mod parsed;
 mod readings;
 mod series;
 
-pub(super) use draft::{Draft, FROM_BEFORE, Templates};
 pub(super) use numbers::Numbers;
+pub(super) use parsed::{FROM_BEFORE, ParsedComments, Templates};
 use rustc_hash::FxHashMap;
 
 use super::budget::Budget;
-use super::prose::Prose;
-use super::purpose::{NOTE, NOTE_DETAIL};
-use super::tags::Row;
-use crate::entropy::{Channel, Coder, Counter, magnitude, mix};
-use crate::game::{Cursor, Game, Item, MAX_ITEMS, NoteKind, Ply, Span};
+use super::selector::{ANNOTATION, ANNOTATION_DETAIL};
+use super::tags::TagValues;
+use super::text_stream::TextStream;
+use crate::entropy::{Coder, ContextModel, Counter, magnitude, mix};
+use crate::game::{AnnotationKind, Cursor, Game, Item, MAX_ITEMS, Ply, Span};
 
 // The kinds of event. `ONWARD` is the next mainline move, or after the last one the end.
 const ONWARD: u32 = 0;
@@ -29,7 +29,7 @@ const LINE_COMMENT: u32 = 7;
 const NULL_MOVE: u32 = 8;
 const UNREAD: u32 = 9;
 const ALL_KINDS: u16 = (1 << 10) - 1;
-/// After this many right guesses in a row, events are first checked against the guess.
+/// After this many right guesses in a game's tag values, events are first checked against the guess.
 const STEADY: usize = 6;
 /// How many of the last events' outcomes are kept.
 const LONGEST_RUN: usize = 255;
@@ -41,12 +41,12 @@ struct Event {
     detail: u32,
 }
 
-pub(super) struct Notes<C> {
-    pub(super) channel: Channel<C>,
+pub(super) struct Annotations<C> {
+    pub(super) model: ContextModel<C>,
     pub(super) numbers: Numbers<C>,
     pub(super) templates: Templates,
-    pub(super) prose: Prose,
-    pub(super) unread: Prose,
+    pub(super) strings: TextStream,
+    pub(super) unread: TextStream,
     /// The templates in the order of their first use, and for the encoder each one's place in that.
     used: Vec<u32>,
     places: FxHashMap<u32, u32>,
@@ -55,22 +55,22 @@ pub(super) struct Notes<C> {
     last_templates: [u32; 2],
     run: usize,
     hits: [[Counter; 2]; 16],
-    games_with_notes: u64,
+    games_with_annotations: u64,
 }
 
-impl<C: Coder> Notes<C> {
+impl<C: Coder> Annotations<C> {
     pub(super) fn new(
-        channel: Channel<C>,
+        model: ContextModel<C>,
         numbers: Numbers<C>,
         templates: Templates,
-        [prose, unread]: [Prose; 2],
+        [strings, unread]: [TextStream; 2],
     ) -> Self {
         let (used, places, history, hits) = Default::default();
         Self {
-            channel,
+            model,
             numbers,
             templates,
-            prose,
+            strings,
             unread,
             used,
             places,
@@ -78,19 +78,25 @@ impl<C: Coder> Notes<C> {
             last_templates: [0; 2],
             run: 0,
             hits,
-            games_with_notes: 0,
+            games_with_annotations: 0,
         }
     }
 
-    /// Codes a game's notes, given how many plies it has. A decoder leaves the comments' text in
-    /// `draft`, and the moves of variations pending.
-    pub(super) fn code(&mut self, game: &mut Game, draft: &mut Draft, row: &Row, budget: &mut Budget) -> Option<()> {
-        let any = self.channel.flag(
-            NOTE,
-            [self.games_with_notes & 7, mix(row.dialect, game.plies.is_empty().into())],
-            !game.notes.is_empty(),
+    /// Codes a game's annotations, given how many plies it has. A decoder leaves the comments' text in
+    /// `parsed`, and the moves of variations pending.
+    pub(super) fn code(
+        &mut self,
+        game: &mut Game,
+        parsed: &mut ParsedComments,
+        tag_values: &TagValues,
+        budget: &mut Budget,
+    ) -> Option<()> {
+        let any = self.model.flag(
+            ANNOTATION,
+            [self.games_with_annotations & 7, mix(tag_values.dialect, game.plies.is_empty().into())],
+            !game.annotations.is_empty(),
         );
-        self.games_with_notes = self.games_with_notes << 1 | u64::from(any);
+        self.games_with_annotations = self.games_with_annotations << 1 | u64::from(any);
         if !any {
             return Some(());
         }
@@ -98,12 +104,19 @@ impl<C: Coder> Notes<C> {
         let given: Vec<Item> = if C::DECODES { Vec::new() } else { game.items().collect() };
         let (mut plies, mut played, mut comments, mut fields) = (Cursor::new(0usize), 0, 0, 0);
         for index in 0..=MAX_ITEMS {
-            let note = given.get(index).and_then(|item| if let Item::Note(note) = item { Some(*note) } else { None });
-            let (template, _) = draft.comments.get(comments).copied().unwrap_or_default();
+            let annotation = given
+                .get(index)
+                .and_then(|item| if let Item::Annotation(annotation) = item { Some(*annotation) } else { None });
+            let (template, _) = parsed.comments.get(comments).copied().unwrap_or_default();
             let mover = (plies.now + 1) % 2;
             let at_end = played == game.plies.len();
-            let event =
-                self.code_event(self.event_of(note, template), mover, played.min(2) as u64, at_end, plies.depth());
+            let event = self.code_event(
+                self.event_of(annotation, template),
+                mover,
+                played.min(2) as u64,
+                at_end,
+                plies.depth(),
+            );
             let kind = match event.kind {
                 ONWARD if at_end => return Some(()),
                 ONWARD => {
@@ -119,60 +132,60 @@ impl<C: Coder> Notes<C> {
                     let text = self.templates.spans[template as usize].of(&self.templates.store);
                     let count = self.numbers.code(
                         (self.last_templates[mover] as usize - 1, text),
-                        draft,
+                        parsed,
                         fields,
-                        row,
+                        tag_values,
                         mover,
                         budget,
                     )?;
                     if C::DECODES {
-                        draft.comments.push((template, count as u32));
+                        parsed.comments.push((template, count as u32));
                     }
                     (comments, fields) = (comments + 1, fields + count);
                     if event.kind == COMMENT {
-                        NoteKind::Comment(Span::default())
+                        AnnotationKind::Comment(Span::default())
                     } else {
-                        NoteKind::LineComment(Span::default())
+                        AnnotationKind::LineComment(Span::default())
                     }
                 }
                 MOVE | NULL_MOVE => {
                     *plies.step() += 1;
-                    (plies.depth() > 0).then_some(NoteKind::Move(if event.kind == MOVE {
+                    (plies.depth() > 0).then_some(AnnotationKind::Move(if event.kind == MOVE {
                         Ply::PENDING
                     } else {
                         Ply::default()
                     }))?
                 }
-                NAG => NoteKind::Nag(event.detail.try_into().ok()?),
-                SIGN => NoteKind::Sign(event.detail.try_into().ok()?),
-                OPEN => plies.open().map(|()| NoteKind::Open)?,
-                CLOSE => plies.close().map(|()| NoteKind::Close)?,
+                NAG => AnnotationKind::Nag(event.detail.try_into().ok()?),
+                SIGN => AnnotationKind::Sign(event.detail.try_into().ok()?),
+                OPEN => plies.open().map(|()| AnnotationKind::Open)?,
+                CLOSE => plies.close().map(|()| AnnotationKind::Close)?,
                 _ => {
-                    let text = if let Some(NoteKind::Unread(text)) = note { text } else { Span::default() };
-                    NoteKind::Unread(self.unread.code(C::DECODES, &mut game.bytes, text)?)
+                    let text = if let Some(AnnotationKind::Unread(text)) = annotation { text } else { Span::default() };
+                    AnnotationKind::Unread(self.unread.code(C::DECODES, &mut game.bytes, text)?)
                 }
             };
             if C::DECODES {
                 budget.spend(2)?;
-                game.notes.push(crate::game::Note { after: played as u32, kind });
+                game.annotations.push(crate::game::Annotation { after: played as u32, kind });
             }
         }
         None
     }
 
     #[inline]
-    fn event_of(&self, note: Option<NoteKind>, template: u32) -> Event {
+    fn event_of(&self, annotation: Option<AnnotationKind>, template: u32) -> Event {
         let place = || self.places.get(&template).copied().unwrap_or(0);
-        let (kind, detail) = match note {
+        let (kind, detail) = match annotation {
             None => (ONWARD, 0),
-            Some(NoteKind::Comment(_)) => (COMMENT, place()),
-            Some(NoteKind::LineComment(_)) => (LINE_COMMENT, place()),
-            Some(NoteKind::Move(ply)) => (if ply.played.is_some() { MOVE } else { NULL_MOVE }, 0),
-            Some(NoteKind::Nag(nag)) => (NAG, nag.into()),
-            Some(NoteKind::Sign(sign)) => (SIGN, sign.into()),
-            Some(NoteKind::Open) => (OPEN, 0),
-            Some(NoteKind::Close) => (CLOSE, 0),
-            Some(NoteKind::Unread(_)) => (UNREAD, 0),
+            Some(AnnotationKind::Comment(_)) => (COMMENT, place()),
+            Some(AnnotationKind::LineComment(_)) => (LINE_COMMENT, place()),
+            Some(AnnotationKind::Move(ply)) => (if ply.played.is_some() { MOVE } else { NULL_MOVE }, 0),
+            Some(AnnotationKind::Nag(nag)) => (NAG, nag.into()),
+            Some(AnnotationKind::Sign(sign)) => (SIGN, sign.into()),
+            Some(AnnotationKind::Open) => (OPEN, 0),
+            Some(AnnotationKind::Close) => (CLOSE, 0),
+            Some(AnnotationKind::Unread(_)) => (UNREAD, 0),
         };
         Event { kind, detail }
     }
@@ -185,7 +198,7 @@ impl<C: Coder> Notes<C> {
         let counter = &mut self.hits[if at_end { 0 } else { magnitude(self.run as u64) as usize }]
             [usize::from(guess.kind == ONWARD)];
         let mut event = guess;
-        if !checked || !counter.code(&mut self.channel.coder, given == guess) {
+        if !checked || !counter.code(&mut self.model.coder, given == guess) {
             let place = mix(mix(stage, depth.min(2) as u64), u64::from(at_end) * 2 + u64::from(checked));
             let kinds = self.history.iter().fold(0, |kinds, event| kinds << 4 | u64::from(event.kind));
             let contexts = [
@@ -194,7 +207,7 @@ impl<C: Coder> Notes<C> {
                 mix(mix(place, mover as u64), u64::from(last.detail.min(64)) << 4 | u64::from(last.kind)),
             ];
             event = Event {
-                kind: self.channel.pick(NOTE, [contexts[0], contexts[1], contexts[2]], ALL_KINDS, given.kind),
+                kind: self.model.pick(ANNOTATION, [contexts[0], contexts[1], contexts[2]], ALL_KINDS, given.kind),
                 detail: 0,
             };
             if matches!(event.kind, COMMENT | LINE_COMMENT | NAG | SIGN) {
@@ -205,7 +218,7 @@ impl<C: Coder> Notes<C> {
                     mix(subject, earlier.min(256).into()),
                     mix(subject, self.last_templates[1 - mover].min(256).into()),
                 ];
-                event.detail = self.channel.number(NOTE_DETAIL, contexts, given.detail.into(), 8) as u32;
+                event.detail = self.model.number(ANNOTATION_DETAIL, contexts, given.detail.into(), 8) as u32;
             }
         }
         self.run = if event == guess {
@@ -225,7 +238,7 @@ impl<C: Coder> Notes<C> {
             return self.used.get(place as usize - 1).copied();
         }
         let templates = &mut self.templates;
-        let span = self.prose.code(
+        let span = self.strings.code(
             C::DECODES,
             &mut templates.store,
             templates.spans.get(given as usize).copied().unwrap_or_default(),

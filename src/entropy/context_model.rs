@@ -19,7 +19,7 @@ const CLASSES: [(u64, u32); 14] = [
     (256, 8),
     (512, 9),
 ];
-/// Each purpose has a set of weights for its first symbol, one for later bits and one for a sign.
+/// Each selector has a set of weights for its first symbol, one for later bits and one for a sign.
 const STAGES: usize = 3;
 
 /// Grows by two each time `value` doubles: a context for a number's rough size.
@@ -28,26 +28,26 @@ pub(crate) fn magnitude(value: u64) -> u64 {
     if value < 4 { value } else { u64::from(value.ilog2()) * 2 + (value >> (value.ilog2() - 1) & 1) }
 }
 
-/// Every method takes a `purpose`, a number below 32 that keeps unrelated decisions apart.
-pub(crate) struct Channel<C> {
+/// Every method takes a `selector`, a number below 32 that keeps unrelated decisions apart.
+pub(crate) struct ContextModel<C> {
     pub(crate) coder: C,
     pub(crate) mixer: Mixer,
-    /// Keeps this channel's contexts apart from those of others in the prior.
+    /// Keeps this model's contexts apart from those of others in the prior.
     salt: u64,
 }
 
-impl<C: Coder> Channel<C> {
-    pub(crate) fn new(coder: C, prior: Prior, salt: u64, most_groups: usize) -> Self {
-        Self { coder, mixer: Mixer::new(prior, most_groups), salt }
+impl<C: Coder> ContextModel<C> {
+    pub(crate) fn new(coder: C, prior: Prior, salt: u64, most_slots: usize) -> Self {
+        Self { coder, mixer: Mixer::new(prior, most_slots), salt }
     }
 
     #[inline(always)]
-    fn find<const N: usize>(&mut self, purpose: usize, contexts: &[u64; N], step: u64) -> [usize; N] {
-        let base = mix(mix(self.salt, purpose as u64), step);
+    fn find<const N: usize>(&mut self, selector: usize, contexts: &[u64; N], step: u64) -> [usize; N] {
+        let base = mix(mix(self.salt, selector as u64), step);
         let mut places = [0; N];
         for (input, (place, &context)) in places.iter_mut().zip(contexts).enumerate() {
             *place = self.mixer.find(mix(base.wrapping_add(input as u64), context));
-            if self.mixer.prior.lean {
+            if self.mixer.prior.unmixed {
                 break;
             }
         }
@@ -56,8 +56,8 @@ impl<C: Coder> Channel<C> {
 
     #[inline(always)]
     fn bit<const N: usize>(&mut self, set: usize, places: &[usize; N], node: usize, bit: bool) -> bool {
-        if N == 1 || self.mixer.prior.lean {
-            self.mixer.groups[places[0]][node % 16].code(&mut self.coder, bit)
+        if N == 1 || self.mixer.prior.unmixed {
+            self.mixer.slots[places[0]][node % 16].code(&mut self.coder, bit)
         } else {
             self.mixer.code(&mut self.coder, set, places, node, bit)
         }
@@ -73,51 +73,57 @@ impl<C: Coder> Channel<C> {
         node as u64 - (1 << width)
     }
 
-    pub(crate) fn flag<const N: usize>(&mut self, purpose: usize, contexts: [u64; N], flag: bool) -> bool {
-        let places = self.find(purpose, &contexts, 0);
-        self.bit(purpose * STAGES, &places, 0, flag)
+    pub(crate) fn flag<const N: usize>(&mut self, selector: usize, contexts: [u64; N], flag: bool) -> bool {
+        let places = self.find(selector, &contexts, 0);
+        self.bit(selector * STAGES, &places, 0, flag)
     }
 
     /// Codes one of the set bits of `offered`, by asking about each from the lowest up.
     pub(crate) fn pick<const N: usize>(
         &mut self,
-        purpose: usize,
+        selector: usize,
         contexts: [u64; N],
         mut offered: u16,
         choice: u32,
     ) -> u32 {
-        let places = self.find(purpose, &contexts, 0);
+        let places = self.find(selector, &contexts, 0);
         loop {
             let asked = offered.trailing_zeros();
             offered &= offered.wrapping_sub(1);
-            if offered == 0 || self.bit(purpose * STAGES, &places, asked as usize, choice == asked) {
+            if offered == 0 || self.bit(selector * STAGES, &places, asked as usize, choice == asked) {
                 return asked;
             }
         }
     }
 
-    pub(crate) fn byte<const N: usize>(&mut self, purpose: usize, contexts: [u64; N], byte: u8) -> u8 {
-        let places = self.find(purpose, &contexts, 0);
-        let high = self.tree(purpose * STAGES, &places, u64::from(byte >> 4), 4);
-        let places = self.find(purpose, &contexts, 1 + high);
-        (high << 4 | self.tree(purpose * STAGES + 1, &places, u64::from(byte), 4)) as u8
+    pub(crate) fn byte<const N: usize>(&mut self, selector: usize, contexts: [u64; N], byte: u8) -> u8 {
+        let places = self.find(selector, &contexts, 0);
+        let high = self.tree(selector * STAGES, &places, u64::from(byte >> 4), 4);
+        let places = self.find(selector, &contexts, 1 + high);
+        (high << 4 | self.tree(selector * STAGES + 1, &places, u64::from(byte), 4)) as u8
     }
 
     /// Codes a number's class, and predicts its next `depth` bits. Lower bits are taken as noise.
-    pub(crate) fn number<const N: usize>(&mut self, purpose: usize, contexts: [u64; N], value: u64, depth: u32) -> u64 {
-        let (first, later) = (purpose * STAGES, purpose * STAGES + 1);
+    pub(crate) fn number<const N: usize>(
+        &mut self,
+        selector: usize,
+        contexts: [u64; N],
+        value: u64,
+        depth: u32,
+    ) -> u64 {
+        let (first, later) = (selector * STAGES, selector * STAGES + 1);
         let top = u64::from(value.max(1).ilog2());
         let class = if top < 10 {
             CLASSES.partition_point(|&(start, _)| start <= value) as u64 - 1
         } else {
             14 + u64::from(top >= 26)
         };
-        let places = self.find(purpose, &contexts, 0);
+        let places = self.find(selector, &contexts, 0);
         let class = self.tree(first, &places, class, 4);
         let mut path = 1 + class;
-        let mut symbol = |channel: &mut Self, value: u64, width: u32| {
-            let places = channel.find(purpose, &contexts, path);
-            let symbol = channel.tree(later, &places, value, width);
+        let mut symbol = |model: &mut Self, value: u64, width: u32| {
+            let places = model.find(selector, &contexts, path);
+            let symbol = model.tree(later, &places, value, width);
             path = mix(path, symbol);
             symbol
         };
@@ -146,13 +152,19 @@ impl<C: Coder> Channel<C> {
     }
 
     /// Codes a number's size as [`Self::number`] does, then its sign.
-    pub(crate) fn signed<const N: usize>(&mut self, purpose: usize, contexts: [u64; N], value: i64, depth: u32) -> i64 {
-        let size = self.number(purpose, contexts, value.unsigned_abs(), depth);
+    pub(crate) fn signed<const N: usize>(
+        &mut self,
+        selector: usize,
+        contexts: [u64; N],
+        value: i64,
+        depth: u32,
+    ) -> i64 {
+        let size = self.number(selector, contexts, value.unsigned_abs(), depth);
         if size == 0 {
             return 0;
         }
-        let places = self.find(purpose, &contexts, u64::MAX);
-        let negative = self.bit(purpose * STAGES + 2, &places, size.ilog2().min(15) as usize, value < 0);
+        let places = self.find(selector, &contexts, u64::MAX);
+        let negative = self.bit(selector * STAGES + 2, &places, size.ilog2().min(15) as usize, value < 0);
         if negative { (size as i64).wrapping_neg() } else { size as i64 }
     }
 }
@@ -163,15 +175,15 @@ mod tests {
     use crate::entropy::{RangeDecoder, RangeEncoder};
 
     fn code<C: Coder>(coder: C) -> C {
-        let mut channel = Channel::new(coder, Prior::default(), 0, 64);
+        let mut model = ContextModel::new(coder, Prior::default(), 0, 64);
         let hidden = |value: i64| if C::DECODES { 0 } else { value };
         for value in
             (0..63).flat_map(|shift| [(1 << shift) - 1, 1 << shift, -(1 << shift) - 1]).chain([i64::MIN, i64::MAX])
         {
-            assert_eq!(channel.signed(1, [0, value as u64 % 3], hidden(value), 5), value);
-            assert_eq!(channel.byte(2, [0], hidden(value) as u8), value as u8);
+            assert_eq!(model.signed(1, [0, value as u64 % 3], hidden(value), 5), value);
+            assert_eq!(model.byte(2, [0], hidden(value) as u8), value as u8);
         }
-        channel.coder
+        model.coder
     }
 
     #[test]
@@ -181,8 +193,8 @@ mod tests {
 
     #[test]
     fn a_number_that_never_changes_is_almost_free() {
-        let mut channel = Channel::new(RangeEncoder::default(), Prior::default(), 0, 64);
-        (0..10_000).for_each(|_| _ = channel.number(0, [0, 0], 37, 8));
-        assert!(channel.coder.finish().len() < 40);
+        let mut model = ContextModel::new(RangeEncoder::default(), Prior::default(), 0, 64);
+        (0..10_000).for_each(|_| _ = model.number(0, [0, 0], 37, 8));
+        assert!(model.coder.finish().len() < 40);
     }
 }

@@ -1,15 +1,15 @@
 //! A style made ready for writing.
 
-use super::style::{Knob, SETTINGS, SPACE, Style};
+use super::style::{SETTINGS, SPACE, Style, StyleOption};
 
 /// A short text that is copied as one vector, without a call.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Word {
+pub(super) struct ShortText {
     bytes: [u8; 16],
     length: u8,
 }
 
-impl Word {
+impl ShortText {
     pub(super) const EMPTY: Self = Self { bytes: [0; 16], length: 0 };
     pub(super) const SPACE: Self = Self { bytes: [b' '; 16], length: 1 };
 
@@ -38,12 +38,12 @@ impl Word {
 }
 
 /// A move with its number, put together without a vector's checks. No style makes it 64 bytes long.
-pub(super) struct Phrase {
+pub(super) struct MoveText {
     bytes: [u8; 64 + 16],
     length: usize,
 }
 
-impl Phrase {
+impl MoveText {
     #[inline(always)]
     pub(super) fn new() -> Self {
         Self { bytes: [0; _], length: 0 }
@@ -62,12 +62,12 @@ impl Phrase {
     }
 
     #[inline(always)]
-    pub(super) fn word_if(&mut self, wanted: bool, word: &Word) {
+    pub(super) fn push_if(&mut self, wanted: bool, word: &ShortText) {
         self.put(word.bytes, word.len() * usize::from(wanted));
     }
 
     #[inline(always)]
-    pub(super) fn word(&mut self, word: &Word) {
+    pub(super) fn push(&mut self, word: &ShortText) {
         self.put(word.bytes, word.len());
     }
 
@@ -93,51 +93,51 @@ impl Phrase {
 }
 
 #[derive(Clone)]
-pub(super) struct Pen {
+pub(super) struct Formatter {
     pub(super) style: Style,
-    words: [Word; Knob::Width as usize],
+    texts: [ShortText; StyleOption::Width as usize],
     /// By colour, White first, and by role.
-    pub(super) pieces: [[Word; 6]; 2],
+    pub(super) pieces: [[ShortText; 6]; 2],
 }
 
-impl Pen {
+impl Formatter {
     pub(super) fn new(style: Style) -> Self {
-        let mut pen = Self { style, words: [Word::EMPTY; _], pieces: Default::default() };
-        pen.prepare(|_| true);
-        pen
+        let mut formatter = Self { style, texts: [ShortText::EMPTY; _], pieces: Default::default() };
+        formatter.prepare(|_| true);
+        formatter
     }
 
-    /// Takes up another style. A search tries many that differ in one knob.
+    /// Takes up another style. A search tries many that differ in one option.
     pub(super) fn change(&mut self, style: Style) {
         let (old, new) = (self.style.settings(), style.settings());
         if old != new {
-            let differs = |knob: usize| old[knob] != new[knob];
-            let all = differs(Knob::Newline as usize) || differs(Knob::Space as usize);
+            let differs = |option: usize| old[option] != new[option];
+            let all = differs(StyleOption::Newline as usize) || differs(StyleOption::Space as usize);
             self.style = style;
-            self.prepare(|knob| all || differs(knob));
+            self.prepare(|option| all || differs(option));
         }
     }
 
     fn prepare(&mut self, stale: impl Fn(usize) -> bool) {
         let style = self.style;
-        let newline = style.text(Knob::Newline);
-        let space = if style.text(Knob::Space) == b"\n" { newline } else { style.text(Knob::Space) };
-        for (knob, word) in self.words.iter_mut().enumerate().filter(|(knob, _)| stale(*knob)) {
-            *word = Word::EMPTY;
-            for &byte in SETTINGS[knob][usize::from(style.settings()[knob])] {
+        let newline = style.text(StyleOption::Newline);
+        let space = if style.text(StyleOption::Space) == b"\n" { newline } else { style.text(StyleOption::Space) };
+        for (option, word) in self.texts.iter_mut().enumerate().filter(|(option, _)| stale(*option)) {
+            *word = ShortText::EMPTY;
+            for &byte in SETTINGS[option][usize::from(style.settings()[option])] {
                 match byte {
-                    b'\n' if knob != Knob::Newline as usize => word.extend(newline),
+                    b'\n' if option != StyleOption::Newline as usize => word.extend(newline),
                     SPACE => word.extend(space),
                     _ => word.extend(&[byte]),
                 }
             }
         }
-        if !stale(Knob::Pieces as usize) {
+        if !stale(StyleOption::Pieces as usize) {
             return;
         }
         const WHITE: [&str; 6] = ["", "♘", "♗", "♖", "♕", "♔"];
         const BLACK: [&str; 6] = ["", "♞", "♝", "♜", "♛", "♚"];
-        let letters = match style.get(Knob::Pieces) {
+        let letters = match style.get(StyleOption::Pieces) {
             0 => [["", "N", "B", "R", "Q", "K"]; 2],
             1 => [WHITE; 2],
             2 => [BLACK; 2],
@@ -146,7 +146,7 @@ impl Pen {
             _ => [["P", "N", "B", "R", "Q", "K"]; 2],
         };
         let word = |text: &str| {
-            let mut word = Word::default();
+            let mut word = ShortText::default();
             word.extend(text.as_bytes());
             word
         };
@@ -154,7 +154,7 @@ impl Pen {
     }
 
     #[inline(always)]
-    pub(super) fn word(&self, knob: Knob) -> &Word {
-        &self.words[knob as usize]
+    pub(super) fn text(&self, option: StyleOption) -> &ShortText {
+        &self.texts[option as usize]
     }
 }
