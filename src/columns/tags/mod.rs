@@ -105,7 +105,8 @@ impl<C: Coder> Tags<C> {
         self.decoded.resize(order.len(), Value::default());
         for step in steps {
             if let Some(column) = &mut self.columns[step.column] {
-                let given = self.given.get(step.place).copied().flatten().map(|index| game.text(game.tags[index].value));
+                let given =
+                    self.given.get(step.place).copied().flatten().map(|index| game.text(game.tags[index].value));
                 self.decoded[step.place] =
                     column.code(&mut self.tag_values, &mut self.ratings, step.side, given, budget)?;
             }

@@ -101,7 +101,11 @@ impl Numerals {
             ];
             let value = match kind {
                 Kind::Id
-                    if model.flag(SAME_TEMPLATE, [subject, mix(subject, (*steps).into())], given.value == last.value) =>
+                    if model.flag(
+                        SAME_TEMPLATE,
+                        [subject, mix(subject, (*steps).into())],
+                        given.value == last.value,
+                    ) =>
                 {
                     last.value
                 }

@@ -1,7 +1,7 @@
 //! Finds the style that leaves a game the fewest patches. This is the encoder's choice alone:
 //! any style with its patches gives the right text.
 
-use super::style::{SETTINGS, Style, StyleOption};
+use super::style::{BlackNumbers, Choice, ResultWrap, Style, StyleOption};
 use super::{Layout, Patch, Writer};
 use crate::game::{AnnotationKind, Game, Item, Span};
 
@@ -76,7 +76,7 @@ impl Fitter {
         self.recent.insert(0, style);
         self.recent.truncate(RECENT_STYLES);
         self.expects_regular =
-            cost == 0 && style.is_regular() && !game.tags.is_empty() && game.problem.is_none() && unwrapped.is_empty();
+            cost == 0 && is_regular(style) && !game.tags.is_empty() && game.problem.is_none() && unwrapped.is_empty();
         let mut patches = Vec::new();
         if cost > 0 {
             if !unwrapped.is_empty() {
@@ -176,8 +176,7 @@ impl Fitter {
         };
         for _ in 0..MOST_ROUNDS {
             let (style, bound) = *best;
-            let width =
-                |step| [(StyleOption::Width as usize, style.get(StyleOption::Width).saturating_add_signed(step)); 3];
+            let width = |step| [(StyleOption::Width, style.width().saturating_add_signed(step)); 3];
             let new = changes
                 .iter()
                 .copied()
@@ -196,26 +195,34 @@ impl Fitter {
 }
 
 /// Up to three options with their new settings. Fewer are given by repeating one.
-type Change = [(usize, u8); 3];
+type Change = [(StyleOption, u8); 3];
+
+/// Whether pgn-reader sees games in this style as plypack does, and stops at their end.
+fn is_regular(style: Style) -> bool {
+    use StyleOption::*;
+    [BetweenTags, Space, Notation, Pieces, PieceCapture, PawnCapture, Dash, Draw]
+        .into_iter()
+        .all(|option| style.is_usual(option))
+        && matches!(style.text(Newline), b"\n" | b"\r\n")
+        && style.text(AfterGame).starts_with(b"\n")
+        && style.text(AfterGame).len() <= 3
+}
 
 /// Every setting of every option, and together those that may only help together.
 fn changes(widths: [u8; 3]) -> Vec<Change> {
-    let settings = |option: usize| (0..SETTINGS[option].len() as u8).map(move |setting| (option, setting));
-    let mut changes: Vec<Change> = (0..SETTINGS.len()).flat_map(settings).map(|setting| [setting; 3]).collect();
-    for setting in settings(StyleOption::Wrap as usize).chain(settings(StyleOption::Flow as usize)) {
-        changes.extend(widths.map(|width| [setting, setting, (StyleOption::Width as usize, width)]));
+    let settings = |option: StyleOption| (0..option.count().unwrap_or(0) as u8).map(move |setting| (option, setting));
+    let mut changes: Vec<Change> =
+        StyleOption::ALL.into_iter().flat_map(settings).map(|setting| [setting; 3]).collect();
+    for setting in settings(StyleOption::Wrap).chain(settings(StyleOption::CommentWrap)) {
+        changes.extend(widths.map(|width| [setting, setting, (StyleOption::Width, width)]));
     }
-    changes.extend(
-        settings(StyleOption::BeforeResult as usize)
-            .map(|setting| [setting, setting, (StyleOption::ResultWraps as usize, 1)]),
-    );
-    for after_numbers in 0..=2 {
-        let (always, gap) =
-            ((StyleOption::BlackNumbers as usize, 2), (StyleOption::AfterBlackDots as usize, after_numbers));
-        changes.extend(settings(StyleOption::BlackDots as usize).map(|setting| [setting, always, gap]));
-        let [white, black] =
-            [StyleOption::AfterDot, StyleOption::AfterBlackDots].map(|option| (option as usize, after_numbers));
-        changes.extend(settings(StyleOption::Space as usize).map(|setting| [setting, white, black]));
+    let unwrapped = (StyleOption::ResultWrap, ResultWrap::Never.number());
+    changes.extend(settings(StyleOption::BeforeResult).map(|setting| [setting, setting, unwrapped]));
+    let always = (StyleOption::BlackNumbers, BlackNumbers::Always.number());
+    // The common gaps after a number: the style's space, none, and an ASCII space.
+    for (white, black) in settings(StyleOption::AfterDot).zip(settings(StyleOption::AfterBlackDots)).take(3) {
+        changes.extend(settings(StyleOption::BlackDots).map(|setting| [setting, always, black]));
+        changes.extend(settings(StyleOption::Space).map(|setting| [setting, white, black]));
     }
     changes
 }

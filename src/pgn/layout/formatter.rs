@@ -1,6 +1,6 @@
 //! A style made ready for writing.
 
-use super::style::{SETTINGS, SPACE, Style, StyleOption};
+use super::style::{OMITTED, Pieces, SPACE, Style, StyleOption};
 
 /// A short text that is copied as one vector, without a call.
 #[derive(Clone, Copy, Default)]
@@ -95,14 +95,16 @@ impl MoveText {
 #[derive(Clone)]
 pub(super) struct Formatter {
     pub(super) style: Style,
-    texts: [ShortText; StyleOption::Width as usize],
+    texts: [ShortText; Style::OPTIONS],
+    /// Whether moves have numbers at all.
+    pub(super) numbers: bool,
     /// By colour, White first, and by role.
     pub(super) pieces: [[ShortText; 6]; 2],
 }
 
 impl Formatter {
     pub(super) fn new(style: Style) -> Self {
-        let mut formatter = Self { style, texts: [ShortText::EMPTY; _], pieces: Default::default() };
+        let mut formatter = Self { style, texts: [ShortText::EMPTY; _], numbers: true, pieces: Default::default() };
         formatter.prepare(|_| true);
         formatter
     }
@@ -111,39 +113,40 @@ impl Formatter {
     pub(super) fn change(&mut self, style: Style) {
         let (old, new) = (self.style.settings(), style.settings());
         if old != new {
-            let differs = |option: usize| old[option] != new[option];
-            let all = differs(StyleOption::Newline as usize) || differs(StyleOption::Space as usize);
+            let differs = |option: StyleOption| old[option as usize] != new[option as usize];
+            let all = differs(StyleOption::Newline) || differs(StyleOption::Space);
             self.style = style;
             self.prepare(|option| all || differs(option));
         }
     }
 
-    fn prepare(&mut self, stale: impl Fn(usize) -> bool) {
+    fn prepare(&mut self, stale: impl Fn(StyleOption) -> bool) {
         let style = self.style;
+        self.numbers = style.text(StyleOption::Dot) != OMITTED;
         let newline = style.text(StyleOption::Newline);
         let space = if style.text(StyleOption::Space) == b"\n" { newline } else { style.text(StyleOption::Space) };
-        for (option, word) in self.texts.iter_mut().enumerate().filter(|(option, _)| stale(*option)) {
+        for (option, word) in StyleOption::ALL.into_iter().zip(&mut self.texts).filter(|(option, _)| stale(*option)) {
             *word = ShortText::EMPTY;
-            for &byte in SETTINGS[option][usize::from(style.settings()[option])] {
+            for &byte in style.text(option) {
                 match byte {
-                    b'\n' if option != StyleOption::Newline as usize => word.extend(newline),
+                    b'\n' if option != StyleOption::Newline => word.extend(newline),
                     SPACE => word.extend(space),
                     _ => word.extend(&[byte]),
                 }
             }
         }
-        if !stale(StyleOption::Pieces as usize) {
+        if !stale(StyleOption::Pieces) {
             return;
         }
         const WHITE: [&str; 6] = ["", "♘", "♗", "♖", "♕", "♔"];
         const BLACK: [&str; 6] = ["", "♞", "♝", "♜", "♛", "♚"];
-        let letters = match style.get(StyleOption::Pieces) {
-            0 => [["", "N", "B", "R", "Q", "K"]; 2],
-            1 => [WHITE; 2],
-            2 => [BLACK; 2],
-            3 => [WHITE, BLACK],
-            4 => [["", "n", "B", "r", "q", "k"]; 2],
-            _ => [["P", "N", "B", "R", "Q", "K"]; 2],
+        let letters = match style.get() {
+            Pieces::Letters => [["", "N", "B", "R", "Q", "K"]; 2],
+            Pieces::WhiteFigurines => [WHITE; 2],
+            Pieces::BlackFigurines => [BLACK; 2],
+            Pieces::OwnFigurines => [WHITE, BLACK],
+            Pieces::SmallLetters => [["", "n", "B", "r", "q", "k"]; 2],
+            Pieces::LettersWithPawn => [["P", "N", "B", "R", "Q", "K"]; 2],
         };
         let word = |text: &str| {
             let mut word = ShortText::default();

@@ -3,22 +3,15 @@
 use memchr::memrchr2;
 
 use super::formatter::{Formatter, ShortText};
-use super::style::StyleOption;
+use super::style::{StyleOption, Wrap};
 use crate::game::Game;
-
-// The settings of `StyleOption::Wrap`.
-pub(super) const NEVER: u8 = 0;
-pub(super) const BETWEEN_WORDS: u8 = 1;
-pub(super) const NOT_BEFORE_COMMENTS: u8 = 3;
-pub(super) const PAIR_PAST_WIDTH: u8 = 4;
-pub(super) const WHOLE_PAIRS: u8 = 5;
 
 pub(super) struct Lines<'a, F> {
     pub(super) formatter: &'a Formatter,
     pub(super) game: &'a Game,
     pub(super) out: &'a mut Vec<u8>,
     amend: F,
-    pub(super) wrap: u8,
+    pub(super) wrap: Wrap,
     segment: usize,
     segment_start: usize,
     line_start: usize,
@@ -28,7 +21,7 @@ pub(super) struct Lines<'a, F> {
 
 impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
     pub(super) fn new(formatter: &'a Formatter, game: &'a Game, out: &'a mut Vec<u8>, amend: F) -> Self {
-        let (start, wrap) = (out.len(), formatter.style.get(StyleOption::Wrap));
+        let (start, wrap) = (out.len(), formatter.style.get());
         Self {
             formatter,
             game,
@@ -45,7 +38,7 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
     #[inline(always)]
     pub(super) fn end_segment(&mut self) -> Option<()> {
         (self.amend)(self.segment, self.out, self.segment_start)?;
-        if self.wrap != NEVER {
+        if self.wrap != Wrap::Never {
             self.line_start = self.settled_line_start;
             self.find_line_start(self.segment_start);
             self.settled_line_start = self.line_start;
@@ -69,14 +62,14 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
         let at = self.out.len();
         gap.write(self.out);
         write(self.formatter, self.out);
-        if self.wrap != NEVER {
+        if self.wrap != Wrap::Never {
             self.wrap_at(at, gap, more);
         }
     }
 
     fn wrap_at(&mut self, at: usize, gap: &ShortText, more: Option<usize>) {
-        let end = if self.wrap == PAIR_PAST_WIDTH { at } else { self.out.len() };
-        let too_long = |more| end - self.line_start + more > usize::from(self.formatter.style.get(StyleOption::Width));
+        let end = if self.wrap == Wrap::PairPastWidth { at } else { self.out.len() };
+        let too_long = |more| end - self.line_start + more > usize::from(self.formatter.style.width());
         if gap.as_bytes().iter().any(|byte| matches!(byte, b'\n' | b'\r')) {
             self.find_line_start(at);
         } else if at > self.line_start && more.is_some_and(too_long) {

@@ -3,12 +3,13 @@
 use shakmaty::Color;
 
 use super::formatter::{MoveText, ShortText};
-use super::lines::{BETWEEN_WORDS, Lines, NEVER, NOT_BEFORE_COMMENTS, PAIR_PAST_WIDTH, WHOLE_PAIRS};
-use super::style::StyleOption;
+use super::lines::Lines;
+use super::style::{BlackNumbers, CommentWrap, FirstNumber, ResultWrap, StyleOption, Wrap};
 use super::{MARKS, SIGNS};
 use crate::game::{AnnotationKind, Cursor, Item, Ply, TerminationMarker};
 
-/// What was written last, as far as the next gap and move number depend on it.
+/// What was written last, as far as the next gap and move number depend on it. From `Move` on,
+/// each interrupts a pair of moves more than the one before.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Last {
     Tags,
@@ -25,7 +26,7 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
     #[inline(always)]
     fn gap(&self, last: Last, usual: StyleOption) -> (&'a ShortText, Option<usize>) {
         let formatter = self.formatter;
-        let plain = formatter.style.get(usual) == 0 && usual != StyleOption::BeforeClose || usual == StyleOption::Space;
+        let plain = formatter.style.is_usual(usual) && usual != StyleOption::BeforeClose || usual == StyleOption::Space;
         let gap = match last {
             Last::Move | Last::Glyph => formatter.text(usual),
             Last::Tags if self.game.tags.is_empty() => return (&ShortText::EMPTY, None),
@@ -36,19 +37,20 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
             Last::Close if plain => formatter.text(StyleOption::AfterClose),
             Last::Comment | Last::Close => formatter.text(usual),
         };
-        let breaks = gap.len() > 0 || last == Last::Open && formatter.style.get(StyleOption::Flow) == 2;
-        let pairs_only =
-            self.wrap >= PAIR_PAST_WIDTH && usual != StyleOption::BeforePair && usual != StyleOption::BeforeResult;
+        let breaks =
+            gap.len() > 0 || last == Last::Open && formatter.style.get::<CommentWrap>() == CommentWrap::AfterBrackets;
+        let pairs_only = matches!(self.wrap, Wrap::PairPastWidth | Wrap::WholePairs)
+            && usual != StyleOption::BeforePair
+            && usual != StyleOption::BeforeResult;
         (gap, (breaks && !pairs_only).then_some(0))
     }
 
     #[inline(always)]
     pub(super) fn write_movetext(&mut self) -> Option<()> {
         let (formatter, game) = (self.formatter, self.game);
-        let mut plies = Cursor::new(if formatter.style.get(StyleOption::FirstNumber) == 0 {
-            game.first_ply
-        } else {
-            game.first_ply % 2
+        let mut plies = Cursor::new(match formatter.style.get() {
+            FirstNumber::FromFen => game.first_ply,
+            FirstNumber::One => game.first_ply % 2,
         });
         let (mut last, mut interrupted) = (Last::Tags, Last::Tags);
         let mut items = game.items().peekable();
@@ -57,7 +59,11 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
                 Item::Mainline(ply) | Item::Annotation(AnnotationKind::Move(ply)) => {
                     let index = plies.now;
                     *plies.step() += 1;
-                    let more = if self.wrap >= NOT_BEFORE_COMMENTS { self.kept_with_move(items.peek()) } else { 0 };
+                    let more = if matches!(self.wrap, Wrap::NotBeforeComments | Wrap::WholePairs) {
+                        self.kept_with_move(items.peek())
+                    } else {
+                        0
+                    };
                     self.write_move(ply, index, last, interrupted, more);
                     Last::Move
                 }
@@ -70,7 +76,8 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
                     self.write_annotation(annotation, last)?
                 }
             };
-            // A number is due by the weightiest thing since the last move.
+            // Whether Black's move gets a number depends on the strongest interruption since White's:
+            // after `e4 {good} $1` that is the comment, not the NAG.
             interrupted = if written == Last::Move || written as u8 > interrupted as u8 && interrupted != Last::Tags {
                 written
             } else {
@@ -85,7 +92,7 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
         let (gap, more) = self.gap(last, StyleOption::BeforeResult);
         self.unit(
             gap,
-            more.filter(|_| formatter.style.get(StyleOption::ResultWraps) == 0),
+            more.filter(|_| formatter.style.get::<ResultWrap>() == ResultWrap::Allowed),
             |formatter, out| match game.marker.name().as_bytes() {
                 &[white, b'-', black] if white != black => {
                     out.push(white);
@@ -102,10 +109,10 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
     /// The length of what must share a line with the move before `next`.
     fn kept_with_move(&self, next: Option<&Item>) -> usize {
         match next {
-            Some(Item::Annotation(AnnotationKind::Comment(text))) if self.wrap == NOT_BEFORE_COMMENTS => {
+            Some(Item::Annotation(AnnotationKind::Comment(text))) if self.wrap == Wrap::NotBeforeComments => {
                 text.len() + " {}".len()
             }
-            Some(&Item::Mainline(ply)) if self.wrap == WHOLE_PAIRS => {
+            Some(&Item::Mainline(ply)) if self.wrap == Wrap::WholePairs => {
                 let mut move_text = MoveText::new();
                 self.formatter.write_move(ply, Color::Black, &mut move_text);
                 move_text.len() + 1
@@ -119,13 +126,15 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
         let style = &self.formatter.style;
         let white = index.is_multiple_of(2);
         let mover = Color::from_white(white);
-        let numbered = style.get(StyleOption::Dot) != 2
+        let numbered = self.formatter.numbers
             && (white
-                || match (style.get(StyleOption::BlackNumbers), interrupted) {
-                    (2, _) => true,
-                    (5, _) | (_, Last::Move) | (4, Last::Close) => false,
-                    (policy, Last::Glyph) => policy == 3,
-                    (policy, Last::Comment | Last::LineComment) => policy == 0 || policy == 3,
+                || match (style.get(), interrupted) {
+                    (BlackNumbers::Always, _) => true,
+                    (BlackNumbers::Never, _) | (_, Last::Move) | (BlackNumbers::AtLineStart, Last::Close) => false,
+                    (policy, Last::Glyph) => policy == BlackNumbers::AfterAnyAnnotation,
+                    (policy, Last::Comment | Last::LineComment) => {
+                        matches!(policy, BlackNumbers::AfterComments | BlackNumbers::AfterAnyAnnotation)
+                    }
                     _ => true,
                 });
         let (gap, breaks) = self.gap(last, if white { StyleOption::BeforePair } else { StyleOption::Space });
@@ -139,7 +148,7 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
             move_text.number(index / 2 + 1);
             move_text.push(self.formatter.text(dots));
             let after = self.formatter.text(after);
-            if self.wrap == BETWEEN_WORDS && after.len() > 0 {
+            if self.wrap == Wrap::BetweenWords && after.len() > 0 {
                 self.unit(gap, breaks, |_, out| move_text.write(out));
                 (gap, breaks, move_text) = (after, Some(0), MoveText::new());
             } else {
@@ -158,7 +167,7 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
                 self.write_comment(game.text(text), last);
                 return Some(Last::Comment);
             }
-            AnnotationKind::Nag(nag @ 1..=6) if self.formatter.style.get(StyleOption::BeforeMark) != 0 => {
+            AnnotationKind::Nag(nag @ 1..=6) if !self.formatter.style.is_usual(StyleOption::BeforeMark) => {
                 (StyleOption::BeforeMark, b"", MARKS[usize::from(nag - 1)].as_bytes(), Last::Glyph)
             }
             AnnotationKind::Nag(nag) => {
@@ -189,9 +198,10 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
     #[inline]
     fn write_comment(&mut self, text: &[u8], last: Last) {
         let (gap, more) = self.gap(last, StyleOption::BeforeComment);
-        let flow = if self.wrap == NEVER { 0 } else { self.formatter.style.get(StyleOption::Flow) };
-        if flow == 0 || memchr::memchr2(b'\n', b'\r', text).is_some() {
-            let more = more.filter(|_| flow == 0 && (self.wrap != NOT_BEFORE_COMMENTS || last != Last::Move));
+        let flow = if self.wrap == Wrap::Never { CommentWrap::Never } else { self.formatter.style.get() };
+        if flow == CommentWrap::Never || memchr::memchr2(b'\n', b'\r', text).is_some() {
+            let more = more
+                .filter(|_| flow == CommentWrap::Never && (self.wrap != Wrap::NotBeforeComments || last != Last::Move));
             return self.unit(gap, more, |_, out| {
                 out.push(b'{');
                 out.extend_from_slice(text);
@@ -199,7 +209,7 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
             });
         }
         let (mut gap, mut opening): (_, &[u8]) = ((gap, more), b"{");
-        if flow == 2 {
+        if flow == CommentWrap::AfterBrackets {
             self.unit(gap.0, gap.1, |_, out| out.push(b'{'));
             (gap, opening) = ((&ShortText::EMPTY, Some(0)), b"");
         }

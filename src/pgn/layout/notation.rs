@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use shakmaty::{CastlingSide, Color, Move, Role, Square};
 
 use super::formatter::{Formatter, MoveText};
-use super::style::{Style, StyleOption};
+use super::style::{Notation, SameFile, Style, StyleOption};
 use crate::game::{Check, Ply};
 
 /// Writes a move in standard SAN.
@@ -56,7 +56,7 @@ impl Formatter {
         }
         match ply.check {
             Check::None => {}
-            Check::Double if self.style.get(StyleOption::DoubleCheck) != 0 => {
+            Check::Double if !self.style.is_usual(StyleOption::DoubleCheck) => {
                 out.push(self.text(StyleOption::DoubleCheck))
             }
             Check::Single | Check::Double => out.push(self.text(StyleOption::Check)),
@@ -77,10 +77,15 @@ impl Formatter {
         let pawn = role == Role::Pawn;
         let (mut letter, mut file, mut rank, mut hyphen) =
             (true, ply.names_file | pawn & captures, ply.names_rank, false);
-        match self.style.get(StyleOption::Form) {
-            0 => file |= rank & (self.style.get(StyleOption::SameFile) != 0),
-            form @ 1..=4 => (letter, file, rank, hyphen) = (form < 3, true, true, form == 1 || form == 4),
-            form => (file, rank) = (file | (!pawn & (form != 6)), rank | (!pawn & (form != 5))),
+        match self.style.get() {
+            Notation::San => file |= rank & (self.style.get::<SameFile>() == SameFile::Square),
+            Notation::LongWithHyphen => (file, rank, hyphen) = (true, true, true),
+            Notation::Long => (file, rank) = (true, true),
+            Notation::Coordinates => (letter, file, rank) = (false, true, true),
+            Notation::CoordinatesWithHyphen => (letter, file, rank, hyphen) = (false, true, true, true),
+            Notation::PieceWithFile => file |= !pawn,
+            Notation::PieceWithRank => rank |= !pawn,
+            Notation::PieceWithSquare => (file, rank) = (file | !pawn, rank | !pawn),
         }
         if letter {
             out.push(&self.pieces[usize::from(mover.is_black())][role as usize - 1]);
