@@ -2,9 +2,6 @@
 
 use std::fmt;
 use std::num::NonZeroU64;
-use std::str::FromStr;
-
-use crate::Error;
 
 /// A game's place in an archive or a file. The first is 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,16 +34,5 @@ impl GameNumber {
 impl fmt::Display for GameNumber {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(formatter)
-    }
-}
-
-impl FromStr for GameNumber {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        text.trim()
-            .parse()
-            .map(Self)
-            .map_err(|_| Error::Invalid(format!("{text:?} is not a game number; games are numbered from 1")))
     }
 }

@@ -44,3 +44,15 @@ impl GameRanges {
         self.0.iter().map(move |range| place(range.start)..place(range.end)).filter(|range| !range.is_empty())
     }
 }
+
+impl FromStr for GameNumber {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        text.trim()
+            .parse()
+            .ok()
+            .and_then(Self::new)
+            .ok_or_else(|| Error::Invalid(format!("{text:?} is not a game number; games are numbered from 1")))
+    }
+}

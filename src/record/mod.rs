@@ -1,13 +1,14 @@
-//! Games as they are played: a recorder, its journal, and forms small enough for a link or a row.
+//! Games as they are played: a recorder, and forms small enough for a link or a row.
 
-mod arrival;
-mod journal;
+mod command;
 mod packed;
 mod recorder;
+mod refusal;
+mod tags;
 #[cfg(test)]
 mod tests;
 mod text;
 
-pub use journal::{Journal, JournalOptions};
+pub(crate) use command::Command;
 pub use packed::{pack_position, unpack_position};
 pub use recorder::{Ending, Recorder};

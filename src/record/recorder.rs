@@ -1,25 +1,13 @@
 //! Takes a game move by move.
 
-use shakmaty::san::SanPlus;
 use shakmaty::variant::VariantPosition;
 use shakmaty::{Move, Position};
 
+use super::refusal::{self, refusal};
+use super::tags::GivenTags;
 use crate::game::{Cause, Game, MAX_ITEMS, Ply, TerminationMarker};
-use crate::pgn::{Token, Written, lex};
+use crate::pgn::Written;
 use crate::{Error, Result};
-
-/// The tags that every PGN game has, in their order, with the values that say "unknown".
-const ROSTER: [(&str, &str); 7] = [
-    ("Event", "?"),
-    ("Site", "?"),
-    ("Date", "????.??.??"),
-    ("Round", "?"),
-    ("White", "?"),
-    ("Black", "?"),
-    ("Result", "*"),
-];
-/// How many legal moves an error suggests.
-const SUGGESTIONS: usize = 12;
 
 /// Why the rules let a game go no further.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,20 +34,11 @@ pub struct Ending {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Recorder {
-    tags: Vec<(String, String)>,
+    tags: GivenTags,
     plies: Vec<Ply>,
     /// The position before each ply.
     earlier: Vec<VariantPosition>,
     position: VariantPosition,
-}
-
-/// One word of what a person types.
-pub(super) enum Command {
-    Move(Option<Move>),
-    Undo,
-    Result(TerminationMarker),
-    /// A move number that is right, or a mark such as `!`.
-    Nothing,
 }
 
 impl Recorder {
@@ -75,23 +54,7 @@ impl Recorder {
     pub fn with_tags(tags: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>) -> Result<Self> {
         let mut recorder = Self::default();
         for (name, value) in tags {
-            let (name, value): (String, String) = (name.into(), value.into());
-            let fits = name.starts_with(|first: char| first.is_ascii_alphabetic())
-                && name.len() < 200
-                && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
-            if !fits || value.contains(char::is_control) {
-                return Err(Error::Invalid(format!(
-                    "{name:?}={value:?} cannot be a tag: a name is letters, digits and _, and a value one line of text"
-                )));
-            }
-            let name = ROSTER
-                .iter()
-                .map(|(name, _)| *name)
-                .chain(["FEN", "SetUp", "Variant"])
-                .find(|usual| usual.eq_ignore_ascii_case(&name))
-                .map_or(name, str::to_owned);
-            recorder.tags.retain(|(other, _)| !other.eq_ignore_ascii_case(&name));
-            recorder.tags.push((name, value));
+            recorder.tags.set(name.into(), value.into())?;
         }
         let mut game = recorder.game(TerminationMarker::Unfinished);
         recorder.position = game.start().map_err(|cause| {
@@ -103,11 +66,11 @@ impl Recorder {
 
     /// The value of a tag that was given, by its name in any letter case.
     pub fn tag(&self, name: &str) -> Option<&str> {
-        self.tags.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+        self.tags.get(name)
     }
 
-    pub(super) fn tags(&self) -> &[(String, String)] {
-        &self.tags
+    pub(crate) fn tags(&self) -> &[(String, String)] {
+        &self.tags.0
     }
 
     /// The position now.
@@ -122,14 +85,7 @@ impl Recorder {
 
     /// The legal moves in SAN, sorted.
     pub fn legal_moves(&self) -> Vec<String> {
-        let mut moves: Vec<String> = self
-            .position
-            .legal_moves()
-            .into_iter()
-            .map(|legal| SanPlus::from_move(self.position.clone(), legal).to_string())
-            .collect();
-        moves.sort();
-        moves
+        refusal::legal_moves(&self.position)
     }
 
     /// Plays a move written in SAN, UCI or any notation that plypack reads in PGN.
@@ -140,7 +96,7 @@ impl Recorder {
         let whole = Written::parse(text.trim().as_bytes())
             .filter(|&(_, length)| text.trim()[length..].chars().all(|mark| "!?".contains(mark)));
         let played = whole.map_or(Err(Cause::UnknownWord), |(written, _)| written.resolve(&self.position));
-        self.play(played.map_err(|cause| self.refusal(text.trim(), cause))?)
+        self.play(played.map_err(|cause| refusal(&self.position, text.trim(), cause))?)
     }
 
     /// Plays a move.
@@ -151,11 +107,11 @@ impl Recorder {
         if self.position.is_legal(played) {
             self.play(Some(played))
         } else {
-            Err(self.refusal(&played.to_string(), Cause::IllegalMove))
+            Err(refusal(&self.position, &played.to_string(), Cause::IllegalMove))
         }
     }
 
-    pub(super) fn play(&mut self, played: Option<Move>) -> Result<()> {
+    pub(crate) fn play(&mut self, played: Option<Move>) -> Result<()> {
         if self.plies.len() >= MAX_ITEMS / 2 {
             return Err(Error::Refused(format!("a recorded game has at most {} plies", MAX_ITEMS / 2)));
         }
@@ -210,85 +166,13 @@ impl Recorder {
 
     fn game(&self, marker: TerminationMarker) -> Game {
         let mut game = Game { plies: self.plies.clone(), marker, ..Game::default() };
-        let roster = ROSTER.map(|(name, unknown)| {
-            (name, if name == "Result" { marker.name() } else { self.tag(name).unwrap_or(unknown) })
-        });
-        let set_up = (self.tag("FEN").is_some() && self.tag("SetUp").is_none()).then_some(("SetUp", "1"));
-        let others = self
-            .tags
-            .iter()
-            .map(|(name, value)| (name.as_str(), value.as_str()))
-            .filter(|(name, _)| ROSTER.iter().all(|(usual, _)| usual != name));
-        for (name, value) in roster.into_iter().chain(set_up).chain(others) {
-            game.push_tag(name.as_bytes(), value.replace('\\', "\\\\").replace('"', "\\\"").as_bytes());
-        }
+        self.tags.add_to(&mut game);
         game.number_from(self.earlier.first().unwrap_or(&self.position));
         game
     }
 
     /// The next move's number, as in `12.` or `12...`.
     pub fn move_number(&self) -> String {
-        format!("{}{}", self.position.fullmoves(), self.position.turn().fold_wb(".", "..."))
-    }
-
-    /// Takes the next word off `text`, and says what it means here. `None` if there is none left.
-    pub(super) fn read_command(&self, text: &mut &str) -> Result<Option<Command>> {
-        let rest = text.trim_start_matches(|blank: char| blank.is_whitespace() || blank == '\u{feff}');
-        let Some(first) = rest.split_whitespace().next() else { return Ok(None) };
-        let (token, length) = if first.eq_ignore_ascii_case("undo") {
-            (None, first.len())
-        } else {
-            (Some(lex(rest.as_bytes()).0), lex(rest.as_bytes()).1)
-        };
-        let (word, after) = rest.split_at_checked(length).ok_or_else(|| self.refusal(first, Cause::UnknownWord))?;
-        *text = after;
-        Ok(Some(match token {
-            None => Command::Undo,
-            Some(Token::Move(written)) => {
-                Command::Move(written.resolve(&self.position).map_err(|cause| self.refusal(word, cause))?)
-            }
-            Some(Token::Marker(marker)) => Command::Result(marker),
-            Some(Token::Number { .. }) => {
-                let (digits, dots) =
-                    word.split_at(word.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(word.len()));
-                if digits.parse() != Ok(self.position.fullmoves()) || dots.len() > 1 && self.position.turn().is_white()
-                {
-                    return Err(Error::IllegalMove(format!(
-                        "the move number {word} is wrong: the next move is {}",
-                        self.move_number()
-                    )));
-                }
-                Command::Nothing
-            }
-            Some(Token::Nag(_) | Token::Sign(_) | Token::Harmless) => Command::Nothing,
-            Some(Token::Open | Token::Close | Token::Unknown) => return Err(self.refusal(first, Cause::UnknownWord)),
-        }))
-    }
-
-    fn refusal(&self, word: &str, cause: Cause) -> Error {
-        let legal = self.legal_moves();
-        let square = word
-            .as_bytes()
-            .windows(2)
-            .rfind(|pair| matches!(pair, [b'a'..=b'h', b'1'..=b'8']))
-            .and_then(|pair| str::from_utf8(pair).ok());
-        let same_piece = |legal: &&String| legal.chars().next() == word.chars().next();
-        let same_square = |legal: &&String| square.is_some_and(|square| legal.contains(square));
-        let pick = |fits: &dyn Fn(&&String) -> bool| {
-            Some(legal.iter().filter(fits).take(SUGGESTIONS).cloned().collect::<Vec<_>>().join(" "))
-                .filter(|near| !near.is_empty())
-        };
-        let near = pick(&|legal| same_piece(legal) && same_square(legal))
-            .or_else(|| pick(&|legal| same_piece(legal) || same_square(legal)))
-            .or_else(|| pick(&|_| true));
-        let fault = match cause {
-            Cause::AmbiguousMove => "is ambiguous",
-            Cause::IllegalMove if self.position.is_check() => "is illegal, and the king is in check",
-            Cause::IllegalMove => "is illegal",
-            _ => "is not a move",
-        };
-        let word: String = word.chars().take(40).flat_map(char::escape_debug).collect();
-        let help = near.map_or("the game is over".to_owned(), |near| format!("legal moves include {near}"));
-        Error::IllegalMove(format!("{} {word} {fault}; {help}", self.move_number()))
+        refusal::move_number(&self.position)
     }
 }

@@ -1,6 +1,7 @@
 //! One game to and from text.
 
-use super::recorder::{Command, Recorder};
+use super::command::Command;
+use super::recorder::Recorder;
 use crate::game::{Game, Ply, TerminationMarker};
 use crate::pgn::{Fitter, Layout, MAX_CHUNK_BYTES, Reader, Style, Writer};
 use crate::{Error, Result};

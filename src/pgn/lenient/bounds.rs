@@ -1,44 +1,11 @@
-//! Where games, lines and comments start and end.
+//! Where games and comments start and end.
 
 use memchr::{memchr2, memchr3};
 
-use super::tags::tag;
+use super::blanks::skip_blanks;
+use super::tag_pair::tag;
 use super::tokens::{Token, lex};
 use crate::game::TerminationMarker;
-
-/// Unicode spaces and byte order marks.
-const WIDE_BLANKS: [&str; 8] =
-    ["\u{a0}", "\u{feff}", "\u{2002}", "\u{2003}", "\u{2009}", "\u{200b}", "\u{202f}", "\u{3000}"];
-
-/// The first place from `at` on that is not blank, and how many line breaks lie before it.
-#[inline]
-pub(super) fn skip_blanks(text: &[u8], mut at: usize) -> (usize, usize) {
-    let (mut feeds, mut returns) = (0, 0);
-    loop {
-        at += match text.get(at) {
-            Some(b'\n') => {
-                feeds += 1;
-                1
-            }
-            Some(b'\r') => {
-                returns += 1;
-                1
-            }
-            // Control characters such as Ctrl-Z, and Latin-1's non-breaking space.
-            Some(1..=b' ' | 0xa0) => 1,
-            Some(0xc2..)
-                if let Some(blank) = WIDE_BLANKS.iter().find(|blank| text[at..].starts_with(blank.as_bytes())) =>
-            {
-                blank.len()
-            }
-            _ => return (at, if feeds > 0 { feeds } else { returns }),
-        };
-    }
-}
-
-pub(super) fn line_end(text: &[u8], at: usize) -> usize {
-    memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |length| at + length)
-}
 
 /// Whether `text` starts with a tag that can start a game. A heading in brackets cannot.
 pub(crate) fn starts_with_tag(text: &[u8]) -> bool {

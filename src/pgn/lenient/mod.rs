@@ -1,7 +1,9 @@
 //! Reads games as people and programs really write them, and says where each part stands.
 
+mod blanks;
 mod bounds;
 mod movetext;
+mod tag_pair;
 mod tags;
 mod tokens;
 mod written;

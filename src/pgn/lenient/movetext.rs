@@ -2,7 +2,8 @@
 
 use shakmaty::CastlingSide;
 
-use super::bounds::{comment_end, line_end, skip_blanks, starts_afresh, starts_with_tag};
+use super::blanks::{line_end, skip_blanks};
+use super::bounds::{comment_end, starts_afresh, starts_with_tag};
 use super::tokens::{Token, lex};
 use super::{Lenient, Written};
 use crate::game::{AnnotationKind, Cause, MAX_ITEMS, TerminationMarker};

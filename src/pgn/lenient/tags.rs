@@ -1,59 +1,12 @@
 //! The tag section of a game.
 
-use memchr::memchr3;
-
 use super::Lenient;
-use super::bounds::{line_end, skip_blanks};
+use super::blanks::{line_end, skip_blanks};
+use super::tag_pair::tag;
 use crate::game::{Cause, MAX_ITEMS};
 
 /// A repeat of one of this many first tags, after a blank line, starts the next game.
 const TELLING_TAGS: usize = 32;
-const LONGEST_NAME: usize = 255;
-/// More unescaped quotes than this are no tag, so that a long line is not searched again and again.
-const MOST_STRAY_QUOTES: usize = 32;
-
-pub(super) struct TagText<'a> {
-    pub(super) name: &'a [u8],
-    value: &'a [u8],
-    pub(super) length: usize,
-    pub(super) quoted: bool,
-}
-
-/// The tag that `text` starts with. Names may hold spaces, and values stray quotes or none.
-pub(super) fn tag(text: &[u8]) -> Option<TagText<'_>> {
-    let inside = text.strip_prefix(b"[")?;
-    let head = inside.iter().take(LONGEST_NAME).position(|byte| b"\"[]\n\r".contains(byte))?;
-    let name = inside[..head].trim_ascii();
-    if !name.first()?.is_ascii_alphabetic() {
-        return None;
-    }
-    if inside[head] == b']' {
-        let (name, value) = name.split_at(name.iter().position(u8::is_ascii_whitespace)?);
-        let value = value.trim_ascii();
-        let value = [("'", "'"), ("“", "”")]
-            .iter()
-            .find_map(|(open, close)| value.strip_prefix(open.as_bytes())?.strip_suffix(close.as_bytes()))
-            .unwrap_or(value);
-        return Some(TagText { name, value, length: head + 2, quoted: false });
-    }
-    let rest = inside[head..].strip_prefix(b"\"")?;
-    let (mut at, mut stray_quotes) = (0, 0);
-    while stray_quotes <= MOST_STRAY_QUOTES {
-        let quote =
-            memchr3(b'"', b'\n', b'\r', &rest[at..]).map(|found| at + found).filter(|&found| rest[found] == b'"')?;
-        at = quote + 1;
-        let bracket = at + rest[at..].iter().take_while(|byte| b" \t".contains(byte)).count();
-        let escaped = rest[..quote].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1;
-        // A backslash before the line's last quote is a path's, and escapes nothing.
-        if rest.get(bracket) == Some(&b']') && (!escaped || matches!(rest.get(bracket + 1), None | Some(b'\n' | b'\r')))
-        {
-            return Some(TagText { name, value: &rest[..quote], length: head + bracket + 3, quoted: true });
-        }
-        stray_quotes += usize::from(!escaped);
-    }
-    None
-}
-
 impl Lenient<'_> {
     pub(super) fn read_tags(&mut self) {
         let mut from = self.at;

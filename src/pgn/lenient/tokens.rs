@@ -1,6 +1,6 @@
 //! The words of movetext.
 
-use super::bounds::skip_blanks;
+use super::blanks::skip_blanks;
 use super::written::Written;
 use crate::game::TerminationMarker;
 use crate::pgn::layout::{MARKS, SIGNS};

@@ -3,19 +3,21 @@
 //! A journal is lines of text. The last is written with the archive locked and says where the game
 //! will start in the archive's text, so that after a crash a look there tells whether it arrived.
 
+mod arrival;
+mod replay;
+
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use shakmaty::CastlingMode;
 
-use super::arrival::Place;
-use super::recorder::{Command, Recorder};
+use crate::Reason;
 use crate::files::{self, Appender, Contents};
+use crate::record::{Command, Recorder};
 use crate::{Attributes, Cancel, Error, GameNumber, Input, Options, Result};
-
-const HEADING: &str = "plypack journal ";
-const VERSION: &str = "1";
+use arrival::Place;
+use replay::{HEADING, VERSION, replay};
 
 /// How to open a [`Journal`].
 #[derive(Clone, Debug, Default)]
@@ -104,12 +106,13 @@ impl Journal {
         self.file.read_to_end(&mut bytes)?;
         let is_archive = same_file::is_same_file(&self.path, &self.archive).unwrap_or(false);
         if is_archive || !bytes.starts_with(HEADING.as_bytes()) && !HEADING.as_bytes().starts_with(&bytes) {
-            return Err(Error::Refused("this is not a plypack journal; name another with --journal".to_owned()));
+            let error = Error::Refused("this is not a plypack journal".to_owned());
+            return Err(error.because(Reason::NotAJournal, &self.path));
         }
         // A line without its end was never acknowledged.
         bytes.truncate(bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1));
         let text = String::from_utf8_lossy(&bytes);
-        let (recorder, commit) = match replay(&text) {
+        let (recorder, commit) = match replay(&text, &self.path) {
             Ok((recorder, commit)) if commit.is_some() || !options.discard && recorder.moves().len() > 0 => {
                 (recorder, commit)
             }
@@ -130,15 +133,13 @@ impl Journal {
                 _ if name.eq_ignore_ascii_case("FEN")
                     && self.recorder.finish("*")?.start().ok() == Some(self.fresh.position().clone()) => {}
                 old => {
-                    return Err(Error::Refused(format!(
-                        "the unfinished game has {name} {:?}, not {value:?}; leave that out, or drop the game with --discard",
-                        old.unwrap_or("")
-                    )));
+                    let message = format!("the unfinished game has {name} {:?}, not {value:?}", old.unwrap_or(""));
+                    return Err(Error::Refused(message).because(Reason::TagConflict(name.clone()), &self.path));
                 }
             }
         }
         self.file.rewind()?;
-        (self.recorder, _) = replay(&std::io::read_to_string(&self.file)?)?;
+        (self.recorder, _) = replay(&std::io::read_to_string(&self.file)?, &self.path)?;
         Ok(())
     }
 
@@ -210,8 +211,8 @@ impl Journal {
                 let start = appender.text_ends()?.last().unwrap_or(&0) + parting.len() as u64;
                 self.write(&format!("save {start} {result}\n"))?;
                 let (number, text) = (GameNumber::after(appender.contents.games), [parting, &pgn].concat());
-                let options = Options::default().threads(1).cancel(&self.cancel);
-                appender.append(std::iter::once(Ok(Input::new(text.as_slice()))), &options)?;
+                let options = Options::default().threads(1);
+                appender.append(std::iter::once(Ok(Input::new(text.as_slice()))), &options, &self.cancel)?;
                 self.saved.push(number);
             }
             self.start_afresh()
@@ -239,36 +240,5 @@ impl Drop for Journal {
 
 fn lock(path: &Path, attributes: Attributes) -> Result<File> {
     files::try_open(path, attributes)?
-        .ok_or_else(|| Error::Refused("this journal is in use; give a second board its own with --journal".to_owned()))
-}
-
-/// The game in a journal, and if it was being saved, where to and with what result.
-fn replay(text: &str) -> Result<(Recorder, Option<(Place, &str)>)> {
-    let mut lines = text.lines();
-    if let Some(version) =
-        lines.next().and_then(|line| line.strip_prefix(HEADING)).filter(|&version| version != VERSION)
-    {
-        return Err(Error::Newer(format!("journal version {version:?}")));
-    }
-    let damaged = |line: &str| {
-        Error::Damaged(format!("the journal's line {line:?} makes no sense; drop the game with --discard"))
-    };
-    let tags = lines.clone().filter_map(|line| line.strip_prefix("tag ")?.split_once(' '));
-    let (mut recorder, mut commit) = (Recorder::with_tags(tags).map_err(|_| damaged("tag"))?, None);
-    for line in lines {
-        commit = None;
-        match line.split_once(' ').unwrap_or((line, "")) {
-            ("tag", _) => {}
-            ("move", uci) if recorder.push(uci).is_ok() => {}
-            ("undo", "") if recorder.undo() => {}
-            (word @ ("save" | "commit"), rest)
-                if let Some((offset, result)) = rest.split_once(' ')
-                    && let Ok(offset) = offset.parse() =>
-            {
-                commit = Some((if word == "save" { Place::Text(offset) } else { Place::File(offset) }, result))
-            }
-            _ => return Err(damaged(line)),
-        }
-    }
-    Ok((recorder, commit))
+        .ok_or_else(|| Error::Refused("this journal is in use".to_owned()).because(Reason::JournalInUse, path))
 }

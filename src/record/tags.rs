@@ -1,0 +1,54 @@
+//! The tags of a game that is being made.
+
+use crate::game::Game;
+use crate::{Error, Result};
+
+/// The tags that every PGN game has, in their order, with the values that say "unknown".
+const ROSTER: [(&str, &str); 7] = [
+    ("Event", "?"),
+    ("Site", "?"),
+    ("Date", "????.??.??"),
+    ("Round", "?"),
+    ("White", "?"),
+    ("Black", "?"),
+    ("Result", "*"),
+];
+
+/// Tags as they were given, each name once.
+#[derive(Clone, Debug, Default)]
+pub(super) struct GivenTags(pub(super) Vec<(String, String)>);
+
+impl GivenTags {
+    pub(super) fn set(&mut self, name: String, value: String) -> Result<()> {
+        let fits = name.starts_with(|first: char| first.is_ascii_alphabetic())
+            && name.len() < 200
+            && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+        if !fits || value.contains(char::is_control) {
+            return Err(Error::Invalid(format!(
+                "{name:?}={value:?} cannot be a tag: a name is letters, digits and _, and a value one line of text"
+            )));
+        }
+        let mut usual = ROSTER.iter().map(|(name, _)| *name).chain(["FEN", "SetUp", "Variant"]);
+        let name = usual.find(|usual| usual.eq_ignore_ascii_case(&name)).map_or(name, str::to_owned);
+        self.0.retain(|(other, _)| !other.eq_ignore_ascii_case(&name));
+        self.0.push((name, value));
+        Ok(())
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&str> {
+        self.0.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
+
+    /// Gives `game` the seven tag roster, with its own result, and then the other tags.
+    pub(super) fn add_to(&self, game: &mut Game) {
+        let result = game.marker.name();
+        let roster = ROSTER
+            .map(|(name, unknown)| (name, if name == "Result" { result } else { self.get(name).unwrap_or(unknown) }));
+        let set_up = (self.get("FEN").is_some() && self.get("SetUp").is_none()).then_some(("SetUp", "1"));
+        let given = self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let others = given.filter(|(name, _)| ROSTER.iter().all(|(usual, _)| usual != name));
+        for (name, value) in roster.into_iter().chain(set_up).chain(others) {
+            game.push_tag(name.as_bytes(), value.replace('\\', "\\\\").replace('"', "\\\"").as_bytes());
+        }
+    }
+}
