@@ -23,6 +23,8 @@ pub enum Error {
         path: PathBuf,
         /// What went wrong with it.
         error: Box<Error>,
+        /// The same as a value, where a caller can do something about it.
+        reason: Option<Reason>,
     },
     /// The input does not start as an archive does.
     #[error("not a plypack archive")]
@@ -34,7 +36,7 @@ pub enum Error {
     #[error("this uses {0}, which this version of plypack does not know; upgrade plypack")]
     Newer(String),
     /// Compressed input ends early or is damaged.
-    #[error("the {0} input is cut off or damaged; use --keep-partial to keep what it does hold")]
+    #[error("the {0} input is cut off or damaged; nothing of it is stored")]
     CutOff(&'static str),
     /// The archive has fewer games than that.
     #[error("there is no game {game}: the archive has {games}")]
@@ -62,7 +64,30 @@ pub enum Error {
     Cancelled,
 }
 
+/// Why a file was refused or is damaged, for programs that offer a way out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// The journal's place is taken by another kind of file.
+    NotAJournal,
+    /// Another recorder has the journal open.
+    JournalInUse,
+    /// A line of the journal cannot be replayed.
+    BadJournalLine,
+    /// The unfinished game has another value for the tag of this name.
+    TagConflict(String),
+}
+
 impl Error {
+    /// As [`Self::in_file`], with a reason.
+    pub(crate) fn because(self, reason: Reason, path: &Path) -> Self {
+        Self::File { path: path.to_owned(), error: Box::new(self), reason: Some(reason) }
+    }
+
+    /// The reason for this error, if it has one that a program can act on.
+    pub fn reason(&self) -> Option<&Reason> {
+        if let Self::File { reason, .. } = self { reason.as_ref() } else { None }
+    }
     pub(crate) fn damaged(what: &str) -> Self {
         Self::Damaged(what.to_owned())
     }
@@ -72,7 +97,7 @@ impl Error {
     pub fn in_file(self, path: impl AsRef<Path>) -> Self {
         match self {
             Self::File { .. } => self,
-            _ => Self::File { path: path.as_ref().to_owned(), error: Box::new(self) },
+            _ => Self::File { path: path.as_ref().to_owned(), error: Box::new(self), reason: None },
         }
     }
 

@@ -44,16 +44,24 @@
 //!
 //! Moves and positions are those of [`shakmaty`], which is re-exported.
 
+// Only the modules that say otherwise may touch what `clippy.toml` lists: files, threads and the clock.
+#![cfg_attr(not(test), warn(clippy::disallowed_types, clippy::disallowed_methods))]
+
 mod archive;
 mod columns;
 mod diagram;
 mod digits;
 mod entropy;
 mod error;
+#[allow(clippy::disallowed_types, clippy::disallowed_methods)]
 mod files;
 mod game;
+#[allow(clippy::disallowed_types, clippy::disallowed_methods)]
+mod journal;
+#[allow(clippy::disallowed_types)]
 mod measure;
 mod moves;
+#[allow(clippy::disallowed_methods)]
 mod parallel;
 mod pgn;
 mod query;
@@ -67,20 +75,22 @@ mod simd;
 mod testing;
 #[cfg(feature = "train")]
 #[doc(hidden)]
+#[allow(clippy::disallowed_types, clippy::disallowed_methods)]
 pub mod train;
 
 pub use archive::{Archive, Diagnosis, FORMAT_VERSION, Info, Input, Loss, Options, Salvage, Sizes, Summary, Warning};
 pub use archive::{compress, compress_all, decompress, diagnose, salvage};
 pub use columns::Level;
 pub use diagram::Diagram;
-pub use error::{Error, Result};
-pub use files::{ArchiveFile, Attributes, Cancel, OutputFile, append};
+pub use error::{Error, Reason, Result};
+pub use files::{ArchiveFile, Attributes, Cancel, OutputFile, append, append_with};
 pub use game::{Cause, Game, GameNumber, Problem};
+pub use journal::{Journal, JournalOptions};
 pub use measure::{CodecFigures, Measurement, measure};
 pub use moves::{Codec, Encoded};
 pub use pgn::blank_line_after;
 pub use query::{Condition, Found, GameRanges, Games, PositionPattern, Query};
-pub use record::{Ending, Journal, JournalOptions, Recorder, pack_position, unpack_position};
+pub use record::{Ending, Recorder, pack_position, unpack_position};
 pub use shakmaty;
 
 /// Runs the examples of the manual.

@@ -1,10 +1,12 @@
 //! The container: members of frames, each frame a block, an index or recovery data.
 //! `docs/format.md` gives it to the byte.
 
+mod batches;
 mod block;
 mod check;
 mod compress;
 mod decompress;
+mod tally;
 
 mod frame;
 mod index;

@@ -1,7 +1,7 @@
 //! How to compress.
 
 use super::block::Settings;
-use crate::{Attributes, Cancel, Level};
+use crate::Level;
 
 /// The text in a block at each level, unless a game is longer. Larger blocks compress a little
 /// better, and smaller ones are quicker to find one game in. Input is read in the smaller size.
@@ -18,8 +18,7 @@ pub struct Options {
     pub(super) raw: bool,
     pub(super) keep_partial: bool,
     pub(super) check: bool,
-    pub(crate) attributes: Attributes,
-    pub(crate) cancel: Cancel,
+
     pub(crate) block_bytes: usize,
 }
 
@@ -33,8 +32,7 @@ impl Default for Options {
             raw: false,
             keep_partial: false,
             check: true,
-            attributes: Attributes::default(),
-            cancel: Cancel::default(),
+
             block_bytes: BLOCK_BYTES,
         }
     }
@@ -82,18 +80,6 @@ impl Options {
     #[must_use]
     pub fn check(self, check: bool) -> Self {
         Self { check, ..self }
-    }
-
-    /// Sets who may read an archive that [`append`](crate::append) creates.
-    #[must_use]
-    pub fn attributes(self, attributes: Attributes) -> Self {
-        Self { attributes, ..self }
-    }
-
-    /// Lets `cancel` stop an [`append`](crate::append) and take it back.
-    #[must_use]
-    pub fn cancel(self, cancel: &Cancel) -> Self {
-        Self { cancel: cancel.clone(), ..self }
     }
 
     pub(super) fn block_bytes(&self, level: Level) -> usize {

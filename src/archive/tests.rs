@@ -13,7 +13,7 @@ const LEVELS: [Level; 2] = [Level::Fast, Level::Default];
 
 fn annotated(games: usize) -> Vec<u8> {
     let mut habits = Habits::CLEAN;
-    habits.notes = true;
+    habits.annotations = true;
     habits.file(3, games)
 }
 

@@ -8,7 +8,7 @@ use super::archive_file::Extent;
 use super::cancel::Cancellable;
 use super::sidecar::trailer_before;
 use super::tail::Tail;
-use super::{Attributes, lock};
+use super::{Attributes, Cancel, lock};
 use crate::archive::{Settings, WarningKind, read_block, read_indices, text_bytes_at, write_member};
 use crate::{Error, Input, Options, Result, Summary, Warning};
 
@@ -23,10 +23,24 @@ pub fn append<'a>(
     inputs: impl IntoIterator<Item = Result<Input<'a>>>,
     options: &Options,
 ) -> Result<Summary> {
+    append_with(archive, inputs, options, Attributes::default(), &Cancel::default())
+}
+
+/// As [`append`]. An archive that it creates gets `attributes`, and `cancel` can take it back.
+///
+/// # Errors
+/// As for [`append`], and [`Error::Cancelled`].
+pub fn append_with<'a>(
+    archive: impl AsRef<Path>,
+    inputs: impl IntoIterator<Item = Result<Input<'a>>>,
+    options: &Options,
+    attributes: Attributes,
+    cancel: &Cancel,
+) -> Result<Summary> {
     let path = archive.as_ref();
     let mut contents = Contents::default();
-    let appender = Appender::open(path, options.attributes, &mut contents);
-    appender.and_then(|appender| appender.append(inputs.into_iter(), options)).map_err(|error| match error {
+    let appender = Appender::open(path, attributes, &mut contents);
+    appender.and_then(|appender| appender.append(inputs.into_iter(), options, cancel)).map_err(|error| match error {
         Error::Refused(_) => error,
         _ => error.in_file(path),
     })
@@ -110,9 +124,10 @@ impl<'c> Appender<'c> {
         self,
         inputs: impl Iterator<Item = Result<Input<'a>>>,
         options: &Options,
+        cancel: &Cancel,
     ) -> Result<Summary> {
         let tail = Tail::new(self.file, self.created, self.contents.end, self.length);
-        let mut tail = options.cancel.watch(|| Ok(tail))?;
+        let mut tail = cancel.watch(|| Ok(tail))?;
         let written = write_member(inputs, &mut tail, options, self.contents.settings);
         let mut summary = tail.step(|tail| tail.is_some().then_some(written))??;
         tail.step(|tail| tail.take().map(Tail::commit))??;

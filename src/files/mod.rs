@@ -15,8 +15,8 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-pub use append::append;
 pub(crate) use append::{Appender, Contents};
+pub use append::{append, append_with};
 pub use archive_file::ArchiveFile;
 pub use attributes::Attributes;
 pub use cancel::Cancel;

@@ -163,7 +163,8 @@ fn a_cancelled_append_leaves_nothing() {
         before.iter().for_each(|bytes| fs::write(&path, bytes).unwrap());
         let (cancel, seen, text) = (Cancel::default(), RefCell::default(), games(1, 9));
         let inputs = [Input::new(text.as_slice()), Input::new(Trigger(&cancel, &path, &seen))].map(Ok);
-        let error = append(&path, inputs, &options(Level::Fast, 30).cancel(&cancel)).unwrap_err();
+        let error =
+            super::append_with(&path, inputs, &options(Level::Fast, 30), Default::default(), &cancel).unwrap_err();
         assert!(matches!(error.cause(), Error::Cancelled));
         assert!(seen.borrow()[0] != before && seen.borrow()[1] == before && fs::read(&path).ok() == before);
     }

@@ -34,15 +34,21 @@ impl Append {
             let message = "is also standard input, and would be read without end";
             return Err(Error::Refused(message.to_owned()).in_file(&self.archive));
         }
-        let options = self.method.options(console).attributes(files::attributes(&inputs)).cancel(signals::cancel());
-        let added = plypack::append(&self.archive, files::inputs(&inputs, &bar, console), &options);
+        let (options, attributes) = (self.method.options(console), files::attributes(&inputs));
+        let added = plypack::append_with(
+            &self.archive,
+            files::inputs(&inputs, &bar, console),
+            &options,
+            attributes,
+            signals::cancel(),
+        );
         let summary = added.map_err(|error| match (&error, error.cause()) {
             (Error::File { path, .. }, Error::Damaged(_) | Error::NotAnArchive) if *path == self.archive => {
                 // Opening it tells of a sidecar that was ignored.
                 drop(files::open_file(path, console));
                 damage::explain(error, &self.archive)
             }
-            _ => error,
+            _ => self.method.explain(error),
         })?;
         drop(bar);
         console.summarise(format_args!("added to {}", self.archive.display()), &summary);

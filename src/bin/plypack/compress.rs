@@ -34,6 +34,13 @@ pub struct Method {
 }
 
 impl Method {
+    /// Names the flag that made the library refuse its input.
+    pub fn explain(&self, error: Error) -> Error {
+        match error {
+            Error::Refused(why) if self.strict => Error::Refused(format!("{why} (--strict)")),
+            _ => error,
+        }
+    }
     pub fn options(&self, console: &Console) -> Options {
         let options = Options::default()
             .threads(console.threads)
@@ -85,6 +92,7 @@ impl Compress {
             let options = self.method.options(console);
             let summary = output::write(output, Content::Archive, self.destination.force, inputs, |out| {
                 plypack::compress_all(files::inputs(inputs, &bar, console), out, &options)
+                    .map_err(|error| self.method.explain(error))
             })?;
             drop(bar);
             console.summarise(

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::{fmt, io};
 
-use plypack::{Error, Result};
+use plypack::{Error, Reason, Result};
 
 use crate::console;
 
@@ -51,8 +51,13 @@ fn code(error: &Error) -> u8 {
 /// Tells the user of an error, unless it is a closed pipe, and gives its exit code.
 pub fn report(error: &Error) -> u8 {
     let code = code(error);
-    let hint = match error.cause() {
-        Error::Exists => "; use --force to replace it",
+    let hint = match (error.cause(), error.reason()) {
+        (Error::Exists, _) => "; use --force to replace it",
+        (Error::CutOff(_), _) => "; use --keep-partial to keep what it does hold",
+        (_, Some(Reason::NotAJournal)) => "; name another with --journal",
+        (_, Some(Reason::JournalInUse)) => "; give a second board its own with --journal",
+        (_, Some(Reason::BadJournalLine)) => "; drop the game with --discard",
+        (_, Some(Reason::TagConflict(_))) => "; leave that out, or drop the game with --discard",
         _ => "",
     };
     if !matches!(code, 0 | CUT_SHORT) {
