@@ -129,7 +129,10 @@ fn a_journal_is_locked_and_keeps_its_tags() {
     first.enter("e4").unwrap();
     assert!(matches!(Journal::open(&archive, &event("One")).unwrap_err().cause(), Error::Refused(_)));
     drop(first);
-    assert!(Journal::open(&archive, &event("Two")).unwrap_err().to_string().contains("--discard"));
+    assert_eq!(
+        Journal::open(&archive, &event("Two")).unwrap_err().reason(),
+        Some(&crate::Reason::TagConflict("Event".into()))
+    );
     assert_eq!(Journal::open(&archive, &event("One").tag("Round", "2")).unwrap().recorder().tag("Round"), Some("2"));
     assert_eq!(Journal::open(&archive, &event("Two").discard(true)).unwrap().recorder().moves().len(), 0);
 }
