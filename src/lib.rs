@@ -48,9 +48,9 @@
 #![cfg_attr(not(test), warn(clippy::disallowed_types, clippy::disallowed_methods))]
 
 mod archive;
+mod bytes;
 mod columns;
 mod diagram;
-mod digits;
 mod entropy;
 mod error;
 #[allow(clippy::disallowed_types, clippy::disallowed_methods)]
@@ -58,6 +58,7 @@ mod files;
 mod game;
 #[allow(clippy::disallowed_types, clippy::disallowed_methods)]
 mod journal;
+mod level;
 #[allow(clippy::disallowed_types)]
 mod measure;
 mod moves;
@@ -80,12 +81,12 @@ pub mod train;
 
 pub use archive::{Archive, Diagnosis, FORMAT_VERSION, Info, Input, Loss, Options, Salvage, Sizes, Summary, Warning};
 pub use archive::{compress, compress_all, decompress, diagnose, salvage};
-pub use columns::Level;
 pub use diagram::Diagram;
 pub use error::{Error, Reason, Result};
 pub use files::{ArchiveFile, Attributes, Cancel, OutputFile, append, append_with};
 pub use game::{Cause, Game, GameNumber, Problem};
 pub use journal::{Journal, JournalOptions};
+pub use level::Level;
 pub use measure::{CodecFigures, Measurement, measure};
 pub use moves::{Codec, Encoded};
 pub use pgn::blank_line_after;

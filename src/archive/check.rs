@@ -3,11 +3,10 @@
 //! The mainlines' bits are left out of this. They are the costly part, and one piece of code both
 //! writes and reads them.
 
-use std::ops::ControlFlow;
-
-use super::block::{Block, Settings};
+use super::Settings;
+use super::block::Block;
 use crate::Result;
-use crate::columns::{self, Depth, Priors};
+use crate::columns::{self, Depth, Page, Priors};
 use crate::pgn::{Entry, Writer};
 
 /// How often a run of games is split at one that fails, before all the rest is stored as text.
@@ -31,8 +30,13 @@ pub(super) struct BlockEncoder {
 
 impl BlockEncoder {
     pub(super) fn new(settings: Settings, check: bool) -> Self {
-        let columns = |entries: &mut [Entry], Settings { level, .. }| {
-            columns::encode(entries, level, Priors::built_in(level), &mut |_| ())
+        let columns = |entries: &mut [Entry], settings: Settings| {
+            columns::encode(
+                entries,
+                settings.level().method(),
+                Priors::built_in(settings.coding.predictor),
+                &mut |_| (),
+            )
         };
         Self { settings, check, columns, blocks: Vec::new(), failed_games: 0 }
     }
@@ -44,7 +48,7 @@ impl BlockEncoder {
 
     /// Adds a block that holds no games.
     pub(super) fn add_text(&mut self, text: &[u8]) -> Result<()> {
-        let mut block = self.block(text, columns::encode_text(text, self.settings.level)?);
+        let mut block = self.block(text, columns::pack_text(text, self.settings.level().method().text)?);
         if self.check && !block.text().is_ok_and(|(back, _)| back == text) {
             block.data = columns::store_text(text);
         }
@@ -90,17 +94,24 @@ impl BlockEncoder {
 /// How many of a block's games come back exactly, before the first that does not.
 fn sound_games(block: &Block, run: &Run, mut start: usize) -> usize {
     let (mut sound, mut writer, mut back) = (0, Writer::default(), Vec::new());
-    let Ok(block) = Block::parse(block.payload()) else { return 0 };
-    let Ok(decoder) = block.decoder() else { return 0 };
-    decoder.with_mainlines(run.entries).each_game(Depth::Text, &vec![true; block.games], &mut |index, entry| {
-        back.clear();
-        let original = &run.text[std::mem::replace(&mut start, run.ends[index])..run.ends[index]];
-        if writer.write(&entry.game, &entry.layout, &mut back).is_none() || back != original {
-            return ControlFlow::Break(());
+    let Ok(block) = Block::parse(block.settings.version, block.payload()) else { return 0 };
+    let Some((mut decoder, moves)) = block.columns().ok().and_then(|columns| columns.open(Depth::Text, &|_| true))
+    else {
+        return 0;
+    };
+    let mut page = Page::default();
+    while sound == page.first + page.games().len() && page.whole().is_some() && decoder.next_page(&mut page) {
+        moves.copy_mainlines(&mut page, run.entries);
+        moves.annotations(&mut page);
+        for (game, &end) in page.games().iter().zip(&run.ends[page.first..]) {
+            back.clear();
+            let original = &run.text[std::mem::replace(&mut start, end)..end];
+            if writer.write(&game.entry.game, &game.entry.layout, &mut back).is_none() || back != original {
+                break;
+            }
+            sound += 1;
         }
-        sound += 1;
-        ControlFlow::Continue(())
-    });
+    }
     sound
 }
 

@@ -1,7 +1,7 @@
 //! Inputs to an archive, streaming, on any number of threads.
 
+use super::Settings;
 use super::batches::{Batch, Batches};
-use super::block::Settings;
 use super::input::Input;
 use super::member::MemberWriter;
 use super::options::Options;
@@ -44,7 +44,7 @@ pub(crate) fn write_member<'a>(
     let tallies = RefCell::new(Vec::new());
     let mut batches = Batches::new(inputs, options, &tallies)?;
     let settings = options.settings(kept.or(batches.settings()));
-    let next_batch = || batches.next(options.block_bytes(settings.level));
+    let next_batch = || batches.next(options.block_bytes(settings.level()));
 
     let (mut writer, mut summary) = (MemberWriter::new(output, settings), Summary::default());
     let pack = |Batch { inputs, chunks }| Ok((inputs, pack(chunks, settings, options.check)?));

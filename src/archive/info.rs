@@ -12,6 +12,8 @@ use crate::{Level, Result};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Info {
+    /// The version of its format. If its members differ, the latest.
+    pub format_version: u8,
     /// Its games, plies and sizes.
     pub summary: Summary,
     /// The number of blocks.
@@ -61,12 +63,12 @@ impl Archive {
             while let Some(block) = blocks.next_block()? {
                 info.summary.count(&block);
                 (info.blocks, info.level, info.recovery_percent) =
-                    (info.blocks + 1, block.settings.level, block.settings.recovery_percent);
+                    (info.blocks + 1, block.settings.level(), block.settings.recovery_percent);
                 let mut parts = vec![(Part::Raw, block.data.len())];
                 if block.games > 0 {
-                    let decoder = block.decoder()?;
-                    parts = decoder.parts().collect();
-                    for (name, bytes) in decoder.tag_sizes().ok_or_else(|| block.undecodable())? {
+                    let columns = block.columns()?;
+                    parts = Part::ALL.map(|part| (part, columns.bytes_of(part))).to_vec();
+                    for (name, bytes) in columns.tag_sizes().ok_or_else(|| block.undecodable())? {
                         *tags.entry(name).or_insert(0) += bytes as u64;
                     }
                 }
@@ -77,6 +79,7 @@ impl Archive {
             }
             (info.summary.archive_bytes, info.sizes.recovery) =
                 (blocks.offset + blocks.padding_bytes, blocks.recovery_bytes);
+            info.format_version = blocks.version.number();
             info.sizes.container = info.summary.archive_bytes - blocks.recovery_bytes - content;
             info.tags = tags.into_iter().filter(|(_, bytes)| *bytes > 0).collect();
             info.tags.sort_by_key(|(_, bytes)| std::cmp::Reverse(*bytes));

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::block::Settings;
+use super::Settings;
 use super::frame::MAGIC;
 use super::options::Options;
 use super::repack::Repacker;

@@ -2,10 +2,11 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 
-use super::block::{Block, Settings};
+use super::block::Block;
 use super::frame::{self, Kind};
 use super::index::{Index, Listing};
 use super::parity::{self, GROUP_BYTES};
+use super::{Settings, Version};
 use crate::{Error, Result};
 
 pub(super) struct MemberWriter<W> {
@@ -39,12 +40,12 @@ impl<W: Write> MemberWriter<W> {
         (block.number, block.earlier_games) = (self.index.blocks.len() as u64, self.games);
         self.games += block.games as u64;
         self.index.blocks.push(Listing::of(&block, self.group.len() as u64));
-        frame::write(kind, &block.payload(), &mut self.group);
+        frame::write(block.settings.version, kind, &block.payload(), &mut self.group);
         let percent = self.index.settings.recovery_percent;
         if percent > 0 && kind == Kind::Block && self.group.len() < GROUP_BYTES {
             return Ok(());
         }
-        let front = if percent > 0 { parity::protect(&mut self.group, percent) } else { Vec::new() };
+        let front = if percent > 0 { parity::protect(&mut self.group, self.index.settings) } else { Vec::new() };
         for listing in &mut self.index.blocks[self.written_blocks..] {
             listing.offset += self.index.member_bytes + front.len() as u64;
         }
@@ -77,6 +78,8 @@ pub(super) struct Blocks<R> {
     games: u64,
     /// The bytes of recovery data so far.
     pub(super) recovery_bytes: u64,
+    /// The latest version of any frame so far.
+    pub(super) version: Version,
     /// The zeros after the last member.
     pub(super) padding_bytes: u64,
 }
@@ -90,6 +93,7 @@ impl<R: Read> Blocks<R> {
             listed: Vec::new(),
             games: 0,
             recovery_bytes: 0,
+            version: Version::One,
             padding_bytes: 0,
         }
     }
@@ -111,10 +115,10 @@ impl<R: Read> Blocks<R> {
                 };
             };
             let size = frame::size(frame.payload.len()) as u64;
-            self.offset += size;
+            (self.offset, self.version) = (self.offset + size, self.version.max(frame.version));
             match frame.kind {
                 Kind::Block | Kind::LastBlock => {
-                    let block = Block { first_index: self.games, ..Block::parse(frame.payload)? };
+                    let block = Block { first_index: self.games, ..Block::parse(frame.version, frame.payload)? };
                     if block.number != self.listed.len() as u64 {
                         return Err(Error::Damaged(format!("the block at byte {offset} is out of its place")));
                     }
@@ -123,7 +127,7 @@ impl<R: Read> Blocks<R> {
                     return Ok(Some(block));
                 }
                 Kind::Index => {
-                    let index = Index::parse(&frame.payload)?;
+                    let index = Index::parse(frame.version, &frame.payload)?;
                     if index.blocks != std::mem::take(&mut self.listed)
                         || index.member_bytes != offset - self.member_start
                     {

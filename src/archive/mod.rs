@@ -2,33 +2,29 @@
 //! `docs/format.md` gives it to the byte.
 
 mod batches;
-mod block;
 mod check;
 mod compress;
 mod decompress;
+mod restore;
 mod tally;
+mod v1;
 
-mod frame;
-mod index;
 mod info;
 mod input;
 mod member;
 mod options;
 mod pack;
-mod pending;
 mod repack;
 mod salvage;
 mod seek;
 mod unpack;
 
-mod parity;
 mod seekable;
 mod summary;
 #[cfg(test)]
 mod tests;
-mod trailer;
 
-pub(crate) use block::{Block, Settings};
+pub(crate) use block::Block;
 pub(crate) use compress::write_member;
 pub use compress::{compress, compress_all};
 pub use decompress::decompress;
@@ -36,6 +32,9 @@ pub(crate) use pending::{Pending, is_torn_member};
 pub(crate) use seek::{read_block, read_indices, text_bytes_at};
 pub(crate) use summary::WarningKind;
 pub(crate) use trailer::{TRAILER_BYTES, append as add_trailer, is_intact as has_trailer};
+pub(crate) use v1::settings::Settings;
+use v1::settings::Version;
+use v1::{block, frame, index, parity, pending, trailer};
 
 pub use info::{Info, Sizes};
 pub use input::Input;
@@ -46,4 +45,4 @@ pub use seekable::Archive;
 pub use summary::{Summary, Warning};
 
 /// The version of the format that this library writes, and the latest that it reads.
-pub const FORMAT_VERSION: u8 = 1;
+pub const FORMAT_VERSION: u8 = Version::LATEST.number();

@@ -1,12 +1,7 @@
 //! How to compress.
 
-use super::block::Settings;
+use super::Settings;
 use crate::Level;
-
-/// The text in a block at each level, unless a game is longer. Larger blocks compress a little
-/// better, and smaller ones are quicker to find one game in. Input is read in the smaller size.
-const BLOCK_BYTES: usize = 8 << 20;
-const FAST_BLOCK_BYTES: usize = 2 << 20;
 
 /// How to compress. The default is [`Level::Default`] on all cores, without recovery data.
 #[derive(Clone, Debug)]
@@ -19,6 +14,7 @@ pub struct Options {
     pub(super) keep_partial: bool,
     pub(super) check: bool,
 
+    /// Makes blocks smaller than their level has them.
     pub(crate) block_bytes: usize,
 }
 
@@ -33,7 +29,7 @@ impl Default for Options {
             keep_partial: false,
             check: true,
 
-            block_bytes: BLOCK_BYTES,
+            block_bytes: usize::MAX,
         }
     }
 }
@@ -83,14 +79,11 @@ impl Options {
     }
 
     pub(super) fn block_bytes(&self, level: Level) -> usize {
-        if level == Level::Fast { self.block_bytes.min(FAST_BLOCK_BYTES) } else { self.block_bytes }
+        self.block_bytes.min(level.block_bytes())
     }
 
     pub(super) fn settings(&self, kept: Option<Settings>) -> Settings {
         let kept = kept.unwrap_or_default();
-        Settings {
-            level: self.level.unwrap_or(kept.level),
-            recovery_percent: self.recovery_percent.unwrap_or(kept.recovery_percent),
-        }
+        Settings::new(self.level.unwrap_or(kept.level()), self.recovery_percent.unwrap_or(kept.recovery_percent))
     }
 }

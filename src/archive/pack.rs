@@ -2,7 +2,8 @@
 
 use memchr::memchr_iter;
 
-use super::block::{Block, MAX_GAMES, Settings};
+use super::Settings;
+use super::block::{Block, MAX_GAMES};
 use super::check::{BlockEncoder, Run};
 use crate::Result;
 use crate::game::{MAX_ITEMS, Problem};

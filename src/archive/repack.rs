@@ -6,7 +6,8 @@
 use std::collections::VecDeque;
 use std::io::Read;
 
-use super::block::{Block, Settings};
+use super::Settings;
+use super::block::Block;
 use super::member::Blocks;
 use crate::Result;
 use crate::pgn::{Chunk, MAX_CHUNK_BYTES, continues_game};

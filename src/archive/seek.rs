@@ -12,7 +12,7 @@ use crate::{Error, Result};
 
 /// What ends an index's frame: its size, and the trailer.
 const INDEX_END_BYTES: u64 = 4 + TRAILER_BYTES as u64;
-/// More than the numbers at the start of a block take.
+/// More than the header and the numbers at the start of a block take.
 const BLOCK_HEAD_BYTES: u64 = 128;
 
 /// The index of each member within `range` with where the member starts, and where the last one
@@ -67,7 +67,7 @@ fn index_before(file: &mut (impl Read + Seek), end: u64) -> Result<Option<(u64, 
     file.seek(SeekFrom::Start(start))?;
     let index = frame::read(&mut file.take(size), start).and_then(|frame| {
         let frame = frame.filter(|frame| frame.kind == Kind::Index && frame::size(frame.payload.len()) as u64 == size);
-        frame.map(|frame| Index::parse(&frame.payload)).transpose()
+        frame.map(|frame| Index::parse(frame.version, &frame.payload)).transpose()
     });
     match index {
         Err(Error::Damaged(_) | Error::NotAnArchive) => Ok(None),
@@ -79,7 +79,7 @@ fn index_before(file: &mut (impl Read + Seek), end: u64) -> Result<Option<(u64, 
 pub(crate) fn read_block(file: &mut (impl Read + Seek), offset: u64) -> Result<Block> {
     file.seek(SeekFrom::Start(offset))?;
     let frame = frame::read(file, offset)?.filter(|frame| matches!(frame.kind, Kind::Block | Kind::LastBlock));
-    Block::parse(frame.ok_or_else(|| not_listed(offset))?.payload)
+    frame.ok_or_else(|| not_listed(offset)).and_then(|frame| Block::parse(frame.version, frame.payload))
 }
 
 pub(super) fn not_listed(offset: u64) -> Error {
@@ -89,7 +89,10 @@ pub(super) fn not_listed(offset: u64) -> Error {
 /// The size of a block's text, from its first bytes alone, which no checksum covers.
 pub(crate) fn text_bytes_at(file: &mut (impl Read + Seek), offset: u64) -> io::Result<u64> {
     let mut head = Vec::new();
-    file.seek(SeekFrom::Start(offset + HEADER_BYTES as u64))?;
+    file.seek(SeekFrom::Start(offset))?;
     file.take(BLOCK_HEAD_BYTES).read_to_end(&mut head)?;
-    Ok(Block::parse(head).map_or(0, |block| block.text_bytes as u64))
+    let payload = head.split_off(HEADER_BYTES.min(head.len()));
+    Ok(frame::Header::parse(&head)
+        .and_then(|header| Block::parse(header.version, payload))
+        .map_or(0, |block| block.text_bytes as u64))
 }

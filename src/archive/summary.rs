@@ -34,9 +34,8 @@ impl Summary {
         self.plies += block.plies;
         self.unread_games += block.unread_games;
         self.pgn_bytes += block.text_bytes as u64;
-        let parts =
-            (block.games > 0).then(|| block.decoder().ok()).flatten().into_iter().flat_map(|decoder| decoder.parts());
-        self.move_bytes += parts.filter(|(part, _)| *part == Part::Moves).map(|(_, bytes)| bytes as u64).sum::<u64>();
+        let columns = (block.games > 0).then(|| block.columns().ok()).flatten();
+        self.move_bytes += columns.map_or(0, |columns| columns.bytes_of(Part::Moves) as u64);
     }
 }
 

@@ -233,7 +233,7 @@ fn columns_that_are_wrong_behind_their_seal_never_give_wrong_text() {
 fn later_versions_ask_for_an_upgrade_and_absurd_claims_are_refused() {
     let framed = |payload: &[u8]| {
         let mut bytes = Vec::new();
-        frame::write(Kind::LastBlock, payload, &mut bytes);
+        frame::write(super::Version::LATEST, Kind::LastBlock, payload, &mut bytes);
         restored(&bytes).unwrap_err()
     };
     let mut later = b"\x89PLP\x02\0\0\0\0\0".to_vec();

@@ -3,51 +3,44 @@
 //! A model is written once for both directions. It hands a coder the value it has, which is
 //! a placeholder when decoding, and goes on with the value that the coder returns.
 
-mod bits;
-mod context_model;
-mod counter;
-mod mixer;
-pub(crate) mod prior;
-mod range;
+mod v1;
 
-pub(crate) use bits::{BitDecoder, BitEncoder};
-pub(crate) use context_model::{ContextModel, magnitude};
-pub(crate) use counter::Counter;
-pub(crate) use mixer::Mixer;
-pub(crate) use prior::Prior;
-pub(crate) use range::{RangeDecoder, RangeEncoder};
+#[cfg(feature = "train")]
+pub(crate) use v1::prior;
+pub(crate) use v1::{
+    BitDecoder, BitEncoder, Bits, ContextModel, Counter, Mixer, PROBABILITY_BITS, Prior, Range, RangeDecoder,
+    RangeEncoder, hash_bytes, magnitude, mix,
+};
 
-/// Probabilities are in units of 2^-16.
-pub(crate) const PROBABILITY_BITS: u32 = 16;
-
-/// Codes one of several equally likely choices.
-pub(crate) trait Chooser {
+/// Codes choices. A coder of whole bits takes all alternatives as equally likely, whatever their odds.
+pub(crate) trait Coder {
     /// Whether the values passed in are placeholders.
     const DECODES: bool;
 
-    /// Codes `index`. `count` is 1 to 2^24, and the result is below it on any input.
+    /// Codes one of equally likely choices. `count` is 1 to 2^24, and the result is below it on any input.
     fn choose(&mut self, index: u32, count: u32) -> u32;
+
+    /// Codes a bit that is set with probability `_set`, which is neither 0 nor 1.
+    #[inline(always)]
+    fn bit(&mut self, bit: bool, _set: u32) -> bool {
+        self.choose(bit.into(), 2) == 1
+    }
+
+    /// Codes an index into `weights`, which are positive and add up to `_total`, at most 2^24.
+    #[inline(always)]
+    fn weighted(&mut self, index: usize, weights: &[u32], _total: u32) -> usize {
+        self.choose(index as u32, weights.len() as u32) as usize
+    }
 }
 
-/// Codes choices of unequal likelihood.
-pub(crate) trait Coder: Chooser {
-    /// Codes a bit that is set with probability `set`, which is neither 0 nor 1.
-    fn bit(&mut self, bit: bool, set: u32) -> bool;
-
-    /// Codes an index into `weights`, which are positive and add up to `total`, at most 2^24.
-    fn weighted(&mut self, index: usize, weights: &[u32], total: u32) -> usize;
+pub(crate) trait Encoder: Coder + Default {
+    fn finish(self) -> Vec<u8>;
 }
 
-/// Folds a value into a hash. Archives depend on the exact result.
-#[inline(always)]
-pub(crate) const fn mix(hash: u64, value: u64) -> u64 {
-    (hash.rotate_left(29) ^ value).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-}
+/// An encoder and its decoder.
+pub(crate) trait CoderPair: 'static {
+    type Encoder: Encoder;
+    type Decoder<'a>: Coder;
 
-/// Hashes a byte string. Archives depend on the exact result.
-#[inline]
-pub(crate) fn hash_bytes(bytes: &[u8]) -> u64 {
-    let (words, tail) = bytes.as_chunks::<8>();
-    let hash = words.iter().fold(bytes.len() as u64, |hash, word| mix(hash, u64::from_le_bytes(*word)));
-    mix(hash, tail.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)))
+    fn decoder(bytes: &[u8]) -> Self::Decoder<'_>;
 }

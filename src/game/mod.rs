@@ -1,27 +1,23 @@
 //! A game as plypack understands it: tags, a mainline, and the annotations between its moves.
 
 mod annotation;
-mod cursor;
 mod number;
-mod ply;
 mod problem;
 mod termination;
+mod v1;
 
 use std::borrow::Cow;
 
 pub(crate) use annotation::{Annotation, AnnotationKind, Item, Span};
-pub(crate) use cursor::Cursor;
 pub use number::GameNumber;
-pub(crate) use ply::{Check, Ply};
 pub use problem::{Cause, Problem};
-use shakmaty::variant::{Variant, VariantPosition};
-use shakmaty::{CastlingMode, Move, Position};
+use shakmaty::Move;
+use shakmaty::variant::VariantPosition;
 pub(crate) use termination::TerminationMarker;
+pub(crate) use v1::cursor::Cursor;
+pub(crate) use v1::ply::{Check, Ply};
 
-use crate::rules;
-
-/// The most tags, moves and annotations in one game. The rest of a longer game is kept as text.
-pub(crate) const MAX_ITEMS: usize = 1 << 20;
+pub(crate) use v1::MAX_ITEMS;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tag {
@@ -115,29 +111,6 @@ impl Game {
         let named =
             move |tag: &&Tag| tag.name.len() == name.len() && self.text(tag.name).eq_ignore_ascii_case(name.as_bytes());
         self.tags.iter().filter(named).map(|tag| self.text(tag.value))
-    }
-
-    /// The start position that the `Variant`, `FEN` and `SetUp` tags give.
-    pub(crate) fn start(&self) -> Result<VariantPosition, Cause> {
-        let (variant, mode) = match self.values("Variant").next() {
-            None => (Variant::Chess, CastlingMode::Standard),
-            Some(name) => rules::variant_named(name).ok_or(Cause::UnknownVariant)?,
-        };
-        let mut fens = self.values("FEN").filter(|fen| !matches!(fen.trim_ascii(), b"" | b"?" | b"-"));
-        let fen = fens.next();
-        let position = rules::start_position(variant, mode, fen).ok_or(Cause::BadFen)?;
-        if fens.any(|other| Some(other) != fen) {
-            return Err(Cause::TwoFens);
-        }
-        let differs = || position.board() != VariantPosition::new(variant).board();
-        if fen.is_some() && self.values("SetUp").next() == Some(b"0") && differs() {
-            return Err(Cause::FenWithoutSetUp);
-        }
-        Ok(position)
-    }
-
-    pub(crate) fn number_from(&mut self, start: &VariantPosition) {
-        self.first_ply = (start.fullmoves().get() - 1).min(u32::MAX / 4) * 2 + u32::from(start.turn().is_black());
     }
 
     /// The mainline's moves and the annotations, in the order that they are written.

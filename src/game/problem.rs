@@ -37,24 +37,6 @@ pub enum Cause {
 }
 
 impl Cause {
-    /// In the order of their numbers in an archive.
-    pub(crate) const ALL: [Self; 14] = [
-        Self::IllegalMove,
-        Self::AmbiguousMove,
-        Self::UnknownWord,
-        Self::BadVariation,
-        Self::UnknownVariant,
-        Self::BadFen,
-        Self::TwoFens,
-        Self::FenWithoutSetUp,
-        Self::UnclosedComment,
-        Self::UnclosedVariation,
-        Self::BrokenTag,
-        Self::TooDeep,
-        Self::TooLong,
-        Self::StrayParenthesis,
-    ];
-
     /// Whether the mainline is read to its end all the same.
     pub(crate) fn spares_mainline(self) -> bool {
         matches!(self, Self::BadVariation | Self::TooDeep | Self::BrokenTag | Self::StrayParenthesis)

@@ -40,9 +40,6 @@ const SPELLINGS: [(TerminationMarker, &[&str]); 5] = [
 const EIGHT_BIT_DRAWS: [&[u8]; 2] = [b"\xbd-\xbd", b"\xbd\x96\xbd"];
 
 impl TerminationMarker {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Missing, Self::WhiteWins, Self::BlackWins, Self::Draw, Self::Unfinished, Self::BothLose];
-
     /// Every way to write a marker, longer ones before their beginnings.
     pub(crate) fn spellings() -> impl Iterator<Item = (Self, &'static [u8])> {
         let text =
@@ -58,9 +55,5 @@ impl TerminationMarker {
         let (marker, word) = Self::spellings().find(|(_, word)| text.starts_with(word))?;
         let runs_on = marker != Self::Unfinished && text.get(word.len()).is_some_and(u8::is_ascii_digit);
         (!runs_on).then_some((marker, word.len()))
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        SPELLINGS.iter().find(|(marker, _)| *marker == self).map_or("*", |(_, words)| words[0])
     }
 }

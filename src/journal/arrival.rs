@@ -5,7 +5,7 @@ use crate::files::Appender;
 
 /// Where a journal says that its game was going.
 #[derive(Clone, Copy)]
-pub(super) enum Place {
+pub(crate) enum Place {
     /// An offset in the archive's text, which repacking leaves as it is.
     Text(u64),
     /// An offset in its file, as release 1 noted it.

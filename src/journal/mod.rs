@@ -4,7 +4,7 @@
 //! will start in the archive's text, so that after a crash a look there tells whether it arrived.
 
 mod arrival;
-mod replay;
+mod v1;
 
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom, Write};
@@ -17,7 +17,7 @@ use crate::files::{self, Appender, Contents};
 use crate::record::{Command, Recorder};
 use crate::{Attributes, Cancel, Error, GameNumber, Input, Options, Result};
 use arrival::Place;
-use replay::{HEADING, VERSION, replay};
+use v1::replay::{HEADING, VERSION, replay};
 
 /// How to open a [`Journal`].
 #[derive(Clone, Debug, Default)]

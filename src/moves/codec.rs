@@ -2,10 +2,29 @@
 
 use shakmaty::{Chess, Move, Position};
 
-use super::walker::One;
-use super::{Context, Hints, plain};
-use crate::entropy::{BitDecoder, BitEncoder, RangeDecoder, RangeEncoder};
-use crate::{Error, Result, simd};
+use super::v1::plain;
+use super::{Context, Hints, Model, MoveModel, MoveStream, Piece, Stream, Walker};
+use crate::entropy::{BitDecoder, BitEncoder, Coder, Encoder, RangeDecoder, RangeEncoder};
+use crate::game::Ply;
+use crate::simd::Kernel;
+use crate::{Error, Result};
+
+/// In no archive, so it is not in the table of codecs.
+struct Plain;
+
+impl MoveModel for Plain {
+    const USES_CONTEXT: bool = false;
+
+    fn code<C: Coder>(
+        _: impl Kernel,
+        coder: &mut C,
+        position: &Chess,
+        _: &Context,
+        given: Option<Move>,
+    ) -> Option<Move> {
+        plain::code(coder, position, given).filter(|&played| position.is_legal(played))
+    }
+}
 
 /// A way to spell the moves of ordinary chess and Chess960 as bits.
 ///
@@ -68,21 +87,29 @@ impl Codec {
     }
 
     pub(crate) fn decode_line(self, start: &Chess, hints: Hints, bytes: &[u8], plies: usize) -> Result<Vec<Move>> {
-        let (mut bits, mut range) = (BitDecoder::new(bytes), RangeDecoder::new(bytes));
-        let mut moves = Vec::with_capacity(plies.min(1024));
-        let decode = |position: &Chess, context: &Context, _| {
-            let played = match self {
-                Self::Plain => plain::code(&mut bits, position, None)
-                    .filter(|&played| !bits.ran_out() && position.is_legal(played)),
-                Self::Piece => simd::run(One(&mut bits, position, context, None)).filter(|_| !bits.ran_out()),
-                Self::Model => simd::run(One(&mut range, position, context, None)),
-            };
-            played.inspect(|&played| moves.push(played))
-        };
-        walk(start, hints, plies, decode)
-            .map_err(|ply| Error::Damaged(format!("the bytes give no legal move at ply {ply}")))?;
-        Ok(moves)
+        let walker = Walker::new(start.clone().into(), hints);
+        match self {
+            Self::Plain => decode::<Plain, _>(BitDecoder::new(bytes), BitDecoder::ran_out, walker, plies),
+            Self::Piece => decode::<Piece, _>(BitDecoder::new(bytes), BitDecoder::ran_out, walker, plies),
+            Self::Model => decode::<Model, _>(RangeDecoder::new(bytes), |_| false, walker, plies),
+        }
     }
+}
+
+fn decode<M: MoveModel, C: Coder>(
+    coder: C,
+    ran_out: fn(&C) -> bool,
+    mut walker: Walker,
+    plies: usize,
+) -> Result<Vec<Move>> {
+    let (mut stream, mut moves) = (Stream::<M, C>::new(coder), Vec::with_capacity(plies.min(1024)));
+    for number in 1..=plies {
+        let mut ply = [Ply::PENDING];
+        let decoded =
+            stream.advance(&mut walker, &mut ply, false).filter(|()| !ran_out(&stream.coder)).and(ply[0].played);
+        moves.push(decoded.ok_or_else(|| Error::Damaged(format!("the bytes give no legal move at ply {number}")))?);
+    }
+    Ok(moves)
 }
 
 /// Encodes a line, and tells `spent` the bits so far after each move.
@@ -91,40 +118,31 @@ pub(crate) fn encode_line(
     start: &Chess,
     hints: Hints,
     moves: &[Move],
-    mut spent: impl FnMut(u64),
+    spent: impl FnMut(u64),
 ) -> Result<Encoded> {
-    let (mut bits, mut range) = (BitEncoder::default(), RangeEncoder::default());
-    let encode = |position: &Chess, context: &Context, index: usize| {
-        let given = moves[index];
-        let coded = match codec {
-            Codec::Plain => plain::code(&mut bits, position, Some(given)).filter(|_| position.is_legal(given)),
-            Codec::Piece => simd::run(One(&mut bits, position, context, Some(given))),
-            Codec::Model => simd::run(One(&mut range, position, context, Some(given))),
-        };
-        spent(bits.bits() + range.bits());
-        coded.filter(|&coded| coded == given)
-    };
-    walk(start, hints, moves.len(), encode)
-        .map_err(|ply| Error::IllegalMove(format!("illegal move {} at ply {ply}", moves[ply - 1])))?;
-    Ok(match codec {
+    let walker = Walker::new(start.clone().into(), hints);
+    match codec {
+        Codec::Plain => encode::<Plain, _>(BitEncoder::bits, walker, moves, spent),
+        Codec::Piece => encode::<Piece, _>(BitEncoder::bits, walker, moves, spent),
         // The range coder is part of the way into its next bit.
-        Codec::Model => Encoded { bits: range.bits() + u64::from(!moves.is_empty()), bytes: range.finish() },
-        _ => Encoded { bits: bits.bits(), bytes: bits.finish()? },
-    })
+        Codec::Model => encode::<Model, _>(RangeEncoder::bits, walker, moves, spent)
+            .map(|encoded| Encoded { bits: encoded.bits + u64::from(!moves.is_empty()), ..encoded }),
+    }
 }
 
-/// Plays the moves that `next` gives. The error is the ply at which it gave none.
-fn walk(
-    start: &Chess,
-    hints: Hints,
-    plies: usize,
-    mut next: impl FnMut(&Chess, &Context, usize) -> Option<Move>,
-) -> Result<(), usize> {
-    let (mut position, mut context) = (start.clone(), Context::new(hints));
-    for index in 0..plies {
-        let played = next(&position, &context, index).ok_or(index + 1)?;
-        context.push(position.turn(), Some(played));
-        position.play_unchecked(played);
+fn encode<M: MoveModel, C: Encoder>(
+    bits: fn(&C) -> u64,
+    mut walker: Walker,
+    moves: &[Move],
+    mut spent: impl FnMut(u64),
+) -> Result<Encoded> {
+    let mut stream = Stream::<M, C>::new(C::default());
+    for (number, &given) in (1..).zip(moves) {
+        let mut ply = [Ply::unmarked(Some(given))];
+        if stream.advance(&mut walker, &mut ply, false).and(ply[0].played) != Some(given) {
+            return Err(Error::IllegalMove(format!("illegal move {given} at ply {number}")));
+        }
+        spent(bits(&stream.coder));
     }
-    Ok(())
+    Ok(Encoded { bits: bits(&stream.coder), bytes: stream.coder.finish() })
 }

@@ -1,51 +1,106 @@
-//! A stream of moves: the piece codec over whole bits, or the model over a range coder.
+//! A stream of moves: any move model over any coder. Variants use the piece codec.
 
-use shakmaty::{Chess, Move};
+use std::marker::PhantomData;
 
-use super::model::{self, Context};
-use super::piece;
-use crate::entropy::{BitDecoder, BitEncoder, Chooser, Coder, PROBABILITY_BITS, RangeDecoder, RangeEncoder};
-use crate::rules::Legal;
-use crate::simd::Kernel;
+use shakmaty::variant::VariantPosition;
+use shakmaty::{Move, Position};
 
-pub(crate) trait MoveCoder: Chooser + Sized {
-    /// Whether it looks at the moves before.
-    const USES_CONTEXT: bool = false;
+use super::{MoveModel, Walker, piece};
+use crate::entropy::{Coder, Encoder};
+use crate::game::Ply;
+use crate::rules::Listed;
+use crate::simd::{self, Kernel, Portable, Task};
 
-    /// Codes a move of ordinary chess, which is `given` when encoding.
-    #[inline(always)]
-    fn chess(&mut self, kernel: impl Kernel, position: &Chess, _: &Context, given: Option<Move>) -> Option<Move> {
-        piece::code(kernel, self, &Legal::new(position), given.filter(|_| !Self::DECODES))
-    }
+/// Its methods give `None` if there is no such legal move.
+pub(crate) trait MoveStream {
+    fn decodes(&self) -> bool;
 
-    /// Codes a flag. `odds` is the chance that it is set, for coders that can use one.
-    fn flag(&mut self, flag: bool, _odds: &mut u16) -> bool {
-        self.choose(flag.into(), 2) == 1
+    /// Codes and plays some plies. Null moves are known to both sides, and take no bits. A decoder
+    /// works out the SAN of those that will be `written`.
+    fn advance(&mut self, walker: &mut Walker, plies: &mut [Ply], written: bool) -> Option<()>;
+
+    /// Codes a flag that is set with this probability, of 2^16.
+    fn flag(&mut self, flag: bool, probability: u16) -> bool;
+}
+
+pub(crate) trait MoveEncoder: MoveStream {
+    fn finish(self: Box<Self>) -> Vec<u8>;
+}
+
+pub(crate) struct Stream<M, C> {
+    pub(crate) coder: C,
+    model: PhantomData<M>,
+}
+
+impl<M, C> Stream<M, C> {
+    pub(crate) fn new(coder: C) -> Self {
+        Self { coder, model: PhantomData }
     }
 }
 
-impl MoveCoder for BitEncoder {}
-impl MoveCoder for BitDecoder<'_> {}
+impl<M: MoveModel, C: Coder> MoveStream for Stream<M, C> {
+    fn decodes(&self) -> bool {
+        C::DECODES
+    }
 
-/// The range coders.
-trait Modelled: Coder {}
-impl Modelled for RangeEncoder {}
-impl Modelled for RangeDecoder<'_> {}
+    fn advance(&mut self, walker: &mut Walker, plies: &mut [Ply], written: bool) -> Option<()> {
+        simd::run(Advance { stream: self, walker, plies, written: written && C::DECODES })
+    }
 
-impl<C: Modelled> MoveCoder for C {
-    const USES_CONTEXT: bool = true;
+    fn flag(&mut self, flag: bool, probability: u16) -> bool {
+        self.coder.bit(flag, probability.into())
+    }
+}
+
+impl<M: MoveModel, C: Encoder> MoveEncoder for Stream<M, C> {
+    fn finish(self: Box<Self>) -> Vec<u8> {
+        self.coder.finish()
+    }
+}
+
+/// The loop over moves, which is compiled for each kernel.
+struct Advance<'a, M, C> {
+    stream: &'a mut Stream<M, C>,
+    walker: &'a mut Walker,
+    plies: &'a mut [Ply],
+    written: bool,
+}
+
+impl<M: MoveModel, C: Coder> Task for Advance<'_, M, C> {
+    type Output = Option<()>;
 
     #[inline(always)]
-    fn chess(&mut self, kernel: impl Kernel, position: &Chess, context: &Context, given: Option<Move>) -> Option<Move> {
-        model::code(kernel, self, position, context, given.filter(|_| !C::DECODES))
+    fn run(self, kernel: impl Kernel) -> Option<()> {
+        let Self { stream: Stream { coder, .. }, walker, plies, written } = self;
+        for ply in plies {
+            let given = ply.played.filter(|_| !C::DECODES);
+            let VariantPosition::Chess(position) = &mut walker.position else {
+                let played =
+                    if ply.played.is_some() { Some(code_variant(coder, &walker.position, given)?) } else { None };
+                let marked = walker.play(played, written)?;
+                *ply = if C::DECODES { marked } else { *ply };
+                continue;
+            };
+            if ply.played.is_none() {
+                walker.play(None, false)?;
+                continue;
+            }
+            let played = M::code(kernel, coder, position, &walker.context, given)?;
+            if M::USES_CONTEXT {
+                walker.context.push(position.turn(), Some(played));
+            }
+            if written {
+                *ply = Ply::play_chess(position, played);
+            } else {
+                position.play_unchecked(played);
+                ply.played = Some(played);
+            }
+        }
+        Some(())
     }
+}
 
-    /// Moves the odds a 32nd of the way towards what happened, stopping short of certainty.
-    fn flag(&mut self, flag: bool, odds: &mut u16) -> bool {
-        const MARGIN: i32 = 64;
-        let flag = self.bit(flag, u32::from(*odds));
-        let goal = if flag { (1 << PROBABILITY_BITS) - MARGIN } else { MARGIN };
-        *odds = (i32::from(*odds) + (goal - i32::from(*odds)) / 32) as u16;
-        flag
-    }
+#[inline(never)]
+fn code_variant(coder: &mut impl Coder, position: &VariantPosition, given: Option<Move>) -> Option<Move> {
+    piece::code(Portable, coder, &Listed::new(position), given)
 }

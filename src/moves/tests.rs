@@ -5,8 +5,9 @@ use shakmaty::san::San;
 use shakmaty::variant::VariantPosition;
 use shakmaty::{CastlingMode, Chess, Move, Position, PositionError, Role, Square};
 
-use super::{Codec, Context, model, piece};
-use crate::entropy::{BitEncoder, RangeEncoder};
+use super::v1::model;
+use super::{Codec, Context, piece};
+use crate::entropy::{BitEncoder, Encoder, RangeEncoder};
 use crate::random::Random;
 use crate::rules::{Legal, LegalMoves, Listed};
 use crate::simd::Portable;
@@ -130,7 +131,7 @@ fn bitboards_agree_with_the_move_generator() {
             assert_eq!(piece::code(Portable, &mut one, &fast, Some(played)), Some(played));
             assert_eq!(piece::code(Portable, &mut other, &listed, Some(played)), Some(played));
         }
-        assert_eq!(one.finish().unwrap(), other.finish().unwrap());
+        assert_eq!(one.finish(), other.finish());
     });
 }
 
@@ -169,12 +170,16 @@ fn illegal_moves_are_refused_and_noise_decodes_to_legal_ones() {
         ] {
             assert!(codec.encode(&Chess::default(), &[wrong]).is_err());
         }
+        let mut decoded = 0;
         for _ in 0..200 {
-            let noise: Vec<u8> = (0..20).map(|_| random.below(256) as u8).collect();
-            let moves = codec.decode(&Chess::default(), &noise, 25).unwrap_or_default();
-            assert!(
-                moves.into_iter().try_fold(Chess::default(), |position, played| position.play(played).ok()).is_some()
-            );
+            let noise: Vec<u8> = (0..40).map(|_| random.below(256) as u8).collect();
+            // Most of the plain codec's spellings are illegal moves.
+            let plies = if codec == Codec::Plain { 1 } else { 25 };
+            let Ok(moves) = codec.decode(&Chess::default(), &noise, plies) else { continue };
+            assert_eq!(moves.len(), plies);
+            moves.into_iter().fold(Chess::default(), |position, played| position.play(played).unwrap());
+            decoded += 1;
         }
+        assert!(decoded > if codec == Codec::Plain { 80 } else { 180 }, "{codec:?} decoded {decoded}");
     }
 }

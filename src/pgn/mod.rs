@@ -3,16 +3,18 @@
 
 mod builder;
 mod chunks;
-mod layout;
+mod fit;
 mod lenient;
 mod parting;
 mod reader;
 mod regular;
 #[cfg(test)]
 mod tests;
+mod v1;
 
 pub(crate) use chunks::{Chunk, Chunker, MAX_CHUNK_BYTES};
-pub(crate) use layout::{Fitter, Layout, Patch, Style, Writer, write_move};
+pub(crate) use fit::Fitter;
 pub(crate) use lenient::{Token, Written, continues_game, lex};
 pub use parting::blank_line_after;
 pub(crate) use reader::{Entry, Reader};
+pub(crate) use v1::{Layout, Patch, Style, Writer, write_move};

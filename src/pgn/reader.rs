@@ -1,6 +1,6 @@
 //! Reads the games of a chunk one after another.
 
-use super::layout::{Fitter, Layout};
+use super::{Fitter, Layout};
 use super::{lenient, regular};
 use crate::game::Game;
 

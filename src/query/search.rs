@@ -1,11 +1,9 @@
 //! Runs a query, block by block: numbers first, then tags, then moves, each on what is left.
 
-use std::ops::ControlFlow;
-
 use super::{Condition, Query};
 use crate::archive::{Archive, Block};
-use crate::columns::{Depth, FINAL_POSITION_TAG};
-use crate::pgn::Writer;
+use crate::columns::{Depth, FINAL_POSITION_TAG, Page};
+use crate::pgn::{Entry, Writer};
 use crate::{Game, GameNumber, Result, parallel};
 
 /// A game that a query chose.
@@ -102,7 +100,7 @@ impl Archive {
         for number in (0..self.blocks()).filter(|&number| !self.games_of(number).is_empty()) {
             let block = self.block(number)?;
             if block
-                .decoder()?
+                .columns()?
                 .tag_names()
                 .ok_or_else(|| block.undecodable())?
                 .iter()
@@ -151,51 +149,65 @@ impl Query {
         {
             chosen[range].fill(true);
         }
-        let decoder = block.decoder()?;
         let (by_moves, by_tags): (Vec<_>, Vec<_>) =
             self.conditions.iter().partition(|condition| condition.concerns(FINAL_POSITION_TAG.as_bytes()));
         let all_hold =
             |conditions: &[&Condition], game: &Game| conditions.iter().all(|condition| condition.holds(game));
         if !by_tags.is_empty() {
-            let (wanted, games) = (
-                |name: &[u8]| by_tags.iter().any(|condition| condition.concerns(name)),
-                chosen.iter().rposition(|&chosen| chosen),
-            );
-            let narrow = |index: usize, game: &Game| chosen[index] = chosen[index] && all_hold(&by_tags, game);
-            decoder.each_tags(&wanted, games.map_or(0, |last| last + 1), narrow).ok_or_else(|| block.undecodable())?;
+            let wanted = |name: &[u8]| by_tags.iter().any(|condition| condition.concerns(name));
+            visit(block, Depth::Tags, &wanted, &mut chosen, |_, entry| Some(all_hold(&by_tags, &entry.game)))?;
         }
-        if (self.position.is_some() || !by_moves.is_empty()) && chosen.contains(&true) {
-            let searched = decoder.each_game(Depth::Mainline, &chosen.clone(), &mut |index, entry| {
-                chosen[index] = all_hold(&by_moves, &entry.game)
-                    && self.position.as_ref().is_none_or(|position| position.find_in(&entry.game).is_some());
-                ControlFlow::Continue(())
-            });
-            searched.ok_or_else(|| block.undecodable())?;
+        if self.position.is_some() || !by_moves.is_empty() {
+            visit(block, Depth::Mainline, &|_| true, &mut chosen, |_, Entry { game, .. }| {
+                Some(
+                    all_hold(&by_moves, game)
+                        && self.position.as_ref().is_none_or(|position| position.find_in(game).is_some()),
+                )
+            })?;
         }
-        block.confirm(&decoder)?;
         Ok(chosen)
     }
 
     fn read<T>(&self, block: &Block, map: impl Fn(Found) -> T) -> Result<Vec<T>> {
-        let (chosen, mut results, mut writer) = (self.choose(block)?, Vec::new(), Writer::default());
-        let wanted = chosen.iter().filter(|&&chosen| chosen).count();
-        if wanted > 0 {
-            let decoder = block.decoder()?;
-            decoder.each_game(self.depth, &chosen, &mut |index, entry| {
-                let mut text = (self.depth == Depth::Text)
-                    .then(|| Vec::with_capacity(entry.game.bytes.len() + 8 * entry.game.size()));
-                if text.as_mut().is_some_and(|text| writer.write(&entry.game, &entry.layout, text).is_none()) {
-                    return ControlFlow::Break(());
-                }
-                results.push(map(Found {
-                    number: GameNumber::after(block.first_index + index as u64),
-                    game: entry.game.clone(),
-                    text,
-                }));
-                ControlFlow::Continue(())
-            });
-            block.confirm(&decoder)?;
-        }
-        if results.len() == wanted { Ok(results) } else { Err(block.undecodable()) }
+        let (mut results, mut writer) = (Vec::new(), Writer::default());
+        visit(block, self.depth, &|_| true, &mut self.choose(block)?, |index, entry| {
+            let mut text =
+                (self.depth == Depth::Text).then(|| Vec::with_capacity(entry.game.bytes.len() + 8 * entry.game.size()));
+            text.as_mut().map_or(Some(()), |text| writer.write(&entry.game, &entry.layout, text))?;
+            results.push(map(Found {
+                number: GameNumber::after(block.first_index + index as u64),
+                game: entry.game.clone(),
+                text,
+            }));
+            Some(true)
+        })?;
+        Ok(results)
     }
+}
+
+/// Shows `keeps` each chosen game, and drops those for which it gives false.
+fn visit(
+    block: &Block,
+    depth: Depth,
+    tags: &dyn Fn(&[u8]) -> bool,
+    chosen: &mut [bool],
+    mut keeps: impl FnMut(usize, &Entry) -> Option<bool>,
+) -> Result<()> {
+    let Some(last) = chosen.iter().rposition(|&chosen| chosen) else { return Ok(()) };
+    let (mut decoder, moves) = block.columns()?.open(depth, tags).ok_or_else(|| block.undecodable())?;
+    let mut page = Page::default();
+    while page.first + page.games().len() <= last && decoder.next_page(&mut page) {
+        let first = page.first;
+        page.games_mut().iter_mut().zip(&chosen[first..]).for_each(|(game, &chosen)| game.chosen = chosen);
+        if depth > Depth::Tags {
+            moves.mainlines(&mut page);
+            moves.annotations(&mut page);
+        }
+        page.whole().ok_or_else(|| block.undecodable())?;
+        for (index, game) in (first..).zip(page.games()).filter(|(_, game)| game.chosen) {
+            chosen[index] = keeps(index, &game.entry).ok_or_else(|| block.undecodable())?;
+        }
+    }
+    // Only the text's checksum tells whether such tags were read rightly.
+    if decoder.met_escaped_line_feed() { block.text().map(drop) } else { Ok(()) }
 }

@@ -4,8 +4,10 @@ mod legal;
 mod listed;
 mod reach;
 mod sliders;
-mod start;
-mod view;
+mod v1;
+
+pub(crate) use v1::PROMOTIONS;
+use v1::{start, view};
 
 pub(crate) use legal::Legal;
 pub(crate) use listed::Listed;
@@ -14,9 +16,6 @@ use shakmaty::{Bitboard, Role, Square};
 pub(crate) use sliders::{bishop_attacks, rook_attacks};
 pub(crate) use start::{after_null_move, from_setup, start_position, variant_named};
 pub(crate) use view::{RAYS, View, knight_jumps, pawn_captures};
-
-/// What a pawn may become, likeliest first. Only Antichess allows the last.
-pub(crate) const PROMOTIONS: [Role; 5] = [Role::Queen, Role::Knight, Role::Rook, Role::Bishop, Role::King];
 
 /// The legal moves of a position, on the squares of its [`View`].
 pub(crate) trait LegalMoves {

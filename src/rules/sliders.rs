@@ -1,5 +1,5 @@
-//! Sliding attacks by subtraction. The tables take 2.5 KB, where magic bitboards would take a large
-//! share of the cache that the move model needs.
+//! Sliding attacks by hyperbola quintessence. The tables take 2.5 KB, where magic bitboards would
+//! take a large share of the cache that the move model needs.
 
 use shakmaty::{Bitboard, Square};
 

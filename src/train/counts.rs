@@ -46,7 +46,7 @@ pub(super) fn learn(corpus: &Path, words: &[u8], progress: Progress) -> Result<V
         };
         samples
             .iter()
-            .map(|(_, entries)| Ok(columns::encode(&mut entries.clone(), Level::Fast, priors, harvest)?.len()))
+            .map(|(_, entries)| Ok(columns::encode(&mut entries.clone(), Level::Fast.method(), priors, harvest)?.len()))
             .sum::<Result<usize>>()
     };
     let slots = |samples: &[(usize, Vec<Entry>)]| {

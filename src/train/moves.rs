@@ -7,7 +7,7 @@ use shakmaty::{Chess, Move, Position};
 
 use super::network::Network;
 use super::{Progress, each_chunk};
-use crate::moves::model::Features;
+use crate::moves::v1::model::Features;
 use crate::moves::{Context, Hints};
 use crate::random::Random;
 use crate::rules::Legal;

@@ -1,9 +1,10 @@
 //! The move model in floating point, with its gradient step.
 
-use crate::moves::model::layout::{FILE_BYTES, INPUT_ROWS, NAMED, OUTPUT_ROWS, ROW_SCALE, SCORE_SCALE, WEIGHTS};
-use crate::moves::model::{Candidate, Features, HASHED_CONTEXTS, Piece, Target};
+use crate::moves::v1::model::layout::WIDTH;
+use crate::moves::v1::model::layout::{FILE_BYTES, INPUT_ROWS, NAMED, OUTPUT_ROWS, ROW_SCALE, SCORE_SCALE, WEIGHTS};
+use crate::moves::v1::model::{Candidate, Features, HASHED_CONTEXTS, Piece, Target};
 use crate::random::Random;
-use crate::simd::{CEILING, INPUT_SHIFT, Portable, WIDTH};
+use crate::simd::{CEILING, INPUT_SHIFT, Portable};
 use shakmaty::Square;
 
 /// How fast each kind of number learns, relative to the input rows. An opening's name is rare and

@@ -7,10 +7,10 @@ use super::plan::{self, Found, Member};
 use super::report::{Loss, Salvage};
 use super::scanner::Scanner;
 use super::survey::{Label, Survey};
-use crate::archive::block::Block;
 use crate::archive::index::Index;
 use crate::archive::member::MemberWriter;
 use crate::archive::pack::pack;
+use crate::archive::{Block, Settings};
 use crate::pgn::Chunk;
 use crate::{Error, GameNumber, Result, parallel};
 
@@ -142,7 +142,8 @@ impl<R: Read + Seek, W: Write> Rebuild<'_, R, W> {
         let mut read = |range: &Range<u64>| {
             input.seek(SeekFrom::Start(range.start))?;
             let frame = Scanner::new(input.by_ref().take(range.end - range.start), true).next_frame()?;
-            Block::parse(frame.ok_or_else(|| Error::damaged("the archive changed while it was read"))?.payload)
+            let frame = frame.ok_or_else(|| Error::damaged("the archive changed while it was read"))?;
+            Block::parse(frame.version, frame.payload)
         };
         let settings = match (index, found.values().next()) {
             (Some(index), _) => index.settings,
@@ -190,9 +191,12 @@ fn usable(block: Block, decoding: Decoding) -> Result<Vec<Block>> {
         return Ok(vec![block]);
     }
     match block.recovered_text() {
-        Ok((text, ends)) if decoding == Decoding::Recover => {
-            Ok(pack(vec![Chunk { text, oversize: false, ends }], block.settings, true)?.blocks)
-        }
+        Ok((text, ends)) if decoding == Decoding::Recover => Ok(pack(
+            vec![Chunk { text, oversize: false, ends }],
+            Settings::new(block.settings.level(), block.settings.recovery_percent),
+            true,
+        )?
+        .blocks),
         _ => Ok(Vec::new()),
     }
 }

@@ -73,7 +73,7 @@ impl<R: Read> Scanner<R> {
         if bytes.len() == size && holds(&mut bytes[HEADER_BYTES..]) {
             let payload = bytes[HEADER_BYTES..][..header.payload_bytes].to_vec();
             self.advance(size);
-            return Ok(Some(Frame { kind: header.kind, payload }));
+            return Ok(Some(Frame { version: header.version, kind: header.kind, payload }));
         }
         (self.bad_until, self.overlaps) = (self.bad_until.max(self.offset + size as u64), self.overlaps + 1);
 

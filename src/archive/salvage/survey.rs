@@ -48,12 +48,12 @@ impl Survey {
         while let Some(frame) = scanner.next_frame()? {
             let mut range = scanner.offset - frame::size(frame.payload.len()) as u64..scanner.offset;
             let part = match frame.kind {
-                Kind::Block | Kind::LastBlock => Block::parse(frame.payload).map(|block| {
+                Kind::Block | Kind::LastBlock => Block::parse(frame.version, frame.payload).map(|block| {
                     let Block { number, earlier_games, text_checksum, .. } = block;
                     let (games, is_last) = (block.games as u64, frame.kind == Kind::LastBlock);
                     Some(Part::Block(Label { number, earlier_games, games, text_checksum, is_last }))
                 }),
-                Kind::Index => Index::parse(&frame.payload).map(|index| Some(Part::Index(index))),
+                Kind::Index => Index::parse(frame.version, &frame.payload).map(|index| Some(Part::Index(index))),
                 Kind::Pending => {
                     let Some(pending) = Pending::parse(&frame.payload, range.start) else { continue };
                     range.start = pending.start;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use indicatif::HumanCount;
-use plypack::{Archive, FORMAT_VERSION, Result};
+use plypack::{Archive, Result};
 use serde_json::{Map, Value, json};
 
 use crate::console::{self, Console, counted};
@@ -43,7 +43,7 @@ impl Info {
         let tags = info.tags.iter().map(|(name, bytes)| (String::from_utf8_lossy(name).into_owned(), *bytes));
         if self.json {
             let object = json!({
-                "format_version": FORMAT_VERSION, "games": summary.games, "plies": summary.plies, "blocks": info.blocks,
+                "format_version": info.format_version, "games": summary.games, "plies": summary.plies, "blocks": info.blocks,
                 "pgn_bytes": summary.pgn_bytes, "archive_bytes": summary.archive_bytes, "unread_games": summary.unread_games,
                 "level": info.level.name(), "recovery_percent": info.recovery_percent,
                 "bytes": Value::from_iter(parts), "tag_bytes": tags.map(|(name, bytes)| (name, bytes.into())).collect::<Map<_, _>>(),
@@ -52,7 +52,7 @@ impl Info {
         }
         writeln!(out, "{}", console::describe(summary))?;
         let (plies, blocks) = (counted(summary.plies, "ply", "plies"), counted(info.blocks, "block", "blocks"));
-        writeln!(out, "{plies}, {blocks}, level {}, format {FORMAT_VERSION}", info.level.name())?;
+        writeln!(out, "{plies}, {blocks}, level {}, format {}", info.level.name(), info.format_version)?;
         if summary.unread_games > 0 {
             writeln!(out, "{} partly kept as text", console::games(summary.unread_games))?;
         }

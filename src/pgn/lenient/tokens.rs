@@ -3,7 +3,7 @@
 use super::blanks::skip_blanks;
 use super::written::Written;
 use crate::game::TerminationMarker;
-use crate::pgn::layout::{MARKS, SIGNS};
+use crate::pgn::v1::{MARKS, SIGNS};
 
 /// Words that say nothing about the moves. They are kept as layout.
 const HARMLESS: [&str; 15] =

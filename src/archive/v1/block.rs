@@ -1,0 +1,91 @@
+//! A block: some games as columns, or a stretch of text that holds none. It decodes on its own.
+
+use super::settings::{Settings, Version};
+use crate::bytes::wire;
+use crate::game::GameNumber;
+use crate::pgn::MAX_CHUNK_BYTES;
+use crate::{Error, Result};
+
+pub(crate) const MAX_GAMES: usize = 1 << 16;
+pub(crate) fn numbers<const N: usize>(bytes: &mut &[u8]) -> Result<[u64; N]> {
+    let mut numbers = [0; N];
+    for number in &mut numbers {
+        *number = wire::take(bytes).ok_or_else(|| Error::damaged("a frame ends too soon"))?;
+    }
+    Ok(numbers)
+}
+
+#[derive(Default)]
+pub(crate) struct Block {
+    pub(crate) settings: Settings,
+    /// How many blocks and how many games come before it in its member.
+    pub(crate) number: u64,
+    pub(crate) earlier_games: u64,
+    /// 0 for a block of text.
+    pub(crate) games: usize,
+    pub(crate) plies: u64,
+    pub(crate) unread_games: u64,
+    pub(crate) text_bytes: usize,
+    pub(crate) text_checksum: u32,
+    pub(crate) data: Vec<u8>,
+    /// How many games come before it in the archive. A reader works this out.
+    pub(crate) first_index: u64,
+}
+
+impl Block {
+    pub(crate) fn payload(&self) -> Vec<u8> {
+        let mut payload = Vec::with_capacity(self.data.len() + 40);
+        self.settings.write(&mut payload);
+        for number in [
+            self.number,
+            self.earlier_games,
+            self.games as u64,
+            self.plies,
+            self.unread_games,
+            self.text_bytes as u64,
+            self.text_checksum.into(),
+        ] {
+            wire::put(number, &mut payload);
+        }
+        payload.extend_from_slice(&self.data);
+        payload
+    }
+
+    pub(crate) fn parse(version: Version, mut payload: Vec<u8>) -> Result<Self> {
+        let mut rest = payload.as_slice();
+        let settings = Settings::read(version, &mut rest)?;
+        let [number, earlier_games, games, plies, unread_games, text_bytes, text_checksum] = numbers(&mut rest)?;
+        if text_bytes > MAX_CHUNK_BYTES as u64
+            || games > MAX_GAMES as u64
+            || plies > text_bytes
+            || unread_games > games
+            || number.max(earlier_games) >> 48 > 0
+        {
+            return Err(Error::damaged("a block claims more than the format's limits allow"));
+        }
+        payload.drain(..payload.len() - rest.len());
+        let (games, text_bytes, text_checksum) = (games as usize, text_bytes as usize, text_checksum as u32);
+        Ok(Self {
+            settings,
+            number,
+            earlier_games,
+            games,
+            plies,
+            unread_games,
+            text_bytes,
+            text_checksum,
+            data: payload,
+            first_index: 0,
+        })
+    }
+
+    /// The error for contents that do not decode, although their trailer holds.
+    pub(crate) fn undecodable(&self) -> Error {
+        let (first, last) = (GameNumber::after(self.first_index), self.first_index + self.games as u64);
+        Error::Damaged(if self.games == 0 {
+            format!("the text before game {first} does not decode")
+        } else {
+            format!("games {first}-{last} do not decode")
+        })
+    }
+}

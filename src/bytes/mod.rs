@@ -1,0 +1,5 @@
+//! Numbers as bytes.
+
+mod v1;
+
+pub(crate) use v1::{digits, wire};

@@ -1,0 +1,31 @@
+//! Chess.com's `CurrentPosition` tag, which the moves give. It is stored as a two-byte stand-in.
+
+use shakmaty::EnPassantMode;
+use shakmaty::fen::Fen;
+use shakmaty::variant::VariantPosition;
+
+use crate::game::Game;
+
+pub(crate) const TAG: &str = "CurrentPosition";
+/// No tag as read holds a line feed. The digit after it says which spelling is meant.
+pub(crate) const STAND_IN: u8 = b'\n';
+const MODES: [EnPassantMode; 3] = [EnPassantMode::Legal, EnPassantMode::Always, EnPassantMode::PseudoLegal];
+pub(crate) const SPELLINGS: u8 = 6;
+
+/// The first three spellings leave out the move counters.
+pub(crate) fn spell(position: &VariantPosition, spelling: u8) -> String {
+    let fen = Fen::from_position(position, MODES[usize::from(spelling % 3)]).to_string();
+    if spelling < 3 { fen.rsplitn(3, ' ').last().unwrap_or_default().to_owned() } else { fen }
+}
+
+pub(crate) fn find(game: &Game) -> Option<usize> {
+    game.tags.iter().position(|tag| game.text(tag.name) == TAG.as_bytes())
+}
+
+pub(crate) fn restore(game: &mut Game, position: &VariantPosition) {
+    if let Some(index) = find(game)
+        && let &[STAND_IN, digit @ b'0'..=b'5'] = game.text(game.tags[index].value)
+    {
+        game.tags[index].value = game.store(spell(position, digit - b'0').as_bytes());
+    }
+}

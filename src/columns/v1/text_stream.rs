@@ -1,0 +1,82 @@
+//! Free text: strings laid end to end, and compressed as a whole by a general method.
+
+use std::io::Read;
+
+use ppmd_rust::Ppmd7Decoder;
+
+use crate::bytes::wire;
+use crate::game::Span;
+
+pub(crate) const STORED: u8 = 0;
+pub(crate) const ZSTD: u8 = 1;
+pub(crate) const PPMD: u8 = 2;
+pub(crate) const PPMD_ORDER: u32 = 6;
+/// A string ends with a 0. Within it, 0 and 255 are 255 followed by 1 and 255.
+const ESCAPE: u8 = 255;
+
+/// The bytes of PPMd's model, which it starts afresh when they are used up.
+pub(crate) fn ppmd_memory(text_bytes: usize) -> u32 {
+    text_bytes.clamp(1 << 10, 1 << 20) as u32 * 32
+}
+
+pub(crate) fn labelled(method: u8, text: &[u8], data: &[u8]) -> Vec<u8> {
+    let mut packed = vec![method];
+    wire::put(text.len() as u64, &mut packed);
+    packed.extend_from_slice(data);
+    packed
+}
+
+/// `None` if `packed` is not a method, a length and the data of at most `limit` bytes.
+pub(crate) fn unpack(packed: &[u8], limit: usize) -> Option<Vec<u8>> {
+    let Some((&method, mut data)) = packed.split_first() else { return Some(Vec::new()) };
+    let length = usize::try_from(wire::take(&mut data)?).ok().filter(|&length| length <= limit)?;
+    let text = match method {
+        STORED => data.to_vec(),
+        ZSTD => zstd::bulk::decompress(data, length).ok()?,
+        PPMD => {
+            let mut text = vec![0; length];
+            Ppmd7Decoder::new(data, PPMD_ORDER, ppmd_memory(text.len())).ok()?.read_exact(&mut text).ok()?;
+            text
+        }
+        _ => return None,
+    };
+    (text.len() == length).then_some(text)
+}
+
+#[derive(Default)]
+pub(crate) struct TextStream {
+    pub(crate) text: Vec<u8>,
+    read: usize,
+}
+
+impl TextStream {
+    pub(crate) fn new(text: Vec<u8>) -> Self {
+        Self { text, read: 0 }
+    }
+
+    pub(crate) fn push(&mut self, string: &[u8]) {
+        for &byte in string {
+            if byte == 0 || byte == ESCAPE {
+                self.text.push(ESCAPE);
+            }
+            self.text.push(byte.max(1));
+        }
+        self.text.push(0);
+    }
+
+    /// Writes the string at `span` of `buffer`, or if `decodes` reads the next onto its end.
+    pub(crate) fn code(&mut self, decodes: bool, buffer: &mut Vec<u8>, span: Span) -> Option<Span> {
+        if !decodes {
+            self.push(span.of(buffer));
+            return Some(span);
+        }
+        let (rest, start) = (&self.text[self.read..], buffer.len());
+        let length = memchr::memchr(0, rest)?;
+        self.read += length + 1;
+        let mut bytes = rest[..length].iter().copied();
+        while let Some(byte) = bytes.next() {
+            buffer.push(if byte == ESCAPE && bytes.next()? == 1 { 0 } else { byte });
+        }
+        Some(Span::since(start, buffer))
+    }
+}

@@ -1,0 +1,108 @@
+//! A move with what SAN says about it, so that it can be written without its position.
+
+use shakmaty::san::{San, Suffix};
+use shakmaty::variant::VariantPosition;
+use shakmaty::{Bitboard, Chess, Move, Position, Role};
+
+use crate::rules::{self, Legal};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Check {
+    #[default]
+    None,
+    Single,
+    Double,
+    /// Also a win by a variant's own rules.
+    Mate,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Ply {
+    /// `None` is a null move.
+    pub(crate) played: Option<Move>,
+    /// Whether another piece could go to the same square, so that SAN names the file or rank.
+    pub(crate) names_file: bool,
+    pub(crate) names_rank: bool,
+    pub(crate) check: Check,
+}
+
+impl Ply {
+    /// Holds the place of a move, other than a null move, that is not decoded yet.
+    pub(crate) const PENDING: Self = Self::unmarked(Some(Move::Put { role: Role::King, to: shakmaty::Square::A1 }));
+
+    pub(crate) const fn unmarked(played: Option<Move>) -> Self {
+        Self { played, names_file: false, names_rank: false, check: Check::None }
+    }
+
+    /// Plays a legal move or a null move. `None` if a null move is not possible.
+    #[inline]
+    pub(crate) fn play(position: &mut VariantPosition, played: Option<Move>) -> Option<Self> {
+        let mut ply = Self::unmarked(played);
+        match (position, played) {
+            (VariantPosition::Chess(position), Some(played)) => ply = Self::play_chess(position, played),
+            (position, Some(played)) => ply.play_variant(position, played),
+            (position, None) => *position = rules::after_null_move(position)?,
+        }
+        Some(ply)
+    }
+
+    /// As [`Self::play`], for a move that will not be written.
+    #[inline]
+    pub(crate) fn play_unmarked(position: &mut VariantPosition, played: Option<Move>) -> Option<Self> {
+        match (position, played) {
+            (VariantPosition::Chess(position), Some(played)) => position.play_unchecked(played),
+            (position, Some(played)) => position.play_unchecked(played),
+            (position, None) => *position = rules::after_null_move(position)?,
+        }
+        Some(Self::unmarked(played))
+    }
+
+    #[inline(always)]
+    pub(crate) fn play_chess(position: &mut Chess, played: Move) -> Self {
+        let mut ply = Self::unmarked(Some(played));
+        let mover = position.turn();
+        if let Move::Normal { role, from, to, .. } = played {
+            let board = position.board();
+            let twins = position.our(role) & !Bitboard::from(from) & rules::farthest_reach(to, role);
+            if twins.any() {
+                let rivals = (twins & rules::reach(to, role, board.occupied())).into_iter();
+                let rivals: Bitboard = rivals.filter(|&twin| rules::keeps_king_safe(board, mover, twin, to)).collect();
+                ply.names_rank = (rivals & from.file()).any();
+                ply.names_file = if ply.names_rank { (rivals & from.rank()).any() } else { rivals.any() };
+            }
+        }
+        position.play_unchecked(played);
+        let board = position.board();
+        let Some(king) = board.king_of(!mover) else { return ply };
+        let checkers = rules::attackers(board, king, mover, board.occupied());
+        if checkers.any() {
+            ply.mark_check(checkers, is_stuck(position));
+        }
+        ply
+    }
+
+    fn play_variant(&mut self, position: &mut VariantPosition, played: Move) {
+        if played.role() != Role::Pawn
+            && let San::Normal { file, rank, .. } = San::from_move(position, played)
+        {
+            (self.names_file, self.names_rank) = (file.is_some(), rank.is_some());
+        }
+        position.play_unchecked(played);
+        if let Some(suffix) = Suffix::from_position(position) {
+            self.mark_check(position.checkers(), suffix == Suffix::Checkmate);
+        }
+    }
+
+    fn mark_check(&mut self, checkers: Bitboard, mate: bool) {
+        self.check = match (mate, checkers.more_than_one()) {
+            (true, _) => Check::Mate,
+            (false, true) => Check::Double,
+            (false, false) => Check::Single,
+        };
+    }
+}
+
+#[inline(never)]
+fn is_stuck(position: &Chess) -> bool {
+    Legal::new(position).is_stuck()
+}

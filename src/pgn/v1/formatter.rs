@@ -1,0 +1,163 @@
+//! A style made ready for writing.
+
+use super::style::{OMITTED, Pieces, SPACE, Style, StyleOption};
+
+/// A short text that is copied as one vector, without a call.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ShortText {
+    bytes: [u8; 16],
+    length: u8,
+}
+
+impl ShortText {
+    pub(crate) const EMPTY: Self = Self { bytes: [0; 16], length: 0 };
+    pub(crate) const SPACE: Self = Self { bytes: [b' '; 16], length: 1 };
+
+    fn extend(&mut self, text: &[u8]) {
+        for (slot, &byte) in self.bytes.iter_mut().skip(self.length.into()).zip(text) {
+            *slot = byte;
+            self.length += 1;
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.length.into()
+    }
+
+    pub(crate) fn as_bytes(&self) -> &[u8] {
+        &self.bytes[..self.len()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn write(&self, out: &mut Vec<u8>) {
+        let end = out.len() + self.len();
+        out.extend_from_slice(&self.bytes);
+        out.truncate(end);
+    }
+}
+
+/// A move with its number, put together without a vector's checks. No style makes it 64 bytes long.
+pub(crate) struct MoveText {
+    bytes: [u8; 64 + 16],
+    length: usize,
+}
+
+impl MoveText {
+    #[inline(always)]
+    pub(crate) fn new() -> Self {
+        Self { bytes: [0; _], length: 0 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.length
+    }
+
+    /// Adds the first `length` of some bytes. A length of 0 saves a branch.
+    #[inline(always)]
+    pub(crate) fn put<const N: usize>(&mut self, bytes: [u8; N], length: usize) {
+        self.bytes[self.length % 64..][..N].copy_from_slice(&bytes);
+        self.length += length;
+    }
+
+    #[inline(always)]
+    pub(crate) fn push_if(&mut self, wanted: bool, word: &ShortText) {
+        self.put(word.bytes, word.len() * usize::from(wanted));
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, word: &ShortText) {
+        self.put(word.bytes, word.len());
+    }
+
+    #[inline(always)]
+    pub(crate) fn number(&mut self, number: u32) {
+        if number >= 100 {
+            (number / 100).to_string().bytes().for_each(|digit| self.put([digit], 1));
+        }
+        self.put([b'0' + (number / 10 % 10) as u8], usize::from(number >= 10));
+        self.put([b'0' + (number % 10) as u8], 1);
+    }
+
+    #[inline(always)]
+    pub(crate) fn write(&self, out: &mut Vec<u8>) {
+        let end = out.len() + self.length;
+        if self.length <= 32 {
+            out.extend_from_slice(&self.bytes[..32])
+        } else {
+            out.extend_from_slice(&self.bytes)
+        }
+        out.truncate(end);
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Formatter {
+    pub(crate) style: Style,
+    texts: [ShortText; Style::OPTIONS],
+    /// Whether moves have numbers at all.
+    pub(crate) numbers: bool,
+    /// By colour, White first, and by role.
+    pub(crate) pieces: [[ShortText; 6]; 2],
+}
+
+impl Formatter {
+    pub(crate) fn new(style: Style) -> Self {
+        let mut formatter = Self { style, texts: [ShortText::EMPTY; _], numbers: true, pieces: Default::default() };
+        formatter.prepare(|_| true);
+        formatter
+    }
+
+    /// Takes up another style. A search tries many that differ in one option.
+    pub(crate) fn change(&mut self, style: Style) {
+        let (old, new) = (self.style.settings(), style.settings());
+        if old != new {
+            let differs = |option: StyleOption| old[option as usize] != new[option as usize];
+            let all = differs(StyleOption::Newline) || differs(StyleOption::Space);
+            self.style = style;
+            self.prepare(|option| all || differs(option));
+        }
+    }
+
+    fn prepare(&mut self, stale: impl Fn(StyleOption) -> bool) {
+        let style = self.style;
+        self.numbers = style.text(StyleOption::Dot) != OMITTED;
+        let newline = style.text(StyleOption::Newline);
+        let space = if style.text(StyleOption::Space) == b"\n" { newline } else { style.text(StyleOption::Space) };
+        for (option, word) in StyleOption::ALL.into_iter().zip(&mut self.texts).filter(|(option, _)| stale(*option)) {
+            *word = ShortText::EMPTY;
+            for &byte in style.text(option) {
+                match byte {
+                    b'\n' if option != StyleOption::Newline => word.extend(newline),
+                    SPACE => word.extend(space),
+                    _ => word.extend(&[byte]),
+                }
+            }
+        }
+        if !stale(StyleOption::Pieces) {
+            return;
+        }
+        const WHITE: [&str; 6] = ["", "♘", "♗", "♖", "♕", "♔"];
+        const BLACK: [&str; 6] = ["", "♞", "♝", "♜", "♛", "♚"];
+        let letters = match style.get() {
+            Pieces::Letters => [["", "N", "B", "R", "Q", "K"]; 2],
+            Pieces::WhiteFigurines => [WHITE; 2],
+            Pieces::BlackFigurines => [BLACK; 2],
+            Pieces::OwnFigurines => [WHITE, BLACK],
+            Pieces::SmallLetters => [["", "n", "B", "r", "q", "k"]; 2],
+            Pieces::LettersWithPawn => [["P", "N", "B", "R", "Q", "K"]; 2],
+        };
+        let word = |text: &str| {
+            let mut word = ShortText::default();
+            word.extend(text.as_bytes());
+            word
+        };
+        self.pieces = letters.map(|side| side.map(word));
+    }
+
+    #[inline(always)]
+    pub(crate) fn text(&self, option: StyleOption) -> &ShortText {
+        &self.texts[option as usize]
+    }
+}

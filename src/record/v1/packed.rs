@@ -1,0 +1,154 @@
+//! A game's moves, or a position, as a few bytes that stand alone; and those bytes as a token.
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use shakmaty::fen::Fen;
+use shakmaty::packed::PackedSetup;
+use shakmaty::variant::{Variant, VariantPosition};
+use shakmaty::{CastlingMode, EnPassantMode, Position};
+
+use crate::entropy::{Coder, Encoder, RangeDecoder, RangeEncoder};
+use crate::game::{Game, Ply, TerminationMarker};
+use crate::moves::{Hints, Model, MoveStream, Stream, Walker};
+use crate::{Error, Result, rules};
+
+/// The top six bits of the first byte, and so a token's first letter, `C`: the model of `data/moves-1.bin`.
+const CODEC_ID: u8 = 2;
+/// IDs up to this, `H`, are kept for later codecs. Any other first letter is no token at all.
+const LAST_CODEC_ID: u8 = 7;
+/// The low bits of the first byte.
+const OWN_START: u8 = 1;
+const NULL_MOVES: u8 = 2;
+/// More than the longest game that the rules allow.
+const MAX_PLIES: u32 = 1 << 15;
+/// The odds of 0 to 15 plies, 16 to 31 and so on. The last is for 208 and more.
+const LENGTH_ODDS: [u32; 14] = [16, 22, 42, 52, 44, 30, 20, 13, 8, 4, 2, 1, 1, 1];
+/// By [`TerminationMarker::ALL`].
+const MARKER_ODDS: [u32; 6] = [1, 22, 20, 6, 14, 1];
+const NULL_MOVE_ODDS: u32 = 1 << 12;
+
+/// A position in about 30 bytes, with its variant and move counters, by [`shakmaty::packed`].
+///
+/// # Errors
+/// [`Error::Invalid`] for the rare position that this format cannot hold.
+pub fn pack_position(position: &VariantPosition) -> Result<Vec<u8>> {
+    let packed = PackedSetup::pack_variant(&position.to_setup(EnPassantMode::Legal), position.variant());
+    packed.map(|packed| packed.as_bytes().to_vec()).map_err(|error| Error::Invalid(error.to_string()))
+}
+
+/// The inverse of [`pack_position`].
+///
+/// # Errors
+/// [`Error::Damaged`] if the bytes give no playable position.
+pub fn unpack_position(bytes: &[u8]) -> Result<VariantPosition> {
+    let unpacked = PackedSetup::try_from_bytes(bytes).ok().and_then(|packed| packed.unpack_variant().ok());
+    let position = unpacked.and_then(|(setup, variant)| rules::from_setup(variant, CastlingMode::Standard, setup));
+    position.ok_or_else(|| Error::damaged("the bytes give no playable position"))
+}
+
+fn code<C: Coder>(mut coder: C, game: &mut Game, start: VariantPosition, flags: u8) -> Option<C> {
+    let (given, last) = (game.plies.len() as u32, LENGTH_ODDS.len() - 1);
+    let class = coder.weighted((given as usize / 16).min(last), &LENGTH_ODDS, LENGTH_ODDS.iter().sum());
+    let first = class as u32 * 16;
+    let length = first + coder.choose(given.saturating_sub(first), if class == last { MAX_PLIES - first } else { 16 });
+    game.marker = TerminationMarker::ALL[coder.weighted(game.marker.number(), &MARKER_ODDS, MARKER_ODDS.iter().sum())];
+    game.plies.resize(length as usize, Ply::PENDING);
+    game.number_from(&start);
+    let (mut walker, mut stream) = (Walker::new(start, Hints::default()), Stream::<Model, C>::new(coder));
+    for ply in &mut game.plies {
+        if flags & NULL_MOVES != 0 && stream.coder.bit(ply.played.is_none(), NULL_MOVE_ODDS) {
+            *ply = Ply::default();
+        }
+        stream.advance(&mut walker, std::slice::from_mut(ply), true)?;
+    }
+    Some(stream.coder)
+}
+
+impl Game {
+    /// The start position, the mainline and the result in a few bytes: about 25 for an online game.
+    /// Tags and comments are left out, and there is no checksum.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if the start position could not be read, and [`Error::Refused`] past
+    /// 32767 plies.
+    pub fn pack(&self) -> Result<Vec<u8>> {
+        let mut start =
+            self.start().map_err(|_| Error::Invalid("the game's start position could not be read".to_owned()))?;
+        let mut bytes = vec![CODEC_ID << 2 | if self.moves().any(|played| played.is_none()) { NULL_MOVES } else { 0 }];
+        if start != VariantPosition::default() || start.fullmoves().get() > 1 {
+            let position = pack_position(&start)?;
+            start = unpack_position(&position)?;
+            bytes[0] |= OWN_START;
+            bytes.push(position.len() as u8);
+            bytes.extend(position);
+        }
+        let marker = TerminationMarker::parse(self.result().as_bytes())
+            .map_or(TerminationMarker::Unfinished, |(marker, _)| marker);
+        let (coder, mut game) =
+            (RangeEncoder::default(), Self { plies: self.plies.clone(), marker, ..Self::default() });
+        let coded = (game.plies.len() < MAX_PLIES as usize).then(|| code(coder, &mut game, start, bytes[0])).flatten();
+        let coder = coded.ok_or_else(|| Error::Refused(format!("a packed game has fewer than {MAX_PLIES} plies")))?;
+        bytes.extend(coder.finish());
+        Ok(bytes)
+    }
+
+    /// The inverse of [`Self::pack`]. The game has tags only if its start needs them.
+    ///
+    /// # Errors
+    /// [`Error::Newer`] or [`Error::Damaged`]. Bytes that were changed may give another legal game.
+    pub fn unpack(bytes: &[u8]) -> Result<Self> {
+        let damaged = || Error::damaged("this is not a packed game or token");
+        let (&first, mut rest) = bytes.split_first().ok_or_else(damaged)?;
+        match first >> 2 {
+            CODEC_ID => {}
+            id if (CODEC_ID..=LAST_CODEC_ID).contains(&id) => return Err(Error::Newer(format!("move codec {id}"))),
+            _ => return Err(damaged()),
+        }
+        let (mut game, mut start) = (Self::default(), VariantPosition::default());
+        if first & OWN_START != 0 {
+            let position = rest.split_off_first().and_then(|&length| rest.split_off(..usize::from(length)));
+            start = unpack_position(position.ok_or_else(damaged)?)?;
+            match (start.variant(), start.castles().mode()) {
+                (Variant::Chess, CastlingMode::Standard) => {}
+                (Variant::Chess, CastlingMode::Chess960) => game.push_tag(b"Variant", b"Chess960"),
+                (variant, _) => game.push_tag(b"Variant", variant.to_string().as_bytes()),
+            }
+            game.push_tag(b"SetUp", b"1");
+            game.push_tag(b"FEN", Fen::from_position(&start, EnPassantMode::Legal).to_string().as_bytes());
+            start = game.start().map_err(|_| damaged())?;
+        }
+        code(RangeDecoder::new(rest), &mut game, start, first).ok_or_else(damaged)?;
+        if game.marker == TerminationMarker::BothLose {
+            // Without the tag, `0-0` would read as castling.
+            game.push_tag(b"Result", b"0-0");
+        }
+        Ok(game)
+    }
+
+    /// [`Self::pack`] as text that is safe in a URL, and never starts with `-`.
+    ///
+    /// ```
+    /// use plypack::Game;
+    ///
+    /// let token = Game::from_pgn(b"e4 e5 Qh5 Nc6 Bc4 Nf6 Qxf7#")?.to_token()?;
+    /// assert!(token.len() <= 12);
+    /// assert_eq!(Game::from_token(&token)?.to_pgn(), b"1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# *\n\n");
+    /// # Ok::<(), plypack::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Self::pack`].
+    pub fn to_token(&self) -> Result<String> {
+        Ok(URL_SAFE_NO_PAD.encode(self.pack()?))
+    }
+
+    /// The inverse of [`Self::to_token`].
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if the text cannot be a token, or [`Error::Newer`].
+    pub fn from_token(token: &str) -> Result<Self> {
+        let invalid = || Error::Invalid("this is not a plypack token, or not all of one".to_owned());
+        let game = Self::unpack(&URL_SAFE_NO_PAD.decode(token.trim()).map_err(|_| invalid())?);
+        game.map_err(|error| if matches!(error, Error::Damaged(_)) { invalid() } else { error })
+    }
+}
