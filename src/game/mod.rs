@@ -3,19 +3,22 @@
 mod annotation;
 mod number;
 mod problem;
+mod start;
 mod termination;
 mod v1;
 
 use std::borrow::Cow;
 
+use crate::rules::ChessPosition;
 pub(crate) use annotation::{Annotation, AnnotationKind, Item, Span};
 pub use number::GameNumber;
 pub use problem::{Cause, Problem};
 use shakmaty::Move;
 use shakmaty::variant::VariantPosition;
+pub(crate) use start::Start;
 pub(crate) use termination::TerminationMarker;
 pub(crate) use v1::cursor::Cursor;
-pub(crate) use v1::ply::{Check, Ply};
+pub(crate) use v1::ply::Ply;
 
 pub(crate) use v1::MAX_ITEMS;
 
@@ -36,8 +39,9 @@ pub struct Game {
     pub(crate) annotations: Vec<Annotation>,
     pub(crate) marker: TerminationMarker,
     pub(crate) problem: Option<(Cause, u32)>,
-    /// The plies that the start position's move number implies were played before it.
-    pub(crate) first_ply: u32,
+    pub(crate) start: Start,
+    /// The final position, if a decoder has been there anyway.
+    pub(crate) end: Option<ChessPosition>,
 }
 
 impl Game {
@@ -59,6 +63,9 @@ impl Game {
     /// The position after `ply` moves of the mainline, so 0 is the start. `None` past the last
     /// move, or if the game's variant or FEN could not be read.
     pub fn position(&self, ply: usize) -> Option<VariantPosition> {
+        if let Some(end) = self.end.filter(|_| ply == self.plies.len()) {
+            return end.to_shakmaty();
+        }
         let mut position = self.start().ok()?;
         for ply in self.plies.get(..ply)? {
             Ply::play_unmarked(&mut position, ply.played)?;
@@ -135,7 +142,7 @@ impl Game {
         self.tags.clear();
         self.plies.clear();
         self.annotations.clear();
-        (self.marker, self.problem, self.first_ply) = (TerminationMarker::Missing, None, 0);
+        (self.marker, self.problem, self.start, self.end) = (TerminationMarker::Missing, None, Start::Usual, None);
     }
 
     pub(crate) fn size(&self) -> usize {

@@ -1,9 +1,10 @@
 //! The codecs as the library offers them: a line of moves to bits, and back.
 
-use shakmaty::{Chess, Move, Position};
+use crate::rules::{ChessPosition, Legal, ViewMove};
+use shakmaty::{Chess, Move};
 
 use super::v1::plain;
-use super::{Context, Hints, Model, MoveModel, MoveStream, Piece, Stream, Walker};
+use super::{Context, Hints, Line, Model, MoveModel, MoveStream, Piece, Stream, Walker};
 use crate::entropy::{BitDecoder, BitEncoder, Coder, Encoder, RangeDecoder, RangeEncoder};
 use crate::game::Ply;
 use crate::simd::Kernel;
@@ -18,11 +19,11 @@ impl MoveModel for Plain {
     fn code<C: Coder>(
         _: impl Kernel,
         coder: &mut C,
-        position: &Chess,
+        position: &ChessPosition,
         _: &Context,
-        given: Option<Move>,
-    ) -> Option<Move> {
-        plain::code(coder, position, given).filter(|&played| position.is_legal(played))
+        given: Option<ViewMove>,
+    ) -> Option<ViewMove> {
+        plain::code(coder, position, given).filter(|&step| Legal::new(position).allows(position.view.to_move(step)))
     }
 }
 
@@ -103,11 +104,16 @@ fn decode<M: MoveModel, C: Coder>(
     plies: usize,
 ) -> Result<Vec<Move>> {
     let (mut stream, mut moves) = (Stream::<M, C>::new(coder), Vec::with_capacity(plies.min(1024)));
-    for number in 1..=plies {
-        let mut ply = [Ply::PENDING];
-        let decoded =
-            stream.advance(&mut walker, &mut ply, false).filter(|()| !ran_out(&stream.coder)).and(ply[0].played);
-        moves.push(decoded.ok_or_else(|| Error::Damaged(format!("the bytes give no legal move at ply {number}")))?);
+    // In runs, so that memory follows what the bytes hold and not what `plies` claims.
+    let mut run = [Ply::PENDING; 64];
+    while moves.len() < plies {
+        let length = run.len().min(plies - moves.len());
+        let mut line = [Line { walker: &mut walker, plies: &mut run[..length], written: false }];
+        if stream.advance_all(&mut line, length).is_none() || ran_out(&stream.coder) {
+            let number = moves.len() + length - line[0].plies.len();
+            return Err(Error::Damaged(format!("the bytes give no legal move at or before ply {number}")));
+        }
+        moves.extend(run[..length].iter().filter_map(|ply| ply.played));
     }
     Ok(moves)
 }

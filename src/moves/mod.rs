@@ -6,18 +6,20 @@ mod table;
 #[cfg(test)]
 mod tests;
 pub(crate) mod v1;
+mod v2;
 mod walker;
 
 pub(crate) use codec::encode_line;
 pub use codec::{Codec, Encoded};
-use shakmaty::{Chess, Move};
-pub(crate) use stream::{MoveStream, Stream};
+
+pub(crate) use stream::{Line, MoveStream, Stream};
 pub(crate) use table::MoveCodec;
 pub(crate) use v1::model::{Context, Hints, Model};
 use v1::piece::{self, Piece};
-pub(crate) use walker::Walker;
+pub(crate) use walker::{AnyPosition, Walker};
 
 use crate::entropy::Coder;
+use crate::rules::{ChessPosition, ViewMove};
 use crate::simd::Kernel;
 
 /// Spells the moves of ordinary chess and Chess960 as choices, for any coder.
@@ -29,8 +31,8 @@ pub(crate) trait MoveModel: 'static {
     fn code<C: Coder>(
         kernel: impl Kernel,
         coder: &mut C,
-        position: &Chess,
+        position: &ChessPosition,
         context: &Context,
-        given: Option<Move>,
-    ) -> Option<Move>;
+        given: Option<ViewMove>,
+    ) -> Option<ViewMove>;
 }

@@ -2,22 +2,34 @@
 
 use std::marker::PhantomData;
 
-use shakmaty::variant::VariantPosition;
-use shakmaty::{Move, Position};
+use shakmaty::Move;
 
+use super::walker::AnyPosition;
 use super::{MoveModel, Walker, piece};
 use crate::entropy::{Coder, Encoder};
 use crate::game::Ply;
-use crate::rules::Listed;
+use crate::rules::{LegalMoves, Listed};
 use crate::simd::{self, Kernel, Portable, Task};
+
+/// Some plies to code and play. Null moves are known to both sides, and take no bits.
+pub(crate) struct Line<'a> {
+    pub(crate) walker: &'a mut Walker,
+    /// Those that are still to come.
+    pub(crate) plies: &'a mut [Ply],
+    /// Whether a decoder works out their SAN.
+    pub(crate) written: bool,
+}
 
 /// Its methods give `None` if there is no such legal move.
 pub(crate) trait MoveStream {
     fn decodes(&self) -> bool;
 
-    /// Codes and plays some plies. Null moves are known to both sides, and take no bits. A decoder
-    /// works out the SAN of those that will be `written`.
-    fn advance(&mut self, walker: &mut Walker, plies: &mut [Ply], written: bool) -> Option<()>;
+    /// Codes the next ply of each of at most 64 lines in turn, so many times over.
+    fn advance_all(&mut self, lines: &mut [Line], rounds: usize) -> Option<()>;
+
+    fn advance(&mut self, walker: &mut Walker, plies: &mut [Ply], written: bool) -> Option<()> {
+        self.advance_all(&mut [Line { walker, plies, written }], usize::MAX)
+    }
 
     /// Codes a flag that is set with this probability, of 2^16.
     fn flag(&mut self, flag: bool, probability: u16) -> bool;
@@ -43,8 +55,8 @@ impl<M: MoveModel, C: Coder> MoveStream for Stream<M, C> {
         C::DECODES
     }
 
-    fn advance(&mut self, walker: &mut Walker, plies: &mut [Ply], written: bool) -> Option<()> {
-        simd::run(Advance { stream: self, walker, plies, written: written && C::DECODES })
+    fn advance_all(&mut self, lines: &mut [Line], rounds: usize) -> Option<()> {
+        simd::run(Advance { stream: self, lines, rounds })
     }
 
     fn flag(&mut self, flag: bool, probability: u16) -> bool {
@@ -59,48 +71,63 @@ impl<M: MoveModel, C: Encoder> MoveEncoder for Stream<M, C> {
 }
 
 /// The loop over moves, which is compiled for each kernel.
-struct Advance<'a, M, C> {
+struct Advance<'a, 'l, M, C> {
     stream: &'a mut Stream<M, C>,
-    walker: &'a mut Walker,
-    plies: &'a mut [Ply],
-    written: bool,
+    lines: &'a mut [Line<'l>],
+    rounds: usize,
 }
 
-impl<M: MoveModel, C: Coder> Task for Advance<'_, M, C> {
+impl<M: MoveModel, C: Coder> Task for Advance<'_, '_, M, C> {
     type Output = Option<()>;
 
     #[inline(always)]
     fn run(self, kernel: impl Kernel) -> Option<()> {
-        let Self { stream: Stream { coder, .. }, walker, plies, written } = self;
-        for ply in plies {
-            let given = ply.played.filter(|_| !C::DECODES);
-            let VariantPosition::Chess(position) = &mut walker.position else {
-                let played =
-                    if ply.played.is_some() { Some(code_variant(coder, &walker.position, given)?) } else { None };
-                let marked = walker.play(played, written)?;
-                *ply = if C::DECODES { marked } else { *ply };
-                continue;
-            };
-            if ply.played.is_none() {
-                walker.play(None, false)?;
-                continue;
+        let Self { stream: Stream { coder, .. }, lines, mut rounds } = self;
+        // A bit for each line that goes on, and for those of them that this round has yet to reach.
+        let mut going = lines.iter().rev().fold(0u64, |going, line| going << 1 | u64::from(!line.plies.is_empty()));
+        while going != 0 && rounds > 0 {
+            let mut waiting = going;
+            while waiting != 0 {
+                let Line { walker, plies, written } = &mut lines[waiting.trailing_zeros() as usize];
+                let ply = plies.split_off_first_mut()?;
+                going ^= waiting & waiting.wrapping_neg() & u64::from(plies.is_empty()).wrapping_neg();
+                waiting &= waiting - 1;
+                let (AnyPosition::Chess(position), Some(given)) = (&mut walker.position, ply.played) else {
+                    code_unusual(coder, walker, ply, *written)?;
+                    continue;
+                };
+                let given = (!C::DECODES).then(|| position.view.of_move(given));
+                let step = M::code(kernel, coder, position, &walker.context, given)?;
+                if M::USES_CONTEXT {
+                    walker.context.push(&position.view, step);
+                }
+                if C::DECODES && *written {
+                    *ply = Ply::play_step(position, step, plies.is_empty());
+                } else {
+                    ply.played = Some(position.play(step));
+                }
             }
-            let played = M::code(kernel, coder, position, &walker.context, given)?;
-            if M::USES_CONTEXT {
-                walker.context.push(position.turn(), Some(played));
-            }
-            if written {
-                *ply = Ply::play_chess(position, played);
-            } else {
-                position.play_unchecked(played);
-                ply.played = Some(played);
-            }
+            rounds -= 1;
         }
         Some(())
     }
 }
 
+/// A null move, or a move of a variant.
 #[inline(never)]
-fn code_variant(coder: &mut impl Coder, position: &VariantPosition, given: Option<Move>) -> Option<Move> {
-    piece::code(Portable, coder, &Listed::new(position), given)
+fn code_unusual<C: Coder>(coder: &mut C, walker: &mut Walker, ply: &mut Ply, written: bool) -> Option<()> {
+    let mut played = None;
+    if let (AnyPosition::Variant(position), Some(given)) = (&walker.position, ply.played) {
+        let legal = Listed::new(&**position);
+        let view = legal.view();
+        let step = piece::code(Portable, coder, &legal, (!C::DECODES).then(|| view.of_move(given)))?;
+        let is_drop = !view.ours.contains(step.from);
+        played =
+            Some(if is_drop { Move::Put { role: step.role, to: view.mirror(step.to) } } else { view.to_move(step) });
+    }
+    let marked = walker.play(played, written && C::DECODES)?;
+    if C::DECODES {
+        *ply = marked;
+    }
+    Some(())
 }

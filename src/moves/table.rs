@@ -1,11 +1,13 @@
 //! The move codecs that an archive may name. Each is a move model and a coder.
 
 use super::stream::{MoveEncoder, MoveStream, Stream};
+use super::v2::quick_piece::QuickPiece;
 use super::{Model, MoveModel, Piece};
 use crate::entropy::{Bits, CoderPair, Range};
 
 /// A codec's ID is its place here, counted from 1. New ones go at the end.
-static CODECS: &[Openers] = &[Openers::of::<Piece, Bits>(), Openers::of::<Model, Range>()];
+static CODECS: &[Openers] =
+    &[Openers::of::<Piece, Bits>(), Openers::of::<Model, Range>(), Openers::of::<QuickPiece, Bits>()];
 
 struct Openers {
     encoder: fn() -> Box<dyn MoveEncoder>,
@@ -28,6 +30,7 @@ pub(crate) struct MoveCodec(usize);
 impl MoveCodec {
     pub(crate) const PIECE: Self = Self(1);
     pub(crate) const MODEL: Self = Self(2);
+    pub(crate) const QUICK_PIECE: Self = Self(3);
 
     pub(crate) fn with_id(id: u64) -> Option<Self> {
         (1..=CODECS.len() as u64).contains(&id).then_some(Self(id as usize))

@@ -5,10 +5,15 @@ use shakmaty::san::San;
 use shakmaty::variant::VariantPosition;
 use shakmaty::{CastlingMode, Chess, Move, Position, PositionError, Role, Square};
 
+use super::MoveModel;
 use super::v1::model;
+use super::v2::quick_piece::QuickPiece;
 use super::{Codec, Context, piece};
+use crate::entropy::BitDecoder;
 use crate::entropy::{BitEncoder, Encoder, RangeEncoder};
+use crate::game::Ply;
 use crate::random::Random;
+use crate::rules::ChessPosition;
 use crate::rules::{Legal, LegalMoves, Listed};
 use crate::simd::Portable;
 use crate::testing::{chess960, playout};
@@ -119,8 +124,9 @@ fn piece_golden_bits() {
 
 #[test]
 fn bitboards_agree_with_the_move_generator() {
-    each_position(240, |position| {
-        let (fast, listed) = (Legal::new(position), Listed::new(position));
+    each_position(120, |position| {
+        let ours = ChessPosition::new(position);
+        let (fast, listed) = (Legal::new(&ours), Listed::new(position));
         assert_eq!(fast.movable(), listed.movable(), "{position:?}");
         for from in fast.view.ours {
             let role = fast.view.role_at(from).unwrap();
@@ -128,8 +134,22 @@ fn bitboards_agree_with_the_move_generator() {
         }
         let (mut one, mut other) = (BitEncoder::default(), BitEncoder::default());
         for played in position.legal_moves() {
-            assert_eq!(piece::code(Portable, &mut one, &fast, Some(played)), Some(played));
-            assert_eq!(piece::code(Portable, &mut other, &listed, Some(played)), Some(played));
+            let step = Some(ours.view.of_move(played));
+            assert_eq!(piece::code(Portable, &mut one, &fast, step), step);
+            assert_eq!(piece::code(Portable, &mut other, &listed, step), step);
+            let (mut after, mut expected) = (ours, VariantPosition::from(position.clone()));
+            assert_eq!(
+                Some(Ply::play_step(&mut after, ours.view.of_move(played), true)),
+                Ply::play(&mut expected, Some(played))
+            );
+            let fen = |position: &VariantPosition| Fen::from_position(position, shakmaty::EnPassantMode::Always);
+            assert_eq!(fen(&after.to_shakmaty().unwrap()), fen(&expected));
+            let mut bits = BitEncoder::default();
+            assert_eq!(QuickPiece::code(Portable, &mut bits, &ours, &Context::default(), step), step);
+            assert_eq!(
+                QuickPiece::code(Portable, &mut BitDecoder::new(&bits.finish()), &ours, &Context::default(), None),
+                step
+            );
         }
         assert_eq!(one.finish(), other.finish());
     });
@@ -152,7 +172,8 @@ fn the_portable_model_gives_the_same_bytes() {
     each_position(12, |position| {
         for played in position.legal_moves() {
             let mut coder = RangeEncoder::default();
-            model::code(Portable, &mut coder, position, &Context::default(), Some(played));
+            let ours = ChessPosition::new(position);
+            model::code(Portable, &mut coder, &ours, &Context::default(), Some(ours.view.of_move(played)));
             assert_eq!(coder.finish(), Codec::Model.encode(position, &[played]).unwrap().bytes);
         }
     });

@@ -1,15 +1,14 @@
 //! The legal moves of ordinary chess from checks and pins, without listing them.
 
 use shakmaty::attacks::{between, king_attacks, knight_attacks, pawn_attacks, ray};
-use shakmaty::{Bitboard, CastlingSide, Chess, Color, Position, Rank, Role, Square};
+use shakmaty::{Bitboard, CastlingSide, Color, Move, Rank, Role, Square};
 
-use super::sliders::open_lines;
 use super::view::{knight_jumps, sideways};
-use super::{LegalMoves, View, bishop_attacks, pawn_captures, reach, rook_attacks};
+use super::{ChessPosition, LegalMoves, View, ViewMove, bishop_attacks, pawn_captures, reach, rook_attacks};
 
 pub(crate) struct Legal<'a> {
-    pub(crate) position: &'a Chess,
-    pub(crate) view: View,
+    pub(crate) position: &'a ChessPosition,
+    pub(crate) view: &'a View,
     pub(crate) king: Square,
     pub(crate) checkers: Bitboard,
     pub(crate) pinned: Bitboard,
@@ -21,19 +20,8 @@ pub(crate) struct Legal<'a> {
 
 impl<'a> Legal<'a> {
     #[inline(always)]
-    pub(crate) fn new(position: &'a Chess) -> Self {
-        let view = View::new(position.board(), position.turn());
-        let [pawns, knights, bishops, rooks, queens, kings] = view.roles;
-        // Ordinary chess has no position without a king.
-        let king = (kings & view.ours).first().unwrap_or(Square::A1);
-        let mut checkers = view.theirs & (knight_attacks(king) & knights | pawn_attacks(Color::White, king) & pawns);
-        let mut pinned = Bitboard::EMPTY;
-        let [diagonal, straight] = open_lines(king);
-        for slider in (diagonal & (bishops | queens) | straight & (rooks | queens)) & view.theirs {
-            let shield = between(king, slider) & view.occupied();
-            checkers |= Bitboard(u64::from(shield.is_empty()) << slider as u32);
-            pinned |= if shield.more_than_one() { Bitboard::EMPTY } else { shield & view.ours };
-        }
+    pub(crate) fn new(position: &'a ChessPosition) -> Self {
+        let &ChessPosition { ref view, king, checkers, pinned, passed, .. } = position;
         let allowed = match checkers.first() {
             None => !view.ours,
             Some(_) if checkers.more_than_one() => Bitboard::EMPTY,
@@ -41,8 +29,7 @@ impl<'a> Legal<'a> {
         };
         let mut legal = Self { position, view, king, checkers, pinned, allowed, en_passant: Default::default() };
         // Most double steps pass no pawn, so one test of both things is easier to predict than two.
-        let passed = Bitboard(position.maybe_ep_square().map_or(0, |square| 1 << view.mirror(square) as u32));
-        let [left, right] = pawn_captures(pawns & view.ours, true);
+        let [left, right] = pawn_captures(view.all(Role::Pawn) & view.ours, true);
         if let Some(square) = (passed & (left | right)).first() {
             legal.allow_en_passant(square);
         }
@@ -94,26 +81,46 @@ impl<'a> Legal<'a> {
     /// The rooks that the king may castle with.
     #[inline(always)]
     pub(crate) fn castling(&self) -> Bitboard {
-        let (castles, mover) = (self.position.castles(), self.view.mover);
         let mut rooks = Bitboard::EMPTY;
-        for side in CastlingSide::ALL {
-            if let Some(rook) = castles.rook(mover, side)
-                && (castles.path(mover, side) & self.position.board().occupied()).is_empty()
-                && self.may_castle(side, self.view.mirror(rook))
-            {
-                rooks.add(self.view.mirror(rook));
-            }
+        // A rook is blocked unless it is the nearest piece on the king's rank.
+        let nearest = super::sliders::along_rank(self.king, self.view.occupied());
+        for rook in self.position.castling & self.view.ours & nearest {
+            rooks.set(rook, self.may_castle(CastlingSide::from_king_side(self.king < rook), rook));
         }
         rooks
     }
 
+    /// Whether a move of the real board is legal.
+    pub(crate) fn allows(&self, played: Move) -> bool {
+        let step @ ViewMove { role, from, to, promotion } = self.view.of_move(played);
+        (self.view.ours & self.view.all(role)).contains(from)
+            && self.targets(from, role).contains(to)
+            && self.view.to_move(step) == played
+            && promotion.is_some() == (role == Role::Pawn && to.rank() == Rank::Eighth)
+    }
+
+    #[inline(always)]
     fn may_castle(&self, side: CastlingSide, rook: Square) -> bool {
+        let landings = Bitboard::from(side.king_to(Color::White)) | side.rook_to(Color::White);
+        let path =
+            between(self.king, side.king_to(Color::White)) | between(rook, side.rook_to(Color::White)) | landings;
+        if (path & (self.view.occupied() ^ self.king ^ rook)).any() {
+            return false;
+        }
         let to = side.king_to(Color::White);
         // In Chess960 the rook may have been shielding the square where the king lands.
         let after = self.view.occupied() ^ self.king ^ rook | side.rook_to(Color::White);
-        self.checkers.is_empty()
-            && between(self.king, to).into_iter().all(|square| self.king_is_safe_on(square))
-            && self.attackers(to, after).is_empty()
+        self.checkers.is_empty() && self.king_may_cross(between(self.king, to)) && self.attackers(to, after).is_empty()
+    }
+
+    #[inline(always)]
+    fn king_may_cross(&self, squares: Bitboard) -> bool {
+        for square in squares {
+            if !self.king_is_safe_on(square) {
+                return false;
+            }
+        }
+        true
     }
 
     /// Narrows the squares that a piece other than the king reaches to the legal ones.
@@ -131,6 +138,25 @@ impl<'a> Legal<'a> {
         let steps = Bitboard(one | two) | pawn_attacks(Color::White, from) & self.view.theirs;
         let (pawns, lands) = self.en_passant;
         self.narrow(from, steps) | if pawns.contains(from) { lands } else { Bitboard::EMPTY }
+    }
+
+    /// Whether checks, pins or en passant bear on any move but the king's.
+    #[inline(always)]
+    pub(crate) fn is_restricted(&self) -> bool {
+        (self.checkers | self.pinned | self.en_passant.0).any()
+    }
+
+    /// The pieces other than pawns with a square one step or jump away that none of ours is on.
+    /// For the king, a rook that it may castle with counts too.
+    #[inline(always)]
+    pub(crate) fn unblocked(&self) -> Bitboard {
+        let [_, knights, bishops, rooks, queens, kings] = self.view.roles;
+        let free = !self.view.ours;
+        let one = sideways(free);
+        let diagonal = Bitboard(one << 8 | one >> 8) & (bishops | queens | kings);
+        let straight = Bitboard(one | free.0 << 8 | free.0 >> 8) & (rooks | queens | kings);
+        self.view.ours
+            & (knight_jumps(free) & knights | diagonal | straight | Bitboard(sideways(self.position.castling)) & kings)
     }
 
     /// The pawns that have a legal move.
@@ -152,21 +178,17 @@ impl<'a> Legal<'a> {
 impl LegalMoves for Legal<'_> {
     #[inline(always)]
     fn view(&self) -> &View {
-        &self.view
+        self.view
     }
 
     #[inline(always)]
     fn movable(&self) -> Bitboard {
-        let [pawns, knights, bishops, rooks, queens, kings] = self.view.roles;
-        let free = !self.view.ours;
+        let [pawns, .., kings] = self.view.roles;
         let mut movable = self.movable_pawns();
         let mut doubtful = self.view.ours & !(pawns | kings);
         if self.checkers.is_empty() {
             // An unpinned piece can move if a square that is one step or jump away is free.
-            let (one, jumps) = (sideways(free), knight_jumps(free) & knights);
-            let diagonal = Bitboard(one << 8 | one >> 8) & (bishops | queens);
-            let straight = Bitboard(one | free.0 << 8 | free.0 >> 8) & (rooks | queens);
-            movable |= doubtful & !self.pinned & (jumps | diagonal | straight);
+            movable |= doubtful & !self.pinned & self.unblocked();
             doubtful &= self.pinned;
         }
         for from in doubtful {

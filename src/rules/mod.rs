@@ -2,6 +2,7 @@
 
 mod legal;
 mod listed;
+mod position;
 mod reach;
 mod sliders;
 mod v1;
@@ -11,11 +12,18 @@ use v1::{start, view};
 
 pub(crate) use legal::Legal;
 pub(crate) use listed::Listed;
+pub(crate) use position::ChessPosition;
 pub(crate) use reach::{attackers, farthest_reach, keeps_king_safe, reach};
 use shakmaty::{Bitboard, Role, Square};
 pub(crate) use sliders::{bishop_attacks, rook_attacks};
 pub(crate) use start::{after_null_move, from_setup, start_position, variant_named};
-pub(crate) use view::{RAYS, View, knight_jumps, pawn_captures};
+pub(crate) use view::{RAYS, View, ViewMove, knight_jumps, pawn_captures};
+
+/// The lowest of `squares`, or a1 if there is none.
+#[inline(always)]
+pub(crate) fn lowest(squares: Bitboard) -> Square {
+    Square::new(squares.0.trailing_zeros() % 64)
+}
 
 /// The legal moves of a position, on the squares of its [`View`].
 pub(crate) trait LegalMoves {

@@ -1,6 +1,7 @@
-//! Sliding attacks by hyperbola quintessence. The tables take 2.5 KB, where magic bitboards would
-//! take a large share of the cache that the move model needs.
+//! A rook's attacks by hyperbola quintessence. The tables take 2.5 KB, where magic bitboards would
+//! take a large share of the cache that the move model needs. Those of bishops are small enough.
 
+pub(crate) use shakmaty::attacks::bishop_attacks;
 use shakmaty::{Bitboard, Square};
 
 use super::RAYS;
@@ -40,15 +41,14 @@ fn along(from: Square, line: usize, occupied: Bitboard) -> u64 {
 }
 
 #[inline(always)]
-pub(crate) fn bishop_attacks(from: Square, occupied: Bitboard) -> Bitboard {
-    Bitboard(along(from, 1, occupied) | along(from, 2, occupied))
+pub(crate) fn rook_attacks(from: Square, occupied: Bitboard) -> Bitboard {
+    Bitboard(along(from, 0, occupied)) | along_rank(from, occupied)
 }
 
 #[inline(always)]
-pub(crate) fn rook_attacks(from: Square, occupied: Bitboard) -> Bitboard {
+pub(super) fn along_rank(from: Square, occupied: Bitboard) -> Bitboard {
     let shift = from as u32 & 56;
-    let rank = ALONG_RANK[(occupied.0 >> shift >> 1) as usize % 64][from as usize % 8];
-    Bitboard(along(from, 0, occupied) | u64::from(rank) << shift)
+    Bitboard(u64::from(ALONG_RANK[(occupied.0 >> shift >> 1) as usize % 64][from as usize % 8]) << shift)
 }
 
 /// The squares on a slider's lines, whatever stands on them: diagonal, then straight.
@@ -70,7 +70,7 @@ mod tests {
             assert_eq!(open_lines(from), [bishop_attacks(from, Bitboard::EMPTY), rook_attacks(from, Bitboard::EMPTY)]);
             for _ in 0..500 {
                 let occupied = Bitboard((random.below(usize::MAX) & random.below(usize::MAX)) as u64);
-                assert_eq!(bishop_attacks(from, occupied), shakmaty::attacks::bishop_attacks(from, occupied));
+
                 assert_eq!(rook_attacks(from, occupied), shakmaty::attacks::rook_attacks(from, occupied));
             }
         }

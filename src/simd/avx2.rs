@@ -51,20 +51,34 @@ impl Kernel for Avx2 {
         const ONES: i64 = 0x0101_0101_0101_0101;
         // SAFETY: `self` proves AVX2, and any 64 bytes are a valid array.
         unsafe {
-            let ranks = [
-                _mm256_setr_epi64x(0, ONES, 2 * ONES, 3 * ONES),
-                _mm256_setr_epi64x(4 * ONES, 5 * ONES, 6 * ONES, 7 * ONES),
+            // Each 64-bit lane picks one file out of a set, which gives the board file by file.
+            let files = [
+                _mm256_setr_epi64x(ONES, 2 * ONES, 4 * ONES, 8 * ONES),
+                _mm256_setr_epi64x(16 * ONES, 32 * ONES, 64 * ONES, ONES << 7),
             ];
-            let files = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64);
             let mut sums = [_mm256_setzero_si256(); 2];
             for (set, value) in sets {
-                let (set, value) = (_mm256_set1_epi64x(set as i64), _mm256_set1_epi8(value as i8));
-                for (sum, ranks) in sums.iter_mut().zip(ranks) {
-                    let held = _mm256_cmpeq_epi8(_mm256_and_si256(_mm256_shuffle_epi8(set, ranks), files), files);
-                    *sum = _mm256_add_epi8(*sum, _mm256_and_si256(held, value));
+                let set = _mm256_set1_epi64x(set as i64);
+                // The last file's bit is a byte's sign, so its value is negated to come out right.
+                let (plain, negated) = (i64::from_le_bytes([value; 8]), i64::from_le_bytes([value.wrapping_neg(); 8]));
+                let values = [_mm256_set1_epi64x(plain), _mm256_setr_epi64x(plain, plain, plain, negated)];
+                for half in 0..2 {
+                    sums[half] =
+                        _mm256_add_epi8(sums[half], _mm256_sign_epi8(values[half], _mm256_and_si256(set, files[half])));
                 }
             }
-            std::mem::transmute::<[__m256i; 2], [u8; 64]>(sums)
+            // A transposition: pairs of files, then fours, then ranks.
+            let pairs =
+                _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15));
+            let (left, right) = (_mm256_shuffle_epi8(sums[0], pairs), _mm256_shuffle_epi8(sums[1], pairs));
+            let (outer, inner) =
+                (_mm256_permute2x128_si256::<0x20>(left, right), _mm256_permute2x128_si256::<0x31>(left, right));
+            let order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+            let ranks = [
+                _mm256_permutevar8x32_epi32(_mm256_unpacklo_epi16(outer, inner), order),
+                _mm256_permutevar8x32_epi32(_mm256_unpackhi_epi16(outer, inner), order),
+            ];
+            std::mem::transmute::<[__m256i; 2], [u8; 64]>(ranks)
         }
     }
 
@@ -81,6 +95,31 @@ impl Kernel for Avx2 {
             }
         }
         !apart as u8
+    }
+
+    #[inline(always)]
+    fn sum_bytes<const L: usize, const N: usize>(self, runs: [&[u8; L]; N]) -> [i16; L] {
+        let mut sums = [0; L];
+        for (index, lanes) in sums.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+            // SAFETY: `self` proves AVX2, and each unaligned load or store is of one chunk of its own size.
+            unsafe {
+                let mut sum = _mm256_setzero_si256();
+                for run in runs {
+                    sum = _mm256_add_epi16(
+                        sum,
+                        _mm256_cvtepi8_epi16(_mm_loadu_si128(run.as_chunks::<16>().0[index].as_ptr().cast())),
+                    );
+                }
+                _mm256_storeu_si256(lanes.as_mut_ptr().cast(), sum);
+            }
+        }
+        sums
+    }
+
+    #[inline(always)]
+    fn prefetch(self, byte: &u8) {
+        // SAFETY: `self` proves SSE, and the address is that of a reference.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(byte).cast()) }
     }
 
     #[inline(always)]

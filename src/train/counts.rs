@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use super::{Progress, each_chunk};
 use crate::columns::{self, Priors, Vocabulary};
 use crate::entropy::prior::{COUNTS, INPUTS, SETS};
-use crate::entropy::{Mixer, Prior};
+use crate::entropy::{Mixer, Predictor, Prior};
 use crate::pgn::Entry;
 use crate::{Level, Result};
 
@@ -41,6 +41,7 @@ pub(super) fn learn(corpus: &Path, words: &[u8], progress: Progress) -> Result<V
     })?;
     let compress = |samples: &[(usize, Vec<Entry>)], file: &[u8], harvest: &mut dyn FnMut(&Mixer)| {
         let priors = Priors {
+            predictor: Predictor::Mixed,
             counts: Prior::new(file.to_vec().leak()),
             vocabulary: || VOCABULARY.get_or_init(Vocabulary::default),
         };
@@ -60,7 +61,7 @@ pub(super) fn learn(corpus: &Path, words: &[u8], progress: Progress) -> Result<V
         if index % 4 == 0 { &mut unseen } else { &mut known }.push(sample);
     }
     let known_slots = slots(&known)?;
-    let mut weights = flatten(&Mixer::new(Prior::default(), 0));
+    let mut weights = flatten(&Mixer::new(Prior::default(), 0, true));
     let file = |weights: &[i64], slots: &[u8]| {
         weights
             .iter()
@@ -89,10 +90,10 @@ fn flatten(mixer: &Mixer) -> Vec<i64> {
 }
 
 fn tally(mixer: &Mixer, tallies: &mut BTreeMap<u32, Tally>) {
-    for (&key, &place) in &mixer.places {
+    for (key, place) in mixer.places.iter() {
         let tally = tallies.entry((key >> 32) as u32).or_default();
         tally.samples += 1;
-        for ((seen, sum), counter) in tally.counters.iter_mut().zip(mixer.slots[place as usize]) {
+        for ((seen, sum), counter) in tally.counters.iter_mut().zip(mixer.slots[place]) {
             // A counter starts with half a bit of each kind, which is taken out again here.
             let count = u64::from(counter.count());
             *seen += count;

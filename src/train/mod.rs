@@ -47,7 +47,7 @@ fn each_chunk(
     paths.retain(|path| path.file_name().is_some_and(|name| name.to_string_lossy().contains(".pgn")));
     paths.sort();
     let mut options = Options::default();
-    options.block_bytes = chunk_bytes;
+    options.chunk_bytes = chunk_bytes.min(2 << 20);
     for (number, path) in paths.iter().enumerate() {
         let mut source = Source::open(Input::new(File::open(path)?).named(path), &options)?;
         while let Some(chunk) = source.next_chunk()?

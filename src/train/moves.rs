@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use shakmaty::variant::VariantPosition;
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{Bitboard, Chess, Move};
 
 use super::network::Network;
 use super::{Progress, each_chunk};
-use crate::moves::v1::model::Features;
+use crate::moves::v1::model::{Features, HashedContexts};
 use crate::moves::{Context, Hints};
 use crate::random::Random;
-use crate::rules::Legal;
+use crate::rules::{ChessPosition, Legal};
 use crate::simd::Portable;
 use crate::{Error, Result, columns};
 
@@ -36,7 +36,7 @@ struct Sample {
 }
 
 struct Replay<'a> {
-    position: Chess,
+    position: ChessPosition,
     context: Context,
     moves: &'a [Move],
 }
@@ -44,7 +44,7 @@ struct Replay<'a> {
 impl<'a> Replay<'a> {
     fn new(sample: &'a Sample, hints: Hints) -> Self {
         Self {
-            position: sample.start.as_deref().cloned().unwrap_or_default(),
+            position: ChessPosition::new(&sample.start.as_deref().cloned().unwrap_or_default()),
             context: Context::new(hints),
             moves: &sample.moves,
         }
@@ -53,10 +53,15 @@ impl<'a> Replay<'a> {
     /// The bits of the next move, or `None` at the end.
     fn step(&mut self, network: &mut Network, rate: f32) -> Option<f32> {
         let (&played, legal) = (self.moves.split_off_first()?, Legal::new(&self.position));
-        let [from, to] = [played.from()?, played.to()].map(|square| legal.view.mirror(square));
-        let bits = network.step(&mut Features::new(Portable, &legal, &self.context), from, to, rate);
-        self.context.push(self.position.turn(), Some(played));
-        self.position.play_unchecked(played);
+        let (step, hashed) = (legal.view.of_move(played), HashedContexts::new(&self.position, &self.context));
+        let bits = network.step(
+            &Features::new(Portable, &legal, &self.context, &hashed, &mut [Bitboard::EMPTY; 64]),
+            step.from,
+            step.to,
+            rate,
+        );
+        self.context.push(&self.position.view, step);
+        self.position.play(step);
         Some(bits)
     }
 }

@@ -2,9 +2,10 @@
 
 use crate::moves::v1::model::layout::WIDTH;
 use crate::moves::v1::model::layout::{FILE_BYTES, INPUT_ROWS, NAMED, OUTPUT_ROWS, ROW_SCALE, SCORE_SCALE, WEIGHTS};
-use crate::moves::v1::model::{Candidate, Features, HASHED_CONTEXTS, Piece, Target};
+use crate::moves::v1::model::{Candidate, Choice, Features, Pieces, Targets};
 use crate::random::Random;
 use crate::simd::{CEILING, INPUT_SHIFT, Portable};
+use arrayvec::ArrayVec;
 use shakmaty::Square;
 
 /// How fast each kind of number learns, relative to the input rows. An opening's name is rare and
@@ -64,9 +65,7 @@ pub(super) struct Network {
     row_squares: Vec<f32>,
     weights: Vec<(f32, f32)>,
     outputs_fixed: bool,
-    inputs: Vec<u32>,
-    pieces: Vec<Piece>,
-    targets: Vec<Target>,
+    inputs: Vec<usize>,
 }
 
 impl Network {
@@ -81,30 +80,22 @@ impl Network {
             weights: vec![(0.0, WEIGHT_SQUARES); WEIGHTS],
             outputs_fixed: false,
             inputs: Vec::new(),
-            pieces: Vec::new(),
-            targets: Vec::new(),
         }
     }
 
     /// Returns the bits that a move costs, and learns from it unless `rate` is 0.
-    pub(super) fn step(&mut self, features: &mut Features, from: Square, to: Square, rate: f32) -> f32 {
-        let (mut pieces, mut targets) = (std::mem::take(&mut self.pieces), std::mem::take(&mut self.targets));
-        pieces.clear();
-        targets.clear();
-        let movable = features.find_moves();
-        features.each_piece(Portable, movable, |piece| pieces.push(piece));
-        features.each_target(Portable, from, |target| targets.push(target));
+    pub(super) fn step(&mut self, features: &Features, from: Square, to: Square, rate: f32) -> f32 {
         self.inputs.clear();
         features.each_input(|row| self.inputs.push(row));
 
         let mut sums = Lanes::ZERO;
         for &input in &self.inputs {
-            sums.add(1.0, &self.rows[input as usize]);
+            sums.add(1.0, &self.rows[input]);
         }
         let hidden = Lanes(sums.0.map(|sum| sum.clamp(0.0, HIDDEN_LIMIT)));
         let mut gradient = Lanes::ZERO;
-        let bits = self.choose((&pieces, features.runs(None)), from, &hidden, &mut gradient, rate)
-            + self.choose((&targets, features.runs(Some(from))), to, &hidden, &mut gradient, rate);
+        let bits = self.choose(&Pieces::new(Portable, features, &mut [[0; _]; _]), from, &hidden, &mut gradient, rate)
+            + self.choose(&Targets::new(features, from), to, &hidden, &mut gradient, rate);
         if rate > 0.0 {
             for (lane, sum) in gradient.0.iter_mut().zip(sums.0) {
                 *lane = if (sum > 0.0) & (sum < HIDDEN_LIMIT) { *lane } else { 0.0 };
@@ -114,64 +105,71 @@ impl Network {
                 self.descend(self.inputs[index], square, rate, &gradient);
             }
         }
-        (self.pieces, self.targets) = (pieces, targets);
+
         bits
     }
 
     #[inline(always)]
-    fn descend(&mut self, row: u32, square: f32, rate: f32, gradient: &Lanes) {
-        let squares = &mut self.row_squares[row as usize];
+    fn descend(&mut self, row: usize, square: f32, rate: f32, gradient: &Lanes) {
+        let squares = &mut self.row_squares[row];
         *squares += square;
         let step = -rate / squares.sqrt();
-        self.rows[row as usize].add(step, gradient);
+        self.rows[row].add(step, gradient);
     }
 
     /// One softmax: returns the bits of `chosen`, and adds to the hidden layer's gradient.
-    fn choose<const R: usize, const F: usize>(
+    fn choose<const R: usize, const F: usize, const N: usize>(
         &mut self,
-        (candidates, runs): (&[Candidate<R, F>], [u32; HASHED_CONTEXTS]),
+        choice: &impl Choice<R, F, N>,
         chosen: Square,
         hidden: &Lanes,
         gradient: &mut Lanes,
         rate: f32,
     ) -> f32 {
-        if candidates.len() < 2 {
+        if !choice.squares().more_than_one() {
             return 0.0;
         }
+        let (starts, runs) = (choice.starts(), choice.runs());
+        let candidates: ArrayVec<_, 64> =
+            choice.squares().into_iter().map(|square| choice.candidate(Portable, square)).collect();
+        let rows = |candidate: &Candidate<R, F>| -> [usize; R] {
+            std::array::from_fn(|row| INPUT_ROWS + starts.rows[row] + candidate.offsets.rows[row])
+        };
         let weights = |candidate: &Candidate<R, F>| {
-            candidate.facts.into_iter().chain(runs.map(|run| run + candidate.place as u32))
+            let facts = starts.facts.into_iter().zip(candidate.offsets.facts).map(|(start, offset)| start + offset);
+            facts.chain(runs.map(|run| run + candidate.place))
         };
         let mut odds = [0.0; 64];
         let odds = &mut odds[..candidates.len()];
-        for (score, candidate) in odds.iter_mut().zip(candidates) {
+        for (score, candidate) in odds.iter_mut().zip(&candidates) {
             let mut sum = Lanes::ZERO;
-            candidate.rows.iter().for_each(|&row| sum.add(1.0, &self.rows[INPUT_ROWS + row as usize]));
-            *score = sum.dot(hidden) + weights(candidate).map(|weight| self.weights[weight as usize].0).sum::<f32>();
+            rows(candidate).into_iter().for_each(|row| sum.add(1.0, &self.rows[row]));
+            *score = sum.dot(hidden) + weights(candidate).map(|weight| self.weights[weight].0).sum::<f32>();
         }
         let best = odds.iter().copied().fold(f32::MIN, f32::max);
         odds.iter_mut().for_each(|score| *score = (*score - best).exp2());
         let total: f32 = odds.iter().sum();
         let square = hidden.dot(hidden) / WIDTH as f32;
         let mut bits = 0.0;
-        for (odds, candidate) in odds.iter().zip(candidates) {
+        for ((odds, candidate), target) in odds.iter().zip(&candidates).zip(choice.squares()) {
             let mut error = odds / total;
-            if candidate.square == chosen {
+            if target == chosen {
                 bits = -error.max(1e-6).log2();
                 error -= 1.0;
             }
             if rate == 0.0 || error.abs() < NEGLIGIBLE {
                 continue;
             }
-            for row in candidate.rows.map(|row| INPUT_ROWS as u32 + row) {
-                gradient.add(error, &self.rows[row as usize]);
+            for row in rows(candidate) {
+                gradient.add(error, &self.rows[row]);
                 if !self.outputs_fixed {
                     self.descend(row, error * error * square, rate * error * OUTPUT_RATE, hidden);
                 }
             }
             for index in weights(candidate) {
-                let (weight, squares) = &mut self.weights[index as usize];
+                let (weight, squares) = &mut self.weights[index];
                 *squares += error * error;
-                let rate = rate * if NAMED.contains(&(index as usize)) { NAMED_RATE } else { WEIGHT_RATE };
+                let rate = rate * if NAMED.contains(&index) { NAMED_RATE } else { WEIGHT_RATE };
                 *weight = (*weight - rate * error / squares.sqrt()).clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
             }
         }

@@ -5,7 +5,7 @@
 pub(super) mod cursor;
 mod numbering;
 pub(super) mod ply;
-mod start;
+pub(super) mod start;
 
 /// The most tags, moves and annotations in one game. The rest of a longer game is kept as text.
 pub(crate) const MAX_ITEMS: usize = 1 << 20;

@@ -4,7 +4,7 @@ use shakmaty::san::{San, Suffix};
 use shakmaty::variant::VariantPosition;
 use shakmaty::{Bitboard, Chess, Move, Position, Role};
 
-use crate::rules::{self, Legal};
+use crate::rules::{self, ChessPosition, Legal, ViewMove};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Check {
@@ -58,7 +58,7 @@ impl Ply {
     }
 
     #[inline(always)]
-    pub(crate) fn play_chess(position: &mut Chess, played: Move) -> Self {
+    fn play_chess(position: &mut Chess, played: Move) -> Self {
         let mut ply = Self::unmarked(Some(played));
         let mover = position.turn();
         if let Move::Normal { role, from, to, .. } = played {
@@ -76,7 +76,29 @@ impl Ply {
         let Some(king) = board.king_of(!mover) else { return ply };
         let checkers = rules::attackers(board, king, mover, board.occupied());
         if checkers.any() {
-            ply.mark_check(checkers, is_stuck(position));
+            ply.mark_check(checkers, is_stuck(&ChessPosition::new(position)));
+        }
+        ply
+    }
+
+    /// As [`Self::play`]. Only a move that `may_end` its line is tested for mate.
+    #[inline(always)]
+    pub(crate) fn play_step(position: &mut ChessPosition, step: ViewMove, may_end: bool) -> Self {
+        let (ViewMove { role, from, to, .. }, view) = (step, &position.view);
+        let twins = view.ours & view.all(role) & !Bitboard::from(from) & rules::farthest_reach(to, role);
+        let (mut names_file, mut names_rank) = (false, false);
+        if twins.any() {
+            let mut rivals = twins & rules::reach(to, role, view.occupied());
+            for pinned in rivals & position.pinned {
+                rivals.set(pinned, shakmaty::attacks::aligned(position.king, pinned, to));
+            }
+            names_rank = (rivals & from.file()).any();
+            names_file = if names_rank { (rivals & from.rank()).any() } else { rivals.any() };
+        }
+        let mut ply = Self { played: Some(position.play(step)), names_file, names_rank, check: Check::None };
+        ply.check = [Check::None, Check::Single, Check::Double][position.checkers.count().min(2)];
+        if may_end && position.checkers.any() && is_stuck(position) {
+            ply.check = Check::Mate;
         }
         ply
     }
@@ -103,6 +125,6 @@ impl Ply {
 }
 
 #[inline(never)]
-fn is_stuck(position: &Chess) -> bool {
+fn is_stuck(position: &ChessPosition) -> bool {
     Legal::new(position).is_stuck()
 }

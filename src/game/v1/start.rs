@@ -1,18 +1,24 @@
 //! The start that a game's tags give.
 
 use shakmaty::variant::{Variant, VariantPosition};
-use shakmaty::{CastlingMode, Position};
+use shakmaty::{CastlingMode, Color, Position};
 
-use crate::game::{Cause, Game};
+use crate::game::{Cause, Game, Start};
 use crate::rules;
 
 impl Game {
     /// The start position that the `Variant`, `FEN` and `SetUp` tags give.
-    pub(crate) fn start(&self) -> Result<VariantPosition, Cause> {
-        let (variant, mode) = match self.values("Variant").next() {
-            None => (Variant::Chess, CastlingMode::Standard),
-            Some(name) => rules::variant_named(name).ok_or(Cause::UnknownVariant)?,
-        };
+    pub(crate) fn tagged_start(&self) -> Start {
+        match self.values("Variant").next().map(rules::variant_named) {
+            None if self.values("FEN").next().is_none() => Start::Usual,
+            None => Start::new(self.start_under(Variant::Chess, CastlingMode::Standard)),
+            Some(None) => Start::Unreadable(Cause::UnknownVariant),
+            Some(Some((variant, mode))) => Start::new(self.start_under(variant, mode)),
+        }
+    }
+
+    /// The start that the `FEN` and `SetUp` tags give under these rules.
+    pub(crate) fn start_under(&self, variant: Variant, mode: CastlingMode) -> Result<VariantPosition, Cause> {
         let mut fens = self.values("FEN").filter(|fen| !matches!(fen.trim_ascii(), b"" | b"?" | b"-"));
         let fen = fens.next();
         let position = rules::start_position(variant, mode, fen).ok_or(Cause::BadFen)?;
@@ -25,8 +31,8 @@ impl Game {
         }
         Ok(position)
     }
+}
 
-    pub(crate) fn number_from(&mut self, start: &VariantPosition) {
-        self.first_ply = (start.fullmoves().get() - 1).min(u32::MAX / 4) * 2 + u32::from(start.turn().is_black());
-    }
+pub(crate) fn first_ply(fullmoves: u32, turn: Color) -> u32 {
+    (fullmoves - 1).min(u32::MAX / 4) * 2 + u32::from(turn.is_black())
 }

@@ -1,14 +1,13 @@
 //! The piece codec: a piece among those that can move, a direction among those that are open,
 //! and a distance among the legal stops.
 
-use shakmaty::{Bitboard, Move, Rank, Role, Square};
+use shakmaty::{Bitboard, Rank, Role, Square};
 
 use crate::entropy::Coder;
 use crate::moves::{Context, MoveModel};
-use crate::rules::Legal;
-use crate::rules::{LegalMoves, PROMOTIONS, RAYS, View};
+
+use crate::rules::{ChessPosition, Legal, LegalMoves, PROMOTIONS, RAYS, View, ViewMove};
 use crate::simd::Kernel;
-use shakmaty::Chess;
 
 pub(crate) struct Piece;
 
@@ -19,10 +18,10 @@ impl MoveModel for Piece {
     fn code<C: Coder>(
         kernel: impl Kernel,
         coder: &mut C,
-        position: &Chess,
+        position: &ChessPosition,
         _: &Context,
-        given: Option<Move>,
-    ) -> Option<Move> {
+        given: Option<ViewMove>,
+    ) -> Option<ViewMove> {
         code(kernel, coder, &Legal::new(position), given)
     }
 }
@@ -36,24 +35,24 @@ pub(crate) fn code<C: Coder>(
     kernel: impl Kernel,
     coder: &mut C,
     legal: &impl LegalMoves,
-    given: Option<Move>,
-) -> Option<Move> {
+    given: Option<ViewMove>,
+) -> Option<ViewMove> {
     let (view, movable, drops) = (legal.view(), legal.movable(), legal.drops());
     let pieces = movable.count() as u32;
-    let given_to = given.map(|given| view.mirror(given.to()));
+    let given_to = given.map(|given| given.to);
     let mut id = 0;
     if let Some(given) = given {
-        id = match given.from().map(|from| view.mirror(from)) {
+        id = match Some(given.from).filter(|&from| view.ours.contains(from)) {
             Some(from) => {
                 let (mut earlier, mut before) = (Bitboard::EMPTY, [Bitboard::EMPTY; 6]);
                 for role in ORDER {
                     before[role as usize - 1] = earlier;
                     earlier |= view.all(role);
                 }
-                (movable & before[given.role() as usize - 1]).count() as u32
-                    + rank_from_top(movable & view.all(given.role()), from)?
+                (movable & before[given.role as usize - 1]).count() as u32
+                    + rank_from_top(movable & view.all(given.role), from)?
             }
-            None => pieces + drops.iter().position(|&(role, _)| role == given.role())? as u32,
+            None => pieces + drops.iter().position(|&(role, _)| role == given.role)? as u32,
         };
     }
     let count = pieces + drops.len() as u32;
@@ -63,12 +62,13 @@ pub(crate) fn code<C: Coder>(
     id = coder.choose(id, count);
     if id >= pieces {
         let (role, squares) = drops[(id - pieces) as usize];
-        return Some(Move::Put { role, to: view.mirror(code_square(kernel, coder, squares, given_to, true)?) });
+        let to = code_square(kernel, coder, squares, given_to, true)?;
+        return Some(ViewMove { role, from: to, to, promotion: None });
     }
 
     let (role, from) = match given {
         // Finding its ID has shown that such a piece stands there and can move.
-        Some(given) => (given.role(), view.mirror(given.from()?)),
+        Some(given) => (given.role, given.from),
         None => piece_with(kernel, view, movable, id)?,
     };
     let targets = legal.targets(from, role);
@@ -79,10 +79,10 @@ pub(crate) fn code<C: Coder>(
     let mut promotion = None;
     if (role == Role::Pawn) & (to.rank() == Rank::Eighth) {
         let allowed = &PROMOTIONS[..legal.promotions() as usize];
-        let index = allowed.iter().position(|&role| Some(role) == given.and_then(Move::promotion));
+        let index = allowed.iter().position(|&role| Some(role) == given.and_then(|given| given.promotion));
         promotion = Some(allowed[coder.choose(index.unwrap_or(0) as u32, allowed.len() as u32) as usize]);
     }
-    Some(view.to_move(role, from, to, promotion))
+    Some(ViewMove { role, from, to, promotion })
 }
 
 #[inline(always)]
@@ -146,5 +146,5 @@ fn rank_from_top(squares: Bitboard, square: Square) -> Option<u32> {
 #[inline(always)]
 fn nth(kernel: impl Kernel, squares: Bitboard, index: u32, from_top: bool) -> Option<Square> {
     let skipped = if from_top { squares.count() as u32 - 1 - index } else { index };
-    Square::try_from(kernel.select(squares.0, skipped)).ok()
+    Some(Square::new(kernel.select(squares.0, skipped) % 64))
 }

@@ -2,10 +2,10 @@
 
 use arrayvec::ArrayVec;
 use shakmaty::attacks::pawn_attacks;
-use shakmaty::{Bitboard, CastlingSide, Chess, Color, File, Move, Position, Rank, Role, Square};
+use shakmaty::{Bitboard, CastlingSide, Color, File, Rank, Role, Square};
 
 use crate::entropy::Coder;
-use crate::rules::{PROMOTIONS, RAYS, View};
+use crate::rules::{ChessPosition, PROMOTIONS, RAYS, View, ViewMove};
 
 /// File and rank steps, clockwise from straight ahead.
 const JUMPS: [(i32, i32); 8] = [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
@@ -15,10 +15,10 @@ const DIAGONALS: [[usize; 2]; 2] = [[2, 5], [1, 6]];
 const RANK_AND_FILE: [[usize; 2]; 2] = [[3, 4], [0, 7]];
 
 /// Codes one move, which is `given` when encoding. A decoded move need not be legal.
-pub(crate) fn code<C: Coder>(coder: &mut C, position: &Chess, given: Option<Move>) -> Option<Move> {
-    let view = View::new(position.board(), position.turn());
-    let from = square_field(coder, view.ours, given.and_then(Move::from).map(|from| view.mirror(from)))?;
-    let (role, given_to) = (view.role_at(from)?, given.map(|given| view.mirror(given.to())));
+pub(crate) fn code<C: Coder>(coder: &mut C, position: &ChessPosition, given: Option<ViewMove>) -> Option<ViewMove> {
+    let view = position.view;
+    let from = square_field(coder, view.ours, given.map(|given| given.from))?;
+    let (role, given_to) = (view.role_at(from)?, given.map(|given| given.to));
     let rays = RAYS[from as usize];
     let lines = |pairs: [[usize; 2]; 2]| pairs.map(|[one, other]| rays[one] | rays[other]);
     let to = match role {
@@ -28,22 +28,24 @@ pub(crate) fn code<C: Coder>(coder: &mut C, position: &Chess, given: Option<Move
         Role::Rook => slide(coder, &lines(RANK_AND_FILE), given_to)?,
         Role::Queen => slide(coder, &rays, given_to)?,
         Role::King => {
-            let castles = given.and_then(Move::castling_side);
+            let castles =
+                given_to.filter(|&to| view.ours.contains(to)).map(|rook| CastlingSide::from_king_side(from < rook));
             let step = field(coder, &STEPS, |&step| match castles {
                 Some(side) => step == castling_step(side),
                 None => shifted(from, step) == given_to,
             })?;
             shifted(from, step).or_else(|| {
                 let side = CastlingSide::ALL.into_iter().find(|&side| castling_step(side) == step)?;
-                position.castles().rook(view.mover, side).map(|rook| view.mirror(rook))
+                (position.castling & view.ours).into_iter().find(|&rook| side.is_king_side() == (from < rook))
             })?
         }
     };
     let mut promotion = None;
     if role == Role::Pawn && to.rank() == Rank::Eighth {
-        promotion = Some(field(coder, &PROMOTIONS[..4], |&role| Some(role) == given.and_then(Move::promotion))?);
+        promotion =
+            Some(field(coder, &PROMOTIONS[..4], |&role| Some(role) == given.and_then(|given| given.promotion))?);
     }
-    Some(view.to_move(role, from, to, promotion))
+    Some(ViewMove { role, from, to, promotion })
 }
 
 /// Castling is a step backwards off the board, towards the rook.
@@ -56,12 +58,12 @@ fn shifted(from: Square, (right, up): (i32, i32)) -> Option<Square> {
 }
 
 /// One step, two steps, capture left, capture right: those that the board leaves open.
-fn pawn_moves(position: &Chess, view: &View, from: Square) -> ArrayVec<Square, 4> {
+fn pawn_moves(position: &ChessPosition, view: &View, from: Square) -> ArrayVec<Square, 4> {
     let ahead = |square| shifted(square, (0, 1)).filter(|&to| !view.occupied().contains(to));
     let one = ahead(from);
     let two = one.filter(|_| from.rank() == Rank::Second).and_then(ahead);
-    let passed: Bitboard = position.maybe_ep_square().into_iter().map(|square| view.mirror(square)).collect();
-    one.into_iter().chain(two).chain(pawn_attacks(Color::White, from) & (view.theirs | passed)).collect()
+
+    one.into_iter().chain(two).chain(pawn_attacks(Color::White, from) & (view.theirs | position.passed)).collect()
 }
 
 fn slide<C: Coder>(coder: &mut C, lines: &[Bitboard], given: Option<Square>) -> Option<Square> {

@@ -46,7 +46,16 @@ pub(crate) fn knight_jumps(squares: Bitboard) -> Bitboard {
     Bitboard(one << 16 | one >> 16 | two << 8 | two >> 8)
 }
 
-#[derive(Clone, Copy)]
+/// A move on the squares of a view. Castling is the king going to its rook, and a drop goes nowhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ViewMove {
+    pub(crate) role: Role,
+    pub(crate) from: Square,
+    pub(crate) to: Square,
+    pub(crate) promotion: Option<Role>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct View {
     pub(crate) mover: Color,
     pub(crate) ours: Bitboard,
@@ -74,7 +83,18 @@ impl View {
     /// Turns a square of the board into one of the view, or back.
     #[inline(always)]
     pub(crate) fn mirror(&self, square: Square) -> Square {
-        self.mover.fold_wb(square, square.flip_vertical())
+        Square::new((square as u32 ^ self.mover.fold_wb(0, 56)) % 64)
+    }
+
+    #[inline(always)]
+    pub(crate) fn mirror_all(&self, squares: Bitboard) -> Bitboard {
+        self.mover.fold_wb(squares, squares.flip_vertical())
+    }
+
+    #[inline(always)]
+    pub(crate) fn of_move(&self, played: Move) -> ViewMove {
+        let (from, to) = (played.from().unwrap_or(played.to()), played.to());
+        ViewMove { role: played.role(), from: self.mirror(from), to: self.mirror(to), promotion: played.promotion() }
     }
 
     #[inline(always)]
@@ -98,12 +118,14 @@ impl View {
     pub(crate) fn role_at(&self, square: Square) -> Option<Role> {
         let [one, two, four] = self.role_bits();
         let bit = |plane: Bitboard| usize::from(plane.contains(square));
-        Role::ALL.get((bit(one) + 2 * bit(two) + 4 * bit(four)).wrapping_sub(1)).copied()
+        use Role::*;
+        [None, Some(Pawn), Some(Knight), Some(Bishop), Some(Rook), Some(Queen), Some(King), None]
+            [bit(one) + 2 * bit(two) + 4 * bit(four)]
     }
 
-    /// The move on the real board that takes a piece from one square of the view to another.
+    /// The move on the real board, unless it is a drop.
     #[inline(always)]
-    pub(crate) fn to_move(self, role: Role, from: Square, to: Square, promotion: Option<Role>) -> Move {
+    pub(crate) fn to_move(self, ViewMove { role, from, to, promotion }: ViewMove) -> Move {
         let capture = self.role_at(to);
         let castles = self.ours.contains(to);
         let (from, to) = (self.mirror(from), self.mirror(to));

@@ -27,6 +27,13 @@ pub(crate) trait Kernel: Copy {
     /// A bit for each of `sets` that shares a square with `squares`.
     fn intersection_mask(self, squares: u64, sets: &[u64; 8]) -> u8;
 
+    /// Adds up runs of signed bytes, lane by lane. `L` is a multiple of 16.
+    fn sum_bytes<const L: usize, const N: usize>(self, runs: [&[u8; L]; N]) -> [i16; L];
+
+    /// Asks for a byte's cache line, without waiting for it.
+    #[inline(always)]
+    fn prefetch(self, _byte: &u8) {}
+
     fn zeros(self) -> Self::Sums;
 
     /// Adds a chunk of a row, wrapping.
@@ -86,6 +93,11 @@ impl Kernel for Portable {
     #[inline]
     fn intersection_mask(self, squares: u64, sets: &[u64; 8]) -> u8 {
         sets.iter().rev().fold(0, |bits, set| bits << 1 | u8::from(squares & set != 0))
+    }
+
+    #[inline]
+    fn sum_bytes<const L: usize, const N: usize>(self, runs: [&[u8; L]; N]) -> [i16; L] {
+        std::array::from_fn(|lane| runs.iter().map(|run| i16::from(run[lane] as i8)).sum())
     }
 
     #[inline]

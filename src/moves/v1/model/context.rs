@@ -1,6 +1,8 @@
 //! What the model knows of a move besides the position.
 
-use shakmaty::{Color, Move};
+use shakmaty::Role;
+
+use crate::rules::{View, ViewMove};
 
 /// What a game's tags say about how it is played. Zero stands for unknown throughout.
 #[derive(Clone, Copy, Default, Debug)]
@@ -25,6 +27,7 @@ impl Hints {
 
 /// An earlier move, on the squares as its own mover saw them. All zero if there is none.
 #[derive(Clone, Copy, Default)]
+#[repr(C, align(4))]
 pub(super) struct Step {
     /// 1 for a pawn to 6 for a king.
     pub(super) role: u8,
@@ -52,16 +55,15 @@ impl Context {
         Self { hints, trail: Default::default() }
     }
 
-    /// Notes a move, or a null move.
+    /// Takes in a move that is about to be played in `view`.
     #[inline(always)]
-    pub(crate) fn push(&mut self, mover: Color, played: Option<Move>) {
-        let flip = mover.fold_wb(0, 56);
-        let step = played.map_or_else(Step::default, |played| Step {
-            role: played.role() as u8,
-            from: played.from().unwrap_or(played.to()) as u8 ^ flip,
-            to: played.to() as u8 ^ flip,
-            captured: played.is_capture(),
-        });
-        self.trail = [step, self.trail[0], self.trail[1]];
+    pub(crate) fn push(&mut self, view: &View, ViewMove { role, from, to, .. }: ViewMove) {
+        let captured = view.theirs.contains(to) | (role == Role::Pawn) & (from.file() != to.file());
+        self.trail =
+            [Step { role: role as u8, from: from as u8, to: to as u8, captured }, self.trail[0], self.trail[1]];
+    }
+
+    pub(crate) fn push_null(&mut self) {
+        self.trail = [Step::default(), self.trail[0], self.trail[1]];
     }
 }

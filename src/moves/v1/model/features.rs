@@ -1,27 +1,23 @@
 //! The tactical facts of a position, and the inputs of the hidden layer.
 
-use shakmaty::attacks::knight_attacks;
-use shakmaty::{Bitboard, CastlingSide, Position, Square};
+use shakmaty::attacks::{knight_attacks, pawn_attacks};
+use shakmaty::{Bitboard, Color, Rank, Square};
 
 use super::context::Context;
 use super::control::Control;
+use super::hashed::{HASHED_CONTEXTS, HashedContexts};
 use super::layout::{self, STATES};
-use crate::entropy::mix;
-use crate::rules::{Legal, bishop_attacks, pawn_captures, rook_attacks};
+use crate::rules::{Legal, bishop_attacks, lowest, pawn_captures, rook_attacks};
 use crate::simd::Kernel;
-
-/// Up to this move number the model knows positions and opening names by heart.
-const BOOK_MOVES: u32 = 12;
-/// How many hashed contexts add a weight to each candidate.
-pub(crate) const HASHED_CONTEXTS: usize = 5;
 
 pub(crate) struct Features<'a> {
     pub(super) legal: &'a Legal<'a>,
     pub(super) context: &'a Context,
     pub(super) their_king: Square,
-    /// What each piece but the pawns attacks.
-    pub(super) reach: [Bitboard; 64],
-    pub(super) their_attacks: Bitboard,
+    /// Our pieces' legal targets, and what each of theirs but the pawns attacks.
+    pub(super) reach: &'a [Bitboard; 64],
+    /// Our pieces that have a legal move.
+    pub(crate) movable: Bitboard,
     /// For an occupied square: its side, role and state as one number.
     pub(super) kind: [u8; 64],
     /// How cheap their cheapest attacker is (0 to 4), plus 5 if they attack twice, 10 for each
@@ -35,20 +31,43 @@ pub(crate) struct Features<'a> {
     pub(super) prey: [Bitboard; 6],
     /// By role: the squares where it would give check.
     pub(super) checks: [Bitboard; 6],
-    /// Hashes of what came before.
-    hashed_contexts: [u64; HASHED_CONTEXTS],
+    pub(super) hashed: &'a HashedContexts,
 }
 
 impl<'a> Features<'a> {
     #[inline(always)]
-    pub(crate) fn new(kernel: impl Kernel, legal: &'a Legal<'a>, context: &'a Context) -> Self {
-        let view = &legal.view;
+    pub(crate) fn new(
+        kernel: impl Kernel,
+        legal: &'a Legal<'a>,
+        context: &'a Context,
+        hashed: &'a HashedContexts,
+        reach: &'a mut [Bitboard; 64],
+    ) -> Self {
+        let view = legal.view;
         let [pawns, knights, bishops, rooks, queens, kings] = view.roles;
         let occupied = view.occupied();
-        let mut reach = [Bitboard::EMPTY; 64];
-        let ours = Control::new(view, view.ours, true, occupied, &mut reach);
+        let mut movable = Bitboard::EMPTY;
+        let ours = Control::new(
+            view,
+            view.ours,
+            true,
+            occupied,
+            #[inline(always)]
+            |from, attacks| {
+                reach[from as usize] = attacks & !view.ours;
+                movable |= Bitboard(u64::from(reach[from as usize].any()) << from as u32);
+            },
+        );
         // Their sliders see through our king, so that what they attack is where it may not go.
-        let theirs = Control::new(view, view.theirs, false, occupied ^ legal.king, &mut reach);
+        let theirs = Control::new(
+            view,
+            view.theirs,
+            false,
+            occupied ^ legal.king,
+            #[inline(always)]
+            |from, attacks| reach[from as usize] = attacks,
+        );
+        let movable = legal_targets(legal, theirs.any(), movable, reach);
 
         let defended = view.ours & ours.any() | view.theirs & theirs.any();
         let attacked = view.ours & theirs.any() | view.theirs & ours.any();
@@ -80,7 +99,7 @@ impl<'a> Features<'a> {
         let for_minor = unguarded | theirs.by[0];
         let loose = view.theirs & !defended & !kings;
         let above_minor = loose | view.theirs & (rooks | queens);
-        let their_king = (kings & view.theirs).first().unwrap_or(Square::A1);
+        let their_king = lowest(kings & view.theirs);
         let [left, right] = pawn_captures(their_king.into(), false);
         let (diagonal, straight) = (bishop_attacks(their_king, occupied), rook_attacks(their_king, occupied));
         Self {
@@ -115,9 +134,17 @@ impl<'a> Features<'a> {
                 diagonal | straight,
                 Bitboard::EMPTY,
             ],
-            hashed_contexts: hashed_contexts(legal, context),
-            their_attacks: theirs.any(),
+            hashed,
+            movable,
         }
+    }
+
+    /// Where our last move ended, and again if they have also just taken back a move.
+    #[inline(always)]
+    pub(super) fn lingering(&self) -> [Bitboard; 2] {
+        let [last, own, earlier] = self.context.trail;
+        let here = u64::from(own.role != 0) << (own.to % 64);
+        [Bitboard(here), Bitboard(here * u64::from((last.to == earlier.from) & (last.from == earlier.to)))]
     }
 
     /// The worth of the best piece on `squares`: 0 for none, then pawn, minor piece, rook, queen.
@@ -137,15 +164,14 @@ impl<'a> Features<'a> {
 
     /// The rows that add up to the hidden layer.
     #[inline(always)]
-    pub(crate) fn each_input(&self, mut visit: impl FnMut(u32)) {
+    pub(crate) fn each_input(&self, mut visit: impl FnMut(usize)) {
         let (position, view) = (self.legal.position, &self.legal.view);
         let [last, own, _] = self.context.trail;
         let hints = self.context.hints;
         let mut rights = 0;
-        for color in [view.mover, !view.mover] {
-            for side in CastlingSide::ALL {
-                rights = rights * 2 + usize::from(position.castles().has(color, side));
-            }
+        for (side, king) in [(view.ours, self.legal.king), (view.theirs, self.their_king)] {
+            let (rooks, below) = ((position.castling & side).0, Bitboard::from(king).0 - 1);
+            rights = rights * 4 + 2 * usize::from(rooks & !below != 0) + usize::from(rooks & below != 0);
         }
         let mut balance = 0;
         for (pieces, pawns) in view.roles.into_iter().zip([1, 3, 3, 5, 9]) {
@@ -153,49 +179,56 @@ impl<'a> Features<'a> {
         }
         let black = usize::from(view.mover.is_black());
         let general = [
-            layout::THEIR_MOVE.index([last.role.into(), last.captured.into(), last.to.into()]),
-            layout::OUR_MOVE.index([own.role.into(), own.to.into()]),
-            layout::MOVE_NUMBER.index([(position.fullmoves().get() as usize / 2).min(31)]),
-            layout::RIGHTS.index([rights, black, self.legal.checkers.any().into()]),
-            layout::SKILL.index([hints.skill[black].into()]),
-            layout::SPEED.index([hints.speed.into()]),
-            layout::BALANCE.index([(balance.clamp(-10, 10) + 10) as usize]),
+            layout::THEIR_MOVE.start([last.role.into(), last.captured.into(), last.to.into()]),
+            layout::OUR_MOVE.start([own.role.into(), own.to.into()]),
+            layout::MOVE_NUMBER.start([(position.fullmoves as usize / 2).min(31)]),
+            layout::RIGHTS.start([rights, black, self.legal.checkers.any().into()]),
+            layout::SKILL.start([hints.skill[black].into()]),
+            layout::SPEED.start([hints.speed.into()]),
+            layout::BALANCE.start([(balance.clamp(-10, 10) + 10) as usize]),
         ];
         for row in general {
             visit(row);
         }
         for square in view.occupied() {
-            visit(layout::PIECES.index([self.kind[square as usize].into(), square as usize]));
+            visit(layout::PIECES.start([usize::from(self.kind[square as usize] & 127), square as usize]));
         }
     }
 
-    /// The runs of hashed weights for choosing a piece, or a target for the piece on `from`.
+    /// The runs of hashed weights for the targets of the piece on `from`.
     #[inline(always)]
-    pub(crate) fn runs(&self, from: Option<Square>) -> [u32; HASHED_CONTEXTS] {
-        let salt = from.map_or(0, |from| 1 + from as u64 + 64 * u64::from(self.kind[from as usize] / STATES as u8));
-        let named = self.context.hints.opening != 0 && self.legal.position.fullmoves().get() <= BOOK_MOVES;
-        let mut runs = [0; HASHED_CONTEXTS];
-        for (index, (run, hash)) in runs.iter_mut().zip(self.hashed_contexts).enumerate() {
-            *run = layout::hashed(
-                if named && index == HASHED_CONTEXTS - 1 { layout::NAMED } else { layout::HASHED },
-                mix(hash, salt),
-            );
-        }
-        runs
+    pub(super) fn target_runs(&self, from: Square) -> [usize; HASHED_CONTEXTS] {
+        self.hashed.runs(1 + from as u64 + 64 * u64::from(self.kind[from as usize] / STATES as u8))
     }
 }
 
+/// Narrows what our pieces reach to their legal targets, and gives those that have any.
 #[inline(always)]
-fn hashed_contexts(legal: &Legal, context: &Context) -> [u64; HASHED_CONTEXTS] {
-    let [last, own, earlier] = context.trail;
-    let view = &legal.view;
-    let number = legal.position.fullmoves().get();
-    let black = u64::from(view.mover.is_black());
-    let (place, plan) = if number <= BOOK_MOVES {
-        (mix(mix(4 + black, view.ours.0), view.theirs.0), mix(mix(6 + black, context.hints.opening), number.into()))
+fn legal_targets(
+    legal: &Legal,
+    their_attacks: Bitboard,
+    mut movable: Bitboard,
+    reach: &mut [Bitboard; 64],
+) -> Bitboard {
+    let pawns = legal.movable_pawns();
+    if legal.is_restricted() {
+        for from in movable & !Bitboard::from(legal.king) {
+            reach[from as usize] = legal.narrow(from, reach[from as usize]);
+            movable.set(from, reach[from as usize].any());
+        }
+        for from in pawns {
+            reach[from as usize] = legal.pawn_targets(from);
+        }
     } else {
-        (mix(mix(8, legal.king as u64), view.occupied().count() as u64 / 8), mix(9, earlier.key()))
-    };
-    let after_last = mix(1, last.key());
-    [after_last, mix(2, own.key()), mix(after_last, own.key()), place, plan]
+        let empty = !legal.view.occupied().0;
+        let two_steps = (empty & empty << 8) & Bitboard::from(Rank::Fourth).0;
+        for from in pawns {
+            let pawn = Bitboard::from(from).0;
+            reach[from as usize] = Bitboard(pawn << 8 & empty | pawn << 16 & two_steps)
+                | pawn_attacks(Color::White, from) & legal.view.theirs;
+        }
+    }
+    let king = &mut reach[legal.king as usize];
+    *king = *king & !their_attacks | legal.castling();
+    movable & !Bitboard::from(legal.king) | pawns | Bitboard(u64::from(king.any()) << legal.king as u32)
 }

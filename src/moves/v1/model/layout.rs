@@ -30,14 +30,25 @@ impl<const N: usize> Part<N> {
         self.start + length
     }
 
+    /// Where the entries start whose first indices are `values`.
     #[inline(always)]
-    pub(super) fn index(self, values: [usize; N]) -> u32 {
+    pub(super) fn start<const M: usize>(self, values: [usize; M]) -> usize {
         let mut index = 0;
-        for (size, value) in self.sizes.into_iter().zip(values) {
-            debug_assert!(value < size);
-            index = index * size + value;
+        for (axis, size) in self.sizes.into_iter().enumerate() {
+            index = index * size + if axis < M { values[axis] } else { 0 };
         }
-        (self.start + index) as u32
+        self.start + index
+    }
+
+    /// How far from such a start the entry lies whose last indices are `values`.
+    #[inline(always)]
+    pub(super) fn offset<const M: usize>(self, values: [usize; M]) -> usize {
+        let mut index = 0;
+        for (axis, value) in values.into_iter().enumerate() {
+            debug_assert!(value < self.sizes[N - M + axis]);
+            index = index * self.sizes[N - M + axis] + value;
+        }
+        index
     }
 }
 
@@ -90,8 +101,8 @@ pub(super) const RUN: usize = 2 * 64;
 
 /// The start of a run of weights within `part`.
 #[inline(always)]
-pub(super) fn hashed(part: Range<usize>, hash: u64) -> u32 {
-    part.start as u32 + (((hash >> 32) * (part.len() - RUN) as u64) >> 32) as u32
+pub(super) fn hashed(part: Range<usize>, hash: u64) -> usize {
+    part.start + (((hash >> 32) * (part.len() - RUN) as u64) >> 32) as usize
 }
 
 pub(super) const OUTPUTS_START: usize = INPUT_ROWS * size_of::<InputRow<CHUNKS>>();

@@ -5,21 +5,23 @@ mod candidates;
 mod context;
 mod control;
 mod features;
+mod hashed;
 pub(crate) mod layout;
 mod odds;
 
-pub(crate) use candidates::Candidate;
 #[cfg(feature = "train")]
-pub(crate) use candidates::{Piece, Target};
+pub(crate) use candidates::Candidate;
+pub(crate) use candidates::{Choice, Pieces, Targets};
 pub(crate) use context::{Context, Hints};
-pub(crate) use features::{Features, HASHED_CONTEXTS};
+pub(crate) use features::Features;
+pub(crate) use hashed::HashedContexts;
 use layout::{CHUNKS, FILE_BYTES, OUTPUTS_START, ROW_SCALE, RUN, SCORE_SCALE, WEIGHTS_START};
-use odds::Odds;
-use shakmaty::{Chess, Move, Rank, Role};
 
-use crate::entropy::Coder;
+use shakmaty::{Bitboard, Rank, Role, Square};
+
+use crate::entropy::{Coder, Cumulative};
 use crate::moves::MoveModel;
-use crate::rules::{Legal, PROMOTIONS};
+use crate::rules::{ChessPosition, Legal, PROMOTIONS, ViewMove};
 use crate::simd::{InputRow, Kernel};
 
 pub(crate) struct Model;
@@ -31,10 +33,10 @@ impl MoveModel for Model {
     fn code<C: Coder>(
         kernel: impl Kernel,
         coder: &mut C,
-        position: &Chess,
+        position: &ChessPosition,
         context: &Context,
-        given: Option<Move>,
-    ) -> Option<Move> {
+        given: Option<ViewMove>,
+    ) -> Option<ViewMove> {
         code(kernel, coder, position, context, given)
     }
 }
@@ -48,42 +50,61 @@ struct Aligned([u8; FILE_BYTES]);
 
 static FILE: Aligned = Aligned(*include_bytes!("../../../../data/moves-1.bin"));
 
+/// So much of the file from a table's start on that no offset can lie beyond it, which saves the checks.
 #[inline(always)]
-fn input_row(index: u32) -> &'static InputRow<CHUNKS> {
-    &FILE.0[..OUTPUTS_START].as_chunks().0.as_chunks().0[index as usize]
+fn window<T, const N: usize>(items: &'static [T], start: usize) -> Option<&'static [T; N]> {
+    items.get(start..)?.first_chunk()
 }
 
+/// Codes one candidate of a choice. Scores are logarithms, in units of [`SCORE_SCALE`].
 #[inline(always)]
-fn runs(starts: [u32; HASHED_CONTEXTS]) -> [&'static [u8; RUN]; HASHED_CONTEXTS] {
-    let mut runs = [&[0; RUN]; HASHED_CONTEXTS];
-    for (run, start) in runs.iter_mut().zip(starts) {
-        *run = FILE.0[WEIGHTS_START + start as usize..].first_chunk().unwrap_or(run);
-    }
-    runs
-}
-
-/// How likely a candidate is, as a logarithm in units of [`SCORE_SCALE`].
-#[inline(always)]
-fn score<K: Kernel, const ROWS: usize, const FACTS: usize>(
+fn choose<K: Kernel, C: Coder, const ROWS: usize, const FACTS: usize, const RUNS: usize, const PLACES: usize>(
     kernel: K,
+    coder: &mut C,
     hidden: &[K::Hidden; CHUNKS],
-    runs: &[&[u8; RUN]; HASHED_CONTEXTS],
-    candidate: Candidate<ROWS, FACTS>,
-) -> i32 {
+    choice: &impl Choice<ROWS, FACTS, RUNS>,
+    given: Option<Square>,
+) -> Option<Square> {
     const SHIFT: u32 = (ROW_SCALE * ROW_SCALE / SCORE_SCALE).ilog2();
-    let outputs = FILE.0[OUTPUTS_START..WEIGHTS_START].as_chunks().0.as_chunks().0;
-    let mut rows = [&outputs[0]; ROWS];
-    for (row, index) in rows.iter_mut().zip(candidate.rows) {
-        *row = &outputs[index as usize];
+    let (outputs, weights) = (FILE.0[OUTPUTS_START..].as_chunks().0.as_chunks().0, &FILE.0[WEIGHTS_START..]);
+    let (squares, starts) = (choice.squares(), choice.starts());
+    let mut runs = [window::<_, PLACES>(weights, 0)?; RUNS];
+    for (run, start) in runs.iter_mut().zip(choice.runs()) {
+        *run = window(weights, start)?;
     }
-    let mut score = kernel.score(hidden, rows) >> SHIFT;
-    for index in candidate.facts {
-        score += i32::from(FILE.0[WEIGHTS_START..][index as usize] as i8);
+    let run_sums = kernel.sum_bytes(runs);
+
+    let mut fact_tables = [window::<_, { 1 << 15 }>(weights, 0)?; FACTS];
+
+    for (table, start) in fact_tables.iter_mut().zip(starts.facts) {
+        *table = window(weights, start)?;
     }
-    for run in runs {
-        score += i32::from(run[candidate.place % RUN] as i8);
+    let mut row_tables = [window::<_, { 1 << 13 }>(outputs, 0)?; ROWS];
+    for (table, start) in row_tables.iter_mut().zip(starts.rows) {
+        *table = window(outputs, start)?;
     }
-    score
+    // Seen through, the starts would be added to each candidate's offsets again.
+    let (row_tables, fact_tables) = std::hint::black_box((row_tables, fact_tables));
+    let (mut scores, count) = ([0; 64], squares.count());
+    let mut best = i32::MIN;
+    for (index, square) in squares.into_iter().enumerate() {
+        let candidate = choice.candidate(kernel, square);
+        let mut rows = [&outputs[0]; ROWS];
+        for (index, row) in rows.iter_mut().enumerate() {
+            *row = &row_tables[index][candidate.offsets.rows[index]];
+        }
+        let mut score = (kernel.score(hidden, rows) >> SHIFT) + i32::from(run_sums[candidate.place % PLACES]);
+        for (table, offset) in fact_tables.iter().zip(candidate.offsets.facts) {
+            score += i32::from(table[offset] as i8);
+        }
+        (scores[index % 64], best) = (score, best.max(score));
+    }
+    let mut odds = Cumulative::new();
+    for &score in &scores[..count] {
+        odds.push(odds::weight(best - score));
+    }
+    let index = given.map_or(0, |given| (squares.0 & (Bitboard::from(given).0 - 1)).count_ones());
+    Some(Square::new(kernel.select(squares.0, coder.cumulative(index, &odds)) % 64))
 }
 
 /// Codes one move, which is `given` when encoding. `None` if there is no such legal move.
@@ -91,49 +112,48 @@ fn score<K: Kernel, const ROWS: usize, const FACTS: usize>(
 pub(crate) fn code<C: Coder>(
     kernel: impl Kernel,
     coder: &mut C,
-    position: &Chess,
+    position: &ChessPosition,
     context: &Context,
-    given: Option<Move>,
-) -> Option<Move> {
-    let legal = Legal::new(position);
-    let view = &legal.view;
-    let mut features = Features::new(kernel, &legal, context);
-    let movable = features.find_moves();
+    given: Option<ViewMove>,
+) -> Option<ViewMove> {
+    let (legal, mut reach) = (Legal::new(position), [Bitboard::EMPTY; 64]);
+    let hashed = HashedContexts::new(position, context);
+    // These are the reads that most often miss the caches, and they are known long before they are needed.
+    for start in hashed.piece_runs {
+        for line in [0, RUN / 2, RUN - 1] {
+            kernel.prefetch(&FILE.0[WEIGHTS_START + start + line]);
+        }
+    }
+    let features = Features::new(kernel, &legal, context, &hashed, &mut reach);
+    let inputs: &[InputRow<CHUNKS>] = FILE.0.as_chunks().0.as_chunks().0;
     let mut accumulator = [kernel.zeros(); CHUNKS];
     features.each_input(
         #[inline(always)]
-        |index| kernel.add_row(&mut accumulator, input_row(index)),
+        |index| kernel.add_row(&mut accumulator, &inputs[index]),
     );
-    let (hidden, mut odds) = (kernel.clip_all(accumulator), Odds::new());
+    let hidden = kernel.clip_all(accumulator);
 
-    if movable.more_than_one() {
-        let runs = runs(features.runs(None));
-        features.each_piece(
+    let (mut from, given_from) = (features.movable.first()?, given.map(|given| given.from));
+    given_from.is_none_or(|from| features.movable.contains(from)).then_some(())?;
+    if features.movable.more_than_one() {
+        from = choose::<_, _, _, _, _, RUN>(
             kernel,
-            movable,
-            #[inline(always)]
-            |piece| odds.push(piece.square, score(kernel, &hidden, &runs, piece)),
-        );
+            coder,
+            &hidden,
+            &Pieces::new(kernel, &features, &mut [[0; _]; _]),
+            given_from,
+        )?;
     }
-    let from = odds.code(coder, movable, given.and_then(Move::from).map(|from| view.mirror(from)))?;
-
-    let targets = features.targets(from);
-    if targets.more_than_one() {
-        let runs = runs(features.runs(Some(from)));
-        features.each_target(
-            kernel,
-            from,
-            #[inline(always)]
-            |target| odds.push(target.square, score(kernel, &hidden, &runs, target)),
-        );
+    let (targets, given_to) = (Targets::new(&features, from), given.map(|given| given.to));
+    let (mut to, role) = (targets.squares().first()?, targets.role);
+    given_to.is_none_or(|to| targets.squares().contains(to)).then_some(())?;
+    if targets.squares().more_than_one() {
+        to = choose::<_, _, _, _, _, 64>(kernel, coder, &hidden, &targets, given_to)?;
     }
-    let to = odds.code(coder, targets, given.map(|given| view.mirror(given.to())))?;
-
-    let role = view.role_at(from)?;
     let mut promotion = None;
     if role == Role::Pawn && to.rank() == Rank::Eighth {
-        let index = PROMOTIONS[..4].iter().position(|&role| Some(role) == given.and_then(Move::promotion));
+        let index = PROMOTIONS[..4].iter().position(|&role| Some(role) == given.and_then(|given| given.promotion));
         promotion = Some(PROMOTIONS[coder.weighted(index.unwrap_or(0), &PROMOTION_ODDS, 256)]);
     }
-    Some(view.to_move(role, from, to, promotion))
+    Some(ViewMove { role, from, to, promotion })
 }

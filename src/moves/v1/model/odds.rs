@@ -1,9 +1,6 @@
-//! Turns scores into odds, in integers, and codes one square with them.
-
-use shakmaty::{Bitboard, Square};
+//! Turns scores into odds, in integers.
 
 use super::layout::SCORE_SCALE;
-use crate::entropy::Coder;
 
 /// The likeliest square weighs 2^17, so that 64 squares stay within the coder's total.
 const TOP_BITS: u32 = 17;
@@ -23,46 +20,8 @@ static WEIGHTS: [u32; STEPS + 1] = {
     weights
 };
 
-pub(super) struct Odds {
-    squares: [Square; 64],
-    scores: [i32; 64],
-    count: usize,
-    best: i32,
-}
-
-impl Odds {
-    #[inline(always)]
-    pub(super) fn new() -> Self {
-        Self { squares: [Square::A1; 64], scores: [0; 64], count: 0, best: i32::MIN }
-    }
-
-    #[inline(always)]
-    pub(super) fn push(&mut self, square: Square, score: i32) {
-        self.squares[self.count % 64] = square;
-        self.scores[self.count % 64] = score;
-        self.count += 1;
-        self.best = self.best.max(score);
-    }
-
-    /// Codes one of `squares`, whose scores were pushed unless there is no choice, and forgets them.
-    #[inline(always)]
-    pub(super) fn code<C: Coder>(&mut self, coder: &mut C, squares: Bitboard, given: Option<Square>) -> Option<Square> {
-        let index = if C::DECODES {
-            0
-        } else {
-            let given = given.filter(|&given| squares.contains(given))?;
-            (squares.0 & (Bitboard::from(given).0 - 1)).count_ones() as usize
-        };
-        if self.count == 0 {
-            return squares.first();
-        }
-        let (mut weights, mut total) = ([0; 64], 0);
-        for (weight, score) in weights.iter_mut().zip(&self.scores[..self.count]) {
-            *weight = WEIGHTS[((self.best - score) as usize).min(STEPS)];
-            total += *weight;
-        }
-        let index = coder.weighted(index, &weights[..self.count], total);
-        (self.count, self.best) = (0, i32::MIN);
-        Some(self.squares[index % 64])
-    }
+/// The weight of a candidate whose score is `distance` below the best.
+#[inline(always)]
+pub(crate) fn weight(distance: i32) -> u32 {
+    WEIGHTS[(distance as u32).min(STEPS as u32) as usize]
 }
