@@ -3,14 +3,15 @@
 use std::str::FromStr;
 
 use crate::Error;
-use crate::columns::{Coding, Method, PageOrder, Predictor, TextMethods};
+use crate::columns::{Coding, Method, TextMethods};
+use crate::entropy::Predictor;
 use crate::moves::MoveCodec;
 
 /// How hard to compress.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Level {
-    /// Moves by [`Codec::Piece`](crate::Codec::Piece), simpler columns, and prose by zstd.
+    /// Moves in whole bits, much as by [`Codec::Piece`](crate::Codec::Piece), simpler columns, and prose by zstd.
     Fast,
     /// Moves by [`Codec::Model`](crate::Codec::Model), and prose by PPMd.
     #[default]
@@ -22,10 +23,10 @@ impl Level {
 
     pub(crate) fn method(self) -> Method {
         let (move_codec, predictor, text) = match self {
-            Self::Fast => (MoveCodec::PIECE, Predictor::Unmixed, TextMethods::Zstd),
+            Self::Fast => (MoveCodec::QUICK_PIECE, Predictor::Tables, TextMethods::Zstd),
             Self::Default => (MoveCodec::MODEL, Predictor::Mixed, TextMethods::ZstdAndPpmd),
         };
-        Method { coding: Coding { move_codec, page_order: PageOrder::GameByGame, predictor }, text }
+        Method { move_codec, predictor, text }
     }
 
     /// The text in a block, unless a game is longer. Larger blocks compress a little better, and
@@ -39,7 +40,7 @@ impl Level {
 
     /// The level that is nearest to how a block was written.
     pub(crate) fn of(coding: Coding) -> Self {
-        Self::ALL.into_iter().find(|level| level.method().coding.move_codec == coding.move_codec).unwrap_or_default()
+        if coding.move_codec == MoveCodec::MODEL { Self::Default } else { Self::Fast }
     }
 
     /// `fast` or `default`.

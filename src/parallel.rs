@@ -1,10 +1,37 @@
-//! Work on several threads, with results in order and a bounded number of jobs in hand.
+//! Work on several threads: jobs with their results in order, and work shared within a job.
 
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
-use std::thread::{self, ScopedJoinHandle};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 
-use crate::Result;
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::{Error, Result};
+
+thread_local! {
+    /// The pool that this thread is feeding with jobs. A pool for each call, unlike a global one,
+    /// heeds that call's number of threads and survives a fork.
+    static FED_POOL: RefCell<Option<Arc<ThreadPool>>> = const { RefCell::new(None) };
+    static IS_WORKER: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Gives this thread its former pool and role back.
+struct Feeding(Option<Arc<ThreadPool>>, bool);
+
+/// Runs `work` without help from other threads.
+pub(crate) fn alone<R>(work: impl FnOnce() -> R) -> R {
+    let _feeding = Feeding(FED_POOL.take(), IS_WORKER.replace(false));
+    work()
+}
+
+impl Drop for Feeding {
+    fn drop(&mut self) {
+        FED_POOL.set(self.0.take());
+        IS_WORKER.set(self.1);
+    }
+}
 
 /// Runs `work` on each job that `next` gives, and hands the results to `done`. When `next` fails,
 /// the jobs before it are finished first. 0 threads means one for each core.
@@ -14,28 +41,70 @@ pub(crate) fn in_order<J: Send, R: Send>(
     work: impl Fn(J) -> Result<R> + Sync,
     mut done: impl FnMut(R) -> Result<()>,
 ) -> Result<()> {
-    let threads = if threads == 0 { thread::available_parallelism().map_or(1, NonZeroUsize::get) } else { threads };
+    let threads =
+        if threads == 0 { std::thread::available_parallelism().map_or(1, NonZeroUsize::get) } else { threads };
     if threads == 1 {
-        while let Some(job) = next()? {
-            done(work(job)?)?;
-        }
-        return Ok(());
+        return alone(|| {
+            while let Some(job) = next()? {
+                done(work(job)?)?;
+            }
+            Ok(())
+        });
     }
-    let join =
-        |handle: ScopedJoinHandle<Result<R>>| handle.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-    thread::scope(|scope| {
+    let builder =
+        ThreadPoolBuilder::new().num_threads(threads.min(MOST_THREADS)).start_handler(|_| IS_WORKER.set(true));
+    let pool = Arc::new(builder.build().map_err(std::io::Error::other)?);
+    let _feeding = Feeding(FED_POOL.replace(Some(Arc::clone(&pool))), IS_WORKER.get());
+    let wait = |result: mpsc::Receiver<Result<R>>| result.recv().unwrap_or(Err(Error::Cancelled));
+    pool.in_place_scope_fifo(|scope| {
         let (mut running, work) = (VecDeque::new(), &work);
         loop {
             let job = match next() {
                 Ok(Some(job)) => job,
                 end => {
-                    running.into_iter().try_for_each(|handle| done(join(handle)?))?;
+                    running.into_iter().try_for_each(|result| done(wait(result)?))?;
                     return end.map(drop);
                 }
             };
-            let oldest = if running.len() == threads { running.pop_front().map(join) } else { None };
-            running.push_back(thread::Builder::new().spawn_scoped(scope, move || work(job))?);
+            let oldest = if running.len() == threads { running.pop_front().map(wait) } else { None };
+            let (sender, result) = mpsc::channel();
+            // Nobody waits for the result of a job that comes after an error.
+            scope.spawn_fifo(move |_| drop(sender.send(work(job))));
+            running.push_back(result);
             oldest.map_or(Ok(()), |result| done(result?))?;
         }
     })
+}
+
+/// All threads of a pool start at once, so a mistyped number must not exhaust the system.
+const MOST_THREADS: usize = 512;
+
+/// How many threads may help with the job in hand.
+pub(crate) fn helpers() -> usize {
+    if IS_WORKER.get() {
+        rayon::current_num_threads()
+    } else {
+        FED_POOL.with_borrow(|pool| pool.as_ref().map_or(1, |pool| pool.current_num_threads()))
+    }
+}
+
+/// Maps `items` in order, with the help of any idle threads of [`in_order`].
+pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let shared = || items.par_iter().with_max_len(1).map(&work).collect();
+    match FED_POOL.with_borrow(Clone::clone) {
+        Some(pool) => pool.install(shared),
+        None if IS_WORKER.get() => shared(),
+        None => items.iter().map(&work).collect(),
+    }
+}
+
+/// Runs `worker` once for each thread. Each run should take tasks from a common source until none
+/// is left, so that a thread which is busy elsewhere holds nothing up.
+pub(crate) fn share<R: Send>(worker: impl Fn() -> R + Sync) -> Vec<R> {
+    map(&vec![(); helpers()], |()| worker())
+}
+
+/// A panic elsewhere is passed on by its own thread.
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -114,3 +114,37 @@ fn models() {
         assert_eq!(sha256(&fs::read(frozen("../..").join(&path)).unwrap()), digest, "{path}");
     }
 }
+
+#[test]
+fn format_1_is_appended_to_searched_and_repacked() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, added) = (folder.path().join("a.plp"), b"[Event \"New\"]\n\n1. h4 a5 *\n");
+    fs::copy(frozen("1-default.plp"), &path).unwrap();
+    assert_eq!(Archive::open(&path).unwrap().info().unwrap().format_version, 1);
+    plypack::append(&path, [Ok(plypack::Input::new(&added[..]))], &Default::default()).unwrap();
+    let (mut repacked, mut text) = (Vec::new(), Vec::new());
+    plypack::compress(fs::File::open(&path).unwrap(), &mut repacked, &Default::default()).unwrap();
+    plypack::decompress(repacked.as_slice(), &mut text, 2).unwrap();
+    assert!(text == [fs::read(frozen("1.pgn")).unwrap(), added.to_vec()].concat());
+
+    // A search that stops early finds what a plain replay does, in either order of a page.
+    for archive in [Archive::open(&path).unwrap(), Archive::from_reader(std::io::Cursor::new(repacked)).unwrap()] {
+        use plypack::shakmaty::{EnPassantMode, Position, fen::Fen};
+        assert_eq!(archive.info().unwrap().format_version, 2);
+        let all = plypack::Query::default().with_text();
+        let games: Vec<_> = archive.games(&all).map(Result::unwrap).collect();
+        let boards = |game: &Game| {
+            (0..=game.moves().len()).filter_map(|ply| Some(game.position(ply)?.board().clone())).collect::<Vec<_>>()
+        };
+        let replayed: Vec<_> = games.iter().map(|found| boards(&found.game)).collect();
+        for (index, found) in games.iter().enumerate().step_by(3) {
+            let Some(position) = found.game.position(index % 23) else { continue };
+            let fen = Fen::from_position(&position, EnPassantMode::Legal).to_string();
+            let query = all.clone().position(fen.split([' ', '[']).next().unwrap().parse().unwrap());
+            let expected = games.iter().zip(&replayed).filter(|(_, boards)| boards.contains(position.board()));
+            let expected: Vec<_> = expected.map(|(found, _)| found.text.clone()).collect();
+            assert_eq!(archive.count(&query).unwrap(), expected.len() as u64, "{fen}");
+            assert!(archive.games(&query).map(|found| found.unwrap().text).eq(expected), "{fen}");
+        }
+    }
+}

@@ -47,7 +47,7 @@ impl<'a, 't, I: Iterator<Item = Result<Input<'a>>>> Batches<'a, 't, I> {
     /// Small inputs share a batch. The chunk that no longer fits starts the next.
     pub(super) fn next(&mut self, block_bytes: usize) -> Result<Option<Batch>> {
         let (mut batch, mut bytes) = (Batch::default(), 0);
-        while bytes <= block_bytes / 8 * 7
+        while bytes <= block_bytes / 32 * 31
             && let Some(source) = &mut self.current
         {
             let input = self.tallies.borrow().len() - 1;

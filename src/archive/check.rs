@@ -7,7 +7,9 @@ use super::Settings;
 use super::block::Block;
 use crate::Result;
 use crate::columns::{self, Depth, Page, Priors};
+use crate::parallel::{self, locked};
 use crate::pgn::{Entry, Writer};
+use std::sync::Mutex;
 
 /// How often a run of games is split at one that fails, before all the rest is stored as text.
 const MOST_SPLITS: usize = 4;
@@ -34,7 +36,7 @@ impl BlockEncoder {
             columns::encode(
                 entries,
                 settings.level().method(),
-                Priors::built_in(settings.coding.predictor),
+                Priors::built_in(settings.level().method().predictor),
                 &mut |_| (),
             )
         };
@@ -92,27 +94,31 @@ impl BlockEncoder {
 }
 
 /// How many of a block's games come back exactly, before the first that does not.
-fn sound_games(block: &Block, run: &Run, mut start: usize) -> usize {
-    let (mut sound, mut writer, mut back) = (0, Writer::default(), Vec::new());
+fn sound_games(block: &Block, run: &Run, start: usize) -> usize {
     let Ok(block) = Block::parse(block.settings.version, block.payload()) else { return 0 };
-    let Some((mut decoder, moves)) = block.columns().ok().and_then(|columns| columns.open(Depth::Text, &|_| true))
-    else {
+    let Some((decoder, moves)) = block.columns().ok().and_then(|columns| columns.open(Depth::Text, &|_| true)) else {
         return 0;
     };
-    let mut page = Page::default();
-    while sound == page.first + page.games().len() && page.whole().is_some() && decoder.next_page(&mut page) {
-        moves.copy_mainlines(&mut page, run.entries);
-        moves.annotations(&mut page);
-        for (game, &end) in page.games().iter().zip(&run.ends[page.first..]) {
-            back.clear();
-            let original = &run.text[std::mem::replace(&mut start, end)..end];
-            if writer.write(&game.entry.game, &game.entry.layout, &mut back).is_none() || back != original {
-                break;
+    let decoder = Mutex::new(decoder);
+    let first_fault = || {
+        let (mut page, mut writer, mut back) = (Page::default(), Writer::default(), Vec::new());
+        while locked(&decoder).next_page(&mut page) {
+            moves.copy_mainlines(&mut page, run.entries);
+            moves.annotations(&mut page);
+            for (number, game) in (page.first..).zip(page.games()) {
+                back.clear();
+                let original = &run.text[run.ends[..number].last().map_or(start, |&end| end)..run.ends[number]];
+                if writer.write(&game.entry.game, &game.entry.layout, &mut back).is_none() || back != original {
+                    return number;
+                }
             }
-            sound += 1;
+            if page.whole().is_none() {
+                return page.first + page.games().len();
+            }
         }
-    }
-    sound
+        block.games
+    };
+    parallel::share(first_fault).into_iter().min().unwrap_or(0)
 }
 
 #[cfg(test)]
@@ -129,15 +135,15 @@ mod tests {
             entries.push(entry);
             ends.push(reader.offset);
         }
-        entries[17].game.first_ply = MARKED;
+        entries[17].game.store(MARK);
         let mut encoder = BlockEncoder { columns, ..BlockEncoder::new(Settings::default(), check) };
         encoder.add_games(Run { entries: &mut entries, text: &text, ends: &ends }).unwrap();
         let back: Result<Vec<_>> = encoder.blocks.iter().map(|block| Ok(block.text()?.0)).collect();
         (back.is_ok_and(|back| back.concat() == text), encoder.failed_games)
     }
 
-    /// No column holds a game's first ply, so it can mark the game to spoil.
-    const MARKED: u32 = 999;
+    /// Bytes that no tag or comment points to are in no column, so they can mark the game to spoil.
+    const MARK: &[u8] = b"spoil";
 
     fn honest(entries: &mut [Entry], settings: Settings) -> Result<Vec<u8>> {
         (BlockEncoder::new(settings, true).columns)(entries, settings)
@@ -145,7 +151,7 @@ mod tests {
 
     fn wrong_tag(entries: &mut [Entry], settings: Settings) -> Result<Vec<u8>> {
         let mut entries = entries.to_vec();
-        for Entry { game, .. } in entries.iter_mut().filter(|entry| entry.game.first_ply == MARKED) {
+        for Entry { game, .. } in entries.iter_mut().filter(|entry| entry.game.bytes.ends_with(MARK)) {
             game.tags[1].value = game.store(b"someone else");
         }
         honest(&mut entries, settings)

@@ -11,7 +11,7 @@ use super::options::Options;
 use super::repack::Repacker;
 use super::unpack::{Format, Unpacked};
 use crate::pgn::{Chunk, Chunker};
-use crate::{Error, Level, Result};
+use crate::{Error, Result};
 
 /// One of several inputs, with a name for messages about it.
 pub struct Input<'a> {
@@ -48,7 +48,8 @@ pub(crate) struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub(crate) fn open(Input { mut reader, name }: Input<'a>, options: &Options) -> Result<Self> {
-        let (mut head, cut_off, chunk_bytes) = (Vec::new(), Rc::default(), options.block_bytes(Level::Fast));
+        let (mut head, cut_off, chunk_bytes) =
+            (Vec::new(), Rc::default(), options.block_bytes.min(options.chunk_bytes));
         let open = || {
             reader.by_ref().take(10).read_to_end(&mut head)?;
             let format = Format::of(&head).filter(|_| !options.raw);

@@ -138,6 +138,7 @@ impl<R: Read> Blocks<R> {
                     self.member_start = self.offset;
                 }
                 Kind::FrontParityHeader | Kind::BackParityHeader | Kind::Parity => self.recovery_bytes += size,
+                Kind::Optional => {}
                 Kind::Pending => return Err(Error::Damaged(format!("an unfinished append ends at byte {offset}"))),
             }
         }

@@ -16,6 +16,8 @@ pub struct Options {
 
     /// Makes blocks smaller than their level has them.
     pub(crate) block_bytes: usize,
+    /// How much input is read at a time.
+    pub(crate) chunk_bytes: usize,
 }
 
 impl Default for Options {
@@ -30,6 +32,7 @@ impl Default for Options {
             check: true,
 
             block_bytes: usize::MAX,
+            chunk_bytes: super::pack::SHARE_BYTES,
         }
     }
 }

@@ -5,14 +5,22 @@ use memchr::memchr_iter;
 use super::Settings;
 use super::block::{Block, MAX_GAMES};
 use super::check::{BlockEncoder, Run};
-use crate::Result;
 use crate::game::{MAX_ITEMS, Problem};
 use crate::pgn::{Chunk, Entry, Fitter, Reader};
+use crate::{Result, parallel};
+use std::ops::Range;
 
 /// How many problems of an input are listed.
 pub(super) const LISTED_PROBLEMS: usize = 5;
 /// A block ends early once its games have this many tags, moves, annotations and patches, which bounds memory.
 const BLOCK_ITEMS: usize = 2 * MAX_ITEMS;
+
+/// One thread reads about this much text at a time.
+pub(super) const SHARE_BYTES: usize = 256 << 10;
+/// So much of a block's start tells all its readers what style to expect.
+const SAMPLE_BYTES: usize = 8 << 10;
+/// A game with less text than this gives back the room that was kept for a usual one.
+const SMALL_GAME_BYTES: usize = 256;
 
 /// What was found in one chunk. Games and lines count from 0 at its start.
 #[derive(Default)]
@@ -49,42 +57,85 @@ pub(super) fn pack(chunks: Vec<Chunk>, settings: Settings, check: bool) -> Resul
     let mut packer =
         Packer { encoder: BlockEncoder::new(settings, check), entries: Vec::new(), text, ends: Vec::new(), items: 0 };
     let mut fitter = Fitter::default();
-    let findings = chunks.into_iter().map(|chunk| packer.add(&chunk, &mut fitter)).collect::<Result<_>>()?;
+    let shares = shares(&chunks);
+    if let [[first, ..], _, ..] = shares.as_slice() {
+        let mut reader =
+            Reader::new(if first.oversize || first.text.len() > SHARE_BYTES { &[] } else { &first.text }, &mut fitter);
+        while reader.offset < SAMPLE_BYTES && reader.next().is_some() {}
+    }
+    let mut findings = Vec::with_capacity(chunks.len());
+    // A few shares at a time, since games take far more memory than their text.
+    for shares in shares.chunks(2 * parallel::helpers()) {
+        let read_share = |share: &&[Chunk]| {
+            let mut fitter = fitter.clone();
+            share.iter().map(|chunk| read(chunk, &mut fitter)).collect::<Vec<_>>()
+        };
+        for (chunk, (found, parts)) in
+            shares.iter().copied().flatten().zip(parallel::map(shares, read_share).into_iter().flatten())
+        {
+            findings.push(found);
+            parts.into_iter().try_for_each(|(range, entry)| packer.add(&chunk.text[range], entry))?;
+        }
+    }
     packer.end_block()?;
     Ok(Packed { blocks: packer.encoder.blocks, findings, failed_games: packer.encoder.failed_games })
 }
 
-impl Packer {
-    fn add(&mut self, chunk: &Chunk, fitter: &mut Fitter) -> Result<Findings> {
-        let text = chunk.text.as_slice();
-        let line_end = if memchr::memchr(b'\n', text).is_some() { b'\n' } else { b'\r' };
-        let lines = |text| memchr_iter(line_end, text).count() as u64;
-        let mut findings =
-            Findings { lines: lines(text), oversize: chunk.oversize, seems: other_format(text), ..Findings::default() };
-        findings.blank = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii().is_empty();
-        let mut start = 0;
-        for end in chunk.ends.iter().copied().chain([text.len()]) {
-            let (mut reader, first) = (Reader::new(&text[start..end], fitter), start);
-            while let Some(entry) = if chunk.oversize || findings.seems.is_some() { None } else { reader.next() } {
-                findings.problem_games += u64::from(entry.game.problem.is_some());
-                if let Some(problem) = entry.game.problem().filter(|_| findings.problems.len() < LISTED_PROBLEMS) {
-                    findings.problems.push((findings.games, lines(&text[..first + reader.problem_offset]), problem));
-                }
-                findings.games += 1;
-                self.text.extend_from_slice(&text[std::mem::replace(&mut start, first + reader.offset)..start]);
-                self.ends.push(self.text.len());
-                self.items += entry.game.size() + entry.layout.patches.len();
-                self.entries.push(entry);
-                if self.entries.len() == MAX_GAMES || self.items >= BLOCK_ITEMS {
-                    self.end_block()?;
-                }
+/// Small chunks are read together, so that they learn their style once.
+fn shares(mut chunks: &[Chunk]) -> Vec<&[Chunk]> {
+    std::iter::from_fn(|| {
+        let mut bytes = 0;
+        let count = chunks
+            .iter()
+            .take_while(|chunk| {
+                bytes += chunk.text.len();
+                bytes - chunk.text.len() < SHARE_BYTES / 2
+            })
+            .count();
+        chunks.split_off(..count).filter(|share| !share.is_empty())
+    })
+    .collect()
+}
+
+/// Some of a chunk's text, and its game unless it holds none.
+type Part = (Range<usize>, Option<Entry>);
+fn read(chunk: &Chunk, fitter: &mut Fitter) -> (Findings, Vec<Part>) {
+    let text = chunk.text.as_slice();
+    let line_end = if memchr::memchr(b'\n', text).is_some() { b'\n' } else { b'\r' };
+    let lines = |text| memchr_iter(line_end, text).count() as u64;
+    let mut findings =
+        Findings { lines: lines(text), oversize: chunk.oversize, seems: other_format(text), ..Findings::default() };
+    findings.blank = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii().is_empty();
+    let (mut start, mut parts) = (0, Vec::new());
+    for end in chunk.ends.iter().copied().chain([text.len()]) {
+        let (mut reader, first) = (Reader::new(&text[start..end], fitter), start);
+        while let Some(mut entry) = if chunk.oversize || findings.seems.is_some() { None } else { reader.next() } {
+            findings.problem_games += u64::from(entry.game.problem.is_some());
+            if let Some(problem) = entry.game.problem().filter(|_| findings.problems.len() < LISTED_PROBLEMS) {
+                findings.problems.push((findings.games, lines(&text[..first + reader.problem_offset]), problem));
             }
-            if start < end {
-                self.end_block()?;
-                self.encoder.add_text(&text[std::mem::replace(&mut start, end)..end])?;
+            findings.games += 1;
+            let range = std::mem::replace(&mut start, first + reader.offset)..start;
+            if range.len() < SMALL_GAME_BYTES {
+                entry.game = entry.game.clone();
             }
+            parts.push((range, Some(entry)));
         }
-        Ok(findings)
+        if start < end {
+            parts.push((std::mem::replace(&mut start, end)..end, None));
+        }
+    }
+    (findings, parts)
+}
+
+impl Packer {
+    fn add(&mut self, text: &[u8], entry: Option<Entry>) -> Result<()> {
+        let Some(entry) = entry else { return self.end_block().and_then(|()| self.encoder.add_text(text)) };
+        self.text.extend_from_slice(text);
+        self.ends.push(self.text.len());
+        self.items += entry.game.size() + entry.layout.patches.len();
+        self.entries.push(entry);
+        if self.entries.len() == MAX_GAMES || self.items >= BLOCK_ITEMS { self.end_block() } else { Ok(()) }
     }
 
     /// Makes a block of the games so far.

@@ -1,8 +1,11 @@
 //! A block to its text.
 
+use std::sync::Mutex;
+
 use super::Block;
 use crate::Result;
 use crate::columns::{self, Columns, Depth, Page};
+use crate::parallel::{self, locked};
 use crate::pgn::Writer;
 
 /// A block's text, and where each game ends in it.
@@ -10,7 +13,7 @@ pub(crate) type Restored = (Vec<u8>, Vec<usize>);
 
 impl Block {
     pub(crate) fn columns(&self) -> Result<Columns<'_>> {
-        Columns::new(&self.data, self.settings.coding, self.games, self.text_bytes).ok_or_else(|| self.undecodable())
+        Columns::new(&self.data, self.settings.coding, self.games, self.text_bytes)?.ok_or_else(|| self.undecodable())
     }
 
     /// The original text, checked against its checksum.
@@ -20,6 +23,11 @@ impl Block {
             _ => self.write_games(&self.columns()?),
         };
         self.checked(restored)
+    }
+
+    /// As [`Self::text`], without waiting for other threads, as one must who holds a lock.
+    pub(crate) fn text_alone(&self) -> Result<Restored> {
+        parallel::alone(|| self.text())
     }
 
     /// The text of a block that release 1 wrote with a line feed in a tag, if its checksum confirms it.
@@ -34,20 +42,47 @@ impl Block {
     }
 
     fn write_games(&self, columns: &Columns) -> Option<Restored> {
-        let (mut decoder, moves) = columns.open(Depth::Text, &|_| true)?;
-        let (mut text, mut ends) = (Vec::with_capacity(self.text_bytes + 64), Vec::new());
-        let (mut page, mut writer) = (Page::default(), Writer::default());
-        while decoder.next_page(&mut page) {
-            moves.mainlines(&mut page);
-            moves.annotations(&mut page);
-            page.whole()?;
-            for game in page.games() {
-                writer
-                    .write(&game.entry.game, &game.entry.layout, &mut text)
-                    .filter(|()| text.len() <= self.text_bytes)?;
-                ends.push(text.len());
+        let (decoder, moves) = columns.open(Depth::Text, &|_| true)?;
+        let decoder = Mutex::new(decoder);
+        // Each thread's text, and for each of its games the number and the place in that text.
+        let write_pages = || {
+            let (mut page, mut writer, mut text, mut games) =
+                (Page::default(), Writer::default(), Vec::new(), Vec::new());
+            while locked(&decoder).next_page(&mut page) {
+                moves.mainlines(&mut page, None);
+                moves.annotations(&mut page);
+                page.whole()?;
+                if page.first == 0 {
+                    text.reserve_exact(self.text_bytes + 64);
+                }
+                for (number, game) in (page.first..).zip(page.games()) {
+                    let start = text.len();
+                    writer
+                        .write(&game.entry.game, &game.entry.layout, &mut text)
+                        .filter(|()| text.len() <= self.text_bytes)?;
+                    games.push((number, start..text.len()));
+                }
             }
+            Some((text, games))
+        };
+        let mut shares: Vec<_> = parallel::share(write_pages).into_iter().collect::<Option<_>>()?;
+        shares.retain(|(_, games)| !games.is_empty());
+        if let [(text, games)] = shares.as_mut_slice() {
+            return Some((std::mem::take(text), games.iter().map(|(_, range)| range.end).collect()));
         }
+        let mut games: Vec<_> = shares
+            .iter()
+            .flat_map(|(text, games)| games.iter().map(|(number, range)| (number, &text[range.clone()])))
+            .collect();
+        games.sort_by_key(|(number, _)| *number);
+        let mut text = Vec::with_capacity(self.text_bytes);
+        let ends = games
+            .into_iter()
+            .map(|(_, game)| {
+                text.extend_from_slice(game);
+                text.len()
+            })
+            .collect();
         Some((text, ends))
     }
 }

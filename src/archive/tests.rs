@@ -236,12 +236,35 @@ fn later_versions_ask_for_an_upgrade_and_absurd_claims_are_refused() {
         frame::write(super::Version::LATEST, Kind::LastBlock, payload, &mut bytes);
         restored(&bytes).unwrap_err()
     };
-    let mut later = b"\x89PLP\x02\0\0\0\0\0".to_vec();
+    let mut later = b"\x89PLP\x03\0\0\0\0\0".to_vec();
     super::trailer::append(&mut later, 0);
-    for error in [restored(&later).unwrap_err(), framed(&[3, 1, 0]), framed(&[1, 2, 0])] {
+    for error in [restored(&later).unwrap_err(), framed(&[99, 1, 0]), framed(&[1, 2, 0])] {
         assert!(matches!(error, Error::Newer(_)) && error.to_string().contains("upgrade"), "{error}");
     }
     for block in [Block { text_bytes: 1 << 30, ..Block::default() }, Block { games: 1 << 20, ..Block::default() }] {
         assert!(framed(&block.payload()).to_string().contains("limits"));
     }
+}
+
+#[test]
+fn optional_streams_and_frames_are_skipped_and_others_ask_for_an_upgrade() {
+    let text = annotated(3);
+    let archive = compressed(&text, &options(Level::Fast, 1 << 20));
+    for (tag, is_known) in [(101, true), (100, false)] {
+        let mut block = Blocks::new(archive.as_slice()).next_block().unwrap().unwrap();
+        block.data.extend([tag, 7, 2, 0xaa, 0xbb]);
+        let back = block.text();
+        assert!(if is_known { back.unwrap().0 == text } else { matches!(back, Err(Error::Newer(_))) });
+    }
+    let (block, index) = (frames(&archive)[0].clone(), &frames(&archive)[1]);
+    let mut index = super::index::Index::parse(
+        super::Version::LATEST,
+        &frame::read(&mut index.as_slice(), 1).unwrap().unwrap().payload,
+    )
+    .unwrap();
+    let mut longer = block;
+    frame::write(super::Version::LATEST, Kind::Optional, b"from a later version", &mut longer);
+    index.member_bytes = longer.len() as u64;
+    longer.extend(index.frame());
+    assert!(restored(&longer).unwrap() == text && salvaged(&longer).unwrap().1.lost.is_empty());
 }

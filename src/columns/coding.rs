@@ -1,33 +1,51 @@
 //! The IDs that say how a block's games are coded.
 
 use super::TextMethods;
+use crate::entropy::Predictor;
 use crate::moves::MoveCodec;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) struct Coding {
     pub(crate) move_codec: MoveCodec,
     pub(crate) page_order: PageOrder,
-    pub(crate) predictor: Predictor,
+    pub(crate) layout: StreamLayout,
 }
 
-/// The order of the moves within a page.
+/// The order of the mainlines' moves within a page.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum PageOrder {
     GameByGame,
+    /// All first plies, then all second plies, and so on.
+    PlyByPly,
 }
 
-/// What gives the odds of a column's values.
+impl PageOrder {
+    /// How many games of a page take turns.
+    pub(super) fn games_at_once(self) -> usize {
+        match self {
+            Self::GameByGame => 1,
+            Self::PlyByPly => super::PAGE_GAMES,
+        }
+    }
+}
+
+/// The streams of a block, and with them the columns: those of format 1, or of format 2.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) enum Predictor {
-    /// The counters of all contexts, mixed.
-    Mixed,
-    /// The counter of the first context.
-    Unmixed,
+pub(crate) enum StreamLayout {
+    Listed,
+    Tagged,
 }
 
-/// A coding, and the choices of an encoder that a decoder need not know.
+/// How an encoder writes a block.
 #[derive(Clone, Copy)]
 pub(crate) struct Method {
-    pub(crate) coding: Coding,
+    pub(crate) move_codec: MoveCodec,
+    pub(crate) predictor: Predictor,
     pub(crate) text: TextMethods,
+}
+
+impl Method {
+    pub(crate) fn coding(self) -> Coding {
+        Coding { move_codec: self.move_codec, page_order: PageOrder::PlyByPly, layout: StreamLayout::Tagged }
+    }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::budget::Budget;
+use super::page::PageGame;
 use super::page_moves::PageMoves;
 use super::v1::annotations::{Annotations, Numbers, Templates};
 use super::v1::layouts::Layouts;
@@ -10,8 +11,11 @@ use super::v1::shapes::Shapes;
 use super::v1::streams::{PAGE_GAMES, Stream};
 use super::v1::tags::Tags;
 use super::v1::text_stream::{self, TextStream};
-use super::{Columns, Page, Priors};
+use super::v2::starts::Starts;
+use super::{Columns, Page, StreamLayout};
 use crate::entropy::RangeDecoder;
+use crate::game::Start;
+use crate::pgn::Entry;
 
 /// How much of each game to decode.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
@@ -28,7 +32,8 @@ pub(crate) enum Depth {
 
 pub(crate) struct Decoder<'a> {
     tags: Tags<RangeDecoder<'a>>,
-    shapes: Option<Shapes<RangeDecoder<'a>>>,
+    layout: StreamLayout,
+    shapes: Option<(Shapes<RangeDecoder<'a>>, Starts)>,
     annotations: Option<Annotations<RangeDecoder<'a>>>,
     layouts: Option<Layouts<RangeDecoder<'a>>>,
     budget: Budget,
@@ -40,12 +45,23 @@ impl<'a> Columns<'a> {
     /// The two halves of decoding: the columns, which go in order, and the moves, whose pages
     /// stand alone. Games get at least their `wanted` tags.
     pub(crate) fn open(&self, depth: Depth, wanted: &dyn Fn(&[u8]) -> bool) -> Option<(Decoder<'a>, PageMoves<'a>)> {
-        let model = |name| Priors::built_in(self.coding.predictor).model(name, RangeDecoder::new(self.stream(name)));
+        let model = |name| self.priors(name).model(name, RangeDecoder::new(self.stream(name)));
         // Placeholders, escapes and ends of strings make a text stream at most a few times its source.
         let text = |name| text_stream::unpack(self.stream(name), 4 * self.text_bytes + 64).map(TextStream::new);
         let mut budget = Budget::for_text(self.text_bytes);
-        let (tags, _) = self.tags(&|name| depth > Depth::Tags || wanted(name), &mut budget)?;
-        let shapes = (depth > Depth::Tags).then(|| Shapes::new(model(Stream::Shapes)));
+        let sets_start =
+            |name: &[u8]| ["Variant", "FEN", "SetUp"].iter().any(|tag| name.eq_ignore_ascii_case(tag.as_bytes()));
+        let (with_moves, layout) = (depth > Depth::Tags, self.coding.layout);
+        let (tags, _) = self.tags(
+            &|name| depth == Depth::Text || wanted(name) || with_moves && sets_start(name),
+            with_moves,
+            &mut budget,
+        )?;
+        let shapes = if with_moves {
+            Some((Shapes::new(model(Stream::Shapes)), Starts::new(text(Stream::Starts)?.text)))
+        } else {
+            None
+        };
         let (mut templates, mut annotations, mut layouts) = (Arc::default(), None, None);
         if depth >= Depth::Annotations {
             templates = Arc::new(Templates::read(text(Stream::Templates)?, self.text_bytes));
@@ -55,13 +71,14 @@ impl<'a> Columns<'a> {
                 numbers,
                 Arc::clone(&templates),
                 text(Stream::Unread)?,
+                layout,
             ));
         }
         if depth == Depth::Text {
             layouts = Some(Layouts::new(model(Stream::Layouts), text(Stream::PatchText)?));
         }
         Some((
-            Decoder { tags, shapes, annotations, layouts, budget, games: 0..self.games },
+            Decoder { tags, layout, shapes, annotations, layouts, budget, games: 0..self.games },
             PageMoves::new(self, depth, templates)?,
         ))
     }
@@ -71,18 +88,22 @@ impl Decoder<'_> {
     /// Fills `page` with the next games, all chosen, but for their moves and the text of their
     /// comments. False if there are none left, as there are after a page that is not whole.
     pub(crate) fn next_page(&mut self, page: &mut Page) -> bool {
-        let Self { tags, shapes, annotations, layouts, budget, games } = self;
+        let Self { tags, layout, shapes, annotations, layouts, budget, games } = self;
         let length = games.len().min(PAGE_GAMES);
         page.reset(games.start, length);
         page.pass(length, |game| {
             tags.code(&mut game.entry.game, budget)?;
             if shapes.is_some() {
-                game.tags = tags.tag_values.summary();
+                game.tags = tags.tag_values.summary(*layout);
             }
             Some(())
         });
-        if let Some(shapes) = shapes {
-            page.pass(length, |game| shapes.code(&mut game.entry.game, &game.tags, budget));
+        if let Some((shapes, starts)) = shapes {
+            page.pass(length, |PageGame { entry: Entry { game, .. }, tags, .. }| {
+                shapes.code(game, tags, budget)?;
+                starts.decode(game)?;
+                (game.plies.is_empty() || !matches!(game.start, Start::Unreadable(_))).then_some(())
+            });
         }
         if let Some(annotations) = annotations {
             page.pass(length, |game| annotations.code(&mut game.entry.game, &mut game.comments, &game.tags, budget));

@@ -1,21 +1,23 @@
-//! Games to columns.
+//! Games to columns. The adaptive columns take the pages in turn, and any thread then codes a page's moves.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::budget::Budget;
 use super::transform::comments::CommentParser;
 use super::transform::{final_position, orders, text};
-use super::v1::annotations::{Annotations, Numbers};
+use super::v1::annotations::{Annotations, Numbers, ParsedComments};
 use super::v1::layouts::Layouts;
 use super::v1::shapes::Shapes;
-use super::v1::streams::{self, PAGE_GAMES, STREAMS, Stream};
+use super::v1::streams::{PAGE_GAMES, STREAMS, Stream};
 use super::v1::tags::Tags;
 use super::v1::text_stream::TextStream;
 use super::v1::variations;
-use super::{Method, Priors};
+use super::v2::{starts, streams};
+use super::{Method, Priors, StreamLayout};
 use crate::bytes::wire;
 use crate::entropy::{ContextModel, Encoder, Mixer, RangeEncoder};
-use crate::moves::Walker;
+use crate::moves::{Line, Walker};
+use crate::parallel::{self, locked};
 use crate::pgn::Entry;
 use crate::{Error, Result};
 
@@ -26,9 +28,56 @@ pub(crate) fn encode(
     priors: Priors,
     harvest: &mut dyn FnMut(&Mixer),
 ) -> Result<Vec<u8>> {
-    encode_streams(entries, method, priors, harvest).map(|streams| streams::join(&streams)).ok_or_else(|| {
+    encode_streams(entries, method, priors, harvest).map(|all| streams::join(&all, priors.predictor)).ok_or_else(|| {
         Error::Refused("a game that was read could not be encoded, which is a fault in plypack".to_owned())
     })
+}
+
+struct Adaptive {
+    tags: Tags<RangeEncoder>,
+    shapes: Shapes<RangeEncoder>,
+    annotations: Annotations<RangeEncoder>,
+    layouts: Layouts<RangeEncoder>,
+    fen_spelling: u8,
+}
+
+impl Adaptive {
+    /// Codes all of a game but its moves, and gives the start of those.
+    fn code(&mut self, entry: &mut Entry, parsed: &mut ParsedComments) -> Option<Walker> {
+        let budget = &mut Budget::endless();
+        final_position::shorten(&mut entry.game, &mut self.fen_spelling);
+        self.tags.code(&mut entry.game, budget)?;
+        let summary = self.tags.tag_values.summary(StreamLayout::Tagged);
+        self.shapes.code(&mut entry.game, &summary, budget)?;
+        self.annotations.code(&mut entry.game, parsed, &summary, budget)?;
+        self.layouts.code(entry, budget)?;
+        Some(Walker::at(&entry.game.start, summary.hints))
+    }
+}
+
+/// A page's mainlines, and its variations.
+fn encode_moves(
+    page: &mut [Entry],
+    all_parsed: &mut [ParsedComments],
+    mut starts: Vec<Walker>,
+    method: Method,
+) -> Option<(Vec<u8>, Vec<u8>)> {
+    let (mut mainlines, mut others, mut odds) =
+        (method.move_codec.encoder(), method.move_codec.encoder(), variations::EVEN_ODDS);
+    for ((entry, parsed), start) in page.iter_mut().zip(all_parsed).zip(&starts) {
+        if variations::has_any(&entry.game, parsed) {
+            variations::code(&mut *others, &mut odds, &mut entry.game, parsed, start)?;
+        }
+    }
+    let mut lines: Vec<Line> = page
+        .iter_mut()
+        .zip(&mut starts)
+        .map(|(entry, walker)| Line { walker, plies: &mut entry.game.plies, written: false })
+        .collect();
+    lines
+        .chunks_mut(method.coding().page_order.games_at_once())
+        .try_for_each(|lines| mainlines.advance_all(lines, usize::MAX))?;
+    Some((mainlines.finish(), others.finish()))
 }
 
 fn encode_streams(
@@ -40,43 +89,43 @@ fn encode_streams(
     let games = || entries.iter().map(|entry| &entry.game);
     let model = |stream| priors.model(stream, RangeEncoder::default());
     let (templates, mut all_parsed) = CommentParser::parse(games());
-    let (orders, of_game) = orders::find(games());
-    let mut tags = Tags::encoder(orders, of_game, priors)?;
-    let mut shapes = Shapes::new(model(Stream::Shapes));
-    let mut annotations = Annotations::new(
-        model(Stream::Annotations),
-        Numbers::new(model(Stream::Numbers)),
-        Arc::new(templates),
-        TextStream::default(),
-    );
-    let mut layouts = Layouts::new(model(Stream::Layouts), TextStream::default());
-    let (budget, mut spelling) = (&mut Budget::endless(), 0);
-    let (mut mainline_pages, mut variation_pages) = (Vec::new(), Vec::new());
-    for (page, all_parsed) in entries.chunks_mut(PAGE_GAMES).zip(all_parsed.chunks_mut(PAGE_GAMES)) {
-        let [mut mainlines, mut others] = [(); 2].map(|()| method.coding.move_codec.encoder());
-        let mut odds = variations::EVEN_ODDS;
-        for (entry, parsed) in page.iter_mut().zip(all_parsed) {
-            final_position::shorten(&mut entry.game, &mut spelling);
-            tags.code(&mut entry.game, budget)?;
-            let summary = tags.tag_values.summary();
-            shapes.code(&mut entry.game, &summary, budget)?;
-            annotations.code(&mut entry.game, parsed, &summary, budget)?;
-            layouts.code(entry, budget)?;
-            let Ok(start) = entry.game.start().map(|position| Walker::new(position, summary.hints)) else { continue };
-            mainlines.advance(&mut start.clone(), &mut entry.game.plies, false)?;
-            if variations::has_any(&entry.game, parsed) {
-                variations::code(&mut *others, &mut odds, &mut entry.game, parsed, &start)?;
-            }
-        }
-        mainline_pages.push(mainlines.finish());
-        variation_pages.push(others.finish());
-    }
+    let ((orders, of_game), starts) = (orders::find(games()), starts::encode(games()));
+    let numbers = Numbers::new(model(Stream::Numbers));
+    let adaptive = Adaptive {
+        tags: Tags::encoder(orders, of_game, priors)?,
+        shapes: Shapes::new(model(Stream::Shapes)),
+        annotations: Annotations::new(
+            model(Stream::Annotations),
+            numbers,
+            Arc::new(templates),
+            TextStream::default(),
+            StreamLayout::Tagged,
+        ),
+        layouts: Layouts::new(model(Stream::Layouts), TextStream::default()),
+        fen_spelling: 0,
+    };
+    let source =
+        Mutex::new((adaptive, entries.chunks_mut(PAGE_GAMES).zip(all_parsed.chunks_mut(PAGE_GAMES)).enumerate()));
+    let next_page = || {
+        let mut source = locked(&source);
+        let (number, (page, all_parsed)) = source.1.next()?;
+        let starts: Option<Vec<Walker>> =
+            page.iter_mut().zip(&mut *all_parsed).map(|(entry, parsed)| source.0.code(entry, parsed)).collect();
+        drop(source);
+        Some((number, starts.and_then(|starts| encode_moves(page, all_parsed, starts, method))))
+    };
+    let mut pages = parallel::share(|| std::iter::from_fn(next_page).collect::<Vec<_>>()).concat();
+    pages.sort_unstable_by_key(|(number, _)| *number);
+    let (mainline_pages, mut variation_pages): (Vec<_>, Vec<_>) =
+        pages.into_iter().map(|(_, page)| page).collect::<Option<_>>()?;
     while variation_pages.pop_if(|page| page.is_empty()).is_some() {}
+
+    let (Adaptive { tags, shapes, annotations, layouts, .. }, _) = source.into_inner().ok()?;
     let mut close = |model: ContextModel<RangeEncoder>| {
         harvest(&model.mixer);
         model.coder.finish()
     };
-    let pack = |strings: TextStream| text::pack(&strings.text, method.text).ok();
+    let pack = |text: &[u8]| text::pack(text, method.text).ok();
     let mut streams: [Vec<u8>; STREAMS] = Default::default();
     for (stream, bytes) in [
         (Stream::Tags, tags.finish(&mut close)),
@@ -85,10 +134,11 @@ fn encode_streams(
         (Stream::Numbers, close(annotations.numbers.model)),
         (Stream::Layouts, close(layouts.model)),
         (Stream::Mainlines, wire::join(&mainline_pages)),
-        (Stream::Variations, wire::join(&variation_pages)),
-        (Stream::Templates, pack(annotations.strings)?),
-        (Stream::PatchText, pack(layouts.strings)?),
-        (Stream::Unread, pack(annotations.unread)?),
+        (Stream::Variations, if variation_pages.is_empty() { Vec::new() } else { wire::join(&variation_pages) }),
+        (Stream::Templates, pack(&annotations.strings.text)?),
+        (Stream::PatchText, pack(&layouts.strings.text)?),
+        (Stream::Unread, pack(&annotations.unread.text)?),
+        (Stream::Starts, pack(&starts)?),
     ] {
         streams[stream as usize] = bytes;
     }

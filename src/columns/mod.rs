@@ -14,15 +14,18 @@ mod readings;
 mod stored;
 mod transform;
 mod v1;
+mod v2;
 
-pub(crate) use coding::{Coding, Method, PageOrder, Predictor};
-pub(crate) use decode::Depth;
+pub(crate) use coding::{Coding, Method, PageOrder, StreamLayout};
+pub(crate) use decode::{Decoder, Depth};
 pub(crate) use encode::encode;
 pub(crate) use page::Page;
+pub(crate) use page_moves::{PageMoves, Verdict, Watch};
 pub(crate) use stored::{Columns, Part};
 pub(crate) use transform::text::{TextMethods, pack as pack_text, store as store_text};
 pub(crate) use v1::final_position::TAG as FINAL_POSITION_TAG;
 pub(crate) use v1::priors::Priors;
+pub(crate) use v1::streams::PAGE_GAMES;
 #[cfg(feature = "train")]
 pub(crate) use v1::tags::{Vocabulary, vocabulary_list};
 pub(crate) use v1::text_stream::unpack as unpack_text;

@@ -53,10 +53,14 @@ impl Page {
         self.games().iter().rposition(|game| game.chosen).map_or(0, |last| last + 1)
     }
 
+    pub(super) fn cut_off(&mut self, games: usize) {
+        (self.length, self.cut) = (games, true);
+    }
+
     /// Runs `step` on the first `games` games, and cuts the page off where it fails.
     pub(super) fn pass(&mut self, games: usize, mut step: impl FnMut(&mut PageGame) -> Option<()>) {
         if let Some(failed) = self.games_mut().iter_mut().take(games).position(|game| step(game).is_none()) {
-            (self.length, self.cut) = (failed, true);
+            self.cut_off(failed);
         }
     }
 }

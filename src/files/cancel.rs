@@ -1,7 +1,9 @@
 //! Takes back unfinished writes from another thread.
 
 use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
+
+use crate::parallel::locked;
 
 use crate::{Error, Result};
 
@@ -28,10 +30,6 @@ impl<T: Send> Job for Mutex<Option<T>> {
 
 /// A value that undoes its work when it is dropped, which a [`Cancel`] may do at any time.
 pub(super) struct Cancellable<T>(Arc<Mutex<Option<T>>>);
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 impl Cancel {
     /// Takes back all that is unfinished before it returns. The calls that were writing it, and

@@ -127,10 +127,11 @@ fn no_acknowledged_game_is_lost_or_doubled() {
 #[test]
 fn a_sidecar_of_release_1_never_hides_what_its_append_did_not_write() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, [old, torn, joined]) = (folder.path().join("a.plp"), [0, 1, 2].map(|round| member(&games(round, 2), 0)));
+    let (path, [old, joined]) = (folder.path().join("a.plp"), [0, 2].map(|round| member(&games(round, 2), 0)));
     fs::write(&path, &old).unwrap();
     let sidecar_bytes = sidecar(&mut File::open(&path).unwrap(), old.len() as u64).unwrap();
     fs::write(path.with_added_extension("appending"), sidecar_bytes).unwrap();
+    let torn = fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen/1-faulty/line-feed.plp")).unwrap();
     let (mut flipped, mut newer) = (joined.clone(), b"\x89PLP\x63\0\xff\0\0\0".to_vec());
     *flipped.last_mut().unwrap() ^= 1;
     crate::archive::add_trailer(&mut newer, 0);

@@ -8,6 +8,8 @@ use crate::game::{AnnotationKind, Cause, Cursor, Game, Ply};
 pub(super) struct Builder {
     pub(super) game: Game,
     pub(super) cursor: Cursor<VariantPosition>,
+    /// Until a variation opens, the position before each move is not kept.
+    has_variations: bool,
 }
 
 impl Builder {
@@ -16,13 +18,13 @@ impl Builder {
         game.bytes.reserve(512);
         game.tags.reserve(20);
         game.plies.reserve(96);
-        Self { game, cursor: Cursor::new(VariantPosition::default()) }
+        Self { game, cursor: Cursor::new(VariantPosition::default()), has_variations: false }
     }
 
     /// Sets up the position that the tags give.
     pub(super) fn begin_moves(&mut self) -> Result<(), Cause> {
+        self.game.read_start();
         self.cursor.now = self.game.start()?;
-        self.game.number_from(&self.cursor.now);
         Ok(())
     }
 
@@ -32,7 +34,7 @@ impl Builder {
         if played.is_none() {
             crate::rules::after_null_move(&self.cursor.now)?;
         }
-        let ply = Ply::play(self.cursor.step(), played)?;
+        let ply = Ply::play(if self.has_variations { self.cursor.step() } else { &mut self.cursor.now }, played)?;
         if self.cursor.depth() == 0 {
             self.game.plies.push(ply);
         } else {
@@ -42,6 +44,9 @@ impl Builder {
     }
 
     pub(super) fn open(&mut self) -> Option<()> {
+        if !std::mem::replace(&mut self.has_variations, true) {
+            self.cursor.before = self.game.plies.len().checked_sub(1).and_then(|plies| self.game.position(plies));
+        }
         self.cursor.open().map(|()| self.game.push_annotation(AnnotationKind::Open))
     }
 

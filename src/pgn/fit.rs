@@ -19,6 +19,7 @@ const WORTHWHILE_SAVING: usize = 60;
 
 const MOST_ROUNDS: usize = 6;
 
+#[derive(Clone)]
 pub(crate) struct Fitter {
     writer: Writer,
     /// The latest first.

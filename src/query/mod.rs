@@ -3,6 +3,7 @@
 mod condition;
 mod position;
 mod ranges;
+mod scan;
 mod search;
 
 pub use condition::Condition;
@@ -19,6 +20,8 @@ pub struct Query {
     conditions: Vec<Condition>,
     position: Option<PositionPattern>,
     depth: Depth,
+    /// `None` for all.
+    tags: Option<Vec<String>>,
     threads: usize,
 }
 
@@ -46,6 +49,17 @@ impl Query {
     #[must_use]
     pub fn mainline_only(self) -> Self {
         Self { depth: Depth::Mainline, ..self }
+    }
+
+    /// Gives games only these tags, in any letter case, besides `Result` and those that set the start.
+    /// The others are not decoded unless these depend on them. [`Self::with_text`] needs them all.
+    #[must_use]
+    pub fn only_tags(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { tags: Some(names.into_iter().map(Into::into).chain(["Result".to_owned()]).collect()), ..self }
+    }
+
+    fn wants_tag(&self, name: &[u8]) -> bool {
+        self.tags.as_ref().is_none_or(|tags| tags.iter().any(|tag| name.eq_ignore_ascii_case(tag.as_bytes())))
     }
 
     /// Also gives each game's original text.

@@ -4,16 +4,21 @@ use std::str::FromStr;
 
 use shakmaty::fen::Fen;
 use shakmaty::variant::{Variant, VariantPosition};
-use shakmaty::{Bitboard, Board, CastlingMode, Color, EnPassantMode, Position, Rank, Square};
+use shakmaty::{Bitboard, Board, ByColor, CastlingMode, Color, EnPassantMode, Position, Rank, Role, Square};
 
-use crate::game::{Game, Ply};
-use crate::{Error, Result, rules};
+use crate::columns::Verdict;
+use crate::game::{Game, Start};
+use crate::moves::{AnyPosition, Hints, Walker};
+use crate::rules::{self, View, pawn_captures};
+use crate::{Error, Result};
 
 /// A position to look for. It parses from a FEN, and the fields that are there must match: pieces,
 /// side to move, castling rights, and a possible capture en passant. Move counters never matter.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PositionPattern {
     board: Board,
+    /// The board as each side sees it.
+    views: ByColor<View>,
     turn: Option<Color>,
     castling: Option<Bitboard>,
     en_passant: Option<Option<Square>>,
@@ -38,6 +43,7 @@ impl FromStr for PositionPattern {
             turn: (fields > 1).then_some(setup.turn),
             castling: (fields > 2).then_some(setup.castling_rights),
             en_passant: (fields > 3).then_some(setup.ep_square),
+            views: ByColor::new_with(|mover| View::new(&setup.board, mover)),
             board: setup.board,
         })
     }
@@ -46,14 +52,35 @@ impl FromStr for PositionPattern {
 impl PositionPattern {
     /// The first ply at which a game's mainline has this position.
     pub fn find_in(&self, game: &Game) -> Option<usize> {
-        let (mut position, mut moves) = (game.start().ok()?, game.moves());
-        for ply in 0.. {
-            if self.is(&position) {
-                return Some(ply);
+        let (mut walker, mut moves) = (Walker::at(&game.start, Hints::default()), game.moves());
+        for ply in (0..).take_while(|_| !matches!(game.start, Start::Unreadable(_))) {
+            match self.judge(&walker) {
+                Verdict::Match => return Some(ply),
+                Verdict::NoMatch => break,
+                Verdict::Open => _ = walker.play(moves.next()?, false)?,
             }
-            Ply::play_unmarked(Some(&mut position).filter(|position| self.may_follow(position))?, moves.next()?)?;
         }
         None
+    }
+
+    /// `NoMatch` if no later position can be this one either.
+    pub(crate) fn judge(&self, walker: &Walker) -> Verdict {
+        match &walker.position {
+            AnyPosition::Chess(position) => {
+                let wanted = self.views.get(position.view.mover);
+                if position.view == *wanted && position.to_shakmaty().is_some_and(|position| self.is(&position)) {
+                    return Verdict::Match;
+                }
+                let rights = position.view.mirror_all(self.castling.unwrap_or_default());
+                if rights.is_subset(position.castling) && may_follow(&position.view, wanted) {
+                    Verdict::Open
+                } else {
+                    Verdict::NoMatch
+                }
+            }
+            AnyPosition::Variant(position) if self.is(position) => Verdict::Match,
+            AnyPosition::Variant(_) => Verdict::Open,
+        }
     }
 
     fn is(&self, position: &VariantPosition) -> bool {
@@ -62,12 +89,26 @@ impl PositionPattern {
             && self.castling.is_none_or(|rights| rights == position.castles().castling_rights())
             && self.en_passant.is_none_or(|square| square == position.legal_ep_square())
     }
+}
 
-    /// In ordinary chess no piece comes back, and no pawn returns to its first square.
-    fn may_follow(&self, position: &VariantPosition) -> bool {
-        let VariantPosition::Chess(position) = position else { return true };
-        let at_home = |board: &Board| board.pawns() & (board.white() & Rank::Second | board.black() & Rank::Seventh);
-        let board = position.board();
-        at_home(&self.board).is_subset(at_home(board)) && board.occupied().count() >= self.board.occupied().count()
-    }
+/// In ordinary chess no piece comes back, and a pawn only goes forward.
+fn may_follow(now: &View, later: &View) -> bool {
+    let pawns = |view: &View| [view.all(Role::Pawn) & view.ours, (view.all(Role::Pawn) & view.theirs).flip_vertical()];
+    let losses =
+        [now.ours.count().checked_sub(later.ours.count()), now.theirs.count().checked_sub(later.theirs.count())];
+    let (now_pawns, later_pawns) = (pawns(now), pawns(later));
+    (0..2).all(|side| {
+        let (pawns, wanted) = (now_pawns[side], later_pawns[side]);
+        let at_home = |pawns: Bitboard| pawns & (Bitboard::from(Rank::Second) | Rank::Third);
+        // A pawn changes its file only by a capture, and one that is wanted where it stands stays there.
+        let (mut reach, captures) = (pawns & !(wanted & Rank::Second), losses[1 - side] > Some(0));
+        for _ in 0..5 {
+            let [left, right] = pawn_captures(reach, true);
+            reach |= Bitboard(reach.0 << 8) | if captures { left | right } else { Bitboard::EMPTY };
+        }
+        losses[side].is_some()
+            && wanted.is_subset(pawns | reach)
+            && pawns.count() >= wanted.count()
+            && at_home(pawns).count() >= at_home(wanted).count()
+    })
 }

@@ -1,9 +1,10 @@
-//! Runs a query, block by block: numbers first, then tags, then moves, each on what is left.
+//! Runs a query on an archive.
 
+use super::scan::Scan;
 use super::{Condition, Query};
 use crate::archive::{Archive, Block};
-use crate::columns::{Depth, FINAL_POSITION_TAG, Page};
-use crate::pgn::{Entry, Writer};
+use crate::columns::Page;
+use crate::pgn::Writer;
 use crate::{Game, GameNumber, Result, parallel};
 
 /// A game that a query chose.
@@ -18,28 +19,87 @@ pub struct Found {
     pub text: Option<Vec<u8>>,
 }
 
-/// The games that a query chooses, in order. It holds one block's at a time.
+impl Found {
+    fn blank() -> Self {
+        Self { number: GameNumber::FIRST, game: Game::default(), text: None }
+    }
+}
+
+self_cell::self_cell!(
+    struct OpenBlock {
+        owner: Block,
+        #[not_covariant]
+        dependent: Scan,
+    }
+);
+
+/// The games that a query chooses, in order. It decodes them as they are asked for, 32 at a time.
 pub struct Games<'a> {
     archive: &'a Archive,
     query: Query,
     /// `None` after an error.
     next_block: Option<usize>,
-    ready: std::vec::IntoIter<Found>,
+    open: Option<OpenBlock>,
+    page: Page,
+    /// How many of the page's games are done with.
+    passed: usize,
+    found: Found,
+    writer: Writer,
+}
+
+impl Games<'_> {
+    /// As [`Iterator::next`], but lends the game, which saves copying it.
+    ///
+    /// ```
+    /// # let mut bytes = Vec::new();
+    /// # plypack::compress(&b"1. e4 e5 *\n\n1. d4 *\n"[..], &mut bytes, &Default::default())?;
+    /// # let archive = plypack::Archive::from_reader(std::io::Cursor::new(bytes))?;
+    /// let (mut games, mut plies) = (archive.games(&plypack::Query::default()), 0);
+    /// while let Some(found) = games.lend() {
+    ///     plies += found?.game.moves().len();
+    /// }
+    /// assert_eq!(plies, 3);
+    /// # Ok::<(), plypack::Error>(())
+    /// ```
+    pub fn lend(&mut self) -> Option<Result<&Found>> {
+        match self.advance() {
+            Ok(more) => more.then_some(Ok(&self.found)),
+            Err(error) => {
+                (self.next_block, self.open) = (None, None);
+                Some(Err(error))
+            }
+        }
+    }
+
+    fn advance(&mut self) -> Result<bool> {
+        let Self { archive, query, next_block, open, page, passed, found, writer } = self;
+        loop {
+            let Some(block) = open else {
+                let Some(number) = next_block else { return Ok(false) };
+                if *number == 0 {
+                    query.check(archive)?;
+                }
+                let Some(block) = query.next_block(archive, number)? else { return Ok(false) };
+                (*open, *passed) =
+                    (Some(OpenBlock::try_new(block, |block| Scan::new(query, block, true))?), page.games().len());
+                continue;
+            };
+            if let Some(skipped) = page.games().iter().skip(*passed).position(|game| game.chosen) {
+                *passed += skipped + 1;
+                return block
+                    .with_dependent(|_, scan| scan.take(query, page, *passed - 1, found, writer))
+                    .map(|()| true);
+            }
+            if block.with_dependent(|_, scan| scan.next_page(query, page))? { *passed = 0 } else { *open = None }
+        }
+    }
 }
 
 impl Iterator for Games<'_> {
     type Item = Result<Found>;
 
     fn next(&mut self) -> Option<Result<Found>> {
-        while self.ready.len() == 0 {
-            let mut number = self.next_block.take()?;
-            let found = self.query.check(self.archive).and_then(|()| self.query.next_block(self.archive, &mut number));
-            match found.transpose()?.and_then(|block| self.query.read(&block, |found| found)) {
-                Ok(found) => (self.ready, self.next_block) = (found.into_iter(), Some(number)),
-                Err(error) => return Some(Err(error)),
-            }
-        }
-        self.ready.next().map(Ok)
+        self.lend().map(|found| found.cloned())
     }
 }
 
@@ -57,7 +117,17 @@ impl Archive {
 
     /// Reads the chosen games on this thread. An error, as for [`Self::count`], is the last item.
     pub fn games(&self, query: &Query) -> Games<'_> {
-        Games { archive: self, query: query.clone(), next_block: Some(0), ready: Vec::new().into_iter() }
+        let (page, writer) = Default::default();
+        Games {
+            archive: self,
+            query: query.clone(),
+            next_block: Some(0),
+            open: None,
+            page,
+            passed: 0,
+            found: Found::blank(),
+            writer,
+        }
     }
 
     /// Counts the chosen games. Conditions alone need only their own tags' columns.
@@ -68,14 +138,21 @@ impl Archive {
     /// [`Error::Io`](crate::Error::Io).
     pub fn count(&self, query: &Query) -> Result<u64> {
         let mut count = 0;
-        query.run(
-            self,
-            |block| query.choose(block),
-            |chosen| {
-                count += chosen.into_iter().filter(|&chosen| chosen).count() as u64;
-                Ok(())
-            },
-        )?;
+        let count_block = |block: &Block| {
+            let scan = Scan::new(query, block, false)?;
+            let count_pages = || {
+                let (mut page, mut count) = (Page::default(), 0);
+                while scan.next_page(query, &mut page)? {
+                    count += page.games().iter().filter(|game| game.chosen).count();
+                }
+                Ok(count)
+            };
+            scan.settled().map_or_else(|| parallel::share(count_pages).into_iter().sum(), Ok)
+        };
+        query.run(self, count_block, |games| {
+            count += games as u64;
+            Ok(())
+        })?;
         Ok(count)
     }
 
@@ -89,7 +166,57 @@ impl Archive {
         map: impl Fn(Found) -> T + Sync,
         mut take: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
-        query.run(self, |block| query.read(block, &map), |results| results.into_iter().try_for_each(&mut take))
+        self.fold(
+            query,
+            |results: &mut Vec<T>, found| results.push(map(found.clone())),
+            |results| results.into_iter().try_for_each(&mut take),
+        )
+    }
+
+    /// As [`Self::map`], but lends the games. `add` folds a few games in a row into a new `T`.
+    ///
+    /// ```
+    /// # let mut bytes = Vec::new();
+    /// # plypack::compress(&b"1. e4 e5 *\n\n1. d4 *\n"[..], &mut bytes, &Default::default())?;
+    /// # let archive = plypack::Archive::from_reader(std::io::Cursor::new(bytes))?;
+    /// let mut plies = 0;
+    /// let add = |sum: &mut usize, found: &plypack::Found| *sum += found.game.moves().len();
+    /// archive.fold(&plypack::Query::default(), add, |sum| Ok(plies += sum))?;
+    /// assert_eq!(plies, 3);
+    /// # Ok::<(), plypack::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Self::map`].
+    pub fn fold<T: Default + Send>(
+        &self,
+        query: &Query,
+        add: impl Fn(&mut T, &Found) + Sync,
+        mut take: impl FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        let fold_block = |block: &Block| {
+            let scan = Scan::new(query, block, true)?;
+            let fold_pages = || {
+                let (mut page, mut found, mut writer, mut results) =
+                    (Page::default(), Found::blank(), Writer::default(), Vec::new());
+                while scan.next_page(query, &mut page)? {
+                    let mut result = None;
+                    for index in 0..page.games().len() {
+                        if page.games()[index].chosen {
+                            scan.take(query, &mut page, index, &mut found, &mut writer)?;
+                            add(result.get_or_insert_default(), &found);
+                        }
+                    }
+                    results.extend(result.map(|result| (page.first, result)));
+                }
+                Ok(results)
+            };
+            let mut results: Vec<_> =
+                parallel::share(fold_pages).into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+            results.sort_by_key(|(first, _)| *first);
+            Ok(results)
+        };
+        query.run(self, fold_block, |results| results.into_iter().try_for_each(|(_, result)| take(result)))
     }
 
     /// Whether any game has a tag that `condition` looks at. If not, it is probably mistyped.
@@ -138,76 +265,4 @@ impl Query {
         *number = found.map_or(archive.blocks(), |found| found + 1);
         found.map(|found| archive.block(found)).transpose()
     }
-
-    /// For each game of a block, whether it is chosen.
-    fn choose(&self, block: &Block) -> Result<Vec<bool>> {
-        let mut chosen = vec![self.ranges.is_none(); block.games];
-        for range in self
-            .ranges
-            .iter()
-            .flat_map(|ranges| ranges.within(block.first_index..block.first_index + block.games as u64))
-        {
-            chosen[range].fill(true);
-        }
-        let (by_moves, by_tags): (Vec<_>, Vec<_>) =
-            self.conditions.iter().partition(|condition| condition.concerns(FINAL_POSITION_TAG.as_bytes()));
-        let all_hold =
-            |conditions: &[&Condition], game: &Game| conditions.iter().all(|condition| condition.holds(game));
-        if !by_tags.is_empty() {
-            let wanted = |name: &[u8]| by_tags.iter().any(|condition| condition.concerns(name));
-            visit(block, Depth::Tags, &wanted, &mut chosen, |_, entry| Some(all_hold(&by_tags, &entry.game)))?;
-        }
-        if self.position.is_some() || !by_moves.is_empty() {
-            visit(block, Depth::Mainline, &|_| true, &mut chosen, |_, Entry { game, .. }| {
-                Some(
-                    all_hold(&by_moves, game)
-                        && self.position.as_ref().is_none_or(|position| position.find_in(game).is_some()),
-                )
-            })?;
-        }
-        Ok(chosen)
-    }
-
-    fn read<T>(&self, block: &Block, map: impl Fn(Found) -> T) -> Result<Vec<T>> {
-        let (mut results, mut writer) = (Vec::new(), Writer::default());
-        visit(block, self.depth, &|_| true, &mut self.choose(block)?, |index, entry| {
-            let mut text =
-                (self.depth == Depth::Text).then(|| Vec::with_capacity(entry.game.bytes.len() + 8 * entry.game.size()));
-            text.as_mut().map_or(Some(()), |text| writer.write(&entry.game, &entry.layout, text))?;
-            results.push(map(Found {
-                number: GameNumber::after(block.first_index + index as u64),
-                game: entry.game.clone(),
-                text,
-            }));
-            Some(true)
-        })?;
-        Ok(results)
-    }
-}
-
-/// Shows `keeps` each chosen game, and drops those for which it gives false.
-fn visit(
-    block: &Block,
-    depth: Depth,
-    tags: &dyn Fn(&[u8]) -> bool,
-    chosen: &mut [bool],
-    mut keeps: impl FnMut(usize, &Entry) -> Option<bool>,
-) -> Result<()> {
-    let Some(last) = chosen.iter().rposition(|&chosen| chosen) else { return Ok(()) };
-    let (mut decoder, moves) = block.columns()?.open(depth, tags).ok_or_else(|| block.undecodable())?;
-    let mut page = Page::default();
-    while page.first + page.games().len() <= last && decoder.next_page(&mut page) {
-        let first = page.first;
-        page.games_mut().iter_mut().zip(&chosen[first..]).for_each(|(game, &chosen)| game.chosen = chosen);
-        if depth > Depth::Tags {
-            moves.mainlines(&mut page);
-            moves.annotations(&mut page);
-        }
-        page.whole().ok_or_else(|| block.undecodable())?;
-        for (index, game) in (first..).zip(page.games()).filter(|(_, game)| game.chosen) {
-            chosen[index] = keeps(index, &game.entry).ok_or_else(|| block.undecodable())?;
-        }
-    }
-    // Only the text's checksum tells whether such tags were read rightly.
-    if decoder.met_escaped_line_feed() { block.text().map(drop) } else { Ok(()) }
 }

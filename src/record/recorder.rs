@@ -167,7 +167,7 @@ impl Recorder {
     fn game(&self, marker: TerminationMarker) -> Game {
         let mut game = Game { plies: self.plies.clone(), marker, ..Game::default() };
         self.tags.add_to(&mut game);
-        game.number_from(self.earlier.first().unwrap_or(&self.position));
+        game.read_start();
         game
     }
 

@@ -85,11 +85,15 @@ fn a_game_arrives_once_wherever_its_saving_was_cut_short() {
     let sidecar_bytes = crate::files::sidecar(&mut fs::File::open(&archive).unwrap(), before.len() as u64).unwrap();
     open(&archive).enter("0-1").unwrap();
     let after = fs::read(&archive).unwrap();
-    for length in before.len()..=after.len() {
-        fs::write(&archive, &after[..length]).unwrap();
+    // Only release 1 left a sidecar, and so only the start of a member of format 1 is cut off by it.
+    let torn =
+        [&before[..], &fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen/1-faulty/line-feed.plp")).unwrap()]
+            .concat();
+    for bytes in (before.len()..torn.len()).map(|length| &torn[..length]).chain([after.as_slice()]) {
+        fs::write(&archive, bytes).unwrap();
         fs::write(&sidecar, &sidecar_bytes).unwrap();
         fs::write(&path, format!("{journal}commit {} 0-1\n", before.len())).unwrap();
-        assert_eq!(Archive::open(&archive).unwrap().game_count(), 1 + u64::from(length == after.len()));
+        assert_eq!(Archive::open(&archive).unwrap().game_count(), 1 + u64::from(bytes == after));
         assert_eq!(open(&archive).recorder().moves().len(), 0);
         assert_eq!(restored(&fs::read(&archive).unwrap()).unwrap(), restored(&after).unwrap());
     }

@@ -60,7 +60,7 @@ impl Survey {
                     survey.forget_from(pending.start);
                     Ok(Some(Part::Unfinished))
                 }
-                Kind::FrontParityHeader | Kind::BackParityHeader | Kind::Parity => Ok(None),
+                Kind::FrontParityHeader | Kind::BackParityHeader | Kind::Parity | Kind::Optional => Ok(None),
             };
             if matches!(part, Err(Error::Damaged(_))) {
                 continue;

@@ -23,6 +23,8 @@ pub(crate) enum Kind {
     Parity,
     /// Ends a file while it is being added to.
     Pending,
+    /// From format 2 on, a kind from this number up may be skipped by a reader that does not know it.
+    Optional = 128,
 }
 
 #[derive(Clone, Copy)]
@@ -75,7 +77,12 @@ impl Header {
         ];
         let Some(&[version, kind, a, b, c, d, ..]) = bytes.strip_prefix(MAGIC) else { return Err(Error::NotAnArchive) };
         let version = Version::with_number(version)?;
-        let kind = *KINDS.get(usize::from(kind)).ok_or_else(|| Error::Newer(format!("a frame of kind {kind}")))?;
+        let optional = (version > Version::One && kind >= Kind::Optional as u8).then_some(Kind::Optional);
+        let kind = KINDS
+            .get(usize::from(kind))
+            .copied()
+            .or(optional)
+            .ok_or_else(|| Error::Newer(format!("a frame of kind {kind}")))?;
         let payload_bytes = u32::from_le_bytes([a, b, c, d]) as usize;
         if payload_bytes > MAX_PAYLOAD_BYTES {
             return Err(Error::damaged("a frame claims a size that no archive has"));

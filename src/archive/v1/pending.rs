@@ -79,7 +79,7 @@ pub(crate) fn is_torn_member(mut input: impl Read) -> io::Result<bool> {
                 }
                 Kind::FrontParityHeader => !had_last,
                 Kind::BackParityHeader | Kind::Parity => true,
-                Kind::Index | Kind::Pending => false,
+                Kind::Index | Kind::Pending | Kind::Optional => false,
             };
         if !in_order {
             return Ok(false);

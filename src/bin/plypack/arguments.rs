@@ -73,7 +73,7 @@ enum Command {
     Decompress(decompress::Decompress),
     Info(info::Info),
     Verify(verify::Verify),
-    Cat(cat::Cat),
+    Cat(Box<cat::Cat>),
     Show(show::Show),
     Record(record::Record),
     Append(append::Append),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use encoding_rs::Encoding;
-use plypack::{Archive, Condition, Found, GameRanges, PositionPattern, Query, Result};
+use plypack::{Archive, Condition, Found, GameNumber, GameRanges, PositionPattern, Query, Result};
 
 use crate::console::Console;
 use crate::{damage, json, output};
@@ -50,6 +50,16 @@ pub struct Cat {
     encoding: &'static Encoding,
 }
 
+/// The output for some games in a row.
+#[derive(Default)]
+struct Rendered {
+    text: Vec<u8>,
+    /// What must come before the next game.
+    parting: &'static [u8],
+    /// The first game with text in another encoding.
+    misfit: Option<GameNumber>,
+}
+
 fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
     Encoding::for_label(label.as_bytes())
         .filter(|encoding| encoding.is_ascii_compatible())
@@ -83,36 +93,40 @@ impl Cat {
         let query = match self.format {
             Format::Pgn => query.with_text(),
             Format::Jsonl => query,
-            Format::Uci => query.mainline_only(),
+            Format::Uci => query.mainline_only().only_tags([""; 0]),
         };
         let on_terminal = io::stdout().is_terminal();
-        let render = |found: Found| {
-            let (mut text, misfit) = match self.format {
-                Format::Pgn => (found.text.unwrap_or_default(), false),
-                Format::Jsonl => json::game_line(&found, self.encoding),
-                Format::Uci => ((json::uci_moves(&found.game).join(" ") + "\n").into_bytes(), false),
-            };
-            if on_terminal {
-                let decoded = self
-                    .encoding
-                    .decode_without_bom_handling(&text)
-                    .0
-                    .replace("\r\n", "\n")
-                    .replace('\r', "\n")
-                    .replace('\t', " ");
-                text = crate::console::harmless(decoded).into_bytes();
+        let render = |Rendered { text, parting, misfit }: &mut Rendered, found: &Found| {
+            text.extend_from_slice(parting);
+            match self.format {
+                Format::Pgn => {
+                    text.extend_from_slice(found.text.as_deref().unwrap_or_default());
+                    *parting = plypack::blank_line_after(text);
+                }
+                Format::Jsonl => {
+                    *misfit = misfit.or(json::write_game(found, self.encoding, text).then_some(found.number))
+                }
+                Format::Uci => {
+                    json::write_uci(&found.game, b" ", text);
+                    text.push(b'\n');
+                }
             }
-            (found.number, text, misfit)
         };
         let (mut out, mut parting, mut warned) = (BufWriter::with_capacity(1 << 16, output::stdout()), &b""[..], false);
-        archive.map(&query, render, |(number, text, misfit)| {
-            if misfit && !std::mem::replace(&mut warned, true) {
-                console.warn(format_args!("game {number} has text that is not {}; name its encoding with --encoding, such as --encoding latin1", self.encoding.name()));
-            }
-            out.write_all(parting)?;
-            parting = if self.format == Format::Pgn { plypack::blank_line_after(&text) } else { b"" };
-            Ok(out.write_all(&text)?)
-        })?;
+        archive.fold(&query, render, |Rendered { mut text, parting: next_parting, misfit }| {
+if let Some(number) = misfit && !std::mem::replace(&mut warned, true) {
+let encoding = self.encoding.name();
+console.warn(format_args!("game {number} has text that is not {encoding}; name its encoding with --encoding, such as --encoding latin1"));
+}
+text.splice(..0, std::mem::replace(&mut parting, next_parting).iter().copied());
+if on_terminal {
+// JSON is UTF-8 already.
+let encoding = if self.format == Format::Pgn { self.encoding } else { encoding_rs::UTF_8 };
+let decoded = encoding.decode_without_bom_handling(&text).0.replace("\r\n", "\n").replace('\r', "\n").replace('\t', " ");
+text = crate::console::harmless(decoded).into_bytes();
+}
+Ok(out.write_all(&text)?)
+})?;
         Ok(out.flush()?)
     }
 }

@@ -1,44 +1,125 @@
-//! A game as a line of JSON, or of UCI moves.
+//! A game as a line of JSON, or of UCI moves. Lines are written straight out, since a value for each move is slow.
+
+use std::collections::HashSet;
 
 use encoding_rs::Encoding;
 use plypack::shakmaty::fen::Fen;
 use plypack::shakmaty::uci::UciMove;
 use plypack::shakmaty::{CastlingMode, EnPassantMode, Position};
 use plypack::{Found, Game};
-use serde_json::{Map, Value, json};
+use serde_json::Value;
+
+/// With more tags than this, a set finds the repeated ones.
+const FEW_TAGS: usize = 32;
 
 /// Castling is the king's move in ordinary chess, and the king taking its rook in Chess960.
-pub fn uci_moves(game: &Game) -> Vec<String> {
+pub fn write_uci(game: &Game, between: &[u8], out: &mut Vec<u8>) {
     let mode = game.position(0).map_or(CastlingMode::Standard, |start| start.castles().mode());
-    game.moves().map(|played| played.map_or(UciMove::Null, |played| played.to_uci(mode)).to_string()).collect()
+    for (index, played) in game.moves().enumerate() {
+        between.iter().filter(|_| index > 0).for_each(|&byte| out.push(byte));
+        match played.map_or(UciMove::Null, |played| played.to_uci(mode)) {
+            UciMove::Normal { from, to, promotion: None } => {
+                out.extend_from_slice(
+                    &[from.file().char(), from.rank().char(), to.file().char(), to.rank().char()]
+                        .map(|letter| letter as u8),
+                );
+            }
+            other => other.append_ascii_to(out),
+        }
+    }
 }
 
-/// The line, and whether some of the game's text did not fit the encoding.
-pub fn game_line(Found { number, game, .. }: &Found, encoding: &'static Encoding) -> (Vec<u8>, bool) {
-    let mut misfit = false;
-    let mut decode = |bytes: &[u8]| {
-        let (text, malformed) = encoding.decode_without_bom_handling(bytes);
-        misfit |= malformed;
-        text.into_owned()
-    };
-    let mut tags = Map::new();
+/// Gives whether `bytes` did not fit the encoding.
+fn write_string(bytes: &[u8], encoding: &'static Encoding, out: &mut Vec<u8>) -> bool {
+    if bytes.iter().fold(true, |plain, byte| plain & (b' '..=b'~').contains(byte) & (*byte != b'"') & (*byte != b'\\'))
+    {
+        out.push(b'"');
+        out.extend_from_slice(bytes);
+        out.push(b'"');
+        return false;
+    }
+    let (text, misfit) = encoding.decode_without_bom_handling(bytes);
+    out.extend_from_slice(line(&text.into()).trim_end().as_bytes());
+    misfit
+}
+
+/// A list with a null for each ply without a reading, or null if there is none at all.
+fn write_readings<T>(
+    name: &str,
+    readings: impl IntoIterator<Item = Option<T>>,
+    out: &mut Vec<u8>,
+    write: impl Fn(T, &mut Vec<u8>),
+) {
+    out.extend_from_slice(name.as_bytes());
+    let (start, mut unknown) = (out.len(), 0);
+    for reading in readings {
+        let Some(reading) = reading else {
+            unknown += 1;
+            continue;
+        };
+        (0..std::mem::take(&mut unknown)).for_each(|_| out.extend_from_slice(b",null"));
+        out.push(b',');
+        write(reading, out);
+    }
+    if out.len() == start {
+        return out.extend_from_slice(b"null");
+    }
+    (0..unknown).for_each(|_| out.extend_from_slice(b",null"));
+    out[start] = b'[';
+    out.push(b']');
+}
+
+fn write_number(number: impl itoa::Integer, out: &mut Vec<u8>) {
+    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+}
+
+/// Gives whether some of the game's text did not fit the encoding.
+pub fn write_game(Found { number, game, .. }: &Found, encoding: &'static Encoding, out: &mut Vec<u8>) -> bool {
+    out.extend_from_slice(b"{\"game\":");
+    write_number(number.get(), out);
+    out.extend_from_slice(b",\"tags\":{");
+    let (mut misfit, mut few, mut more) = (false, Vec::with_capacity(FEW_TAGS), HashSet::new());
     for (name, value) in game.tags() {
-        tags.entry(decode(name)).or_insert(decode(&value).into());
+        if few.contains(&name) || few.len() == FEW_TAGS && !more.insert(name) {
+            continue;
+        }
+        out.extend(few.first().map(|_| b','));
+        few.extend((few.len() < FEW_TAGS).then_some(name));
+        misfit |= write_string(name, encoding, out);
+        out.push(b':');
+        misfit |= write_string(&value, encoding, out);
     }
-    fn if_any<T>(readings: Vec<Option<T>>) -> Option<Vec<Option<T>>> {
-        readings.iter().any(Option::is_some).then_some(readings)
+    let quote: &[u8] = if game.moves().len() == 0 { b"" } else { b"\"" };
+    out.extend_from_slice(b"},\"moves\":[");
+    out.extend_from_slice(quote);
+    write_uci(game, b"\",\"", out);
+    out.extend_from_slice(quote);
+    out.extend_from_slice(b"],\"fen\":");
+    match game.position(game.moves().len()) {
+        Some(position) => {
+            out.push(b'"');
+            Fen::from_position(&position, EnPassantMode::Legal).append_ascii_to(out);
+            out.push(b'"');
+        }
+        None => out.extend_from_slice(b"null"),
     }
-    let object = json!({
-        "game": number.get(),
-        "tags": tags,
-        "moves": uci_moves(game),
-        "fen": game.position(game.moves().len()).map(|position| Fen::from_position(&position, EnPassantMode::Legal).to_string()),
-        "result": game.result(),
-        "clocks": if_any(game.clocks().into_iter().map(|clock| clock.map(|clock| clock.as_millis() as f64 / 1000.0)).collect()),
-        "evals": if_any(game.evals()),
-        "problem": game.problem().map(|problem| problem.to_string()),
+    out.extend_from_slice(b",\"result\":");
+    write_string(game.result().as_bytes(), encoding, out);
+    write_readings(",\"clocks\":", game.clocks(), out, |clock, out| match clock.subsec_millis() {
+        0 => {
+            write_number(clock.as_secs(), out);
+            out.extend_from_slice(b".0");
+        }
+        _ => drop(serde_json::to_writer(out, &(clock.as_millis() as f64 / 1000.0))),
     });
-    (line(&object).into_bytes(), misfit)
+    write_readings(",\"evals\":", game.evals(), out, |text, out| _ = write_string(text.as_bytes(), encoding, out));
+    out.extend_from_slice(b",\"problem\":");
+    match game.problem() {
+        Some(problem) => _ = write_string(problem.to_string().as_bytes(), encoding_rs::UTF_8, out),
+        None => out.extend_from_slice(b"null"),
+    }
+    out.extend_from_slice(b"}\n");
+    misfit
 }
 
 /// A value and a line feed. JSON lets DEL and the C1 controls stand as they are, but a terminal may act on them.

@@ -49,7 +49,11 @@ impl Token {
             Self::Decode { token, format } => {
                 match (Game::from_token(&token).map_err(|error| Error::Refused(error.to_string()))?, format) {
                     (game, Format::Pgn) => String::from_utf8_lossy(game.to_pgn().trim_ascii_end()).into_owned(),
-                    (game, Format::Uci) => json::uci_moves(&game).join(" "),
+                    (game, Format::Uci) => {
+                        let mut moves = Vec::new();
+                        json::write_uci(&game, b" ", &mut moves);
+                        String::from_utf8_lossy(&moves).into_owned()
+                    }
                 }
             }
         };

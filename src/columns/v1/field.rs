@@ -166,8 +166,27 @@ impl Kind {
     }
 
     /// Writes a field. Whatever its value and form, that is a few bytes.
-    #[inline]
-    pub(crate) fn write(self, Field { value, form }: Field, out: &mut Vec<u8>) {
+    #[inline(always)]
+    pub(crate) fn write(self, field: Field, out: &mut Vec<u8>) {
+        // `h:mm:ss`, which is most fields of most files.
+        if let (Self::Clock, Field { value: value @ 0..36_000_000, form: 1 }) = (self, field) {
+            let seconds = value as u32 / 1000;
+            let [hours, minutes, seconds] = [seconds / 3600, seconds / 60 % 60, seconds % 60].map(|part| part as u8);
+            out.extend_from_slice(&[
+                b'0' + hours,
+                b':',
+                b'0' + minutes / 10,
+                b'0' + minutes % 10,
+                b':',
+                b'0' + seconds / 10,
+                b'0' + seconds % 10,
+            ]);
+        } else {
+            self.write_any(field, out);
+        }
+    }
+
+    fn write_any(self, Field { value, form }: Field, out: &mut Vec<u8>) {
         let (size, form) = (value.unsigned_abs(), usize::from(form));
         let write_sign = |out: &mut Vec<u8>| out.extend([None, Some(b'+'), Some(b'-'), None][form % 4]);
         let write_decimals = |fraction: u64, places: usize, out: &mut Vec<u8>| {

@@ -22,10 +22,11 @@ pub(crate) fn find(game: &Game) -> Option<usize> {
     game.tags.iter().position(|tag| game.text(tag.name) == TAG.as_bytes())
 }
 
-pub(crate) fn restore(game: &mut Game, position: &VariantPosition) {
+pub(crate) fn restore(game: &mut Game) {
     if let Some(index) = find(game)
         && let &[STAND_IN, digit @ b'0'..=b'5'] = game.text(game.tags[index].value)
+        && let Some(position) = game.position(game.plies.len())
     {
-        game.tags[index].value = game.store(spell(position, digit - b'0').as_bytes());
+        game.tags[index].value = game.store(spell(&position, digit - b'0').as_bytes());
     }
 }

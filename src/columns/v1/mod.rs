@@ -7,7 +7,7 @@ pub(super) mod field;
 pub(super) mod final_position;
 pub(super) mod layouts;
 pub(super) mod priors;
-mod selector;
+pub(super) mod selector;
 pub(super) mod shapes;
 pub(super) mod streams;
 pub(super) mod tags;

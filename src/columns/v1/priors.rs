@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::streams::Stream;
 use super::tags::Vocabulary;
-use crate::columns::Predictor;
+use crate::entropy::Predictor;
 use crate::entropy::{Coder, ContextModel, Prior};
 
 /// The most contexts that a column other than a tag's keeps counters for.
@@ -12,6 +12,7 @@ const SLOTS: usize = 1 << 17;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Priors {
+    pub(crate) predictor: Predictor,
     pub(crate) counts: Prior,
     pub(crate) vocabulary: fn() -> &'static Vocabulary,
 }
@@ -21,10 +22,10 @@ impl Priors {
         static VOCABULARY: LazyLock<Vocabulary> =
             LazyLock::new(|| Vocabulary::new(include_bytes!("../../../data/words-1.tsv")));
         let counts = Prior::new(include_bytes!("../../../data/counts-1.bin"));
-        Self { counts: counts.unmixed(predictor == Predictor::Unmixed), vocabulary: || &VOCABULARY }
+        Self { predictor, counts, vocabulary: || &VOCABULARY }
     }
 
     pub(crate) fn model<C: Coder>(self, stream: Stream, coder: C) -> ContextModel<C> {
-        ContextModel::new(coder, self.counts, stream as u64, SLOTS)
+        ContextModel::new(coder, self.predictor, self.counts, stream as u64, SLOTS)
     }
 }

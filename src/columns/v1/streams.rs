@@ -1,6 +1,7 @@
 //! The streams of a block.
 
 use crate::bytes::wire;
+use crate::entropy::Predictor;
 
 /// In the order that they are stored in. The number also keeps each one's contexts apart.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,17 +16,31 @@ pub(crate) enum Stream {
     Layouts,
     PatchText,
     Unread,
+    /// Only in format 2.
+    Starts,
 }
 
-pub(crate) const STREAMS: usize = Stream::Unread as usize + 1;
+pub(crate) const STREAMS: usize = Stream::ALL.len();
 
 /// How many games share a page of moves.
 pub(crate) const PAGE_GAMES: usize = 32;
 
-pub(crate) fn join(streams: &[Vec<u8>; STREAMS]) -> Vec<u8> {
-    wire::join(streams)
+pub(crate) type Streams<'a> = [(Predictor, &'a [u8]); STREAMS];
+
+impl Stream {
+    pub(crate) const ALL: [Self; 11] = {
+        use Stream::*;
+        [Tags, Shapes, Mainlines, Variations, Annotations, Templates, Numbers, Layouts, PatchText, Unread, Starts]
+    };
+
+    pub(crate) fn is_predicted(self) -> bool {
+        matches!(self, Self::Tags | Self::Shapes | Self::Annotations | Self::Numbers | Self::Layouts)
+    }
 }
 
-pub(crate) fn split(data: &[u8]) -> Option<[&[u8]; STREAMS]> {
-    wire::split(data, STREAMS)?.try_into().ok()
+/// Format 1 has a list of exactly ten, with one predictor for all.
+pub(crate) fn split(data: &[u8], predictor: Predictor) -> Option<Streams<'_>> {
+    const LISTED: usize = Stream::Starts as usize;
+    let listed = wire::split(data, LISTED).filter(|listed| listed.len() == LISTED)?;
+    Some(std::array::from_fn(|stream| (predictor, listed.get(stream).copied().unwrap_or_default())))
 }

@@ -2,8 +2,7 @@
 
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
-use shakmaty::variant::VariantPosition;
-use shakmaty::{Move, Position};
+use shakmaty::Move;
 
 use super::annotations::{FROM_BEFORE, ParsedComments};
 use super::field::Kind;
@@ -19,17 +18,12 @@ pub(crate) const EVEN_ODDS: Odds = [[[1 << 15; 2]; 3]; 4];
 /// The moves that were seen from a position: in the mainline, and in the last two quoted lines.
 type Memory = FxHashMap<u64, [Option<Move>; 3]>;
 
-fn key(position: &VariantPosition) -> u64 {
-    let board = position.board();
-    let sets = [
-        board.white(),
-        board.black(),
-        board.pawns(),
-        board.knights(),
-        board.bishops_and_queens(),
-        board.rooks_and_queens(),
-    ];
-    sets.into_iter().fold(position.turn() as u64, |hash, set| mix(hash, set.0))
+fn key(walker: &Walker) -> u64 {
+    let view = walker.view();
+    let [pawns, knights, bishops, rooks, queens, _] = view.roles;
+    let (white, black) = view.mover.fold_wb((view.ours, view.theirs), (view.theirs, view.ours));
+    let sets = [white, black, pawns, knights, bishops | queens, rooks | queens];
+    sets.into_iter().fold(view.mover as u64, |hash, set| mix(hash, view.mirror_all(set).0))
 }
 
 pub(crate) fn has_any(game: &Game, parsed: &ParsedComments) -> bool {
@@ -48,7 +42,7 @@ pub(crate) fn code(
     let (mut memory, mut walker) = (Memory::default(), start.clone());
     if parsed.fields.iter().any(|(kind, _)| *kind == Kind::Line) {
         for ply in &game.plies {
-            memory.entry(key(&walker.position)).or_default()[0] = ply.played;
+            memory.entry(key(&walker)).or_default()[0] = ply.played;
             walker.play(ply.played, false)?;
         }
     }
@@ -95,14 +89,14 @@ fn code_line(
 ) -> Option<()> {
     let (mut followed, is_single) = (true, line.len() == 1);
     for (index, ply) in line.iter_mut().enumerate() {
-        let seen = memory.entry(key(&walker.position)).or_default();
+        let seen = memory.entry(key(&walker)).or_default();
         let order = if index == 0 && !is_single { [0, 1, 2] } else { [1, 2, 0] };
         let (mut offered, mut found) = (ArrayVec::<Move, 3>::new(), None);
         for (which, candidate) in order.into_iter().filter_map(|which| Some((which, seen[which]?))) {
             if !offered.contains(&candidate) {
                 offered.push(candidate);
                 // The key leaves out castling rights and the like, so a remembered move may be illegal.
-                if walker.position.is_legal(candidate)
+                if walker.is_legal(candidate)
                     && code_flag(
                         stream,
                         ply.played == Some(candidate),

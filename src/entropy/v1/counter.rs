@@ -91,7 +91,15 @@ impl Counter {
     /// The bit length of the count, up to 7.
     #[inline(always)]
     pub(super) fn confidence(self) -> usize {
-        (self.count() * 2 + 1).ilog2().min(7) as usize
+        static LENGTHS: [u8; MEMORY as usize + 1] = {
+            let (mut lengths, mut count) = ([7; _], 0);
+            while count < 64 {
+                lengths[count] = (count * 2 + 1).ilog2() as u8;
+                count += 1;
+            }
+            lengths
+        };
+        usize::from(LENGTHS[self.count() as usize] & 7)
     }
 
     #[inline(always)]
@@ -99,7 +107,7 @@ impl Counter {
         let (count, chance) = (self.count(), i64::from(self.0 >> 10));
         let goal = if bit { (1 << 22) - 1 } else { 0 };
         let chance = chance + (((goal - chance) * i64::from(STEPS[count as usize])) >> 16);
-        self.0 = (chance as u32) << 10 | (count + 1).min(MEMORY);
+        self.0 = (chance as u32) << 10 | (count + u32::from(count < MEMORY));
     }
 
     /// Codes a bit by this counter alone, which is much quicker than mixing several.

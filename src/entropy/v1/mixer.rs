@@ -1,6 +1,6 @@
 //! Predicts a bit from the counters of several contexts, by adding their weighted log-odds.
 
-use rustc_hash::FxHashMap;
+use crate::entropy::places::Places;
 
 use super::counter::squash;
 use super::{Coder, Counter, PROBABILITY_BITS, Prior};
@@ -21,7 +21,7 @@ pub(crate) type Weights = [[i32; Counter::CONFIDENCES]; INPUTS];
 
 pub(crate) struct Mixer {
     pub(super) prior: Prior,
-    pub(crate) places: FxHashMap<u64, u32>,
+    pub(crate) places: Places,
     pub(crate) slots: Vec<Slot>,
     /// Contexts that come after this many share the first slot.
     most_slots: usize,
@@ -29,17 +29,20 @@ pub(crate) struct Mixer {
 }
 
 impl Mixer {
-    pub(crate) fn new(prior: Prior, most_slots: usize) -> Self {
-        Self { prior, places: FxHashMap::default(), slots: vec![Slot::default()], most_slots, weights: prior.weights() }
+    pub(crate) fn new(prior: Prior, most_slots: usize, mixes: bool) -> Self {
+        Self {
+            prior,
+            places: Places::default(),
+            slots: vec![Slot::default()],
+            most_slots,
+            weights: if mixes { prior.weights() } else { Vec::new() },
+        }
     }
 
     /// The place of a context's slot.
     #[inline(always)]
     pub(super) fn find(&mut self, key: u64) -> usize {
-        match self.places.get(&key) {
-            Some(&place) => place as usize,
-            None => self.add(key),
-        }
+        self.places.get(key).unwrap_or_else(|| self.add(key))
     }
 
     #[inline(never)]
@@ -47,7 +50,7 @@ impl Mixer {
         if self.slots.len() >= self.most_slots {
             return 0;
         }
-        self.places.insert(key, self.slots.len() as u32);
+        self.places.insert(key, self.slots.len());
         self.slots.push(self.prior.slot(key));
         self.slots.len() - 1
     }
@@ -62,22 +65,22 @@ impl Mixer {
         node: usize,
         bit: bool,
     ) -> bool {
-        let weights = &mut self.weights[set];
-        let mut counters = [Counter::default(); N];
+        let (weights, slots) = (&mut self.weights[set], self.slots.as_mut_slice());
+        let (mut counters, mut odds, mut classes) = ([Counter::default(); N], [0; N], [0; N]);
         let mut sum = 0;
         for input in 0..N {
-            let counter = self.slots[places[input]][node % 16];
-            sum += i64::from(weights[input][counter.confidence()]) * i64::from(counter.log_odds());
-            counters[input] = counter;
+            counters[input] = slots[places[input]][node % 16];
+            (odds[input], classes[input]) = (counters[input].log_odds(), counters[input].confidence());
+            sum += i64::from(weights[input][classes[input]]) * i64::from(odds[input]);
         }
         let chance = squash((sum >> WEIGHT_BITS) as i32);
         let bit = coder.bit(bit, chance);
         let error = (i32::from(bit) << PROBABILITY_BITS) - chance as i32;
-        for (input, mut counter) in counters.into_iter().enumerate() {
-            let weight = &mut weights[input][counter.confidence()];
-            *weight = weight.wrapping_add((error * counter.log_odds() + (1 << (LEARNING_SHIFT - 1))) >> LEARNING_SHIFT);
-            counter.learn(bit);
-            self.slots[places[input]][node % 16] = counter;
+        for input in 0..N {
+            let weight = &mut weights[input][classes[input]];
+            *weight = weight.wrapping_add((error * odds[input] + (1 << (LEARNING_SHIFT - 1))) >> LEARNING_SHIFT);
+            counters[input].learn(bit);
+            slots[places[input]][node % 16] = counters[input];
         }
         bit
     }

@@ -18,8 +18,6 @@ pub(crate) struct Prior {
     weights: &'static [[u8; 4]],
     index: &'static [[u8; 8]],
     counters: &'static [[u8; 2]],
-    /// Whether models go by their first context alone, which is several times quicker than mixing.
-    pub(super) unmixed: bool,
 }
 
 impl Prior {
@@ -28,24 +26,12 @@ impl Prior {
             let (weights, rest) = file.split_at_checked(WEIGHT_BYTES)?;
             let (slots, rest) = rest.split_first_chunk()?;
             let (index, counters) = rest.split_at_checked(8 * u32::from_le_bytes(*slots) as usize)?;
-            Some(Self {
-                weights: weights.as_chunks().0,
-                index: index.as_chunks().0,
-                counters: counters.as_chunks().0,
-                unmixed: false,
-            })
+            Some(Self { weights: weights.as_chunks().0, index: index.as_chunks().0, counters: counters.as_chunks().0 })
         };
         parse().unwrap_or_default()
     }
 
-    pub(crate) fn unmixed(self, unmixed: bool) -> Self {
-        Self { unmixed, ..self }
-    }
-
     pub(super) fn weights(&self) -> Vec<Weights> {
-        if self.unmixed {
-            return Vec::new();
-        }
         let mut weights = vec![[[PLAIN_WEIGHT; Counter::CONFIDENCES]; INPUTS]; SETS];
         for (weight, bytes) in weights.as_flattened_mut().as_flattened_mut().iter_mut().zip(self.weights) {
             *weight = i32::from_le_bytes(*bytes);
@@ -71,13 +57,16 @@ impl Prior {
         entry(place).filter(|&entry| entry as u32 == key).map(|entry| (entry >> 32) as usize)
     }
 
-    pub(super) fn slot(&self, key: u64) -> Slot {
+    pub(crate) fn slot(&self, key: u64) -> Slot {
         let mut slot = Slot::default();
         if let Some(offset) = self.offset_of((key >> 32) as u32) {
-            let mut words = self.counters.iter().skip(offset).map(|bytes| u16::from_le_bytes(*bytes));
-            let mask = words.next().unwrap_or(0);
-            for (node, word) in (0..16).filter(|node| mask >> node & 1 == 1).zip(words) {
-                slot[node] = Counter::new(word & !15 | 8, COUNTS[usize::from(word & 15)]);
+            let mut words =
+                self.counters.get(offset..).unwrap_or_default().iter().map(|bytes| u16::from_le_bytes(*bytes));
+            let mut mask = words.next().unwrap_or(0);
+            for word in words.take(mask.count_ones() as usize) {
+                slot[mask.trailing_zeros() as usize % 16] =
+                    Counter::new(word & !15 | 8, COUNTS[usize::from(word & 15)]);
+                mask &= mask - 1;
             }
         }
         slot

@@ -1,6 +1,7 @@
 //! A range coder with a 64-bit state that moves 32 bits at a time.
 
 use super::{Coder, CoderPair, Encoder, PROBABILITY_BITS};
+use crate::entropy::{Cumulative, SYMBOL_BITS, SymbolStarts};
 
 pub(crate) struct Range;
 
@@ -110,6 +111,20 @@ impl Coder for RangeEncoder {
         self.narrow(unit * u64::from(before), unit * u64::from(weights[index]));
         index
     }
+
+    #[inline(always)]
+    fn symbol(&mut self, symbol: usize, starts: &SymbolStarts) -> usize {
+        let unit = self.range >> SYMBOL_BITS;
+        self.narrow(unit * u64::from(starts[symbol]), unit * u64::from(starts[symbol + 1] - starts[symbol]));
+        symbol
+    }
+
+    #[inline(always)]
+    fn cumulative(&mut self, index: u32, weights: &Cumulative) -> u32 {
+        let (unit, (start, size)) = (self.range / u64::from(weights.total), weights.span(index));
+        self.narrow(unit * start, unit * size);
+        index
+    }
 }
 
 /// Decodes any bytes to some sequence of choices. Checksums tell whether it is the right one.
@@ -161,6 +176,25 @@ impl Coder for RangeDecoder<'_> {
         let (start, width) = if bit { (0, split) } else { (split, self.range - split) };
         self.narrow(start, width);
         bit
+    }
+
+    #[inline(always)]
+    fn symbol(&mut self, _: usize, starts: &SymbolStarts) -> usize {
+        let unit = self.range >> SYMBOL_BITS;
+        let value = (self.offset / unit).min(i16::MAX as u64) as i16;
+        let later = starts[..16].iter().map(|&start| u16::from(start as i16 > value)).sum::<u16>();
+        let symbol = 15usize.wrapping_sub(later.into()) % 16;
+        self.narrow(unit * u64::from(starts[symbol]), unit * u64::from(starts[symbol + 1] - starts[symbol]));
+        symbol
+    }
+
+    #[inline(always)]
+    fn cumulative(&mut self, _: u32, weights: &Cumulative) -> u32 {
+        let unit = self.range / u64::from(weights.total);
+        let index = weights.find((self.offset / unit).min(u64::from(weights.total - 1)) as i32);
+        let (start, size) = weights.span(index);
+        self.narrow(unit * start, unit * size);
+        index
     }
 
     #[inline(always)]

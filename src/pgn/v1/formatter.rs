@@ -37,13 +37,17 @@ impl ShortText {
     }
 }
 
-/// A move with its number, put together without a vector's checks. No style makes it 64 bytes long.
-pub(crate) struct MoveText {
-    bytes: [u8; 64 + 16],
+/// Short texts, put together without a vector's checks. It must never hold more than `N - 16` bytes,
+/// and `N - 16` is a power of two.
+pub(crate) struct TextBuffer<const N: usize> {
+    bytes: [u8; N],
     length: usize,
 }
 
-impl MoveText {
+/// A move with its number. No style makes it 64 bytes long.
+pub(crate) type MoveText = TextBuffer<{ 64 + 16 }>;
+
+impl<const N: usize> TextBuffer<N> {
     #[inline(always)]
     pub(crate) fn new() -> Self {
         Self { bytes: [0; _], length: 0 }
@@ -54,30 +58,42 @@ impl MoveText {
         self.length
     }
 
-    /// Adds the first `length` of some bytes. A length of 0 saves a branch.
+    /// Adds the first `length` of at most 16 bytes. A length of 0 saves a branch.
     #[inline(always)]
-    pub(crate) fn put<const N: usize>(&mut self, bytes: [u8; N], length: usize) {
-        self.bytes[self.length % 64..][..N].copy_from_slice(&bytes);
+    pub(crate) fn put<const M: usize>(&mut self, bytes: [u8; M], length: usize) {
+        self.bytes[self.length % (N - 16)..][..M].copy_from_slice(&bytes);
         self.length += length;
     }
 
     #[inline(always)]
-    pub(crate) fn push_if(&mut self, wanted: bool, word: &ShortText) {
-        self.put(word.bytes, word.len() * usize::from(wanted));
+    pub(crate) fn push_if(&mut self, wanted: bool, text: &ShortText) {
+        self.put(text.bytes, text.len() * usize::from(wanted));
     }
 
     #[inline(always)]
-    pub(crate) fn push(&mut self, word: &ShortText) {
-        self.put(word.bytes, word.len());
+    pub(crate) fn push(&mut self, text: &ShortText) {
+        self.put(text.bytes, text.len());
     }
 
     #[inline(always)]
     pub(crate) fn number(&mut self, number: u32) {
         if number >= 100 {
-            (number / 100).to_string().bytes().for_each(|digit| self.put([digit], 1));
+            for power in (2..=number.ilog10()).rev() {
+                self.put([b'0' + (number / 10u32.pow(power) % 10) as u8], 1);
+            }
         }
         self.put([b'0' + (number / 10 % 10) as u8], usize::from(number >= 10));
         self.put([b'0' + (number % 10) as u8], 1);
+    }
+
+    pub(crate) fn as_bytes(&self) -> &[u8] {
+        &self.bytes[..self.length]
+    }
+
+    /// Moves all of it to `out`.
+    #[inline(always)]
+    pub(crate) fn flush(&mut self, out: &mut Vec<u8>) {
+        out.extend_from_slice(&self.bytes[..std::mem::take(&mut self.length)]);
     }
 
     #[inline(always)]
@@ -98,13 +114,24 @@ pub(crate) struct Formatter {
     texts: [ShortText; Style::OPTIONS],
     /// Whether moves have numbers at all.
     pub(crate) numbers: bool,
+    /// The marks for no check, a check, a double check and mate.
+    pub(crate) checks: [ShortText; 4],
+    /// Whether an ordinary move is spelt with the letters of standard SAN.
+    pub(crate) standard_san: bool,
     /// By colour, White first, and by role.
     pub(crate) pieces: [[ShortText; 6]; 2],
 }
 
 impl Formatter {
     pub(crate) fn new(style: Style) -> Self {
-        let mut formatter = Self { style, texts: [ShortText::EMPTY; _], numbers: true, pieces: Default::default() };
+        let mut formatter = Self {
+            style,
+            texts: [ShortText::EMPTY; _],
+            numbers: true,
+            checks: Default::default(),
+            standard_san: true,
+            pieces: Default::default(),
+        };
         formatter.prepare(|_| true);
         formatter
     }
@@ -123,6 +150,10 @@ impl Formatter {
     fn prepare(&mut self, stale: impl Fn(StyleOption) -> bool) {
         let style = self.style;
         self.numbers = style.text(StyleOption::Dot) != OMITTED;
+        self.standard_san = {
+            use StyleOption::*;
+            [Notation, Pieces, PieceCapture, PawnCapture].into_iter().all(|option| style.is_usual(option))
+        };
         let newline = style.text(StyleOption::Newline);
         let space = if style.text(StyleOption::Space) == b"\n" { newline } else { style.text(StyleOption::Space) };
         for (option, word) in StyleOption::ALL.into_iter().zip(&mut self.texts).filter(|(option, _)| stale(*option)) {
@@ -135,6 +166,10 @@ impl Formatter {
                 }
             }
         }
+        let double =
+            if style.is_usual(StyleOption::DoubleCheck) { StyleOption::Check } else { StyleOption::DoubleCheck };
+        self.checks =
+            [ShortText::EMPTY, *self.text(StyleOption::Check), *self.text(double), *self.text(StyleOption::Mate)];
         if !stale(StyleOption::Pieces) {
             return;
         }

@@ -2,11 +2,11 @@
 
 use shakmaty::Color;
 
-use super::formatter::{MoveText, ShortText};
+use super::formatter::{MoveText, ShortText, TextBuffer};
 use super::lines::Lines;
 use super::style::{BlackNumbers, CommentWrap, FirstNumber, ResultWrap, StyleOption, Wrap};
 use super::{MARKS, SIGNS};
-use crate::game::{AnnotationKind, Cursor, Item, Ply, TerminationMarker};
+use crate::game::{Annotation, AnnotationKind, Cursor, Item, Ply, TerminationMarker};
 
 /// What was written last, as far as the next gap and move number depend on it. From `Move` on,
 /// each interrupts a pair of moves more than the one before.
@@ -45,13 +45,81 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
         (gap, (breaks && !pairs_only).then_some(0))
     }
 
+    /// Without `segments`, nothing is amended, and so the usual game can be written in one go.
     #[inline(always)]
-    pub(crate) fn write_movetext(&mut self) -> Option<()> {
-        let (formatter, game) = (self.formatter, self.game);
-        let mut plies = Cursor::new(match formatter.style.get() {
-            FirstNumber::FromFen => game.first_ply,
-            FirstNumber::One => game.first_ply % 2,
-        });
+    pub(crate) fn write_movetext(&mut self, segments: bool) -> Option<()> {
+        let first = match self.formatter.style.get() {
+            FirstNumber::FromFen => self.game.first_ply(),
+            FirstNumber::One => self.game.first_ply() % 2,
+        };
+        let follows_a_move = |annotation: &Annotation| {
+            matches!(annotation.kind, AnnotationKind::Comment(_))
+                && (1..=self.game.plies.len()).contains(&(annotation.after as usize))
+        };
+        let is_plain = !segments && self.wrap == Wrap::Never && self.game.annotations.iter().all(follows_a_move);
+        let last = if is_plain { self.write_plain(first) } else { self.write_items(first)? };
+        self.write_result(last)
+    }
+
+    /// Writes a mainline whose only annotations are comments, on lines of any length.
+    fn write_plain(&mut self, first: u32) -> Last {
+        /// More than a move and a short comment take.
+        const ROOM_BYTES: usize = 192;
+        const BUFFER_BYTES: usize = 1024;
+        let (formatter, game, mut text) = (self.formatter, self.game, TextBuffer::<{ BUFFER_BYTES + 16 }>::new());
+        let before_move = |last| {
+            [(StyleOption::BeforePair, true), (StyleOption::Space, false)]
+                .map(|(gap, white)| (self.gap(last, gap).0, self.is_numbered(white, last)))
+        };
+        let (at_start, after_move, after_comment) =
+            (before_move(Last::Tags), before_move(Last::Move), before_move(Last::Comment));
+        let before_comment = [Last::Move, Last::Comment].map(|last| self.gap(last, StyleOption::BeforeComment).0);
+        let dots = [[StyleOption::Dot, StyleOption::AfterDot], [StyleOption::BlackDots, StyleOption::AfterBlackDots]]
+            .map(|options| options.map(|option| formatter.text(option)));
+        let (mut comments, mut last, mut before) = (game.annotations.as_slice(), Last::Tags, &at_start);
+        for (played, &ply) in (1..).zip(&game.plies) {
+            let index = first + played - 1;
+            let side = index as usize % 2;
+            let (gap, numbered) = before[side];
+            text.push(gap);
+            if numbered {
+                text.number(index / 2 + 1);
+                text.push(dots[side][0]);
+                text.push(dots[side][1]);
+            }
+            formatter.write_move(ply, Color::from_white(side == 0), &mut text);
+            (last, before) = (Last::Move, &after_move);
+            loop {
+                if text.len() > BUFFER_BYTES - ROOM_BYTES {
+                    text.flush(self.out);
+                }
+                let [Annotation { after, kind: AnnotationKind::Comment(comment) }, rest @ ..] = comments else { break };
+                if *after > played {
+                    break;
+                }
+                text.push(before_comment[usize::from(last == Last::Comment)]);
+                text.put([b'{'], 1);
+                match game.bytes[comment.start as usize..].first_chunk::<32>().map(|bytes| bytes.as_chunks::<16>().0) {
+                    Some(&[front, back]) if comment.len() <= 32 => {
+                        text.put(front, comment.len().min(16));
+                        text.put(back, comment.len().saturating_sub(16));
+                    }
+                    _ => {
+                        text.flush(self.out);
+                        self.out.extend_from_slice(game.text(*comment));
+                    }
+                }
+                text.put([b'}'], 1);
+                (comments, last, before) = (rest, Last::Comment, &after_comment);
+            }
+        }
+        text.flush(self.out);
+        last
+    }
+
+    #[inline(always)]
+    fn write_items(&mut self, first: u32) -> Option<Last> {
+        let (game, mut plies) = (self.game, Cursor::new(first));
         let (mut last, mut interrupted) = (Last::Tags, Last::Tags);
         let mut items = game.items().peekable();
         while let Some(item) = items.next() {
@@ -86,6 +154,12 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
             last = written;
             self.end_segment()?;
         }
+        Some(last)
+    }
+
+    #[inline(always)]
+    fn write_result(&mut self, last: Last) -> Option<()> {
+        let (formatter, game) = (self.formatter, self.game);
         if game.marker == TerminationMarker::Missing {
             return Some(());
         }
@@ -122,13 +196,10 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
     }
 
     #[inline(always)]
-    fn write_move(&mut self, ply: Ply, index: u32, last: Last, interrupted: Last, more: usize) {
-        let style = &self.formatter.style;
-        let white = index.is_multiple_of(2);
-        let mover = Color::from_white(white);
-        let numbered = self.formatter.numbers
+    fn is_numbered(&self, white: bool, interrupted: Last) -> bool {
+        self.formatter.numbers
             && (white
-                || match (style.get(), interrupted) {
+                || match (self.formatter.style.get(), interrupted) {
                     (BlackNumbers::Always, _) => true,
                     (BlackNumbers::Never, _) | (_, Last::Move) | (BlackNumbers::AtLineStart, Last::Close) => false,
                     (policy, Last::Glyph) => policy == BlackNumbers::AfterAnyAnnotation,
@@ -136,7 +207,13 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
                         matches!(policy, BlackNumbers::AfterComments | BlackNumbers::AfterAnyAnnotation)
                     }
                     _ => true,
-                });
+                })
+    }
+
+    #[inline(always)]
+    fn write_move(&mut self, ply: Ply, index: u32, last: Last, interrupted: Last, more: usize) {
+        let white = index.is_multiple_of(2);
+        let (mover, numbered) = (Color::from_white(white), self.is_numbered(white, interrupted));
         let (gap, breaks) = self.gap(last, if white { StyleOption::BeforePair } else { StyleOption::Space });
         let (mut gap, mut breaks, mut move_text) = (gap, breaks.map(|_| more), MoveText::new());
         if numbered {

@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use shakmaty::{CastlingSide, Color, Move, Role, Square};
 
-use super::formatter::{Formatter, MoveText};
+use super::formatter::{Formatter, MoveText, TextBuffer};
 use super::style::{Notation, SameFile, Style, StyleOption};
-use crate::game::{Check, Ply};
+use crate::game::Ply;
 
 /// Writes a move in standard SAN.
 pub(crate) fn write_move(ply: Ply, out: &mut Vec<u8>) {
@@ -23,7 +23,27 @@ fn name(square: Square) -> [u8; 2] {
 
 impl Formatter {
     #[inline(always)]
-    pub(crate) fn write_move(&self, ply: Ply, mover: Color, out: &mut MoveText) {
+    pub(crate) fn write_move<const N: usize>(&self, ply: Ply, mover: Color, out: &mut TextBuffer<N>) {
+        let (true, Some(Move::Normal { role, from, capture, to, promotion: None })) = (self.standard_san, ply.played)
+        else {
+            let mut text = MoveText::new();
+            self.write_any_move(ply, mover, &mut text);
+            return text.as_bytes().iter().for_each(|&byte| out.put([byte], 1));
+        };
+        let (pawn, captures) = (role == Role::Pawn, capture.is_some());
+        out.put([b" PNBRQK"[role as usize]], (!pawn).into());
+        out.put(
+            [name(from)[0]],
+            (ply.names_file | pawn & captures | ply.names_rank & !self.style.is_usual(StyleOption::SameFile)).into(),
+        );
+        out.put([name(from)[1]], ply.names_rank.into());
+        out.put([b'x'], captures.into());
+        out.put(name(to), 2);
+        out.push(&self.checks[ply.check as usize]);
+    }
+
+    #[inline(never)]
+    fn write_any_move(&self, ply: Ply, mover: Color, out: &mut MoveText) {
         let pieces = &self.pieces[usize::from(mover.is_black())];
         match ply.played {
             Some(Move::Normal { role, from, capture, to, promotion }) => {
@@ -54,14 +74,7 @@ impl Formatter {
             }
             None => out.push(self.text(StyleOption::Null)),
         }
-        match ply.check {
-            Check::None => {}
-            Check::Double if !self.style.is_usual(StyleOption::DoubleCheck) => {
-                out.push(self.text(StyleOption::DoubleCheck))
-            }
-            Check::Single | Check::Double => out.push(self.text(StyleOption::Check)),
-            Check::Mate => out.push(self.text(StyleOption::Mate)),
-        }
+        out.push(&self.checks[ply.check as usize]);
     }
 
     #[inline(always)]

@@ -7,6 +7,7 @@ use super::style::{Style, StyleOption};
 use crate::game::Game;
 
 /// Writes games with their layouts.
+#[derive(Clone)]
 pub(crate) struct Writer {
     pub(crate) formatter: Formatter,
 }
@@ -22,6 +23,9 @@ impl Writer {
     pub(crate) fn write(&mut self, game: &Game, layout: &Layout, out: &mut Vec<u8>) -> Option<()> {
         self.formatter.change(layout.style);
         let mut patches = layout.patches.as_slice();
+        if patches.is_empty() {
+            return self.write_game(game, out, false, |_, _, _| Some(()));
+        }
         self.write_segments(game, out, |segment, out, start| match patches.split_first() {
             Some((patch, rest)) if patch.segment as usize == segment => {
                 patches = rest;
@@ -40,6 +44,17 @@ impl Writer {
         out: &mut Vec<u8>,
         amend: impl FnMut(usize, &mut Vec<u8>, usize) -> Option<()>,
     ) -> Option<()> {
+        self.write_game(game, out, true, amend)
+    }
+
+    #[inline]
+    fn write_game(
+        &self,
+        game: &Game,
+        out: &mut Vec<u8>,
+        segments: bool,
+        amend: impl FnMut(usize, &mut Vec<u8>, usize) -> Option<()>,
+    ) -> Option<()> {
         let formatter = &self.formatter;
         let mut lines = Lines::new(formatter, game, out, amend);
         for (index, tag) in game.tags.iter().enumerate() {
@@ -53,7 +68,7 @@ impl Writer {
             lines.out.extend_from_slice(b"\"]");
             lines.end_segment()?;
         }
-        lines.write_movetext()?;
+        lines.write_movetext(segments)?;
         formatter.text(StyleOption::AfterGame).write(lines.out);
         lines.end_segment()
     }

@@ -53,7 +53,7 @@ fn code<C: Coder>(mut coder: C, game: &mut Game, start: VariantPosition, flags: 
     let length = first + coder.choose(given.saturating_sub(first), if class == last { MAX_PLIES - first } else { 16 });
     game.marker = TerminationMarker::ALL[coder.weighted(game.marker.number(), &MARKER_ODDS, MARKER_ODDS.iter().sum())];
     game.plies.resize(length as usize, Ply::PENDING);
-    game.number_from(&start);
+
     let (mut walker, mut stream) = (Walker::new(start, Hints::default()), Stream::<Model, C>::new(coder));
     for ply in &mut game.plies {
         if flags & NULL_MOVES != 0 && stream.coder.bit(ply.played.is_none(), NULL_MOVE_ODDS) {
@@ -115,6 +115,7 @@ impl Game {
             }
             game.push_tag(b"SetUp", b"1");
             game.push_tag(b"FEN", Fen::from_position(&start, EnPassantMode::Legal).to_string().as_bytes());
+            game.start = game.tagged_start();
             start = game.start().map_err(|_| damaged())?;
         }
         code(RangeDecoder::new(rest), &mut game, start, first).ok_or_else(damaged)?;

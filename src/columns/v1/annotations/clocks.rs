@@ -30,7 +30,7 @@ struct Side {
 }
 
 #[derive(Default)]
-pub(super) struct Clocks {
+pub(crate) struct Clocks {
     /// 0 until the game's first clock.
     unit: i64,
     base: i64,
@@ -46,11 +46,12 @@ fn key<const N: usize>(parts: [u64; N]) -> u64 {
 }
 
 impl Clocks {
-    pub(super) fn next_game(&mut self) {
+    pub(crate) fn next_game(&mut self) {
         self.unit = 0;
     }
 
     /// Codes the unit and the increment, which the tags may not give or may give wrongly.
+    #[inline(never)]
     fn begin<C: Coder>(
         &mut self,
         model: &mut ContextModel<C>,
@@ -83,8 +84,8 @@ impl Clocks {
     }
 
     /// Codes the time that `mover` has left, in milliseconds.
-    #[inline]
-    pub(super) fn code<C: Coder>(
+    #[inline(always)]
+    pub(crate) fn code<C: Coder>(
         &mut self,
         model: &mut ContextModel<C>,
         tags: &TagSummary,
@@ -96,7 +97,7 @@ impl Clocks {
             self.begin(model, tags, parsed)?;
         }
         let (unit, other, side) = (self.unit, self.sides[1 - mover], &mut self.sides[mover]);
-        let given = given / unit;
+        let given = if C::DECODES { 0 } else { given / unit };
         let left = if let Some(before) = side.left {
             let (most, moves) = (before + side.increment, magnitude(self.read / 2));
             let ([last, earlier], answer) = (side.spent.map(magnitude), magnitude(other.spent[0]));

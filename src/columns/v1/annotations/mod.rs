@@ -15,6 +15,7 @@ use super::budget::Budget;
 use super::selector::{ANNOTATION, ANNOTATION_DETAIL};
 use super::tags::TagSummary;
 use super::text_stream::TextStream;
+use crate::columns::StreamLayout;
 use crate::entropy::{Coder, ContextModel, Counter, magnitude, mix};
 use crate::game::{AnnotationKind, Cursor, Game, Item, MAX_ITEMS, Ply, Span};
 
@@ -50,7 +51,7 @@ pub(crate) struct Annotations<C> {
     pub(crate) strings: TextStream,
     pub(crate) unread: TextStream,
     /// The templates in the order of their first use, and for the encoder each one's place in that.
-    used: Vec<u32>,
+    pub(crate) used: Vec<u32>,
     places: FxHashMap<u32, u32>,
     /// The latest events, and the template that each side used last.
     history: [Event; 4],
@@ -58,6 +59,7 @@ pub(crate) struct Annotations<C> {
     run: usize,
     hits: [[Counter; 2]; 16],
     games_with_annotations: u64,
+    layout: StreamLayout,
 }
 
 impl<C: Coder> Annotations<C> {
@@ -66,6 +68,7 @@ impl<C: Coder> Annotations<C> {
         numbers: Numbers<C>,
         templates: Arc<Templates>,
         unread: TextStream,
+        layout: StreamLayout,
     ) -> Self {
         let (strings, used, places, history, hits) = Default::default();
         Self {
@@ -81,6 +84,7 @@ impl<C: Coder> Annotations<C> {
             run: 0,
             hits,
             games_with_annotations: 0,
+            layout,
         }
     }
 
@@ -103,6 +107,9 @@ impl<C: Coder> Annotations<C> {
             return Some(());
         }
         self.numbers.next_game();
+        if self.layout == StreamLayout::Tagged && self.code_clocked(game, parsed, tags, budget)? {
+            return Some(());
+        }
         let given: Vec<Item> = if C::DECODES { Vec::new() } else { game.items().collect() };
         let (mut plies, mut played, mut comments, mut fields) = (Cursor::new(0usize), 0, 0, 0);
         for index in 0..=MAX_ITEMS {
@@ -176,9 +183,15 @@ impl<C: Coder> Annotations<C> {
         None
     }
 
+    /// For the encoder: a template's place in the order of first use, counted from 1, or 0 if it is new.
+    #[inline]
+    pub(crate) fn place_of(&self, template: u32) -> u32 {
+        self.places.get(&template).copied().unwrap_or(0)
+    }
+
     #[inline]
     fn event_of(&self, annotation: Option<AnnotationKind>, template: u32) -> Event {
-        let place = || self.places.get(&template).copied().unwrap_or(0);
+        let place = || self.place_of(template);
         let (kind, detail) = match annotation {
             None => (ONWARD, 0),
             Some(AnnotationKind::Comment(_)) => (COMMENT, place()),
@@ -236,7 +249,7 @@ impl<C: Coder> Annotations<C> {
     }
 
     /// The template that `place` names. A new one, which is `given`, has its text coded.
-    fn code_template(&mut self, place: u32, mut given: u32) -> Option<u32> {
+    pub(crate) fn code_template(&mut self, place: u32, mut given: u32) -> Option<u32> {
         if place > 0 {
             return self.used.get(place as usize - 1).copied();
         }

@@ -21,9 +21,9 @@ const MOST_SERIES: usize = 4096;
 
 pub(crate) struct Numbers<C> {
     pub(crate) model: ContextModel<C>,
-    clocks: Clocks,
+    pub(crate) clocks: Clocks,
     /// Each with the game that it was last used in.
-    series: Vec<(Series, u32)>,
+    pub(crate) series: Vec<(Series, u32)>,
     labels: FxHashMap<u64, usize>,
     /// For each template so far, its stretch of `fields`: the kind and series of each field.
     templates: Vec<Range<usize>>,
@@ -56,6 +56,15 @@ impl<C: Coder> Numbers<C> {
             self.fields.push((kind, self.labels.get(&label).map_or(0, |&series| series as u16)));
         }
         self.templates.push(start..self.fields.len());
+    }
+
+    /// The series of a template whose only field is a clock.
+    pub(crate) fn clock_series(&mut self, place: usize, text: &[u8]) -> Option<usize> {
+        if place == self.templates.len() {
+            self.add_template(text);
+        }
+        let &[(Kind::Clock, series)] = &self.fields[self.templates.get(place)?.clone()] else { return None };
+        Some(series.into())
     }
 
     /// Codes the fields of a template, which start at `first` in `parsed`, and returns how many.

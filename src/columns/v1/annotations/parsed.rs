@@ -47,13 +47,29 @@ impl Templates {
         let (mut comments, mut fields, mut lines) =
             (parsed.comments.iter(), parsed.fields.iter(), parsed.lines.as_slice());
         let Game { annotations, bytes, .. } = game;
+        // Most comments have the template of the one before.
+        let (mut latest, mut parts) = (None, Vec::new());
         for annotation in annotations {
             let (AnnotationKind::Comment(text) | AnnotationKind::LineComment(text)) = &mut annotation.kind else {
                 continue;
             };
             let start = bytes.len();
-            for (literal, kind) in template::parts(self.spans[comments.next()?.0 as usize].of(&self.store)) {
-                bytes.extend_from_slice(literal);
+            let &(template, _) = comments.next()?;
+            if latest.replace(template) != Some(template) {
+                parts.clear();
+                parts.extend(
+                    template::parts(self.spans[template as usize].of(&self.store))
+                        .map(|(literal, kind)| (literal, padded(literal), kind)),
+                );
+            }
+            for (literal, padded, kind) in &parts {
+                let end = bytes.len() + literal.len();
+                if literal.len() <= padded.len() {
+                    bytes.extend_from_slice(padded);
+                    bytes.truncate(end);
+                } else {
+                    bytes.extend_from_slice(literal);
+                }
                 match if kind.is_some() { *fields.next()? } else { continue } {
                     (Kind::Line, line) => {
                         for (index, &ply) in lines.split_off(..line.value as usize)?.iter().enumerate() {
@@ -69,6 +85,11 @@ impl Templates {
         }
         Some(())
     }
+}
+
+/// The start of a text, to be copied as one vector.
+fn padded(text: &[u8]) -> [u8; 16] {
+    std::array::from_fn(|index| text.get(index).copied().unwrap_or(0))
 }
 
 pub(crate) fn write_quoted(ply: Ply, form: u8, out: &mut Vec<u8>) {

@@ -24,7 +24,7 @@ pub(super) struct Neighbours {
     surprise: u64,
 }
 
-pub(super) struct Series {
+pub(crate) struct Series {
     label: u64,
     /// The last value of each side, and of either.
     own: [i64; 2],
@@ -85,7 +85,7 @@ impl Series {
 
     /// Codes the form of a field whose value is known.
     #[inline]
-    pub(super) fn code_form<C: Coder>(
+    pub(crate) fn code_form<C: Coder>(
         &mut self,
         model: &mut ContextModel<C>,
         kind: Kind,

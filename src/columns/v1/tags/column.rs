@@ -42,7 +42,7 @@ impl<C: Coder> Column<C> {
     pub(super) fn new(coder: C, name: &[u8], spec: Spec, priors: Priors) -> Self {
         let column = hash_bytes(name);
         Self {
-            model: ContextModel::new(coder, priors.counts, column, SLOTS),
+            model: ContextModel::new(coder, priors.predictor, priors.counts, column, SLOTS),
             names: None,
             spec,
             guesser: Guesser::default(),
@@ -80,7 +80,13 @@ impl<C: Coder> Column<C> {
                 let mut short = std::mem::take(&mut self.short);
                 given.inspect(|text| back_references::abbreviate(text, self.spec.refers_to, tag_values, &mut short));
                 let mut value = self.code_text(tag_values, side, given.and(Some(&short)), budget)?;
-                if C::DECODES && back_references::has_escaped_line_feed(value.span.of(&tag_values.store)) {
+                if self.spec.known == Some(Known::Termination) {
+                    tag_values.short_termination = value.hash;
+                }
+                if C::DECODES
+                    && tag_values.may_escape_line_feeds
+                    && back_references::has_escaped_line_feed(value.span.of(&tag_values.store))
+                {
                     tag_values.met_escaped_line_feed = true;
                     let full = || {
                         back_references::expand_unescaped(

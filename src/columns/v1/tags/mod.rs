@@ -25,6 +25,7 @@ use super::Priors;
 use super::budget::Budget;
 use super::selector::COUNT;
 use crate::bytes::wire;
+use crate::columns::StreamLayout;
 use crate::entropy::{Coder, ContextModel, Counter, RangeDecoder, RangeEncoder};
 use crate::game::Game;
 
@@ -32,6 +33,18 @@ const ORDER_SLOTS: usize = 1 << 15;
 const NAME_SLOTS: usize = 1 << 18;
 /// Keeps the names' contexts apart from those of the columns and the other streams.
 const NAME_SALT: u64 = u64::MAX;
+/// The tags that a [`TagSummary`] is made of.
+const SUMMARISED: [&[u8]; 9] = [
+    b"Result",
+    b"Termination",
+    b"PlyCount",
+    b"WhiteElo",
+    b"BlackElo",
+    b"TimeControl",
+    b"ECO",
+    b"Opening",
+    b"Variation",
+];
 const MOST_STREAMS: usize = 2 + plan::MOST_COLUMNS + known::SPECS.len();
 
 pub(crate) struct Tags<C> {
@@ -49,6 +62,8 @@ pub(crate) struct Tags<C> {
     /// For each tag of the order: its place among the game's tags, or its decoded value.
     given: Vec<Option<usize>>,
     decoded: Vec<Value>,
+    /// For each order: the places of the tags that a decoder gives its games.
+    shown: Vec<Vec<usize>>,
 }
 
 impl<C: Coder> Tags<C> {
@@ -67,7 +82,8 @@ impl<C: Coder> Tags<C> {
             .map(|((name, spec), coder)| Some(Column::new(coder?, name, *spec, priors)))
             .collect();
         if let Some(Some(players)) = plan.players().map(|players| &mut columns[players]) {
-            players.names = names.map(|coder| ContextModel::new(coder, priors.counts, NAME_SALT, NAME_SLOTS));
+            players.names =
+                names.map(|coder| ContextModel::new(coder, priors.predictor, priors.counts, NAME_SALT, NAME_SLOTS));
         }
         let (ratings, tag_values, same_order) = Default::default();
         Self {
@@ -81,6 +97,7 @@ impl<C: Coder> Tags<C> {
             same_order,
             given: Vec::new(),
             decoded: Vec::new(),
+            shown: Vec::new(),
         }
     }
 
@@ -99,6 +116,7 @@ impl<C: Coder> Tags<C> {
         budget.spend(order.len() / 8)?;
         (self.tag_values.values, self.tag_values.sources, self.tag_values.ratings, self.tag_values.dialect) =
             (Default::default(), Default::default(), [None; 2], *dialect);
+        self.tag_values.short_termination = 0;
         if !C::DECODES {
             let mut tags = game.tags.iter().enumerate().peekable();
             self.given.clear();
@@ -117,7 +135,9 @@ impl<C: Coder> Tags<C> {
             }
         }
         if C::DECODES {
-            for (name, value) in order.iter().zip(&self.decoded) {
+            for (name, value) in
+                self.shown[self.order as usize].iter().map(|&place| (&order[place], self.decoded[place]))
+            {
                 if let Some(text) = value.text(&self.tag_values.store) {
                     budget.spend(name.len())?;
                     game.push_tag(name, text);
@@ -131,7 +151,7 @@ impl<C: Coder> Tags<C> {
 impl Tags<RangeEncoder> {
     pub(crate) fn encoder(orders: Vec<Order>, mut upcoming: Vec<u32>, priors: Priors) -> Option<Self> {
         upcoming.reverse();
-        let mut model = ContextModel::new(RangeEncoder::default(), priors.counts, 0, ORDER_SLOTS);
+        let mut model = ContextModel::new(RangeEncoder::default(), priors.predictor, priors.counts, 0, ORDER_SLOTS);
         let plan = Plan::new(orders::code(&mut model, &orders, &mut Budget::endless())?);
         Some(Self::new(
             model,
@@ -153,24 +173,29 @@ impl Tags<RangeEncoder> {
 }
 
 impl<'a> Tags<RangeDecoder<'a>> {
-    /// Decodes at least the tags that `wanted` holds for. Also gives the size of each column.
+    /// Decodes the tags that `wanted` holds for, and if it is to `summarise` what that takes. Also gives the size of each column.
     pub(crate) fn decoder(
         bytes: &'a [u8],
         priors: Priors,
         wanted: &dyn Fn(&[u8]) -> bool,
+        summarise: Option<StreamLayout>,
         budget: &mut Budget,
     ) -> Option<(Self, Vec<usize>)> {
         let streams = wire::split(bytes, MOST_STREAMS)?;
         let ([first, names], streams) = streams.split_first_chunk()?;
-        let mut model = ContextModel::new(RangeDecoder::new(first), priors.counts, 0, ORDER_SLOTS);
+        let mut model = ContextModel::new(RangeDecoder::new(first), priors.predictor, priors.counts, 0, ORDER_SLOTS);
         let plan = Some(Plan::new(orders::code(&mut model, &[], budget)?))
             .filter(|plan| plan.columns.len() == streams.len())?;
-        let needed = plan.needed(wanted);
+        let needed = plan.needed(&|name| wanted(name) || summarise.is_some() && SUMMARISED.contains(&name));
         let mut sizes: Vec<usize> = streams.iter().map(|stream| stream.len()).collect();
         plan.players().into_iter().for_each(|players| sizes[players] += names.len());
-        let names = plan.needs_names(wanted, &needed).then(|| RangeDecoder::new(names));
+        let names = plan
+            .needs_names(wanted, &needed, summarise == Some(StreamLayout::Listed))
+            .then(|| RangeDecoder::new(names));
         let coders = streams.iter().zip(needed).map(|(stream, needed)| needed.then(|| RangeDecoder::new(stream)));
-        Some((Self::new(model, plan, names, coders, priors, Vec::new()), sizes))
+        let shown =
+            plan.orders.iter().map(|order| (0..order.len()).filter(|&place| wanted(&order[place])).collect()).collect();
+        Some((Self { shown, ..Self::new(model, plan, names, coders, priors, Vec::new()) }, sizes))
     }
 }
 

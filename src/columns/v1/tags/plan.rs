@@ -88,10 +88,14 @@ impl Plan {
         self.columns.iter().position(|(_, spec)| spec.known == Some(Known::White))
     }
 
-    /// Whether those columns also take the spelling of players' names.
-    pub(super) fn needs_names(&self, wanted: &dyn Fn(&[u8]) -> bool, needed: &[bool]) -> bool {
-        let refer_to_players =
-            |(&needed, (_, spec)): (&bool, &(_, Spec))| needed && spec.refers_to.contains(&Known::White);
+    /// Whether those columns also take the spelling of players' names. A `Termination` that is not
+    /// `wanted` takes them only if `spelt_termination` says so.
+    pub(super) fn needs_names(&self, wanted: &dyn Fn(&[u8]) -> bool, needed: &[bool], spelt_termination: bool) -> bool {
+        let is_spelt =
+            |spec: &Spec| spec.known != Some(Known::Termination) || spelt_termination || wanted(b"Termination");
+        let refer_to_players = |(&needed, (_, spec)): (&bool, &(_, Spec))| {
+            needed && spec.refers_to.contains(&Known::White) && is_spelt(spec)
+        };
         wanted(b"White") || wanted(b"Black") || needed.iter().zip(&self.columns).any(refer_to_players)
     }
 

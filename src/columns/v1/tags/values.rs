@@ -2,6 +2,7 @@
 
 use super::known::{KNOWN_TAGS, Key, Known};
 use crate::bytes::digits;
+use crate::columns::StreamLayout;
 use crate::entropy::{hash_bytes, mix};
 use crate::game::Span;
 use crate::moves::Hints;
@@ -39,6 +40,10 @@ pub(crate) struct TagValues {
     /// Whether a line feed after a backslash stands for itself, and whether a value has had one.
     pub(crate) escaped_line_feeds: bool,
     pub(crate) met_escaped_line_feed: bool,
+    /// Only release 1 let such line feeds in.
+    pub(crate) may_escape_line_feeds: bool,
+    /// The hash of `Termination` with back-references in place of the players.
+    pub(super) short_termination: u64,
 }
 
 /// A time control in seconds.
@@ -100,10 +105,15 @@ impl TagValues {
         self.time_control().map_or(0, TimeControl::speed)
     }
 
-    pub(crate) fn summary(&self) -> TagSummary {
+    pub(crate) fn summary(&self, layout: StreamLayout) -> TagSummary {
         TagSummary {
             result: self.hash(Known::Result),
-            termination: self.hash(Known::Termination),
+            // In format 2 a game's length does not depend on its players' names.
+            termination: if layout == StreamLayout::Tagged {
+                self.short_termination
+            } else {
+                self.hash(Known::Termination)
+            },
             dialect: self.dialect,
             ply_count: self.text(Known::PlyCount).and_then(digits::read).map(|(count, _)| count as u64),
             white_rating: self.ratings[0],
