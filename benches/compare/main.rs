@@ -1,9 +1,11 @@
 //! Size and speed of the `plypack` command beside zstd, xz, bzip2 and zpaq, on any folder of PGN.
 //!
 //! `cargo bench --bench compare -- [FOLDER [CHART.svg]]` prints Markdown tables. Every program runs
-//! on one thread, from a file to a file, and what it restores is compared with the input.
+//! on one thread, from a file to a file, and what it restores is compared with the input. If
+//! `PLYPACK_PEER` names another build of plypack, it prints a table of ratios to that instead.
 
 mod chart;
+mod peer;
 
 use std::error::Error;
 use std::fs::{self, File};
@@ -106,6 +108,9 @@ fn main() -> Result<()> {
     let mut paths = fs::read_dir(&folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<PathBuf>>>()?;
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "pgn"));
     paths.sort();
+    if let Ok(peer) = std::env::var("PLYPACK_PEER") {
+        return peer::compare(&peer, &paths);
+    }
     let rows = paths
         .iter()
         .inspect(|path| eprintln!("{}", path.display()))
