@@ -35,8 +35,8 @@ impl Places {
 
     /// Adds a new key, with a place that is not 0.
     pub(crate) fn insert(&mut self, key: u64, place: usize) {
-        if self.count * 3 >= self.entries.len() {
-            let old = std::mem::replace(self, Self::with_bits(u64::BITS - self.shift + 2));
+        if self.count * 2 >= self.entries.len() {
+            let old = std::mem::replace(self, Self::with_bits(u64::BITS - self.shift + 1));
             old.iter().for_each(|(key, place)| self.insert(key, place));
         }
         let index = self.entry(key);

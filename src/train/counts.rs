@@ -93,7 +93,7 @@ fn tally(mixer: &Mixer, tallies: &mut BTreeMap<u32, Tally>) {
     for (key, place) in mixer.places.iter() {
         let tally = tallies.entry((key >> 32) as u32).or_default();
         tally.samples += 1;
-        for ((seen, sum), counter) in tally.counters.iter_mut().zip(mixer.slots[place]) {
+        for ((seen, sum), counter) in tally.counters.iter_mut().zip(mixer.slots[place].0) {
             // A counter starts with half a bit of each kind, which is taken out again here.
             let count = u64::from(counter.count());
             *seen += count;

@@ -150,7 +150,7 @@ impl<C: Coder> ContextModel<C> {
     #[inline(always)]
     fn bit<const N: usize>(&mut self, set: usize, places: &[usize; N], node: usize, bit: bool) -> bool {
         if N == 1 {
-            self.mixer.slots[places[0]][node % 16].code(&mut self.coder, bit)
+            self.mixer.slots[places[0]].0[node % 16].code(&mut self.coder, bit)
         } else {
             self.mixer.code(&mut self.coder, set, places, node, bit)
         }

@@ -15,7 +15,9 @@ const WEIGHT_BITS: u32 = 16;
 const LEARNING_SHIFT: u32 = 16;
 
 /// The counters of one context: a binary tree of four levels from index 1, or a row of flags.
-pub(crate) type Slot = [Counter; 16];
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(crate) struct Slot(pub(crate) [Counter; 16]);
 /// A weight for each input and each confidence of its counter.
 pub(crate) type Weights = [[i32; Counter::CONFIDENCES]; INPUTS];
 
@@ -69,7 +71,7 @@ impl Mixer {
         let (mut counters, mut odds, mut classes) = ([Counter::default(); N], [0; N], [0; N]);
         let mut sum = 0;
         for input in 0..N {
-            counters[input] = slots[places[input]][node % 16];
+            counters[input] = slots[places[input]].0[node % 16];
             (odds[input], classes[input]) = (counters[input].log_odds(), counters[input].confidence());
             sum += i64::from(weights[input][classes[input]]) * i64::from(odds[input]);
         }
@@ -80,7 +82,7 @@ impl Mixer {
             let weight = &mut weights[input][classes[input]];
             *weight = weight.wrapping_add((error * odds[input] + (1 << (LEARNING_SHIFT - 1))) >> LEARNING_SHIFT);
             counters[input].learn(bit);
-            slots[places[input]][node % 16] = counters[input];
+            slots[places[input]].0[node % 16] = counters[input];
         }
         bit
     }

@@ -64,7 +64,7 @@ impl Prior {
                 self.counters.get(offset..).unwrap_or_default().iter().map(|bytes| u16::from_le_bytes(*bytes));
             let mut mask = words.next().unwrap_or(0);
             for word in words.take(mask.count_ones() as usize) {
-                slot[mask.trailing_zeros() as usize % 16] =
+                slot.0[mask.trailing_zeros() as usize % 16] =
                     Counter::new(word & !15 | 8, COUNTS[usize::from(word & 15)]);
                 mask &= mask - 1;
             }

@@ -39,7 +39,7 @@ struct Table {
 impl Table {
     /// With the odds that the prior's binary tree for `key` gives each symbol of `width` bits.
     fn new(prior: &Prior, key: u64, width: u32) -> Self {
-        let (tree, mut shares) = (prior.slot(key), [SHARED; 32]);
+        let (tree, mut shares) = (prior.slot(key).0, [SHARED; 32]);
         for node in 1..1 << width {
             shares[2 * node + 1] = (shares[node] * tree[node].probability()) >> 16;
             shares[2 * node] = shares[node] - shares[2 * node + 1];
