@@ -21,6 +21,8 @@ use crate::pgn::Entry;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
 pub(crate) enum Depth {
     Tags,
+    /// Also the start, the termination marker, any problem, and how many plies there are.
+    Shapes,
     /// Also the mainline.
     Mainline,
     /// Also comments and variations.
@@ -58,7 +60,7 @@ impl<'a> Columns<'a> {
             &mut budget,
         )?;
         let shapes = if with_moves {
-            Some((Shapes::new(model(Stream::Shapes)), Starts::new(text(Stream::Starts)?.text)))
+            Some((Shapes::new(model(Stream::Shapes), layout), Starts::new(text(Stream::Starts)?.text)))
         } else {
             None
         };

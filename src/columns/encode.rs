@@ -93,7 +93,7 @@ fn encode_streams(
     let numbers = Numbers::new(model(Stream::Numbers));
     let adaptive = Adaptive {
         tags: Tags::encoder(orders, of_game, priors)?,
-        shapes: Shapes::new(model(Stream::Shapes)),
+        shapes: Shapes::new(model(Stream::Shapes), StreamLayout::Tagged),
         annotations: Annotations::new(
             model(Stream::Annotations),
             numbers,

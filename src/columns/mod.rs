@@ -10,7 +10,6 @@ mod decode;
 mod encode;
 mod page;
 mod page_moves;
-mod readings;
 mod stored;
 mod transform;
 mod v1;

@@ -73,6 +73,11 @@ impl<'a> Columns<'a> {
         part.streams().iter().map(|&stream| self.stream(stream).len()).sum()
     }
 
+    /// The bytes of the mainlines, with their lengths.
+    pub(crate) fn mainline_bytes(&self) -> usize {
+        self.stream(Stream::Shapes).len() + self.stream(Stream::Mainlines).len()
+    }
+
     /// A decoder of at least the `wanted` tags, and the size of each tag's column.
     pub(super) fn tags(
         &self,

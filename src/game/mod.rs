@@ -1,6 +1,7 @@
 //! A game as plypack understands it: tags, a mainline, and the annotations between its moves.
 
 mod annotation;
+mod fen_fault;
 mod number;
 mod problem;
 mod start;
@@ -16,9 +17,10 @@ pub use problem::{Cause, Problem};
 use shakmaty::Move;
 use shakmaty::variant::VariantPosition;
 pub(crate) use start::Start;
+pub use termination::GameResult;
 pub(crate) use termination::TerminationMarker;
 pub(crate) use v1::cursor::Cursor;
-pub(crate) use v1::ply::Ply;
+pub(crate) use v1::ply::{Check, Ply};
 
 pub(crate) use v1::MAX_ITEMS;
 
@@ -73,16 +75,30 @@ impl Game {
         Some(position)
     }
 
-    /// `1-0`, `0-1`, `1/2-1/2`, `0-0` or `*`: from the `Result` tag if that gives a result, and
-    /// otherwise from the end of the moves.
+    /// The name of [`Self::outcome`]: `1-0`, `0-1`, `1/2-1/2`, `0-0`, `1/2-0`, `0-1/2` or `*`.
     pub fn result(&self) -> &'static str {
-        let tagged = self.values("Result").next().and_then(TerminationMarker::parse).map(|(marker, _)| marker);
-        tagged.filter(|&marker| marker != TerminationMarker::Unfinished).unwrap_or(self.marker).name()
+        self.outcome().name()
+    }
+
+    /// From the `Result` tag if that gives a result, and otherwise from the end of the moves.
+    pub fn outcome(&self) -> GameResult {
+        match (self.values("Result").next().and_then(GameResult::of_tag), self.marker) {
+            (Some(result), _) if result != GameResult::Unfinished => result,
+            (_, TerminationMarker::Given(result)) => result,
+            _ => GameResult::Unfinished,
+        }
     }
 
     /// What could not be read, if anything. [`Self::moves`] holds the moves before it.
     pub fn problem(&self) -> Option<Problem> {
         let (cause, ply) = self.problem?;
+        if cause == Cause::BadFen {
+            let variant = self.rules().map(|(variant, _)| variant).unwrap_or_default();
+            return Some(Problem::bad_fen(fen_fault::fen_fault(
+                self.values("FEN").next().unwrap_or_default(),
+                variant,
+            )));
+        }
         let mut unread = self.annotations.iter().filter_map(|annotation| match annotation.kind {
             AnnotationKind::Unread(text) if annotation.after >= ply => Some(self.text(text)),
             _ => None,

@@ -51,11 +51,19 @@ pub struct Problem {
     pub cause: Cause,
     /// How many mainline plies were read before it.
     pub plies: u32,
-    /// The word at fault.
+    /// The word at fault, or what is wrong with a FEN.
     word: String,
 }
 
 impl Problem {
+    /// Whether mainline moves are missing because of it.
+    pub fn cuts_mainline(&self) -> bool {
+        !self.cause.spares_mainline()
+    }
+
+    pub(super) fn bad_fen(fault: String) -> Self {
+        Self { cause: Cause::BadFen, plies: 0, word: fault }
+    }
     pub(crate) fn new(cause: Cause, plies: u32, text: &[u8]) -> Self {
         const LONGEST: usize = 40;
         let mut word = &text[..text.len().min(LONGEST)];
@@ -75,12 +83,16 @@ impl fmt::Display for Problem {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (word, read, next) = (self.word.escape_debug(), self.plies, u64::from(self.plies) + 1);
         match self.cause {
+            Cause::IllegalMove if self.word.contains('@') => write!(
+                out,
+                "illegal drop {word} at ply {next}; drops need the tag [Variant \"Crazyhouse\"] and a piece in hand"
+            ),
             Cause::IllegalMove => write!(out, "illegal move {word} at ply {next}"),
             Cause::AmbiguousMove => write!(out, "ambiguous move {word} at ply {next}"),
             Cause::UnknownWord => write!(out, "unreadable move or stray text '{word}' at ply {next}"),
             Cause::BadVariation => write!(out, "illegal or unreadable move {word} in a variation at ply {read}"),
             Cause::UnknownVariant => write!(out, "unknown variant '{word}'"),
-            Cause::BadFen => write!(out, "the FEN tag is not a playable position"),
+            Cause::BadFen => write!(out, "the FEN tag is not a playable position: {}", self.word),
             Cause::TwoFens => write!(out, "two FEN tags give different positions"),
             Cause::FenWithoutSetUp => write!(out, "the FEN tag is contradicted by SetUp \"0\""),
             Cause::UnclosedComment => write!(out, "unclosed comment after ply {read}"),

@@ -1,9 +1,10 @@
 //! Where a game starts, and under which rules.
 
-use shakmaty::Position;
-use shakmaty::variant::VariantPosition;
+use shakmaty::variant::{Variant, VariantPosition};
+use shakmaty::{CastlingMode, Position};
 
 use super::{Cause, Game};
+use crate::rules;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) enum Start {
@@ -28,9 +29,46 @@ impl Game {
         }
     }
 
-    /// Works out the start from the tags, as a reader of PGN does today.
+    /// Works out the start from the tags. This knows more than format 1 did, and may learn more.
     pub(crate) fn read_start(&mut self) {
-        self.start = self.tagged_start();
+        let named = self.values("Variant").next().and_then(later_variant);
+        self.start =
+            named.map_or_else(|| self.tagged_start(), |(variant, mode)| Start::new(self.start_under(variant, mode)));
+        match &self.start {
+            // In FICS's wild 0 and 1 a king on the d-file castles in a way of its own.
+            Start::Own(start) if named.is_some_and(|(_, mode)| mode != start.castles().mode()) => {
+                self.start = Start::Unreadable(Cause::UnknownVariant)
+            }
+            Start::Unreadable(Cause::BadFen) => {
+                let mended = |fen: &[u8]| {
+                    let (variant, mode) = self.rules()?;
+                    // cutechess writes an empty pocket as a dash.
+                    let fen = String::from_utf8_lossy(fen)
+                        .replace("[-]", "[]")
+                        .split_whitespace()
+                        .collect::<Vec<_>>()
+                        .join(" ");
+                    rules::start_position(variant, mode, Some(fen.as_bytes()))
+                };
+                let position = self.values("FEN").next().and_then(mended).filter(|_| self.values("FEN").count() == 1);
+                self.start = Start::new(position.ok_or(Cause::BadFen));
+            }
+            _ => {}
+        }
+    }
+
+    /// The rules that the `Variant` tag names.
+    pub(super) fn rules(&self) -> Option<(Variant, CastlingMode)> {
+        let name = self.values("Variant").next().unwrap_or_default();
+        later_variant(name).or_else(|| rules::variant_named(name))
+    }
+
+    /// How to write castling in UCI: as the king's own move, or in Chess960 as the king taking its rook.
+    pub fn castling_mode(&self) -> CastlingMode {
+        match &self.start {
+            Start::Own(start) if !rules::is_giveaway(start) => start.castles().mode(),
+            _ => CastlingMode::Standard,
+        }
     }
 
     /// The plies that the start position's move number implies were played before it.
@@ -38,4 +76,35 @@ impl Game {
         let Start::Own(start) = &self.start else { return 0 };
         super::v1::start::first_ply(start.fullmoves().get(), start.turn())
     }
+}
+
+/// The names that format 1 does not know, or takes for other rules. The numbers are those of FICS and ICC.
+fn later_variant(name: &[u8]) -> Option<(Variant, CastlingMode)> {
+    let name: String =
+        String::from_utf8_lossy(name).to_lowercase().chars().filter(|letter| letter.is_alphanumeric()).collect();
+    let name = name.strip_suffix("chess").unwrap_or(&name);
+    let number = name.strip_prefix("wild").or(name.strip_prefix('w')).unwrap_or_default();
+    let variant = match (name, number) {
+        ("giveaway", _) | (_, "26") => return Some(rules::GIVEAWAY),
+        ("fischer" | "fr" | "chess9lx" | "doublefischerrandom" | "doublefischerandom" | "fischerrandom960", _)
+        | (_, "22") => {
+            return Some((Variant::Chess, CastlingMode::Chess960));
+        }
+        (
+            "nocastle" | "nocastling" | "wildcastle" | "shuffle" | "chess324" | "setup" | "custom" | "thematic"
+            | "handicap",
+            _,
+        )
+        | ("regular" | "classic" | "fide" | "armageddon" | "untimed" | "lightning" | "bullet" | "blitz" | "rapid", _)
+        | (
+            _,
+            "0" | "1" | "2" | "3" | "4" | "5" | "7" | "8" | "8a" | "10" | "11" | "12" | "13" | "14" | "15" | "18"
+            | "19" | "20" | "21",
+        ) => Variant::Chess,
+        (_, "23") => Variant::Crazyhouse,
+        (_, "25") => Variant::ThreeCheck,
+        (_, "27") => Variant::Atomic,
+        _ => return None,
+    };
+    Some((variant, CastlingMode::Standard))
 }

@@ -118,7 +118,7 @@ impl<M: MoveModel, C: Coder> Task for Advance<'_, '_, M, C> {
 fn code_unusual<C: Coder>(coder: &mut C, walker: &mut Walker, ply: &mut Ply, written: bool) -> Option<()> {
     let mut played = None;
     if let (AnyPosition::Variant(position), Some(given)) = (&walker.position, ply.played) {
-        let legal = Listed::new(&**position);
+        let legal = Listed::new(position);
         let view = legal.view();
         let step = piece::code(Portable, coder, &legal, (!C::DECODES).then(|| view.of_move(given)))?;
         let is_drop = !view.ours.contains(step.from);

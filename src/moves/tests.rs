@@ -126,7 +126,7 @@ fn piece_golden_bits() {
 fn bitboards_agree_with_the_move_generator() {
     each_position(120, |position| {
         let ours = ChessPosition::new(position);
-        let (fast, listed) = (Legal::new(&ours), Listed::new(position));
+        let (fast, listed) = (Legal::new(&ours), Listed::new(&position.clone().into()));
         assert_eq!(fast.movable(), listed.movable(), "{position:?}");
         for from in fast.view.ours {
             let role = fast.view.role_at(from).unwrap();

@@ -20,11 +20,16 @@ pub(crate) struct Chunk {
 }
 
 pub(crate) struct Chunker<R> {
-    input: R,
+    pub(crate) input: R,
     chunk_bytes: usize,
     buffer: Vec<u8>,
     in_oversize: bool,
     is_large: bool,
+}
+
+impl<R> Chunker<R> {
+    /// The most that it reads for one chunk.
+    pub(crate) const MOST_READ_BYTES: usize = MAX_CHUNK_BYTES + LOOKAHEAD_BYTES;
 }
 
 impl<R: Read> Chunker<R> {

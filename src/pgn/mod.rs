@@ -17,4 +17,4 @@ pub(crate) use fit::Fitter;
 pub(crate) use lenient::{Token, Written, continues_game, lex};
 pub use parting::blank_line_after;
 pub(crate) use reader::{Entry, Reader};
-pub(crate) use v1::{Layout, Patch, Style, Writer, write_move};
+pub(crate) use v1::{Layout, Patch, SIGNS, Style, Writer, write_move};

@@ -10,10 +10,10 @@ use pgn_reader::{Nag, Outcome, RawComment, RawTag, SanPlus, Skip, Visitor};
 use shakmaty::attacks::pawn_attacks;
 use shakmaty::san::San;
 use shakmaty::variant::VariantPosition;
-use shakmaty::{Bitboard, Chess, Color, KnownOutcome, Move, Position, Rank, Role};
+use shakmaty::{Bitboard, Chess, KnownOutcome, Move, Position, Rank, Role};
 
 use super::builder::Builder;
-use crate::game::{AnnotationKind, Game, MAX_ITEMS, Span, TerminationMarker};
+use crate::game::{AnnotationKind, Game, GameResult, MAX_ITEMS, Span, TerminationMarker};
 use crate::rules::{keeps_king_safe, reach};
 
 /// The game that `text` starts with, if nothing in it calls for the lenient reader.
@@ -109,8 +109,13 @@ impl Visitor for Regular {
         let bytes = &mut self.builder.game.bytes;
         self.comment.get_or_insert(bytes.len());
         bytes.extend_from_slice(part.as_bytes());
-        // A line break may be wrapping, or the sign of a comment that was never closed.
-        go_on(memchr::memchr2(b'\n', b'\r', part.as_bytes()).is_none().then_some(()))
+        // A line break may be wrapping. It, or the end of a tag, may show a comment that was never closed.
+        let text = part.as_bytes();
+        go_on(
+            memchr::memchr3_iter(b'\n', b'\r', b'"', text)
+                .all(|at| text[at] == b'"' && text.get(at + 1) != Some(&b']'))
+                .then_some(()),
+        )
     }
 
     fn comment(&mut self, movetext: &mut (), last_part: RawComment<'_>) -> ControlFlow<bool> {
@@ -132,12 +137,13 @@ impl Visitor for Regular {
     }
 
     fn outcome(&mut self, (): &mut (), outcome: Outcome) -> ControlFlow<bool> {
-        self.builder.game.marker = match outcome {
-            Outcome::Known(KnownOutcome::Decisive { winner: Color::White }) => TerminationMarker::WhiteWins,
-            Outcome::Known(KnownOutcome::Decisive { winner: Color::Black }) => TerminationMarker::BlackWins,
-            Outcome::Known(KnownOutcome::Draw) => TerminationMarker::Draw,
-            Outcome::Unknown => TerminationMarker::Unfinished,
-        };
+        self.builder.game.marker = TerminationMarker::Given(match outcome {
+            Outcome::Known(KnownOutcome::Decisive { winner }) => {
+                winner.fold_wb(GameResult::WhiteWins, GameResult::BlackWins)
+            }
+            Outcome::Known(KnownOutcome::Draw) => GameResult::Draw,
+            Outcome::Unknown => GameResult::Unfinished,
+        });
         ControlFlow::Continue(())
     }
 

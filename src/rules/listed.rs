@@ -1,9 +1,10 @@
 //! The legal moves of any variant, from shakmaty's move generator.
 
 use arrayvec::ArrayVec;
-use shakmaty::{Bitboard, Position, Role, Square};
+use shakmaty::variant::VariantPosition;
+use shakmaty::{Bitboard, CastlingSide, Position, Role, Square};
 
-use super::{LegalMoves, View};
+use super::{LegalMoves, View, castling_move, is_giveaway};
 
 pub(crate) struct Listed {
     view: View,
@@ -14,13 +15,14 @@ pub(crate) struct Listed {
 }
 
 impl Listed {
-    pub(crate) fn new(position: &impl Position) -> Self {
+    pub(crate) fn new(position: &VariantPosition) -> Self {
         let view = View::new(position.board(), position.turn());
         let mut movable = Bitboard::EMPTY;
         let mut targets = [Bitboard::EMPTY; 64];
         let mut drops = Role::ALL.map(|role| (role, Bitboard::EMPTY));
         let mut promotes_to_king = false;
-        for legal in &position.legal_moves() {
+        let sides = CastlingSide::ALL.into_iter().filter(|_| is_giveaway(position));
+        for legal in position.legal_moves().into_iter().chain(sides.filter_map(|side| castling_move(position, side))) {
             let to = view.mirror(legal.to());
             match legal.from().map(|from| view.mirror(from)) {
                 Some(from) => {

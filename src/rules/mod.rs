@@ -1,5 +1,6 @@
 //! What may be played: start positions, and legal moves as a set of targets for each piece.
 
+mod giveaway;
 mod legal;
 mod listed;
 mod position;
@@ -10,6 +11,7 @@ mod v1;
 pub(crate) use v1::PROMOTIONS;
 use v1::{start, view};
 
+pub(crate) use giveaway::{GIVEAWAY, castling_move, is_giveaway};
 pub(crate) use legal::Legal;
 pub(crate) use listed::Listed;
 pub(crate) use position::ChessPosition;

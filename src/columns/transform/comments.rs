@@ -97,7 +97,7 @@ impl CommentParser {
 
 /// The number at `at`. Unless `all_numbers`, only one that a command such as `[%clk` announces.
 #[inline]
-pub(crate) fn find_number(text: &[u8], at: usize, all_numbers: bool) -> Option<(Kind, (Field, usize))> {
+fn find_number(text: &[u8], at: usize, all_numbers: bool) -> Option<(Kind, (Field, usize))> {
     let (before, rest) = text.split_at(at);
     let read = |kind: Kind| Some(kind).zip(kind.read(rest));
     let label = before.trim_ascii_end();

@@ -3,6 +3,7 @@
 use super::budget::Budget;
 use super::selector::{COUNT, ENDING, LENGTH};
 use super::tags::TagSummary;
+use crate::columns::StreamLayout;
 use crate::entropy::{Coder, ContextModel, magnitude, mix};
 use crate::game::{Cause, Game, MAX_ITEMS, Ply, TerminationMarker};
 
@@ -19,11 +20,15 @@ const PARITY: u64 = 1;
 pub(crate) struct Shapes<C> {
     pub(crate) model: ContextModel<C>,
     last_length: u64,
+    /// How many termination markers the format has.
+    markers: usize,
 }
 
 impl<C: Coder> Shapes<C> {
-    pub(crate) fn new(model: ContextModel<C>) -> Self {
-        Self { model, last_length: 0 }
+    pub(crate) fn new(model: ContextModel<C>, layout: StreamLayout) -> Self {
+        let markers =
+            if layout == StreamLayout::Listed { TerminationMarker::FORMAT_1 } else { TerminationMarker::ALL.len() };
+        Self { model, markers, last_length: 0 }
     }
 
     /// A decoder gives `game` that many plies, pending or null.
@@ -33,7 +38,7 @@ impl<C: Coder> Shapes<C> {
         let marker = model.pick(
             ENDING,
             [result, mix(result, tags.dialect)],
-            (1 << TerminationMarker::ALL.len()) - 1,
+            (1 << self.markers) - 1,
             game.marker.number() as u32,
         );
         game.marker = TerminationMarker::ALL[marker as usize];
@@ -42,7 +47,7 @@ impl<C: Coder> Shapes<C> {
         length = match tags.ply_count.filter(|&tagged| model.flag(COUNT, [IS_PLY_COUNT], tagged == length)) {
             Some(tagged) => tagged,
             None => {
-                let ending = mix(u64::from(game.marker == TerminationMarker::Draw), termination);
+                let ending = mix(u64::from(game.marker == TerminationMarker::DRAW), termination);
                 let contexts = [
                     mix(ending, tags.dialect),
                     mix(tags.dialect, tags.white_rating.unwrap_or(0) as u64 / 300),

@@ -1,24 +1,32 @@
 //! The numbers that termination markers and causes have in an archive, and the markers' text.
 
-use crate::game::{Cause, TerminationMarker};
+use crate::game::{Cause, GameResult, TerminationMarker};
 
 impl TerminationMarker {
     /// In the order of their numbers.
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Missing, Self::WhiteWins, Self::BlackWins, Self::Draw, Self::Unfinished, Self::BothLose];
+    pub(crate) const ALL: [Self; 8] = {
+        use GameResult::*;
+        use TerminationMarker::Given;
+        [
+            Self::Missing,
+            Given(WhiteWins),
+            Given(BlackWins),
+            Given(Draw),
+            Given(Unfinished),
+            Given(BothLose),
+            Given(WhiteHalf),
+            Given(BlackHalf),
+        ]
+    };
+    /// How many of them format 1 has.
+    pub(crate) const FORMAT_1: usize = 6;
 
     pub(crate) fn number(self) -> usize {
         Self::ALL.iter().position(|&marker| marker == self).unwrap_or(0)
     }
 
     pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::WhiteWins => "1-0",
-            Self::BlackWins => "0-1",
-            Self::Draw => "1/2-1/2",
-            Self::BothLose => "0-0",
-            Self::Missing | Self::Unfinished => "*",
-        }
+        ["*", "1-0", "0-1", "1/2-1/2", "*", "0-0", "1/2-0", "0-1/2"][self.number()]
     }
 }
 

@@ -5,7 +5,10 @@ use memchr::{memchr2, memchr3};
 use super::blanks::skip_blanks;
 use super::tag_pair::tag;
 use super::tokens::{Token, lex};
-use crate::game::TerminationMarker;
+use crate::game::GameResult;
+
+/// No more brackets of a comment's line are tried as tags, which keeps the time linear.
+const MOST_BRACKETS: usize = 16;
 
 /// Whether `text` starts with a tag that can start a game. A heading in brackets cannot.
 pub(crate) fn starts_with_tag(text: &[u8]) -> bool {
@@ -13,7 +16,7 @@ pub(crate) fn starts_with_tag(text: &[u8]) -> bool {
 }
 
 /// Whether `text` starts with a numbered move, or with a move and then more than prose.
-fn starts_with_moves(text: &[u8]) -> bool {
+pub(super) fn starts_with_moves(text: &[u8]) -> bool {
     let (first, length) = lex(text);
     let rest = &text[skip_blanks(text, length).0..];
     let second = || lex(rest).0;
@@ -22,7 +25,7 @@ fn starts_with_moves(text: &[u8]) -> bool {
         Token::Move(written) if written.names_a_square() => {
             rest.is_empty()
                 || rest.starts_with(b"{")
-                || matches!(second(), Token::Move(_) | Token::Marker(_) | Token::Nag(_))
+                || matches!(second(), Token::Move(_) | Token::Result(_) | Token::Nag(_))
         }
         _ => false,
     }
@@ -72,8 +75,7 @@ pub(crate) fn starts_afresh(text: &[u8], at: usize) -> bool {
         return false;
     }
     let before = text[..at].trim_ascii_end();
-    let after_result = TerminationMarker::spellings()
-        .any(|(marker, word)| marker != TerminationMarker::BothLose && before.ends_with(word));
+    let after_result = GameResult::ends(before);
     let after_blank_line = skip_blanks(text, before.len()).1 > 1;
     if starts_with_tag(line) {
         let signs = [line.starts_with(b"[Event "), after_blank_line, !before.ends_with(b"]")];
@@ -88,10 +90,10 @@ pub(crate) fn continues_game(before: &[u8], after: &[u8]) -> bool {
     let in_number = before.last().is_some_and(u8::is_ascii_digit);
     let (before, after) = (before.trim_ascii_end(), &after[skip_blanks(after, 0).0..]);
     let in_tags = before.ends_with(b"\"]");
-    let starts_game = if starts_with_tag(after) {
+    let starts_game = if after.starts_with(b"[") && starts_with_tag(after) {
         !in_tags || after.starts_with(b"[Event ")
     } else {
-        let has_result = TerminationMarker::spellings().any(|(_, word)| before.ends_with(word));
+        let has_result = GameResult::ends(before) || before.ends_with(b"0-0");
         let at_move_one = || lex(after).0 == Token::Number { first: true } && !in_number && !in_tags;
         !after.is_empty() && starts_with_moves(after) && (has_result || at_move_one())
     };
@@ -99,14 +101,19 @@ pub(crate) fn continues_game(before: &[u8], after: &[u8]) -> bool {
 }
 
 /// The end of the comment that opens at `at`. If it is never closed, the error is where the
-/// next game starts: at a line that looks like one, unless the next brace is a closing one.
+/// next game starts: at a tag or a line that looks like one, unless the next brace is a closing one.
 pub(super) fn comment_end(text: &[u8], mut at: usize) -> Result<usize, usize> {
     while let Some(found) = memchr3(b'}', b'\n', b'\r', &text[at..]) {
+        let line = at..at + found;
+        let first_tag = memchr::memchr_iter(b'[', &text[line.clone()])
+            .take(MOST_BRACKETS)
+            .map(|bracket| line.start + bracket)
+            .find(|&start| start > line.start && tag(&text[start..line.end]).is_some_and(|tag| tag.quoted));
         at += found + 1;
-        if text[at - 1] == b'}' {
+        if first_tag.is_none() && text[at - 1] == b'}' {
             return Ok(at);
         }
-        if starts_afresh(text, at) {
+        if let Some(at) = first_tag.or_else(|| starts_afresh(text, at).then_some(at)) {
             let brace = memchr2(b'{', b'}', &text[at..]).map(|brace| at + brace);
             return brace.filter(|&brace| text[brace] == b'}').map(|brace| brace + 1).ok_or(at);
         }

@@ -6,7 +6,7 @@ use super::blanks::{line_end, skip_blanks};
 use super::bounds::{comment_end, starts_afresh, starts_with_tag};
 use super::tokens::{Token, lex};
 use super::{Lenient, Written};
-use crate::game::{AnnotationKind, Cause, MAX_ITEMS, TerminationMarker};
+use crate::game::{AnnotationKind, Cause, GameResult, MAX_ITEMS, TerminationMarker};
 
 /// A stretch that is being passed over.
 struct Unread {
@@ -31,7 +31,10 @@ impl Lenient<'_> {
         loop {
             let (start, line_breaks) = skip_blanks(self.text, self.at);
             let rest = &self.text[start..];
-            if rest.is_empty() || line_breaks > 0 && self.next_game_starts(start, line_breaks) {
+            if rest.is_empty()
+                || rest.starts_with(b"[Event \"")
+                || line_breaks > 0 && self.next_game_starts(start, line_breaks)
+            {
                 break;
             }
             if unread.is_none() && self.builder.game.size() + 1 >= MAX_ITEMS {
@@ -88,7 +91,7 @@ impl Lenient<'_> {
         }
         self.keep_unread(unread);
         if let Some((marker, end)) = marker {
-            self.builder.game.marker = marker;
+            self.builder.game.marker = TerminationMarker::Given(marker);
             self.ends.push(end as u32);
             self.at = end;
         }
@@ -113,15 +116,19 @@ impl Lenient<'_> {
     }
 
     /// `0-0` is a result, not castling, if the tags say so, it has no number and nothing follows.
-    fn marker(&self, token: Token, start: usize, length: usize, numbered: bool) -> Option<TerminationMarker> {
+    /// So is a sign such as `+-` that ends the game and is the `Result` tag's very text.
+    fn marker(&self, token: Token, start: usize, length: usize, numbered: bool) -> Option<GameResult> {
+        let tagged = || self.builder.game.values("Result").next();
         match token {
-            Token::Marker(marker) => Some(marker),
+            Token::Result(result) => Some(result),
+            Token::Sign(_) if tagged() == Some(&self.text[start..start + length]) && self.ends_game(start + length) => {
+                GameResult::of_tag(tagged()?)
+            }
             Token::Move(Written::Castle(CastlingSide::KingSide))
                 if !numbered && &self.text[start..start + length] == b"0-0" =>
             {
                 let ends = self.ends_game(start + length) || self.builder.game.plies.is_empty();
-                (ends && self.builder.game.values("Result").next() == Some(b"0-0"))
-                    .then_some(TerminationMarker::BothLose)
+                tagged().and_then(GameResult::of_tag).filter(|&result| ends && result == GameResult::BothLose)
             }
             _ => None,
         }
@@ -163,7 +170,7 @@ impl Lenient<'_> {
                 self.report(Cause::StrayParenthesis, end);
                 return Ok(());
             }
-            Token::Number { .. } | Token::Marker(_) | Token::Harmless => return Ok(()),
+            Token::Number { .. } | Token::Result(_) | Token::Harmless => return Ok(()),
             Token::Unknown => return Err(Cause::UnknownWord),
         }
         self.ends.push(end as u32);

@@ -14,8 +14,16 @@ pub(super) struct TagText<'a> {
 }
 
 /// The tag that `text` starts with. Names may hold spaces, and values stray quotes or none.
+/// A tag that is otherwise whole may lack its opening bracket.
 pub(super) fn tag(text: &[u8]) -> Option<TagText<'_>> {
-    let inside = text.strip_prefix(b"[")?;
+    if let Some(inside) = text.strip_prefix(b"[") {
+        return after_bracket(inside).map(|tag| TagText { length: tag.length + 1, ..tag });
+    }
+    let name = text.iter().take(LONGEST_NAME).take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    (text.first()?.is_ascii_uppercase() && text[name..].starts_with(b" \"")).then(|| after_bracket(text))?
+}
+
+fn after_bracket(inside: &[u8]) -> Option<TagText<'_>> {
     let head = inside.iter().take(LONGEST_NAME).position(|byte| b"\"[]\n\r".contains(byte))?;
     let name = inside[..head].trim_ascii();
     if !name.first()?.is_ascii_alphabetic() {
@@ -28,7 +36,7 @@ pub(super) fn tag(text: &[u8]) -> Option<TagText<'_>> {
             .iter()
             .find_map(|(open, close)| value.strip_prefix(open.as_bytes())?.strip_suffix(close.as_bytes()))
             .unwrap_or(value);
-        return Some(TagText { name, value, length: head + 2, quoted: false });
+        return Some(TagText { name, value, length: head + 1, quoted: false });
     }
     let rest = inside[head..].strip_prefix(b"\"")?;
     let (mut at, mut stray_quotes) = (0, 0);
@@ -41,7 +49,7 @@ pub(super) fn tag(text: &[u8]) -> Option<TagText<'_>> {
         // A backslash before the line's last quote is a path's, and escapes nothing.
         if rest.get(bracket) == Some(&b']') && (!escaped || matches!(rest.get(bracket + 1), None | Some(b'\n' | b'\r')))
         {
-            return Some(TagText { name, value: &rest[..quote], length: head + bracket + 3, quoted: true });
+            return Some(TagText { name, value: &rest[..quote], length: head + bracket + 2, quoted: true });
         }
         stray_quotes += usize::from(!escaped);
     }

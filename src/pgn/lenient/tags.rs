@@ -2,7 +2,9 @@
 
 use super::Lenient;
 use super::blanks::{line_end, skip_blanks};
+use super::bounds::starts_with_moves;
 use super::tag_pair::tag;
+use super::tokens::{Token, lex};
 use crate::game::{Cause, MAX_ITEMS};
 
 /// A repeat of one of this many first tags, after a blank line, starts the next game.
@@ -13,16 +15,30 @@ impl Lenient<'_> {
         while self.builder.game.tags.len() < MAX_ITEMS / 2 {
             let (start, line_breaks) = skip_blanks(self.text, from);
             let (rest, game) = (&self.text[start..], &mut self.builder.game);
+            let repeats =
+                |name: &[u8]| game.tags.iter().take(TELLING_TAGS).any(|earlier| game.text(earlier.name) == name);
+            // Words are among the tags if they share a tag's line, or more of this game's tags follow them.
+            let is_stray = || {
+                let next = &self.text[skip_blanks(self.text, line_end(self.text, start)).0..];
+                tag(next).map_or_else(
+                    || line_breaks == 0 && starts_with_moves(next),
+                    |next| line_breaks < 2 && !repeats(next.name),
+                )
+            };
             if let Some(tag) = tag(rest) {
-                let repeats = || game.tags.iter().take(TELLING_TAGS).any(|earlier| game.text(earlier.name) == tag.name);
-                if line_breaks > 1 && repeats() {
+                if line_breaks > 1 && repeats(tag.name) {
                     return;
                 }
                 game.push_tag(tag.name, tag.value);
                 self.at = start + tag.length;
                 self.ends.push(self.at as u32);
                 from = self.at;
-            } else if rest.starts_with(b"[") && !rest.starts_with(b"[%") {
+            } else if rest.starts_with(b"[") && !rest.starts_with(b"[%")
+                || !game.tags.is_empty()
+                    && rest.first().is_some_and(|first| !b"{;%[".contains(first))
+                    && lex(rest).0 == Token::Unknown
+                    && is_stray()
+            {
                 self.report(Cause::BrokenTag, start);
                 self.at = line_end(self.text, start);
                 from = self.at;

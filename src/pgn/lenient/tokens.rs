@@ -2,7 +2,7 @@
 
 use super::blanks::skip_blanks;
 use super::written::Written;
-use crate::game::TerminationMarker;
+use crate::game::GameResult;
 use crate::pgn::v1::{MARKS, SIGNS};
 
 /// Words that say nothing about the moves. They are kept as layout.
@@ -16,7 +16,7 @@ pub(crate) enum Token {
     Number {
         first: bool,
     },
-    Marker(TerminationMarker),
+    Result(GameResult),
     Nag(u8),
     Sign(u8),
     Open,
@@ -35,11 +35,14 @@ pub(crate) fn lex(text: &[u8]) -> (Token, usize) {
             words.iter().enumerate().filter(|(_, word)| text.starts_with(word.as_bytes()) && word_ends(word.len()));
         found.map(|(index, word)| (word.len(), index as u8)).max()
     };
-    if let Some((written, length)) = Written::parse(text) {
+    // `0-0` is castling, but `0-0.5` is not.
+    if let Some((written, length)) = Written::parse(text)
+        && !matches!(text, [b'0', _, b'0', b'.' | b',', b'5', ..])
+    {
         return (Token::Move(written), length);
     }
-    if let Some((marker, length)) = TerminationMarker::parse(text) {
-        return (Token::Marker(marker), length);
+    if let Some((marker, length)) = GameResult::parse(text) {
+        return (Token::Result(marker), length);
     }
     match text {
         [b'0'..=b'9', ..] if let Some(number) = number(text) => return number,
@@ -61,7 +64,7 @@ pub(crate) fn lex(text: &[u8]) -> (Token, usize) {
     } else if text.starts_with(b"(") {
         (Token::Open, 1)
     } else {
-        let rest = text.iter().skip(1).take_while(|byte| **byte > b' ' && !b"{()".contains(byte));
+        let rest = text.iter().skip(1).take_while(|byte| **byte > b' ' && !b"{()[".contains(byte));
         (Token::Unknown, text.len().min(1 + rest.count()))
     }
 }

@@ -3,7 +3,8 @@
 use shakmaty::variant::VariantPosition;
 use shakmaty::{CastlingSide, File, Move, Position, Rank, Role, Square};
 
-use crate::game::Cause;
+use crate::game::{Cause, GameResult};
+use crate::rules::castling_move;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Written {
@@ -44,7 +45,8 @@ impl Scanner<'_> {
         let letter = *self.0.first().filter(|letter| b"Oo0".contains(letter))?;
         let mut count = 1;
         self.0 = &self.0[1..];
-        loop {
+        // In `0-00-1` the result touches the move.
+        while count < 2 || !matches!(self.0, [b'0', b'-', b'1', ..]) {
             let mut next = Scanner(self.0);
             next.eat(&["-", "–", "—", "‑"]);
             let Some(rest) = next.0.strip_prefix(&[letter]).filter(|_| count < 4) else { break };
@@ -91,7 +93,9 @@ impl Scanner<'_> {
         self.eat(&EN_PASSANT);
         // In `e4+-` the plus sign starts an evaluation, and in `Qh5++-` the second one does.
         for _ in 0..2 {
-            if !matches!(self.0, [b'+', b'-' | b'=' | b'/', ..]) && self.eat(&["+", "#", "†", "‡"]) {
+            if !matches!(self.0, [b'+', b'-' | b'=' | b'/', ..] | [b'+', b':', b'-', ..])
+                && self.eat(&["+", "#", "†", "‡"])
+            {
                 self.eat(&EN_PASSANT);
             }
         }
@@ -120,7 +124,7 @@ impl Written {
             [next, ..] => next.is_ascii_alphanumeric() && text[length - 1].is_ascii_alphanumeric(),
             [] => false,
         };
-        (!runs_on).then_some((written, length))
+        (!runs_on || written != Self::Null && GameResult::parse(scanner.0).is_some()).then_some((written, length))
     }
 
     pub(super) fn names_a_square(self) -> bool {
@@ -131,7 +135,7 @@ impl Written {
     pub(crate) fn resolve(self, position: &VariantPosition) -> Result<Option<Move>, Cause> {
         let found = match self {
             Self::Null => return Ok(None),
-            Self::Castle(side) => position.castling_moves(side).first().copied(),
+            Self::Castle(side) => castling_move(position, side),
             Self::Drop(role, to) => Some(Move::Put { role, to }).filter(|&drop| position.is_legal(drop)),
             Self::Normal { role, file, rank, to, promotion } => {
                 let from = file.zip(rank).map(|(file, rank)| Square::from_coords(file, rank));
@@ -158,7 +162,7 @@ impl Written {
 /// Castling written as the king's own move, or as the king taking its rook.
 fn castling_by_squares(position: &VariantPosition, from: Option<Square>, to: Square) -> Option<Move> {
     CastlingSide::ALL.into_iter().find_map(|side| {
-        let castle = position.castling_moves(side).first().copied()?;
+        let castle = castling_move(position, side)?;
         (from.is_some() && castle.from() == from && [castle.to(), side.king_to(position.turn())].contains(&to))
             .then_some(castle)
     })

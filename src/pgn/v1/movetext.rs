@@ -37,8 +37,12 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
             Last::Close if plain => formatter.text(StyleOption::AfterClose),
             Last::Comment | Last::Close => formatter.text(usual),
         };
-        let breaks =
-            gap.len() > 0 || last == Last::Open && formatter.style.get::<CommentWrap>() == CommentWrap::AfterBrackets;
+        let breaks = gap.len() > 0
+            || match formatter.style.get() {
+                CommentWrap::AfterBrackets => last == Last::Open,
+                CommentWrap::AroundBrackets => last == Last::Open || usual == StyleOption::BeforeClose,
+                _ => false,
+            };
         let pairs_only = matches!(self.wrap, Wrap::PairPastWidth | Wrap::WholePairs)
             && usual != StyleOption::BeforePair
             && usual != StyleOption::BeforeResult;
@@ -132,6 +136,11 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
                     } else {
                         0
                     };
+                    if self.formatter.style.get::<BlackNumbers>() == BlackNumbers::AroundNags
+                        && matches!(items.peek(), Some(Item::Annotation(AnnotationKind::Nag(_))))
+                    {
+                        interrupted = Last::Glyph;
+                    }
                     self.write_move(ply, index, last, interrupted, more);
                     Last::Move
                 }
@@ -173,7 +182,7 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
                     formatter.text(StyleOption::Dash).write(out);
                     out.push(black);
                 }
-                _ if game.marker == TerminationMarker::Draw => formatter.text(StyleOption::Draw).write(out),
+                _ if game.marker == TerminationMarker::DRAW => formatter.text(StyleOption::Draw).write(out),
                 name => out.extend_from_slice(name),
             },
         );
@@ -202,9 +211,14 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
                 || match (self.formatter.style.get(), interrupted) {
                     (BlackNumbers::Always, _) => true,
                     (BlackNumbers::Never, _) | (_, Last::Move) | (BlackNumbers::AtLineStart, Last::Close) => false,
-                    (policy, Last::Glyph) => policy == BlackNumbers::AfterAnyAnnotation,
+                    (policy, Last::Glyph) => {
+                        matches!(policy, BlackNumbers::AfterAnyAnnotation | BlackNumbers::AroundNags)
+                    }
                     (policy, Last::Comment | Last::LineComment) => {
-                        matches!(policy, BlackNumbers::AfterComments | BlackNumbers::AfterAnyAnnotation)
+                        matches!(
+                            policy,
+                            BlackNumbers::AfterComments | BlackNumbers::AfterAnyAnnotation | BlackNumbers::AroundNags
+                        )
                     }
                     _ => true,
                 })
@@ -286,7 +300,7 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
             });
         }
         let (mut gap, mut opening): (_, &[u8]) = ((gap, more), b"{");
-        if flow == CommentWrap::AfterBrackets {
+        if flow != CommentWrap::BetweenWords {
             self.unit(gap.0, gap.1, |_, out| out.push(b'{'));
             (gap, opening) = ((&ShortText::EMPTY, Some(0)), b"");
         }

@@ -50,8 +50,9 @@ choices! {
         AfterVariations,
         Always,
         AfterAnyAnnotation,
-        AtLineStart,
-        Never,
+        AtLineStart, Never,
+/// After any annotation, and also for a move that has a NAG of its own. From format 2 on.
+AroundNags,
     }
     FirstNumber { FromFen, One }
     Notation {
@@ -86,8 +87,8 @@ choices! {
         /// Before a move pair that does not fit.
         WholePairs,
     }
-    /// Whether a line may break within a comment, and also right after `{` and `(`.
-    CommentWrap { Never, BetweenWords, AfterBrackets }
+    /// Whether a line may break within a comment, also right after `{` and `(`, and from format 2 on also before `)`.
+    CommentWrap { Never, BetweenWords, AfterBrackets, AroundBrackets }
     /// Whether a line may break before the result.
     ResultWrap { Allowed, Never }
 }
