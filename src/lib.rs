@@ -78,21 +78,24 @@ mod testing;
 #[doc(hidden)]
 #[allow(clippy::disallowed_types, clippy::disallowed_methods)]
 pub mod train;
+mod values;
 
 pub use archive::{Archive, Diagnosis, FORMAT_VERSION, Info, Input, Loss, Options, Salvage, Sizes, Summary, Warning};
+pub use archive::{ArchiveRef, Compressor, Decompressor, PgnGames};
 pub use archive::{compress, compress_all, decompress, diagnose, salvage};
 pub use diagram::Diagram;
 pub use error::{Error, Reason, Result};
 pub use files::{ArchiveFile, Attributes, Cancel, OutputFile, append, append_with};
-pub use game::{Cause, Game, GameNumber, Problem};
+pub use game::{Cause, Game, GameNumber, GameResult, Problem};
 pub use journal::{Journal, JournalOptions};
 pub use level::Level;
 pub use measure::{CodecFigures, Measurement, measure};
 pub use moves::{Codec, Encoded};
 pub use pgn::blank_line_after;
-pub use query::{Condition, Found, GameRanges, Games, PositionPattern, Query};
+pub use query::{Comparison, Condition, Found, GameRanges, Games, PositionPattern, Query};
 pub use record::{Ending, Recorder, pack_position, unpack_position};
 pub use shakmaty;
+pub use values::{Date, Element, Evaluation, Reading, TimeControl};
 
 /// Runs the examples of the manual.
 #[cfg(doctest)]

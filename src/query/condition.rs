@@ -1,89 +1,124 @@
 //! A test of one tag, such as `WhiteElo>=2500`.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use crate::bytes::digits;
+use unicode_normalization::UnicodeNormalization;
+
+use super::operand::{Operand, Unreadable};
+use crate::archive::WarningKind;
+use crate::columns::{Depth, FINAL_POSITION_TAG};
 use crate::game::{Game, unescape};
-use crate::{Error, Result};
+use crate::parallel::locked;
+use crate::values::is_unknown;
+use crate::{Error, Result, Warning};
 
+/// How a [`Condition`] compares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Operator {
+#[non_exhaustive]
+pub enum Comparison {
+    /// `=`
     Equal,
+    /// `!=`, which holds wherever `=` does not, so also without the tag.
     Unequal,
+    /// `<`
+    Less,
+    /// `<=`
+    AtMost,
+    /// `>`
+    Greater,
+    /// `>=`
+    AtLeast,
+    /// `~`
     Contains,
-    /// Holds for this ordering, and with `true` for equality too.
-    Order(Ordering, bool),
+    /// `!~`, which holds wherever `~` does not.
+    Lacks,
 }
 
-const OPERATORS: [(&str, Operator); 8] = [
-    ("!=", Operator::Unequal),
-    ("<=", Operator::Order(Ordering::Less, true)),
-    (">=", Operator::Order(Ordering::Greater, true)),
-    ("==", Operator::Equal),
-    ("=", Operator::Equal),
-    ("<", Operator::Order(Ordering::Less, false)),
-    (">", Operator::Order(Ordering::Greater, false)),
-    ("~", Operator::Contains),
-];
+/// Longer signs before their beginnings.
+pub(super) const SIGNS: [(&str, Comparison); 9] = {
+    use Comparison::*;
+    [
+        ("!=", Unequal),
+        ("!~", Lacks),
+        ("<=", AtMost),
+        (">=", AtLeast),
+        ("=", Equal),
+        ("==", Equal),
+        ("<", Less),
+        (">", Greater),
+        ("~", Contains),
+    ]
+};
 
-/// A test of a tag. It parses from `TAG=VALUE`, or the same with `!=`, `<`, `<=`, `>`, `>=` or `~`
-/// (contains). Letter case does not matter, numbers and dates compare as such, and `Player` stands
-/// for `White` or `Black`.
-#[derive(Clone, Debug)]
+impl Comparison {
+    /// The one that `text` starts with, and what follows it.
+    pub(super) fn parse(text: &str) -> Option<(Self, &str)> {
+        SIGNS
+            .iter()
+            .filter_map(|&(sign, comparison)| Some((comparison, text.strip_prefix(sign)?)))
+            .min_by_key(|(_, rest)| rest.len())
+    }
+
+    pub(super) fn orders(self) -> bool {
+        matches!(self, Self::Less | Self::AtMost | Self::Greater | Self::AtLeast)
+    }
+
+    fn accepts(self, ordering: Ordering) -> bool {
+        match self {
+            Self::Less => ordering.is_lt(),
+            Self::AtMost => ordering.is_le(),
+            Self::Greater => ordering.is_gt(),
+            Self::AtLeast => ordering.is_ge(),
+            _ => ordering.is_eq(),
+        }
+    }
+}
+
+/// A test of a tag. It parses from `TAG=VALUE`, or the same with `!=`, `<`, `<=`, `>`, `>=`, `~`
+/// (contains) or `!~`. Letter case and the composing of accents do not matter. Numbers, ratings,
+/// dates, time controls and results compare as such. `Player` stands for `White` or `Black`.
+///
+/// ```
+/// use plypack::{Comparison, Condition, Game};
+///
+/// let game = Game::from_pgn(b"[TimeControl \"600+5\"]\n\n1. e4 1/2")?;
+/// assert!(Condition::new("TimeControl", Comparison::AtLeast, 300).holds(&game));
+/// assert!("Result=1/2-1/2".parse::<Condition>()?.holds(&game));
+/// # Ok::<(), plypack::Error>(())
+/// ```
+#[derive(Clone)]
 pub struct Condition {
     tag: String,
-    operator: Operator,
-    /// In small letters.
+    comparison: Comparison,
+    /// As it was given, and as [`fold`] makes it.
+    given: String,
     value: String,
-    number: Option<f64>,
-    date: Option<Date>,
-    decode: Decode,
+    pub(super) operand: Operand,
+    decode: Arc<DecodeFn>,
+    misreadings: Arc<Mutex<Misreadings>>,
 }
 
 type DecodeFn = dyn Fn(&[u8]) -> String + Send + Sync;
 
-#[derive(Clone)]
-struct Decode(Arc<DecodeFn>);
-
-impl fmt::Debug for Decode {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("Decode")
-    }
+/// How many values there were of each kind, and the first of them in the alphabet, whatever the threads.
+#[derive(Default)]
+struct Misreadings {
+    unreadable: (u64, Option<String>),
+    other_encoding: (u64, Option<String>),
 }
 
-/// Year, month and day, each `None` if it is unknown or left out.
-type Date = [Option<i64>; 3];
-
-fn number(text: &[u8]) -> Option<f64> {
-    if let Some((whole, _)) = digits::read(text).filter(|&(_, length)| length == text.len()) {
-        return Some(whole as f64);
-    }
-    str::from_utf8(text)
-        .ok()
-        .filter(|text| text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.".contains(&byte)))?
-        .parse()
-        .ok()
+fn tally((count, example): &mut (u64, Option<String>), value: &str) {
+    const LONGEST_EXAMPLE: usize = 60;
+    *count += 1;
+    *example = example.take().into_iter().chain([value.chars().take(LONGEST_EXAMPLE).collect()]).min();
 }
 
-fn date(text: &[u8]) -> Option<Date> {
-    let (mut date, mut parts) = ([None; 3], text.split(|byte| b".-/".contains(byte)));
-    for (index, (slot, part)) in date.iter_mut().zip(parts.by_ref()).enumerate() {
-        *slot = digits::read(part).filter(|&(_, length)| length == part.len()).map(|(value, _)| value);
-        let fits = if index == 0 { part.len() == 4 } else { part.len() <= 2 };
-        (fits && (slot.is_some() || part.iter().all(|&byte| byte == b'?'))).then_some(())?;
-    }
-    parts.next().is_none().then_some(date)
-}
-
-/// Compares as far as `wanted` goes. `None` if that takes a part of `found` that is unknown.
-fn compare_dates(found: Date, wanted: Date) -> Option<Ordering> {
-    let mut parts = found.into_iter().zip(wanted).map_while(|(found, wanted)| Some((found, wanted?)));
-    parts
-        .find(|&(found, wanted)| found != Some(wanted))
-        .map_or(Some(Ordering::Equal), |(found, wanted)| Some(found?.cmp(&wanted)))
+fn fold(text: &str) -> String {
+    text.to_lowercase().nfc().collect()
 }
 
 impl FromStr for Condition {
@@ -92,19 +127,15 @@ impl FromStr for Condition {
     fn from_str(text: &str) -> Result<Self> {
         let parse = || {
             let (tag, rest) = text.split_at(text.find(['!', '<', '>', '=', '~'])?);
-            let (value, operator) =
-                OPERATORS.iter().find_map(|&(sign, operator)| Some((rest.strip_prefix(sign)?.trim(), operator)))?;
-            let (tag, value) = (tag.trim().to_owned(), value.to_lowercase());
-            let orders = matches!(operator, Operator::Order(..));
-            let malformed = tag.is_empty() || value.starts_with(['<', '>', '=', '~']) || orders && value.is_empty();
-            let is_date = tag.to_lowercase().ends_with("date") || value.matches(['.', '-']).count() == 2;
-            let date = date(value.as_bytes()).filter(|date| is_date && date[0].is_some());
-            let decode = Decode(Arc::new(|bytes| String::from_utf8_lossy(bytes).into_owned()));
-            (!malformed).then(|| Self { tag, operator, number: number(value.as_bytes()), date, value, decode })
+            let (comparison, value) = Comparison::parse(rest)?;
+            let (tag, value) = (tag.trim(), value.trim());
+            let malformed =
+                tag.is_empty() || value.starts_with(['<', '>', '=', '~']) || comparison.orders() && value.is_empty();
+            (!malformed).then(|| Self::new(tag, comparison, value))
         };
         parse().ok_or_else(|| {
             Error::Invalid(
-                "a test is a tag, one of = != < <= > >= ~ and a value, like 'WhiteElo>=2500' or 'Player~carlsen'"
+                "a test is a tag, one of = != < <= > >= ~ !~ and a value, like 'WhiteElo>=2500' or 'Player~carlsen'"
                     .to_owned(),
             )
         })
@@ -112,10 +143,20 @@ impl FromStr for Condition {
 }
 
 impl Condition {
+    /// A test against a number, a text, a [`Date`](crate::Date) or a [`GameResult`](crate::GameResult).
+    pub fn new(tag: impl Into<String>, comparison: Comparison, value: impl fmt::Display) -> Self {
+        let (tag, given) = (tag.into(), value.to_string());
+        let (operand, decode) = (
+            Operand::new(&tag, comparison, &given),
+            Arc::new(|bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned()),
+        );
+        Self { tag, comparison, value: fold(&given), given, operand, decode, misreadings: Arc::default() }
+    }
+
     /// Sets how a tag's bytes become the text that is compared. The default reads them as UTF-8.
     #[must_use]
     pub fn decoding(self, decode: impl Fn(&[u8]) -> String + Send + Sync + 'static) -> Self {
-        Self { decode: Decode(Arc::new(decode)), ..self }
+        Self { decode: Arc::new(decode), ..self }
     }
 
     /// The tag that it tests, as it was typed.
@@ -123,44 +164,104 @@ impl Condition {
         &self.tag
     }
 
+    /// What a user should be told of the values that this test and its clones have met so far.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let Misreadings { unreadable, other_encoding } = &*locked(&self.misreadings);
+        let warning = |kind: fn(String, u64, String) -> WarningKind, (count, example): &(u64, Option<String>)| {
+            example.clone().map(|example| Warning::new(kind(self.to_string(), *count, example)))
+        };
+        [warning(WarningKind::UnreadValues, unreadable), warning(WarningKind::OtherEncoding, other_encoding)]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
     /// Whether it looks at the tag called `name`.
     pub(super) fn concerns(&self, name: &[u8]) -> bool {
         let is = |tag: &str| name.eq_ignore_ascii_case(tag.as_bytes());
-        is(&self.tag) || self.tag.eq_ignore_ascii_case("player") && (is("White") || is("Black"))
+        is(self.operand.tag().unwrap_or(&self.tag))
+            || self.tag.eq_ignore_ascii_case("player") && (is("White") || is("Black"))
     }
 
-    /// Whether it holds for a game. `!=` holds wherever `=` does not, so also without the tag.
+    /// How much of a game it takes.
+    pub(super) fn depth(&self) -> Depth {
+        match self.operand {
+            _ if self.concerns(FINAL_POSITION_TAG.as_bytes()) => Depth::Mainline,
+            Operand::Result(_) | Operand::Plies(_) => Depth::Shapes,
+            _ => Depth::Tags,
+        }
+    }
+
+    /// Whether it holds for a game.
     pub fn holds(&self, game: &Game) -> bool {
         let mut values =
             game.tags.iter().filter(|tag| self.concerns(game.text(tag.name))).map(|tag| unescape(game.text(tag.value)));
-        values.any(|value| self.fits(value.trim_ascii())) != (self.operator == Operator::Unequal)
+        let fits = match self.operand {
+            Operand::Result(wanted) => game.outcome() == wanted,
+            Operand::Plies(wanted) => {
+                (game.plies.len() as f64).partial_cmp(&wanted).is_some_and(|ordering| self.comparison.accepts(ordering))
+            }
+            _ => values.any(|value| self.fits(value.trim_ascii())),
+        };
+        fits != matches!(self.comparison, Comparison::Unequal | Comparison::Lacks)
+    }
+
+    fn folded<'a>(&self, value: &'a [u8]) -> Cow<'a, str> {
+        if let Some(text) = str::from_utf8(value).ok().filter(|text| text.is_ascii()) {
+            return if value.iter().any(u8::is_ascii_uppercase) {
+                text.to_ascii_lowercase().into()
+            } else {
+                text.into()
+            };
+        }
+        let text = (self.decode)(value);
+        if text.contains(char::REPLACEMENT_CHARACTER) && str::from_utf8(value).is_err() {
+            tally(&mut locked(&self.misreadings).other_encoding, &text);
+        }
+        fold(&text).into()
     }
 
     fn fits(&self, value: &[u8]) -> bool {
-        let lowered = || self.decode.0(value).to_lowercase();
-        let ordering = || match (self.date, self.number) {
-            (Some(wanted), _) => compare_dates(date(value)?, wanted),
-            // Round 3.10 comes after round 3.9.
-            (_, Some(_)) if self.tag.eq_ignore_ascii_case("round") => {
-                compare_dates(round(value)?, round(self.value.as_bytes())?)
-            }
-            (_, Some(wanted)) => number(value)?.partial_cmp(&wanted),
-            _ => Some(lowered().cmp(&self.value)),
-        };
-        match self.operator {
-            Operator::Contains => lowered().contains(&self.value),
-            Operator::Equal | Operator::Unequal => {
-                ordering() == Some(Ordering::Equal) || value.eq_ignore_ascii_case(self.value.as_bytes())
-            }
-            Operator::Order(..) if matches!(value, b"" | b"-" | [b'?', ..]) => false,
-            Operator::Order(order, or_equal) => {
-                ordering().is_some_and(|found| found == order || or_equal && found.is_eq())
-            }
+        if matches!(self.comparison, Comparison::Contains | Comparison::Lacks) {
+            return self.folded(value).contains(&self.value);
         }
+        if self.comparison.orders()
+            && (value.iter().all(|&byte| byte == b'-')
+                || value.starts_with(b"?") && matches!(self.operand, Operand::Text))
+        {
+            return false;
+        }
+        let ordering = match self.operand.compare(value) {
+            _ if !self.comparison.orders()
+                && self.operand.tag().is_none()
+                && value.eq_ignore_ascii_case(self.value.as_bytes()) =>
+            {
+                return true;
+            }
+            _ if matches!(self.operand, Operand::Text) => Some((*self.folded(value)).cmp(&self.value)),
+            Err(Unreadable)
+                if !is_unknown(value)
+                    && (self.comparison.orders()
+                        || !matches!(self.operand, Operand::Number(_) | Operand::Round(_))) =>
+            {
+                tally(&mut locked(&self.misreadings).unreadable, &(self.decode)(value));
+                None
+            }
+            ordering => ordering.ok().flatten(),
+        };
+        ordering.is_some_and(|ordering| self.comparison.accepts(ordering))
     }
 }
 
-fn round(text: &[u8]) -> Option<Date> {
-    let mut parts = text.split(|&byte| byte == b'.').map(|part| digits::read(part).map(|(value, _)| value));
-    Some([Some(parts.next()??), parts.next().flatten(), parts.next().flatten()])
+impl fmt::Display for Condition {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sign = SIGNS.iter().find(|(_, comparison)| *comparison == self.comparison).map_or("", |(sign, _)| sign);
+        write!(out, "{}{sign}{}", self.tag, self.given)
+    }
+}
+
+impl fmt::Debug for Condition {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_tuple("Condition").field(&self.to_string()).finish()
+    }
 }

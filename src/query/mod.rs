@@ -1,12 +1,13 @@
 //! Choosing games from an archive, and decoding no more of it than that takes.
 
 mod condition;
+mod operand;
 mod position;
 mod ranges;
 mod scan;
 mod search;
 
-pub use condition::Condition;
+pub use condition::{Comparison, Condition};
 pub use position::PositionPattern;
 pub use ranges::GameRanges;
 pub use search::{Found, Games};

@@ -49,6 +49,20 @@ impl FromStr for PositionPattern {
     }
 }
 
+impl<P: Position> From<&P> for PositionPattern {
+    /// With all that a FEN would say of it.
+    fn from(position: &P) -> Self {
+        let board = position.board().clone();
+        Self {
+            views: ByColor::new_with(|mover| View::new(&board, mover)),
+            board,
+            turn: Some(position.turn()),
+            castling: Some(position.castles().castling_rights()),
+            en_passant: Some(position.legal_ep_square()),
+        }
+    }
+}
+
 impl PositionPattern {
     /// The first ply at which a game's mainline has this position.
     pub fn find_in(&self, game: &Game) -> Option<usize> {

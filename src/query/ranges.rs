@@ -1,6 +1,6 @@
 //! Game numbers such as `7,10-20,500-`.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::str::FromStr;
 
 use crate::{Error, GameNumber, Result};
@@ -12,6 +12,18 @@ pub struct GameRanges(Vec<Range<u64>>);
 impl From<GameNumber> for GameRanges {
     fn from(game: GameNumber) -> Self {
         Self(std::iter::once(game.index()..game.get()).collect())
+    }
+}
+
+impl FromIterator<GameNumber> for GameRanges {
+    fn from_iter<I: IntoIterator<Item = GameNumber>>(games: I) -> Self {
+        Self(games.into_iter().map(|game| game.index()..game.get()).collect())
+    }
+}
+
+impl From<RangeInclusive<GameNumber>> for GameRanges {
+    fn from(games: RangeInclusive<GameNumber>) -> Self {
+        Self(std::iter::once(games.start().index()..games.end().get()).filter(|range| !range.is_empty()).collect())
     }
 }
 

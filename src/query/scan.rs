@@ -4,7 +4,7 @@ use std::sync::{Mutex, OnceLock};
 
 use super::{Condition, Found, PositionPattern, Query};
 use crate::archive::Block;
-use crate::columns::{Decoder, Depth, FINAL_POSITION_TAG, Page, PageMoves, Verdict, Watch};
+use crate::columns::{Decoder, Depth, Page, PageMoves, Verdict, Watch};
 use crate::moves::Walker;
 use crate::parallel::locked;
 use crate::pgn::{Entry, Writer};
@@ -35,7 +35,7 @@ impl Watch for Sighting<'_> {
 }
 
 fn needs_moves(condition: &Condition) -> bool {
-    condition.concerns(FINAL_POSITION_TAG.as_bytes())
+    condition.depth() == Depth::Mainline
 }
 
 impl<'a> Scan<'a> {
@@ -50,8 +50,8 @@ impl<'a> Scan<'a> {
         let mut scan = Self { block, candidates, halves: None, reads, text_is_right: OnceLock::new() };
         let (by_moves, by_tags): (Vec<_>, Vec<_>) =
             query.conditions.iter().partition(|condition| needs_moves(condition));
-        if !by_tags.is_empty() {
-            scan.open(Depth::Tags, &|name| by_tags.iter().any(|condition| condition.concerns(name)))?;
+        if let Some(depth) = by_tags.iter().map(|condition| condition.depth()).max() {
+            scan.open(depth, &|name| by_tags.iter().any(|condition| condition.concerns(name)))?;
             let mut page = Page::default();
             while scan.next_columns(&mut page)? {
                 for (candidate, game) in scan.candidates[page.first..].iter_mut().zip(page.games()) {

@@ -2,7 +2,7 @@
 
 use super::scan::Scan;
 use super::{Condition, Query};
-use crate::archive::{Archive, Block};
+use crate::archive::{ArchiveRef, Block};
 use crate::columns::Page;
 use crate::pgn::Writer;
 use crate::{Game, GameNumber, Result, parallel};
@@ -35,7 +35,7 @@ self_cell::self_cell!(
 
 /// The games that a query chooses, in order. It decodes them as they are asked for, 32 at a time.
 pub struct Games<'a> {
-    archive: &'a Archive,
+    archive: &'a ArchiveRef<'a>,
     query: Query,
     /// `None` after an error.
     next_block: Option<usize>,
@@ -103,7 +103,7 @@ impl Iterator for Games<'_> {
     }
 }
 
-impl Archive {
+impl ArchiveRef<'_> {
     /// One game, with its comments.
     ///
     /// # Errors
@@ -224,6 +224,9 @@ impl Archive {
     /// # Errors
     /// As for [`Self::count`].
     pub fn has_tag_for(&self, condition: &Condition) -> Result<bool> {
+        if condition.depth() == crate::columns::Depth::Shapes {
+            return Ok(true);
+        }
         for number in (0..self.blocks()).filter(|&number| !self.games_of(number).is_empty()) {
             let block = self.block(number)?;
             if block
@@ -241,13 +244,13 @@ impl Archive {
 }
 
 impl Query {
-    fn check(&self, archive: &Archive) -> Result<()> {
+    fn check(&self, archive: &ArchiveRef) -> Result<()> {
         self.ranges.as_ref().map_or(Ok(()), |ranges| ranges.check(archive.game_count()))
     }
 
     fn run<R: Send>(
         &self,
-        archive: &Archive,
+        archive: &ArchiveRef,
         work: impl Fn(&Block) -> Result<R> + Sync,
         done: impl FnMut(R) -> Result<()>,
     ) -> Result<()> {
@@ -257,7 +260,7 @@ impl Query {
     }
 
     /// The first block from `number` on with a game in the ranges. `number` moves past it.
-    fn next_block(&self, archive: &Archive, number: &mut usize) -> Result<Option<Block>> {
+    fn next_block(&self, archive: &ArchiveRef, number: &mut usize) -> Result<Option<Block>> {
         let wanted = |games: std::ops::Range<u64>| {
             !games.is_empty() && self.ranges.as_ref().is_none_or(|ranges| ranges.within(games).next().is_some())
         };

@@ -1,0 +1,47 @@
+//! The time left on a clock, as a comment gives it.
+
+use std::time::Duration;
+
+use super::number::thousandths;
+
+/// Reads `h:mm:ss`, `m:ss` or seconds, with decimals after a point or a comma. Gives the time, how
+/// many colons it has, and what follows it.
+pub(crate) fn parse(mut text: &[u8]) -> Option<(Duration, usize, &[u8])> {
+    // Nearly every clock looks like this.
+    if let [
+        hours @ b'0'..=b'9',
+        b':',
+        a @ b'0'..=b'5',
+        b @ b'0'..=b'9',
+        b':',
+        c @ b'0'..=b'5',
+        d @ b'0'..=b'9',
+        b']',
+        ..,
+    ] = *text
+    {
+        let [hours, a, b, c, d] = [hours, a, b, c, d].map(|digit| u64::from(digit - b'0'));
+        return Some((Duration::from_secs(hours * 3600 + a * 600 + b * 60 + c * 10 + d), 2, &text[7..]));
+    }
+    let mut millis: i64 = 0;
+    for colons in 0..3 {
+        let (part, _, rest) = thousandths(text, if colons == 0 { b"." } else { b".," })?;
+        millis = millis.checked_mul(60)?.checked_add(part)?;
+        match rest {
+            [b':', next @ ..] if next.first().is_some_and(u8::is_ascii_digit) => text = next,
+            _ => return Some((Duration::from_millis(millis as u64), colons, rest)),
+        }
+    }
+    None
+}
+
+/// The argument of `tl=`: milliseconds from TCEC, or `h:mm:ss`, or seconds with an `s` from fastchess.
+pub(super) fn time_left(text: &[u8]) -> Option<Duration> {
+    let (time, colons, rest) = parse(text)?;
+    Some(if colons > 0 || rest.starts_with(b"s") { time } else { time / 1000 })
+}
+
+/// ICC's comments are a clock and nothing else.
+pub(super) fn bare(comment: &[u8]) -> Option<Duration> {
+    parse(comment).filter(|(_, colons, rest)| *colons == 2 && rest.is_empty()).map(|(time, ..)| time)
+}

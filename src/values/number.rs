@@ -1,0 +1,43 @@
+//! Numbers in text.
+
+use crate::bytes::digits;
+
+/// The number without a sign that `text` starts with, in thousandths and rounded down; how many
+/// decimals it has; and what follows it. `points` are what may start the decimals.
+pub(super) fn thousandths<'a>(text: &'a [u8], points: &[u8]) -> Option<(i64, usize, &'a [u8])> {
+    let (whole, length) = digits::read(text).or((text.first() == Some(&b'.')).then_some((0, 0)))?;
+    let places = match &text[length..] {
+        [point, rest @ ..] if points.contains(point) => rest.iter().take_while(|byte| byte.is_ascii_digit()).count(),
+        _ => 0,
+    };
+    let digit = |place: usize| if place < places { i64::from(text[length + 1 + place] - b'0') } else { 0 };
+    let end = length + places + places.min(1);
+    (end > 0).then(|| (whole * 1000 + digit(0) * 100 + digit(1) * 10 + digit(2), places, &text[end..]))
+}
+
+/// The number that is all of `text`.
+pub(crate) fn decimal(text: &[u8]) -> Option<f64> {
+    if let Some((whole, _)) = digits::read(text).filter(|&(_, length)| length == text.len()) {
+        return Some(whole as f64);
+    }
+    str::from_utf8(text)
+        .ok()
+        .filter(|text| text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.".contains(&byte)))?
+        .parse()
+        .ok()
+}
+
+/// A rating, whatever marks it as provisional or names its list: `1500?`, `(1500)`, `1850P12`, `2100 FIDE`, `2,700`.
+pub(crate) fn rating(text: &[u8]) -> Option<u32> {
+    let text = text.trim_ascii();
+    let text = &text[text.iter().take_while(|byte| b"(~*".contains(byte)).count()..];
+    let (mut rating, mut length) = digits::read(text)?;
+    if let (1, [b',' | b'.' | b' ', rest @ ..]) = (length, &text[length..])
+        && let Some((hundreds, 3)) = digits::read(rest)
+    {
+        (rating, length) = (rating * 1000 + hundreds, 5);
+    }
+    // `1500-1600` is a range, and `15??` a guess at one.
+    let is_vague = matches!(text[length..], [b'-', b'0'..=b'9', ..] | [b'?', b'?', ..]);
+    u32::try_from(rating).ok().filter(|&rating| rating < 10_000 && !is_vague)
+}
