@@ -109,3 +109,12 @@ impl Error {
         }
     }
 }
+
+impl From<Error> for io::Error {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Io(error) => error,
+            _ => Self::new(io::ErrorKind::InvalidData, error),
+        }
+    }
+}

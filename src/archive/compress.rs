@@ -8,15 +8,15 @@ use super::options::Options;
 use super::pack::pack;
 use super::summary::{Summary, Warning, WarningKind};
 use super::tally::Tally;
-use crate::{Error, Result, parallel};
+use crate::{Result, parallel};
 use std::cell::RefCell;
 use std::io::{Read, Write};
 
 /// Compresses `input`, which may itself be zstd, bzip2, gzip or an archive. Any bytes will do.
 ///
 /// # Errors
-/// [`Error::Io`]; [`Error::CutOff`] or [`Error::Damaged`] if compressed input is; and
-/// [`Error::Refused`] for a warning under [`Options::strict`].
+/// [`Io`](crate::Error::Io); [`CutOff`](crate::Error::CutOff) or [`Damaged`](crate::Error::Damaged) if
+/// compressed input is; and [`Refused`](crate::Error::Refused) for a warning under [`Options::strict`].
 pub fn compress(input: impl Read, output: impl Write, options: &Options) -> Result<Summary> {
     compress_all([Ok(Input::new(input))], output, options)
 }
@@ -62,11 +62,7 @@ pub(crate) fn write_member<'a>(
     summary
         .warnings
         .extend((failed_games > 0).then_some(Warning { file: None, kind: WarningKind::FailedCheck(failed_games) }));
-    if let Some(warning) = summary.warnings.first().filter(|_| options.strict) {
-        return Err(Error::Refused(format!(
-            "{warning}\nnothing is stored, since every warning is to count as an error"
-        )));
-    }
+    options.heed(&summary.warnings)?;
     summary.archive_bytes = writer.finish()?.0;
     Ok(summary)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::member::Blocks;
-use super::seekable::Archive;
+use super::seekable::ArchiveRef;
 use super::summary::Summary;
 use crate::columns::Part;
 use crate::{Level, Result};
@@ -50,7 +50,7 @@ pub struct Sizes {
     pub container: u64,
 }
 
-impl Archive {
+impl ArchiveRef<'_> {
     /// Reads every block and checks its trailer, but decodes no games.
     ///
     /// # Errors

@@ -10,7 +10,7 @@ use super::{Settings, Version};
 use crate::{Error, Result};
 
 pub(super) struct MemberWriter<W> {
-    out: W,
+    pub(super) out: W,
     index: Index,
     /// Held back until it is known whether it is the last.
     latest: Option<Block>,
@@ -58,7 +58,7 @@ impl<W: Write> MemberWriter<W> {
     }
 
     /// Ends the member, and gives its size and where its first block starts.
-    pub(super) fn finish(mut self) -> Result<(u64, u64)> {
+    pub(super) fn finish(&mut self) -> Result<(u64, u64)> {
         if let Some(last) = self.latest.take() {
             self.write(last, Kind::LastBlock)?;
         }

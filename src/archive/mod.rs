@@ -1,10 +1,12 @@
 //! The container: members of frames, each frame a block, an index or recovery data.
 //! `docs/format.md` gives it to the byte.
 
+mod adaptors;
 mod batches;
 mod check;
 mod compress;
 mod decompress;
+mod pgn_games;
 mod restore;
 mod tally;
 mod v1;
@@ -36,12 +38,14 @@ pub(crate) use v1::settings::Settings;
 use v1::settings::Version;
 use v1::{block, frame, index, parity, pending, trailer};
 
+pub use adaptors::{Compressor, Decompressor};
 pub use info::{Info, Sizes};
 pub use input::Input;
 pub(crate) use input::Source;
 pub use options::Options;
+pub use pgn_games::PgnGames;
 pub use salvage::{Diagnosis, Loss, Salvage, diagnose, salvage};
-pub use seekable::Archive;
+pub use seekable::{Archive, ArchiveRef};
 pub use summary::{Summary, Warning};
 
 /// The version of the format that this library writes, and the latest that it reads.

@@ -1,7 +1,7 @@
 //! How to compress.
 
 use super::Settings;
-use crate::Level;
+use crate::{Error, Level, Result, Warning};
 
 /// How to compress. The default is [`Level::Default`] on all cores, without recovery data.
 #[derive(Clone, Debug)]
@@ -79,6 +79,13 @@ impl Options {
     #[must_use]
     pub fn check(self, check: bool) -> Self {
         Self { check, ..self }
+    }
+
+    pub(super) fn heed(&self, warnings: &[Warning]) -> Result<()> {
+        let refusal = |warning| {
+            Err(Error::Refused(format!("{warning}\nnothing is stored, since every warning is to count as an error")))
+        };
+        warnings.first().filter(|_| self.strict).map_or(Ok(()), refusal)
     }
 
     pub(super) fn block_bytes(&self, level: Level) -> usize {

@@ -99,7 +99,7 @@ fn shares(mut chunks: &[Chunk]) -> Vec<&[Chunk]> {
 
 /// Some of a chunk's text, and its game unless it holds none.
 type Part = (Range<usize>, Option<Entry>);
-fn read(chunk: &Chunk, fitter: &mut Fitter) -> (Findings, Vec<Part>) {
+pub(super) fn read(chunk: &Chunk, fitter: &mut Fitter) -> (Findings, Vec<Part>) {
     let text = chunk.text.as_slice();
     let line_end = if memchr::memchr(b'\n', text).is_some() { b'\n' } else { b'\r' };
     let lines = |text| memchr_iter(line_end, text).count() as u64;

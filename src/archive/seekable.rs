@@ -3,30 +3,62 @@
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 
-use std::sync::{Mutex, PoisonError};
+use crate::parallel::locked;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Mutex;
 
 use super::block::Block;
 use super::index::Listing;
 use super::seek::{not_listed, read_block, read_indices};
 use crate::{Error, Result};
 
-pub(super) trait ReadSeek: Read + Seek + Send {}
-impl<T: Read + Seek + Send> ReadSeek for T {}
+pub(super) trait ReadSeek: Read + Seek {}
+
+impl<T: Read + Seek> ReadSeek for T {}
+
+/// A reader that threads take turns at.
+trait SharedReader: Send + Sync + UnwindSafe + RefUnwindSafe {
+    fn lend(&self, to: &mut dyn FnMut(&mut dyn ReadSeek));
+}
+
+impl<R: Read + Seek + Send> SharedReader for Mutex<R> {
+    fn lend(&self, to: &mut dyn FnMut(&mut dyn ReadSeek)) {
+        to(&mut *locked(self));
+    }
+}
+
+/// An open archive that owns its reader. [`ArchiveRef`] has its other methods.
+pub type Archive = ArchiveRef<'static>;
 
 /// An open archive. Reading a game decodes part of one block, however large the archive is.
-pub struct Archive {
-    file: Mutex<Box<dyn ReadSeek>>,
+pub struct ArchiveRef<'a> {
+    file: Box<dyn SharedReader + 'a>,
     /// Each block, with its offset in the file, and how many games come before it.
     blocks: Vec<(Listing, u64)>,
     games: u64,
 }
 
-impl Archive {
+impl<'a> ArchiveRef<'a> {
+    /// Opens an archive in memory, without copying it.
+    ///
+    /// ```
+    /// let mut bytes = Vec::new();
+    /// plypack::compress(&b"1. e4 *\n"[..], &mut bytes, &Default::default())?;
+    /// assert_eq!(plypack::ArchiveRef::from_slice(&bytes)?.game_count(), 1);
+    /// # Ok::<(), plypack::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Self::from_reader`].
+    pub fn from_slice(bytes: &'a [u8]) -> Result<Self> {
+        Self::from_reader(std::io::Cursor::new(bytes))
+    }
+
     /// Opens an archive that is all of `reader`, such as a [`std::io::Cursor`].
     ///
     /// # Errors
     /// [`Error::NotAnArchive`], [`Error::Damaged`], [`Error::Newer`] or [`Error::Io`].
-    pub fn from_reader(mut reader: impl Read + Seek + Send + 'static) -> Result<Self> {
+    pub fn from_reader(mut reader: impl Read + Seek + Send + 'a) -> Result<Self> {
         let length = Some(reader.seek(SeekFrom::End(0))?).filter(|&length| length > 0).ok_or(Error::NotAnArchive)?;
         let (mut blocks, mut games) = (Vec::new(), 0);
         for (start, index) in read_indices(&mut reader, 0..length)?.0 {
@@ -35,7 +67,7 @@ impl Archive {
                 games += listing.games;
             }
         }
-        Ok(Self { file: Mutex::new(Box::new(reader)), blocks, games })
+        Ok(Self { file: Box::new(Mutex::new(reader)), blocks, games })
     }
 
     /// How many games it holds.
@@ -53,15 +85,16 @@ impl Archive {
         first..first + listing.games
     }
 
-    pub(super) fn read_at<T>(&self, offset: u64, read: impl FnOnce(&mut Box<dyn ReadSeek>) -> Result<T>) -> Result<T> {
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::Start(offset))?;
-        read(&mut file)
+    pub(super) fn read_at<T>(&self, offset: u64, read: impl Fn(&mut dyn ReadSeek) -> Result<T>) -> Result<T> {
+        let mut result = Err(Error::Cancelled);
+        self.file
+            .lend(&mut |file| result = file.seek(SeekFrom::Start(offset)).map_err(Error::Io).and_then(|_| read(file)));
+        result
     }
 
     pub(crate) fn block(&self, number: usize) -> Result<Block> {
         let (listing, first_index) = self.blocks[number];
-        let block = self.read_at(listing.offset, |file| read_block(file, listing.offset))?;
+        let block = self.read_at(listing.offset, |mut file| read_block(&mut file, listing.offset))?;
         if Listing::of(&block, listing.offset) != listing {
             return Err(not_listed(listing.offset));
         }

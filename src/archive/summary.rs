@@ -24,6 +24,8 @@ pub struct Summary {
     pub archive_bytes: u64,
     /// The bytes spent on moves, with game lengths and variations.
     pub move_bytes: u64,
+    /// The part of that which is spent on mainlines and their lengths.
+    pub mainline_bytes: u64,
     /// What was odd about the input. All of it is stored exactly nonetheless.
     pub warnings: Vec<Warning>,
 }
@@ -35,6 +37,7 @@ impl Summary {
         self.unread_games += block.unread_games;
         self.pgn_bytes += block.text_bytes as u64;
         let columns = (block.games > 0).then(|| block.columns().ok()).flatten();
+        self.mainline_bytes += columns.as_ref().map_or(0, |columns| columns.mainline_bytes() as u64);
         self.move_bytes += columns.map_or(0, |columns| columns.bytes_of(Part::Moves) as u64);
     }
 }
@@ -61,9 +64,21 @@ pub(crate) enum WarningKind {
     Padding(u64),
     UnfinishedAppend,
     IgnoredSidecar(PathBuf),
+    /// A test, how many values it could not read, and one of them.
+    UnreadValues(String, u64, String),
+    /// The same for values in another encoding.
+    OtherEncoding(String, u64, String),
 }
 
 impl Warning {
+    pub(crate) fn new(kind: WarningKind) -> Self {
+        Self { file: None, kind }
+    }
+
+    /// Whether it is about text that is not in the encoding that it was read in.
+    pub fn is_about_encoding(&self) -> bool {
+        matches!(self.kind, WarningKind::OtherEncoding(..))
+    }
     pub(crate) fn about(file: &Path, kind: WarningKind) -> Self {
         Self { file: Some(file.to_owned()), kind }
     }
@@ -103,6 +118,14 @@ impl fmt::Display for Warning {
             WarningKind::Padding(bytes) => write!(
                 out,
                 "{bytes} zero bytes follow the archive, and are taken as padding; if they overwrote games, those are gone"
+            ),
+            WarningKind::UnreadValues(test, count, example) => write!(
+                out,
+                "the test {test} could not read {count} of the values, such as {example:?}, and they do not match"
+            ),
+            WarningKind::OtherEncoding(test, count, example) => write!(
+                out,
+                "the test {test} met text in another encoding in {count} of the values, such as {example:?}"
             ),
             WarningKind::UnfinishedAppend => {
                 write!(out, "an append was interrupted or is under way; its games are left out")

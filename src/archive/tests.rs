@@ -256,12 +256,10 @@ fn optional_streams_and_frames_are_skipped_and_others_ask_for_an_upgrade() {
         let back = block.text();
         assert!(if is_known { back.unwrap().0 == text } else { matches!(back, Err(Error::Newer(_))) });
     }
-    let (block, index) = (frames(&archive)[0].clone(), &frames(&archive)[1]);
-    let mut index = super::index::Index::parse(
-        super::Version::LATEST,
-        &frame::read(&mut index.as_slice(), 1).unwrap().unwrap().payload,
-    )
-    .unwrap();
+    let (block, index) = (frames(&archive)[0].to_vec(), frames(&archive)[1]);
+    let mut index =
+        super::index::Index::parse(super::Version::LATEST, &frame::read(&mut &*index, 1).unwrap().unwrap().payload)
+            .unwrap();
     let mut longer = block;
     frame::write(super::Version::LATEST, Kind::Optional, b"from a later version", &mut longer);
     index.member_bytes = longer.len() as u64;

@@ -1,0 +1,186 @@
+//! Compressing as a writer and restoring as a reader, for code that is built around those.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, Cursor, Read, Write};
+
+use super::member::{Blocks, MemberWriter};
+use super::pack::pack;
+use super::summary::{Warning, WarningKind};
+use super::tally::Tally;
+use super::{Options, Settings, Summary};
+use crate::pgn::{Chunk, Chunker, blank_line_after};
+use crate::{Error, Game, Result, parallel};
+
+/// Compresses what is written to it, as [`compress`](crate::compress) does with [`Options::raw`].
+/// It holds text back until it has a full block, also when it is flushed. Without [`Self::finish`]
+/// the archive is cut off.
+///
+/// ```
+/// use std::io::{Read, Write};
+///
+/// let mut compressor = plypack::Compressor::new(Vec::new(), &Default::default());
+/// compressor.write_all(b"1. e4 e5 *\n")?;
+/// compressor.write_game(&plypack::Game::from_pgn(b"d4 d5")?)?;
+/// let (archive, summary) = compressor.finish()?;
+/// assert_eq!(summary.games, 2);
+///
+/// let mut text = String::new();
+/// plypack::Decompressor::new(archive.as_slice()).read_to_string(&mut text)?;
+/// assert_eq!(text, "1. e4 e5 *\n\n1. d4 d5 *\n\n");
+/// # Ok::<(), plypack::Error>(())
+/// ```
+pub struct Compressor<W> {
+    writer: MemberWriter<W>,
+    chunker: Chunker<VecDeque<u8>>,
+    /// The chunks of the next block.
+    batch: Vec<Chunk>,
+    /// The last bytes that were written.
+    tail: Vec<u8>,
+    options: Options,
+    settings: Settings,
+    tally: Tally,
+    summary: Summary,
+    failed_games: u64,
+    /// Whether an error has cost a block.
+    is_broken: bool,
+}
+
+impl<W: Write> Compressor<W> {
+    /// Starts an archive.
+    pub fn new(output: W, options: &Options) -> Self {
+        let (settings, (batch, tail, tally, summary)) = (options.settings(None), Default::default());
+        let (writer, chunker) = (
+            MemberWriter::new(output, settings),
+            Chunker::new(VecDeque::new(), options.block_bytes.min(options.chunk_bytes)),
+        );
+        Self {
+            writer,
+            chunker,
+            batch,
+            tail,
+            options: options.clone(),
+            settings,
+            tally,
+            summary,
+            failed_games: 0,
+            is_broken: false,
+        }
+    }
+
+    /// Adds a game in PGN's export format, with its comments and variations.
+    ///
+    /// # Errors
+    /// [`Error::Io`].
+    pub fn write_game(&mut self, game: &Game) -> Result<()> {
+        self.add(blank_line_after(&self.tail))?;
+        self.add(&game.to_pgn())
+    }
+
+    pub(crate) fn add(&mut self, bytes: &[u8]) -> Result<()> {
+        const TAIL_BYTES: usize = 16;
+        self.tail.extend(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
+        self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
+        self.chunker.input.extend(bytes);
+        self.take_chunks(Chunker::<()>::MOST_READ_BYTES)
+    }
+
+    /// Takes chunks as long as `kept` bytes wait, so that the chunker never takes a pause for the end.
+    fn take_chunks(&mut self, kept: usize) -> Result<()> {
+        if self.is_broken {
+            return Err(Error::Refused("an earlier write failed, so the archive cannot be finished".to_owned()));
+        }
+        let block_bytes = self.options.block_bytes(self.settings.level());
+        while self.chunker.input.len() >= kept
+            && let Some(chunk) = self.chunker.next_chunk()?
+        {
+            if self.batch.iter().chain([&chunk]).map(|chunk| chunk.text.len()).sum::<usize>() > block_bytes {
+                self.write_batch()?;
+            }
+            self.batch.push(chunk);
+        }
+        Ok(())
+    }
+
+    fn write_batch(&mut self) -> Result<()> {
+        let Self { writer, tally, summary, failed_games, options, settings, .. } = self;
+        let mut batch = Some(std::mem::take(&mut self.batch)).filter(|batch| !batch.is_empty());
+        let written = parallel::in_order(
+            options.threads,
+            || Ok(batch.take()),
+            |chunks| pack(chunks, *settings, options.check),
+            |packed| {
+                *failed_games += packed.failed_games;
+                packed.findings.into_iter().for_each(|findings| tally.add(findings));
+                packed.blocks.into_iter().inspect(|block| summary.count(block)).try_for_each(|block| writer.push(block))
+            },
+        );
+        written.inspect_err(|_| self.is_broken = true)
+    }
+
+    /// Writes the rest, and gives the output back.
+    ///
+    /// # Errors
+    /// [`Error::Io`], and [`Error::Refused`] for a warning under [`Options::strict`].
+    pub fn finish(mut self) -> Result<(W, Summary)> {
+        self.take_chunks(0)?;
+        self.write_batch()?;
+        let failed = (self.failed_games > 0).then(|| Warning::new(WarningKind::FailedCheck(self.failed_games)));
+        self.summary.warnings = self.tally.warnings().chain(failed).collect();
+        self.options.heed(&self.summary.warnings)?;
+        self.summary.archive_bytes = self.writer.finish()?.0;
+        Ok((self.writer.out, self.summary))
+    }
+}
+
+impl<W: Write> Write for Compressor<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        // So much at a time keeps a large write from being copied whole.
+        let bytes = &bytes[..bytes.len().min(1 << 20)];
+        self.add(bytes).map(|()| bytes.len()).map_err(Into::into)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.out.flush()
+    }
+}
+
+/// Reads the text of an archive, a block at a time, on this thread. [`Compressor`] has an example.
+/// Damage is an error of the kind `InvalidData` that holds the [`Error`], and no text follows it.
+pub struct Decompressor<R> {
+    /// `None` after an error.
+    blocks: Option<Blocks<R>>,
+    text: Cursor<Vec<u8>>,
+}
+
+impl<R: Read> Decompressor<R> {
+    /// Starts reading.
+    pub fn new(input: R) -> Self {
+        Self { blocks: Some(Blocks::new(input)), text: Cursor::default() }
+    }
+}
+
+impl<R: Read> BufRead for Decompressor<R> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        while self.text.fill_buf()?.is_empty() {
+            let mut blocks =
+                self.blocks.take().ok_or_else(|| Error::damaged("the archive could not be read further"))?;
+            let text = blocks.next_block()?.map(|block| block.text()).transpose()?;
+            self.blocks = Some(blocks);
+            let Some((text, _)) = text else { break };
+            self.text = Cursor::new(text);
+        }
+        self.text.fill_buf()
+    }
+
+    fn consume(&mut self, bytes: usize) {
+        self.text.consume(bytes);
+    }
+}
+
+impl<R: Read> Read for Decompressor<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.fill_buf()?.read(buffer)?;
+        self.consume(length);
+        Ok(length)
+    }
+}
