@@ -6,7 +6,7 @@ mod terminal;
 use shakmaty::fen::Fen;
 use shakmaty::san::SanPlus;
 use shakmaty::variant::VariantPosition;
-use shakmaty::{Bitboard, ByColor, Color, EnPassantMode, Move, Position, Role};
+use shakmaty::{Bitboard, ByColor, Color, EnPassantMode, Move, Position, Role, Square};
 
 use crate::{Error, Game, Result};
 
@@ -19,6 +19,8 @@ pub struct Diagram {
     /// Each with title and rating, free of control characters.
     players: ByColor<String>,
     caption: String,
+    /// The side at the bottom.
+    near: Color,
 }
 
 impl Diagram {
@@ -46,7 +48,24 @@ impl Diagram {
         } else if !position.legal_moves().is_empty() {
             caption += &format!(", {} to move", position.turn().fold_wb("White", "Black"));
         }
-        Ok(Self { players: ByColor::new_with(|color| player(game, color)), position, changed, caption })
+        Ok(Self {
+            players: ByColor::new_with(|color| player(game, color)),
+            position,
+            changed,
+            caption,
+            near: Color::White,
+        })
+    }
+
+    /// Turns the board, so that the other side is at the bottom.
+    #[must_use]
+    pub fn flipped(self) -> Self {
+        Self { near: !self.near, ..self }
+    }
+
+    /// The square that is drawn where `place` is with White at the bottom, or the other way round.
+    fn turned(&self, place: Square) -> Square {
+        self.near.fold_wb(place, place.rotate_180())
     }
 
     /// The position as a FEN.
@@ -66,7 +85,7 @@ impl Diagram {
     }
 }
 
-fn squares(played: Move, mover: Color) -> [Option<shakmaty::Square>; 2] {
+fn squares(played: Move, mover: Color) -> [Option<Square>; 2] {
     [played.from(), Some(played.castling_side().map_or(played.to(), |side| side.king_to(mover)))]
 }
 

@@ -1,6 +1,6 @@
 //! A board as SVG. The pieces are paths, so they need no font.
 
-use shakmaty::{Color, File, Position, Rank, Role, Square};
+use shakmaty::{File, Position, Rank, Role, Square};
 
 use super::Diagram;
 
@@ -56,7 +56,8 @@ impl Diagram {
             bottom + 82
         );
         for square in Square::ALL {
-            let (x, y) = (LEFT + square.file() as u32 * SQUARE, bottom - (square.rank() as u32 + 1) * SQUARE);
+            let place = self.turned(square);
+            let (x, y) = (LEFT + place.file() as u32 * SQUARE, bottom - (place.rank() as u32 + 1) * SQUARE);
             let piece = self.position.board().piece_at(square);
             let checked = piece == Some(self.position.turn().king()) && self.position.is_check();
             let fill = if checked {
@@ -76,10 +77,11 @@ impl Diagram {
         }
         let small = "font-size=\"12\" fill=\"#777\" text-anchor=\"middle\"";
         for (step, (file, rank)) in (0..).zip(File::ALL.into_iter().zip(Rank::ALL)) {
+            let (file, rank) = self.turned(Square::from_coords(file, rank)).coords();
             svg += &text(LEFT + step * SQUARE + SQUARE / 2, bottom + 16, small, &file.to_string());
             svg += &text(LEFT / 2, bottom - step * SQUARE - SQUARE / 2 + 4, small, &rank.to_string());
         }
-        for (color, y) in [(Color::Black, TOP - 16), (Color::White, bottom + 42)] {
+        for (color, y) in [(!self.near, TOP - 16), (self.near, bottom + 42)] {
             svg += &format!(
                 "<circle cx=\"{}\" cy=\"{}\" r=\"6\" fill=\"{}\" stroke=\"#1c1c1c\"/>\n",
                 LEFT + 7,

@@ -1,6 +1,6 @@
 //! A board in characters.
 
-use shakmaty::{Color, File, Position, Rank, Square};
+use shakmaty::{File, Position, Rank, Square};
 
 use super::Diagram;
 
@@ -11,10 +11,11 @@ impl Diagram {
     /// Lines for a terminal. With `colour` they hold chess symbols on coloured squares; without,
     /// letters, with brackets around the last move.
     pub fn text(&self, colour: bool) -> String {
-        let mut text = format!("   {}\n", self.label(Color::Black));
+        let mut text = format!("   {}\n", self.label(!self.near));
         for rank in Rank::ALL.into_iter().rev() {
-            text += &format!("{rank} ");
-            for square in File::ALL.map(|file| Square::from_coords(file, rank)) {
+            let squares = File::ALL.map(|file| self.turned(Square::from_coords(file, rank)));
+            text += &format!("{} ", squares[0].rank());
+            for square in squares {
                 let (piece, changed) = (self.position.board().piece_at(square), self.changed.contains(square));
                 text += &if colour {
                     let background = BACKGROUNDS[usize::from(changed)][usize::from(square.is_light())];
@@ -31,6 +32,7 @@ impl Diagram {
             }
             text = text.trim_end().to_owned() + "\n";
         }
-        text + &format!("   a  b  c  d  e  f  g  h\n   {}\n   {}\n", self.label(Color::White), self.caption)
+        let files = self.near.fold_wb("a  b  c  d  e  f  g  h", "h  g  f  e  d  c  b  a");
+        text + &format!("   {files}\n   {}\n   {}\n", self.label(self.near), self.caption)
     }
 }

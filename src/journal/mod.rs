@@ -113,7 +113,10 @@ impl Journal {
         bytes.truncate(bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1));
         let text = String::from_utf8_lossy(&bytes);
         let (recorder, commit) = match replay(&text, &self.path) {
-            Ok((recorder, commit)) if commit.is_some() || !options.discard && recorder.moves().len() > 0 => {
+            Ok((recorder, commit))
+                if commit.is_some()
+                    || !options.discard && (recorder.moves().len() > 0 || !recorder.movetext().is_empty()) =>
+            {
                 (recorder, commit)
             }
             Err(error) if !options.discard => return Err(error),
@@ -158,8 +161,9 @@ impl Journal {
         std::mem::take(&mut self.saved)
     }
 
-    /// Takes moves in SAN or UCI, move numbers, `undo` and results. A result adds the game to the
-    /// archive and starts the next.
+    /// Takes moves in SAN or UCI, move numbers, comments in braces, `clock 4:59`, `undo`, results,
+    /// `draw`, and `resign` for the side to move. A result adds the game to the archive
+    /// and starts the next.
     ///
     /// # Errors
     /// [`Error::IllegalMove`] or [`Error::Refused`] for a word that does not fit, and as for
@@ -178,6 +182,11 @@ impl Journal {
                 }
                 Command::Undo => self.write("undo\n").map(|()| _ = self.recorder.undo())?,
                 Command::Result(marker) => self.commit(marker.name(), None)?,
+                Command::Comment(text) => {
+                    self.recorder.comment(&text)?;
+                    let line = self.recorder.comments().last().map(|(_, text)| format!("comment {text}\n"));
+                    self.write(&line.unwrap_or_default()).inspect_err(|_| _ = self.recorder.comments().pop())?;
+                }
                 Command::Nothing => {}
             }
         }

@@ -1,13 +1,28 @@
 //! Takes a game move by move.
 
+use std::time::Duration;
+
 use shakmaty::variant::VariantPosition;
 use shakmaty::{Move, Position};
 
 use super::refusal::{self, refusal};
 use super::tags::GivenTags;
-use crate::game::{Cause, Game, MAX_ITEMS, Ply, TerminationMarker};
+use crate::game::{Annotation, AnnotationKind, Cause, Game, GameResult, MAX_ITEMS, Ply, TerminationMarker};
 use crate::pgn::Written;
 use crate::{Error, Result};
+
+const MOST_COMMENT_BYTES: usize = 1 << 16;
+
+pub(super) fn clock_comment(left: Duration) -> String {
+    let (seconds, fraction) = (left.as_secs(), format!(".{:03}", left.subsec_millis()));
+    format!(
+        "[%clk {}:{:02}:{:02}{}]",
+        seconds / 3600,
+        seconds / 60 % 60,
+        seconds % 60,
+        fraction.trim_end_matches('0').trim_end_matches('.')
+    )
+}
 
 /// Why the rules let a game go no further.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +51,8 @@ pub struct Ending {
 pub struct Recorder {
     tags: GivenTags,
     plies: Vec<Ply>,
+    /// Each with the number of plies before it.
+    comments: Vec<(usize, String)>,
     /// The position before each ply.
     earlier: Vec<VariantPosition>,
     position: VariantPosition,
@@ -56,7 +73,7 @@ impl Recorder {
         for (name, value) in tags {
             recorder.tags.set(name.into(), value.into())?;
         }
-        let mut game = recorder.game(TerminationMarker::Unfinished);
+        let mut game = recorder.game(GameResult::Unfinished);
         recorder.position = game.start().map_err(|cause| {
             game.problem = Some((cause, 0));
             Error::Invalid(game.problem().map(|problem| problem.to_string()).unwrap_or_default())
@@ -124,9 +141,69 @@ impl Recorder {
         Ok(())
     }
 
-    /// Takes back the last move. False if there is none.
+    /// Adds a comment after the last move. Line breaks become blanks.
+    ///
+    /// ```
+    /// let mut recorder = plypack::Recorder::with_tags([("White", "Anna")])?;
+    /// recorder.push("e4")?;
+    /// recorder.clock(std::time::Duration::from_millis(179_500))?;
+    /// recorder.comment("Best by test")?;
+    /// let pgn = recorder.finish("*")?.to_pgn();
+    /// assert!(pgn.ends_with(b"1. e4 {[%clk 0:02:59.5]} {Best by test} *\n\n"));
+    /// # Ok::<(), plypack::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Refused`] if it holds a brace or a control character, which a comment of PGN cannot.
+    pub fn comment(&mut self, text: &str) -> Result<()> {
+        let text = text.replace("\r\n", " ").replace(['\n', '\r', '\t'], " ");
+        if text.contains(|letter: char| letter.is_control() || "{}".contains(letter)) {
+            return Err(Error::Refused("a comment cannot hold a brace or a control character".to_owned()));
+        }
+        if self.comments.len() >= MAX_ITEMS / 4 || text.len() > MOST_COMMENT_BYTES {
+            return Err(Error::Refused(format!(
+                "a recorded game has at most {} comments of {MOST_COMMENT_BYTES} bytes",
+                MAX_ITEMS / 4
+            )));
+        }
+        self.comments.push((self.plies.len(), text));
+        Ok(())
+    }
+
+    /// Says how much time the player of the last move has left.
+    ///
+    /// # Errors
+    /// [`Error::Refused`] if the game has as many comments as it may.
+    pub fn clock(&mut self, left: Duration) -> Result<()> {
+        self.comment(&clock_comment(left))
+    }
+
+    pub(crate) fn comments(&mut self) -> &mut Vec<(usize, String)> {
+        &mut self.comments
+    }
+
+    /// Why a player may claim a draw here: `threefold repetition` or `the fifty-move rule`.
+    pub fn claim(&self) -> Option<&'static str> {
+        let reversible = self.earlier.iter().rev().take(self.position.halfmoves() as usize).take(100);
+        let repeated = reversible.filter(|earlier| **earlier == self.position).count() >= 2;
+        let reason = if repeated {
+            Some("threefold repetition")
+        } else {
+            (self.position.halfmoves() >= 100).then_some("the fifty-move rule")
+        };
+        reason.filter(|_| self.ending().is_none())
+    }
+
+    /// The moves and comments so far, in lines of at most 79 columns.
+    pub fn movetext(&self) -> String {
+        let game = Game { tags: Vec::new(), ..self.game(GameResult::Unfinished) };
+        String::from_utf8_lossy(&game.to_pgn()).trim_end().trim_end_matches('*').trim_end().to_owned()
+    }
+
+    /// Takes back the last move, with the comments after it. False if there is none.
     pub fn undo(&mut self) -> bool {
         self.plies.pop();
+        while self.comments.pop_if(|(after, _)| *after > self.plies.len()).is_some() {}
         self.earlier.pop().map(|position| self.position = position).is_some()
     }
 
@@ -150,13 +227,10 @@ impl Recorder {
     /// # Errors
     /// [`Error::Invalid`] if that is no result, and [`Error::Refused`] if the board shows another.
     pub fn finish(&self, result: &str) -> Result<Game> {
-        let marker = TerminationMarker::parse(result.as_bytes()).filter(|&(_, length)| length == result.len());
+        let marker = GameResult::parse(result.as_bytes()).filter(|&(_, length)| length == result.len());
         let (marker, _) = marker
             .ok_or_else(|| Error::Invalid(format!("{result:?} is not a result: those are 1-0, 0-1, 1/2-1/2 and *")))?;
-        match self
-            .ending()
-            .filter(|_| self.position.legal_moves().is_empty() && marker != TerminationMarker::Unfinished)
-        {
+        match self.ending().filter(|_| self.position.legal_moves().is_empty() && marker != GameResult::Unfinished) {
             Some(Ending { result: right, reason }) if right != marker.name() => {
                 Err(Error::Refused(format!("the result cannot be {result}: it is {right} by {reason}")))
             }
@@ -164,8 +238,12 @@ impl Recorder {
         }
     }
 
-    fn game(&self, marker: TerminationMarker) -> Game {
-        let mut game = Game { plies: self.plies.clone(), marker, ..Game::default() };
+    fn game(&self, result: GameResult) -> Game {
+        let mut game = Game { plies: self.plies.clone(), marker: TerminationMarker::Given(result), ..Game::default() };
+        for (after, text) in &self.comments {
+            let kind = AnnotationKind::Comment(game.store(text.as_bytes()));
+            game.annotations.push(Annotation { after: *after as u32, kind });
+        }
         self.tags.add_to(&mut game);
         game.read_start();
         game

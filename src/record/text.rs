@@ -31,10 +31,11 @@ impl Game {
                 _ if marker.is_some() => return Err(one_only()),
                 Command::Move(played) => recorder.play(played)?,
                 Command::Undo => drop(recorder.undo()),
-                Command::Result(found) => marker = Some(found),
+                Command::Result(found) => marker = Some(TerminationMarker::Given(found)),
+                Command::Comment(text) => recorder.comment(&text)?,
             }
         }
-        Ok(Self { tags: Vec::new(), marker: marker.unwrap_or(TerminationMarker::Unfinished), ..recorder.finish("*")? })
+        Ok(Self { tags: Vec::new(), marker: marker.unwrap_or(TerminationMarker::UNFINISHED), ..recorder.finish("*")? })
     }
 
     /// The game in PGN's export format, with a blank line after it. For a stored game's original
@@ -46,7 +47,7 @@ impl Game {
             game.plies.iter_mut().for_each(|ply| *ply = Ply::play(&mut position, ply.played).unwrap_or(*ply));
         }
         game.marker =
-            if game.marker == TerminationMarker::Missing { TerminationMarker::Unfinished } else { game.marker };
+            if game.marker == TerminationMarker::Missing { TerminationMarker::UNFINISHED } else { game.marker };
         let mut text = Vec::new();
         Writer::default().write(&game, &Layout { style: Style::wrapped(), patches: Vec::new() }, &mut text);
         text

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use encoding_rs::Encoding;
-use plypack::{Archive, Condition, Found, GameNumber, GameRanges, PositionPattern, Query, Result};
+use plypack::{Archive, Condition, Found, GameNumber, GameRanges, PositionPattern, Problem, Query, Result};
 
 use crate::console::Console;
 use crate::{damage, json, output};
@@ -58,6 +58,8 @@ struct Rendered {
     parting: &'static [u8],
     /// The first game with text in another encoding.
     misfit: Option<GameNumber>,
+    /// The games whose moves are not all there.
+    cut_short: Vec<GameNumber>,
 }
 
 fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
@@ -82,10 +84,21 @@ impl Cat {
                 );
             }
             if self.count {
-                Ok(writeln!(output::stdout(), "{}", archive.count(&query)?)?)
+                writeln!(output::stdout(), "{}", archive.count(&query)?)?;
             } else {
-                self.print(archive, query, console)
+                self.print(archive, query, console)?;
             }
+            for warning in self.conditions.iter().flat_map(Condition::warnings) {
+                console.warn(format_args!(
+                    "{warning}{}",
+                    if warning.is_about_encoding() {
+                        "; name it with --encoding, such as --encoding latin1"
+                    } else {
+                        ""
+                    }
+                ));
+            }
+            Ok(())
         })
     }
 
@@ -96,7 +109,7 @@ impl Cat {
             Format::Uci => query.mainline_only().only_tags([""; 0]),
         };
         let on_terminal = io::stdout().is_terminal();
-        let render = |Rendered { text, parting, misfit }: &mut Rendered, found: &Found| {
+        let render = |Rendered { text, parting, misfit, cut_short }: &mut Rendered, found: &Found| {
             text.extend_from_slice(parting);
             match self.format {
                 Format::Pgn => {
@@ -109,11 +122,14 @@ impl Cat {
                 Format::Uci => {
                     json::write_uci(&found.game, b" ", text);
                     text.push(b'\n');
+                    cut_short.extend(found.game.problem().filter(Problem::cuts_mainline).map(|_| found.number));
                 }
             }
         };
         let (mut out, mut parting, mut warned) = (BufWriter::with_capacity(1 << 16, output::stdout()), &b""[..], false);
-        archive.fold(&query, render, |Rendered { mut text, parting: next_parting, misfit }| {
+        let (mut first_cut, mut cut) = (None, 0);
+        archive.fold(&query, render, |Rendered { mut text, parting: next_parting, misfit, cut_short }| {
+(first_cut, cut) = (first_cut.or(cut_short.first().copied()), cut + cut_short.len() as u64);
 if let Some(number) = misfit && !std::mem::replace(&mut warned, true) {
 let encoding = self.encoding.name();
 console.warn(format_args!("game {number} has text that is not {encoding}; name its encoding with --encoding, such as --encoding latin1"));
@@ -127,6 +143,9 @@ text = crate::console::harmless(decoded).into_bytes();
 }
 Ok(out.write_all(&text)?)
 })?;
+        if let Some(first) = first_cut {
+            console.warn(format_args!("{} could not be read to the end and so cut short, first game {first}; --format jsonl gives each problem", crate::console::games(cut)));
+        }
         Ok(out.flush()?)
     }
 }

@@ -64,7 +64,7 @@ pub fn describe(summary: &Summary) -> String {
     if summary.plies == 0 {
         sizes
     } else {
-        format!("{sizes}, moves {:.2} bits per ply", summary.move_bytes as f64 * 8.0 / summary.plies as f64)
+        format!("{sizes}, moves {:.2} bits per ply", summary.mainline_bytes as f64 * 8.0 / summary.plies as f64)
     }
 }
 

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use encoding_rs::Encoding;
+use plypack::shakmaty::EnPassantMode;
 use plypack::shakmaty::fen::Fen;
 use plypack::shakmaty::uci::UciMove;
-use plypack::shakmaty::{CastlingMode, EnPassantMode, Position};
 use plypack::{Found, Game};
 use serde_json::Value;
 
@@ -14,7 +14,7 @@ const FEW_TAGS: usize = 32;
 
 /// Castling is the king's move in ordinary chess, and the king taking its rook in Chess960.
 pub fn write_uci(game: &Game, between: &[u8], out: &mut Vec<u8>) {
-    let mode = game.position(0).map_or(CastlingMode::Standard, |start| start.castles().mode());
+    let mode = game.castling_mode();
     for (index, played) in game.moves().enumerate() {
         between.iter().filter(|_| index > 0).for_each(|&byte| out.push(byte));
         match played.map_or(UciMove::Null, |played| played.to_uci(mode)) {
@@ -43,29 +43,25 @@ fn write_string(bytes: &[u8], encoding: &'static Encoding, out: &mut Vec<u8>) ->
     misfit
 }
 
-/// A list with a null for each ply without a reading, or null if there is none at all.
+/// A list with a null for each ply without a reading, or null if the game has none of their kind.
 fn write_readings<T>(
     name: &str,
-    readings: impl IntoIterator<Item = Option<T>>,
+    any: bool,
+    readings: impl Iterator<Item = Option<T>>,
     out: &mut Vec<u8>,
     write: impl Fn(T, &mut Vec<u8>),
 ) {
     out.extend_from_slice(name.as_bytes());
-    let (start, mut unknown) = (out.len(), 0);
-    for reading in readings {
-        let Some(reading) = reading else {
-            unknown += 1;
-            continue;
-        };
-        (0..std::mem::take(&mut unknown)).for_each(|_| out.extend_from_slice(b",null"));
-        out.push(b',');
-        write(reading, out);
-    }
-    if out.len() == start {
+    if !any {
         return out.extend_from_slice(b"null");
     }
-    (0..unknown).for_each(|_| out.extend_from_slice(b",null"));
-    out[start] = b'[';
+    for (index, reading) in readings.enumerate() {
+        out.push(if index == 0 { b'[' } else { b',' });
+        match reading {
+            Some(reading) => write(reading, out),
+            None => out.extend_from_slice(b"null"),
+        }
+    }
     out.push(b']');
 }
 
@@ -105,14 +101,34 @@ pub fn write_game(Found { number, game, .. }: &Found, encoding: &'static Encodin
     }
     out.extend_from_slice(b",\"result\":");
     write_string(game.result().as_bytes(), encoding, out);
-    write_readings(",\"clocks\":", game.clocks(), out, |clock, out| match clock.subsec_millis() {
-        0 => {
-            write_number(clock.as_secs(), out);
-            out.extend_from_slice(b".0");
-        }
-        _ => drop(serde_json::to_writer(out, &(clock.as_millis() as f64 / 1000.0))),
-    });
-    write_readings(",\"evals\":", game.evals(), out, |text, out| _ = write_string(text.as_bytes(), encoding, out));
+    let readings = game.readings();
+    let evaluations = || readings.iter().map(|reading| reading.evaluation);
+    let (clocked, evaluated) = (
+        readings.iter().any(|reading| reading.clock.is_some()),
+        readings.iter().any(|reading| reading.evaluation_text.is_some()),
+    );
+    write_readings(
+        ",\"clocks\":",
+        clocked,
+        readings.iter().map(|reading| reading.clock),
+        out,
+        |clock, out| match clock.subsec_millis() {
+            0 => {
+                write_number(clock.as_secs(), out);
+                out.extend_from_slice(b".0");
+            }
+            _ => drop(serde_json::to_writer(out, &(clock.as_millis() as f64 / 1000.0))),
+        },
+    );
+    write_readings(
+        ",\"evals\":",
+        evaluated,
+        readings.iter().map(|reading| reading.evaluation_text),
+        out,
+        |text, out| _ = write_string(text.as_bytes(), encoding, out),
+    );
+    write_readings(",\"centipawns\":", evaluated, evaluations().map(|found| found?.centipawns()), out, write_number);
+    write_readings(",\"mates\":", evaluated, evaluations().map(|found| found?.mate()), out, write_number);
     out.extend_from_slice(b",\"problem\":");
     match game.problem() {
         Some(problem) => _ = write_string(problem.to_string().as_bytes(), encoding_rs::UTF_8, out),

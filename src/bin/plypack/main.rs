@@ -3,6 +3,7 @@
 mod append;
 mod arguments;
 mod bench;
+mod browse;
 mod cat;
 mod chart;
 mod compress;

@@ -12,18 +12,22 @@ use rustyline::{CompletionType, Config, Context, Editor, Helper, completion, hig
 use crate::console::{self, Console, counted};
 use crate::{output, show, signals};
 
-const WORDS: [&str; 7] = ["undo", "1-0", "0-1", "1/2-1/2", "*", "help", "quit"];
+const WORDS: [&str; 10] = ["undo", "clock", "resign", "draw", "1-0", "0-1", "1/2-1/2", "*", "help", "quit"];
 const HELP: &str = "Type moves such as Nf3 or g1f3; Tab completes them. undo takes one back.
-1-0, 0-1, 1/2-1/2 or * saves the game. quit or Ctrl-D leaves it for later.";
+{A comment} or clock 4:59 follows its move. resign (for the side to move), draw, 1-0, 0-1, 1/2-1/2 or *
+saves the game. quit or Ctrl-D leaves it for later.";
+const LONGEST_COMMENT_BYTES: usize = 1 << 16;
 const LONGEST_LINE_BYTES: u64 = 16 << 20;
 
 /// Take a game move by move, from a terminal or a pipe, and add it to an archive
 #[derive(Args)]
-#[command(after_help = "It reads moves in SAN or UCI, move numbers, undo, 1-0, 0-1, 1/2-1/2 and *.
+#[command(
+    after_help = "It reads moves in SAN or UCI, move numbers, {comments}, clock 4:59, undo, resign, draw, 1-0, 0-1, 1/2-1/2 and *.
 
 Examples:
   plypack record club.plp --tag Event='Club night'
-  echo '1. f3 e5 2. g4 Qh4#' | plypack record club.plp")]
+  echo '1. f3 e5 2. g4 Qh4#' | plypack record club.plp"
+)]
 pub struct Record {
     /// The archive, which is created if needed
     archive: PathBuf,
@@ -98,9 +102,19 @@ impl Record {
     fn read_pipe(&self, journal: &mut Journal, console: &Console) -> Result<()> {
         let mut line = Vec::new();
         while io::stdin().lock().take(LONGEST_LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
+            // A comment may go on in the next line.
+            if line.iter().rfind(|byte| b"{}".contains(byte)) == Some(&b'{') && line.len() < LONGEST_COMMENT_BYTES {
+                continue;
+            }
             journal.enter(&String::from_utf8_lossy(&std::mem::take(&mut line)))?;
             self.announce_saved(journal, console);
+            journal
+                .recorder()
+                .claim()
+                .into_iter()
+                .for_each(|reason| console.say(format_args!("a draw can be claimed by {reason}")));
         }
+        journal.enter(&String::from_utf8_lossy(&line))?;
         journal
             .recorder()
             .ending()
@@ -116,7 +130,15 @@ impl Record {
         let mut shown = String::new();
         while !self.announce_saved(journal, console) {
             let (recorder, ending) = (journal.recorder(), journal.recorder().ending());
-            let board = Diagram::new(&recorder.finish("*")?, recorder.moves().len())?.text(show::in_colour());
+            let mut board = Diagram::new(&recorder.finish("*")?, recorder.moves().len())?.text(show::in_colour());
+            let claim = recorder.claim().map(|reason| format!("A draw can be claimed by {reason}: type draw."));
+            board.extend(
+                [recorder.movetext()]
+                    .into_iter()
+                    .chain(claim)
+                    .filter(|text| !text.is_empty())
+                    .map(|text| format!("\n{text}\n")),
+            );
             if board != shown {
                 writeln!(out, "\n{board}")?;
                 shown = board;

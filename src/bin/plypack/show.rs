@@ -4,23 +4,29 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use clap::Args;
-use plypack::{Diagram, GameNumber, Query, Result};
+use plypack::{Diagram, Error, GameNumber, Result};
 
 use crate::console::Console;
-use crate::{damage, output};
+use crate::{browse, damage, output};
 
 /// Draw the board of a game
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  plypack show games.plp --game 3\n  plypack show games.plp --game 3 --ply 20 --svg board.svg"
+    after_help = "Examples:\n  plypack show games.plp --game last -i\n  plypack show games.plp --game 3 --ply 20 --svg board.svg"
 )]
 pub struct Show {
     /// The archive
     #[arg(default_value = "-", hide_default_value = true)]
     archive: PathBuf,
-    /// The game's number, from 1
-    #[arg(long, value_name = "N")]
-    game: GameNumber,
+    /// The game's number, from 1, or last. An archive of one game needs none
+    #[arg(long, value_name = "N", value_parser = which)]
+    game: Option<Which>,
+    /// Put Black at the bottom
+    #[arg(long)]
+    flip: bool,
+    /// Step through the game and its comments with the arrow keys
+    #[arg(short, long, conflicts_with_all = ["fen", "svg"])]
+    interactive: bool,
     /// How many plies into the game; 0 is the start [default: the last]
     #[arg(long, value_name = "P")]
     ply: Option<usize>,
@@ -35,6 +41,16 @@ pub struct Show {
     force: bool,
 }
 
+#[derive(Clone, Copy)]
+enum Which {
+    Number(GameNumber),
+    Last,
+}
+
+fn which(text: &str) -> Result<Which> {
+    if text == "last" { Ok(Which::Last) } else { text.parse().map(Which::Number) }
+}
+
 /// Whether standard output shows colours, and the user has not asked for none.
 pub fn in_colour() -> bool {
     io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
@@ -42,17 +58,27 @@ pub fn in_colour() -> bool {
 
 impl Show {
     pub fn run(self, console: &Console) -> Result<()> {
-        let game = damage::with_archive(&self.archive, console, |archive| {
-            let whole = archive
-                .games(&Query::default().games(self.game.into()).mainline_only())
-                .flatten()
-                .find(|found| found.game.problem().is_none());
-            // What is wrong with a game is among its notes.
-            whole.map_or_else(|| archive.game(self.game), |found| Ok(found.game))
+        let (number, game) = damage::with_archive(&self.archive, console, |archive| {
+            let number = match (self.game, archive.game_count()) {
+                (Some(Which::Number(number)), _) => number,
+                (Some(Which::Last), games) | (None, games @ ..=1) => {
+                    GameNumber::new(games).unwrap_or(GameNumber::FIRST)
+                }
+                (None, games) => {
+                    return Err(Error::Invalid(format!(
+                        "it holds {games} games; choose one with --game N or --game last"
+                    )));
+                }
+            };
+            Ok((number, archive.game(number)?))
         })?;
         let diagram = Diagram::new(&game, self.ply.unwrap_or(game.moves().len()))?;
+        let diagram = if self.flip { diagram.flipped() } else { diagram };
         if let Some(problem) = game.problem() {
-            console.warn(format_args!("game {}: {problem}", self.game));
+            console.warn(format_args!("game {number}: {problem}"));
+        }
+        if self.interactive {
+            return browse::run(&game, self.ply.unwrap_or(0), self.flip);
         }
         if let Some(path) = &self.svg {
             output::write(path, output::Content::Picture, self.force, std::slice::from_ref(&self.archive), |out| {

@@ -250,6 +250,6 @@ mod tests {
         encoder.choose(0xa, 16);
         encoder.choose(0xb, 16);
         assert_eq!(encoder.finish(), [0xab]);
-        assert_eq!(RangeEncoder::default().finish(), []);
+        assert_eq!(RangeEncoder::default().finish(), [0u8; 0]);
     }
 }

@@ -26,6 +26,7 @@ pub(crate) fn replay<'a>(text: &'a str, path: &Path) -> Result<(Recorder, Option
         match line.split_once(' ').unwrap_or((line, "")) {
             ("tag", _) => {}
             ("move", uci) if recorder.push(uci).is_ok() => {}
+            ("comment", text) if recorder.comment(text).is_ok() => {}
             ("undo", "") if recorder.undo() => {}
             (word @ ("save" | "commit"), rest)
                 if let Some((offset, result)) = rest.split_once(' ')

@@ -8,7 +8,7 @@ use shakmaty::variant::{Variant, VariantPosition};
 use shakmaty::{CastlingMode, EnPassantMode, Position};
 
 use crate::entropy::{Coder, Encoder, RangeDecoder, RangeEncoder};
-use crate::game::{Game, Ply, TerminationMarker};
+use crate::game::{Game, GameResult, Ply, Start, TerminationMarker};
 use crate::moves::{Hints, Model, MoveStream, Stream, Walker};
 use crate::{Error, Result, rules};
 
@@ -23,8 +23,10 @@ const NULL_MOVES: u8 = 2;
 const MAX_PLIES: u32 = 1 << 15;
 /// The odds of 0 to 15 plies, 16 to 31 and so on. The last is for 208 and more.
 const LENGTH_ODDS: [u32; 14] = [16, 22, 42, 52, 44, 30, 20, 13, 8, 4, 2, 1, 1, 1];
-/// By [`TerminationMarker::ALL`].
+/// By [`TerminationMarker::ALL`]. No token lacks a result, so the first stands for the two with one half point.
 const MARKER_ODDS: [u32; 6] = [1, 22, 20, 6, 14, 1];
+/// In the length byte of a start position: its castling mode is Chess960, though its rights do not show it.
+const CHESS960: u8 = 128;
 const NULL_MOVE_ODDS: u32 = 1 << 12;
 
 /// A position in about 30 bytes, with its variant and move counters, by [`shakmaty::packed`].
@@ -41,8 +43,14 @@ pub fn pack_position(position: &VariantPosition) -> Result<Vec<u8>> {
 /// # Errors
 /// [`Error::Damaged`] if the bytes give no playable position.
 pub fn unpack_position(bytes: &[u8]) -> Result<VariantPosition> {
+    unpack_start(bytes, 0)
+}
+
+fn unpack_start(bytes: &[u8], flags: u8) -> Result<VariantPosition> {
     let unpacked = PackedSetup::try_from_bytes(bytes).ok().and_then(|packed| packed.unpack_variant().ok());
-    let position = unpacked.and_then(|(setup, variant)| rules::from_setup(variant, CastlingMode::Standard, setup));
+    let position = unpacked.and_then(|(setup, variant)| {
+        rules::from_setup(variant, CastlingMode::from_chess960(flags & CHESS960 != 0), setup)
+    });
     position.ok_or_else(|| Error::damaged("the bytes give no playable position"))
 }
 
@@ -51,7 +59,15 @@ fn code<C: Coder>(mut coder: C, game: &mut Game, start: VariantPosition, flags: 
     let class = coder.weighted((given as usize / 16).min(last), &LENGTH_ODDS, LENGTH_ODDS.iter().sum());
     let first = class as u32 * 16;
     let length = first + coder.choose(given.saturating_sub(first), if class == last { MAX_PLIES - first } else { 16 });
-    game.marker = TerminationMarker::ALL[coder.weighted(game.marker.number(), &MARKER_ODDS, MARKER_ODDS.iter().sum())];
+    let (marker, halves) = (game.marker.number(), MARKER_ODDS.len());
+    game.marker = TerminationMarker::ALL[match coder.weighted(
+        if marker < halves { marker } else { 0 },
+        &MARKER_ODDS,
+        MARKER_ODDS.iter().sum(),
+    ) {
+        0 => halves + coder.choose(marker.saturating_sub(halves) as u32, 2) as usize,
+        marker => marker,
+    }];
     game.plies.resize(length as usize, Ply::PENDING);
 
     let (mut walker, mut stream) = (Walker::new(start, Hints::default()), Stream::<Model, C>::new(coder));
@@ -75,15 +91,16 @@ impl Game {
         let mut start =
             self.start().map_err(|_| Error::Invalid("the game's start position could not be read".to_owned()))?;
         let mut bytes = vec![CODEC_ID << 2 | if self.moves().any(|played| played.is_none()) { NULL_MOVES } else { 0 }];
-        if start != VariantPosition::default() || start.fullmoves().get() > 1 {
+        let mode = start.castles().mode();
+        if start != VariantPosition::default() || start.fullmoves().get() > 1 || mode.is_chess960() {
             let position = pack_position(&start)?;
-            start = unpack_position(&position)?;
+            let flag = if unpack_position(&position)?.castles().mode() == mode { 0 } else { CHESS960 };
+            start = unpack_start(&position, flag)?;
             bytes[0] |= OWN_START;
-            bytes.push(position.len() as u8);
+            bytes.push(position.len() as u8 | flag);
             bytes.extend(position);
         }
-        let marker = TerminationMarker::parse(self.result().as_bytes())
-            .map_or(TerminationMarker::Unfinished, |(marker, _)| marker);
+        let marker = TerminationMarker::Given(self.outcome());
         let (coder, mut game) =
             (RangeEncoder::default(), Self { plies: self.plies.clone(), marker, ..Self::default() });
         let coded = (game.plies.len() < MAX_PLIES as usize).then(|| code(coder, &mut game, start, bytes[0])).flatten();
@@ -106,20 +123,21 @@ impl Game {
         }
         let (mut game, mut start) = (Self::default(), VariantPosition::default());
         if first & OWN_START != 0 {
-            let position = rest.split_off_first().and_then(|&length| rest.split_off(..usize::from(length)));
-            start = unpack_position(position.ok_or_else(damaged)?)?;
+            let &length = rest.split_off_first().ok_or_else(damaged)?;
+            start = unpack_start(rest.split_off(..usize::from(length & !CHESS960)).ok_or_else(damaged)?, length)?;
             match (start.variant(), start.castles().mode()) {
                 (Variant::Chess, CastlingMode::Standard) => {}
                 (Variant::Chess, CastlingMode::Chess960) => game.push_tag(b"Variant", b"Chess960"),
+                rules::GIVEAWAY => game.push_tag(b"Variant", b"Giveaway"),
                 (variant, _) => game.push_tag(b"Variant", variant.to_string().as_bytes()),
             }
             game.push_tag(b"SetUp", b"1");
             game.push_tag(b"FEN", Fen::from_position(&start, EnPassantMode::Legal).to_string().as_bytes());
-            game.start = game.tagged_start();
+            game.start = if rules::is_giveaway(&start) { Start::new(Ok(start)) } else { game.tagged_start() };
             start = game.start().map_err(|_| damaged())?;
         }
         code(RangeDecoder::new(rest), &mut game, start, first).ok_or_else(damaged)?;
-        if game.marker == TerminationMarker::BothLose {
+        if game.marker == TerminationMarker::Given(GameResult::BothLose) {
             // Without the tag, `0-0` would read as castling.
             game.push_tag(b"Result", b"0-0");
         }

@@ -1,0 +1,62 @@
+//! `plypack show -i`: steps through a game with the arrow keys.
+
+use std::io::Write;
+
+use ::console::{Key, Term};
+use plypack::{Diagram, Element, Error, Game, Result};
+
+use crate::console::harmless;
+use crate::show::in_colour;
+
+const KEYS: &str = "← → step   ↑ start   ↓ end   f flip   q quit";
+
+/// For each ply, from the start on: the comments and NAGs after it, outside variations.
+fn remarks(game: &Game) -> Vec<String> {
+    let (mut remarks, mut depth) = (vec![String::new()], 0);
+    for element in game.walk() {
+        let remark = match element {
+            Element::StartVariation => {
+                depth += 1;
+                continue;
+            }
+            Element::EndVariation => {
+                depth -= 1;
+                continue;
+            }
+            _ if depth > 0 => continue,
+            Element::Move(_) => {
+                remarks.push(String::new());
+                continue;
+            }
+            Element::Comment(text) => String::from_utf8_lossy(text).split_whitespace().collect::<Vec<_>>().join(" "),
+            Element::Nag(nag @ 1..=6) => ["!", "?", "!!", "??", "!?", "?!"][usize::from(nag - 1)].to_owned(),
+            Element::Nag(nag) => format!("${nag}"),
+            Element::Sign(sign) => sign.to_owned(),
+            _ => continue,
+        };
+        remarks.last_mut().into_iter().for_each(|last| *last += &format!("{} ", harmless(&remark)));
+    }
+    remarks
+}
+
+pub fn run(game: &Game, mut ply: usize, mut flip: bool) -> Result<()> {
+    let (mut terminal, remarks, last) = (Term::stdout(), remarks(game), game.moves().len());
+    if !terminal.is_term() {
+        return Err(Error::Refused("-i needs a terminal; use --ply to pick a position".to_owned()));
+    }
+    loop {
+        let diagram = Diagram::new(game, ply)?;
+        let board = if flip { diagram.flipped() } else { diagram }.text(in_colour());
+        terminal.clear_screen()?;
+        writeln!(terminal, "{board}\n{}\n\nply {ply} of {last}   {KEYS}", remarks[ply])?;
+        match terminal.read_key_raw()? {
+            Key::ArrowRight | Key::Char(' ' | 'l') => ply = (ply + 1).min(last),
+            Key::ArrowLeft | Key::Backspace | Key::Char('h') => ply = ply.saturating_sub(1),
+            Key::ArrowUp | Key::Home => ply = 0,
+            Key::ArrowDown | Key::End => ply = last,
+            Key::Char('f') => flip = !flip,
+            Key::Char('q' | '\u{4}') | Key::Escape | Key::CtrlC => return Ok(()),
+            _ => {}
+        }
+    }
+}
