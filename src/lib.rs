@@ -85,17 +85,20 @@ pub use archive::{ArchiveRef, Compressor, Decompressor, PgnGames};
 pub use archive::{compress, compress_all, decompress, diagnose, salvage};
 pub use diagram::Diagram;
 pub use error::{Error, Reason, Result};
-pub use files::{ArchiveFile, Attributes, Cancel, OutputFile, append, append_with};
+pub use files::{ArchiveFile, Attributes, Cancel, Database, Follower, OutputFile, append, append_with, build_index};
 pub use game::{Cause, Game, GameNumber, GameResult, Problem};
 pub use journal::{Journal, JournalOptions};
 pub use level::Level;
 pub use measure::{CodecFigures, Measurement, measure};
 pub use moves::{Codec, Encoded};
 pub use pgn::blank_line_after;
-pub use query::{Comparison, Condition, Found, GameRanges, Games, PositionPattern, Query};
+pub use query::{
+    Branch, Comparison, Condition, Filter, Found, GameRanges, Games, MaterialPattern, MovesPattern, PiecePattern,
+    PositionPattern, Query, Shard, Tree,
+};
 pub use record::{Ending, Recorder, pack_position, unpack_position};
 pub use shakmaty;
-pub use values::{Date, Element, Evaluation, Reading, TimeControl};
+pub use values::{Date, Element, Evaluation, Reading, Strip, TimeControl};
 
 /// Runs the examples of the manual.
 #[cfg(doctest)]

@@ -39,7 +39,7 @@ enum Chunks<'a> {
 
 /// An input as chunks of PGN.
 pub(crate) struct Source<'a> {
-    pub(super) name: Option<PathBuf>,
+    pub(crate) name: Option<PathBuf>,
     chunks: Chunks<'a>,
     format: Option<Format>,
     cut_off: Rc<Cell<bool>>,

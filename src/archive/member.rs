@@ -9,8 +9,8 @@ use super::parity::{self, GROUP_BYTES};
 use super::{Settings, Version};
 use crate::{Error, Result};
 
-pub(super) struct MemberWriter<W> {
-    pub(super) out: W,
+pub(crate) struct MemberWriter<W> {
+    pub(crate) out: W,
     index: Index,
     /// Held back until it is known whether it is the last.
     latest: Option<Block>,
@@ -21,7 +21,7 @@ pub(super) struct MemberWriter<W> {
 }
 
 impl<W: Write> MemberWriter<W> {
-    pub(super) fn new(out: W, settings: Settings) -> Self {
+    pub(crate) fn new(out: W, settings: Settings) -> Self {
         Self {
             out,
             index: Index { settings, ..Index::default() },
@@ -32,7 +32,7 @@ impl<W: Write> MemberWriter<W> {
         }
     }
 
-    pub(super) fn push(&mut self, block: Block) -> Result<()> {
+    pub(crate) fn push(&mut self, block: Block) -> Result<()> {
         self.latest.replace(block).map_or(Ok(()), |earlier| self.write(earlier, Kind::Block))
     }
 
@@ -58,7 +58,7 @@ impl<W: Write> MemberWriter<W> {
     }
 
     /// Ends the member, and gives its size and where its first block starts.
-    pub(super) fn finish(&mut self) -> Result<(u64, u64)> {
+    pub(crate) fn finish(&mut self) -> Result<(u64, u64)> {
         if let Some(last) = self.latest.take() {
             self.write(last, Kind::LastBlock)?;
         }
@@ -70,22 +70,22 @@ impl<W: Write> MemberWriter<W> {
 }
 
 /// The blocks of all members. Anything amiss, also in their order or number, is an error.
-pub(super) struct Blocks<R> {
+pub(crate) struct Blocks<R> {
     input: BufReader<R>,
-    pub(super) offset: u64,
+    pub(crate) offset: u64,
     member_start: u64,
     listed: Vec<Listing>,
     games: u64,
     /// The bytes of recovery data so far.
-    pub(super) recovery_bytes: u64,
+    pub(crate) recovery_bytes: u64,
     /// The latest version of any frame so far.
-    pub(super) version: Version,
+    pub(crate) version: Version,
     /// The zeros after the last member.
-    pub(super) padding_bytes: u64,
+    pub(crate) padding_bytes: u64,
 }
 
 impl<R: Read> Blocks<R> {
-    pub(super) fn new(input: R) -> Self {
+    pub(crate) fn new(input: R) -> Self {
         Self {
             input: BufReader::new(input),
             offset: 0,
@@ -98,7 +98,7 @@ impl<R: Read> Blocks<R> {
         }
     }
 
-    pub(super) fn next_block(&mut self) -> Result<Option<Block>> {
+    pub(crate) fn next_block(&mut self) -> Result<Option<Block>> {
         loop {
             let offset = self.offset;
             if offset > 0 && offset == self.member_start {
@@ -146,7 +146,7 @@ impl<R: Read> Blocks<R> {
 }
 
 /// Passes over zeros, such as `tar` writes after a stream to fill its last record, and counts them.
-pub(super) fn skip_zeros(input: &mut impl BufRead) -> std::io::Result<u64> {
+pub(crate) fn skip_zeros(input: &mut impl BufRead) -> std::io::Result<u64> {
     let mut count = 0;
     loop {
         let zeros = match input.fill_buf() {

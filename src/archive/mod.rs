@@ -3,12 +3,14 @@
 
 mod adaptors;
 mod batches;
+pub(crate) mod cache;
 mod check;
 mod compress;
 mod decompress;
 mod pgn_games;
 mod restore;
 mod tally;
+mod unique;
 mod v1;
 
 mod info;
@@ -39,14 +41,19 @@ use v1::settings::Version;
 use v1::{block, frame, index, parity, pending, trailer};
 
 pub use adaptors::{Compressor, Decompressor};
+pub(crate) use frame::MAGIC;
 pub use info::{Info, Sizes};
 pub use input::Input;
 pub(crate) use input::Source;
+pub(crate) use member::Blocks;
 pub use options::Options;
+pub(crate) use pack::read as read_chunk;
 pub use pgn_games::PgnGames;
 pub use salvage::{Diagnosis, Loss, Salvage, diagnose, salvage};
+pub(crate) use seekable::ReadSeek;
 pub use seekable::{Archive, ArchiveRef};
 pub use summary::{Summary, Warning};
+pub(crate) use tally::Tally;
 
 /// The version of the format that this library writes, and the latest that it reads.
 pub const FORMAT_VERSION: u8 = Version::LATEST.number();

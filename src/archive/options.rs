@@ -8,11 +8,12 @@ use crate::{Error, Level, Result, Warning};
 pub struct Options {
     level: Option<Level>,
     recovery_percent: Option<u8>,
-    pub(super) threads: usize,
+    pub(crate) threads: usize,
     pub(super) strict: bool,
     pub(super) raw: bool,
     pub(super) keep_partial: bool,
     pub(super) check: bool,
+    pub(crate) unique: bool,
 
     /// Makes blocks smaller than their level has them.
     pub(crate) block_bytes: usize,
@@ -30,6 +31,7 @@ impl Default for Options {
             raw: false,
             keep_partial: false,
             check: true,
+            unique: false,
 
             block_bytes: usize::MAX,
             chunk_bytes: super::pack::SHARE_BYTES,
@@ -79,6 +81,13 @@ impl Options {
     #[must_use]
     pub fn check(self, check: bool) -> Self {
         Self { check, ..self }
+    }
+
+    /// Leaves out [duplicates](crate::Query::unique) of earlier games, also of those that an archive
+    /// has before an [`append`](crate::append). A [`Compressor`](crate::Compressor) keeps all.
+    #[must_use]
+    pub fn unique(self, unique: bool) -> Self {
+        Self { unique, ..self }
     }
 
     pub(super) fn heed(&self, warnings: &[Warning]) -> Result<()> {

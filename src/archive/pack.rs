@@ -11,12 +11,12 @@ use crate::{Result, parallel};
 use std::ops::Range;
 
 /// How many problems of an input are listed.
-pub(super) const LISTED_PROBLEMS: usize = 5;
+pub(crate) const LISTED_PROBLEMS: usize = 5;
 /// A block ends early once its games have this many tags, moves, annotations and patches, which bounds memory.
 const BLOCK_ITEMS: usize = 2 * MAX_ITEMS;
 
 /// One thread reads about this much text at a time.
-pub(super) const SHARE_BYTES: usize = 256 << 10;
+pub(crate) const SHARE_BYTES: usize = 256 << 10;
 /// So much of a block's start tells all its readers what style to expect.
 const SAMPLE_BYTES: usize = 8 << 10;
 /// A game with less text than this gives back the room that was kept for a usual one.
@@ -24,23 +24,23 @@ const SMALL_GAME_BYTES: usize = 256;
 
 /// What was found in one chunk. Games and lines count from 0 at its start.
 #[derive(Default)]
-pub(super) struct Findings {
-    pub(super) games: u64,
-    pub(super) lines: u64,
-    pub(super) problem_games: u64,
-    pub(super) problems: Vec<(u64, u64, Problem)>,
-    pub(super) oversize: bool,
+pub(crate) struct Findings {
+    pub(crate) games: u64,
+    pub(crate) lines: u64,
+    pub(crate) problem_games: u64,
+    pub(crate) problems: Vec<(u64, u64, Problem)>,
+    pub(crate) oversize: bool,
     /// What the chunk seems to be if it holds no games, and whether it is blank.
-    pub(super) seems: Option<&'static str>,
-    pub(super) blank: bool,
+    pub(crate) seems: Option<&'static str>,
+    pub(crate) blank: bool,
 }
 
 /// The blocks of some chunks, and what was found in each chunk.
-pub(super) struct Packed {
-    pub(super) blocks: Vec<Block>,
-    pub(super) findings: Vec<Findings>,
+pub(crate) struct Packed {
+    pub(crate) blocks: Vec<Block>,
+    pub(crate) findings: Vec<Findings>,
     /// The games that failed the check, and are stored as text.
-    pub(super) failed_games: u64,
+    pub(crate) failed_games: u64,
 }
 
 struct Packer {
@@ -52,7 +52,7 @@ struct Packer {
     items: usize,
 }
 
-pub(super) fn pack(chunks: Vec<Chunk>, settings: Settings, check: bool) -> Result<Packed> {
+pub(crate) fn pack(chunks: Vec<Chunk>, settings: Settings, check: bool) -> Result<Packed> {
     let text = Vec::with_capacity(chunks.iter().map(|chunk| chunk.text.len()).sum());
     let mut packer =
         Packer { encoder: BlockEncoder::new(settings, check), entries: Vec::new(), text, ends: Vec::new(), items: 0 };
@@ -99,7 +99,7 @@ fn shares(mut chunks: &[Chunk]) -> Vec<&[Chunk]> {
 
 /// Some of a chunk's text, and its game unless it holds none.
 type Part = (Range<usize>, Option<Entry>);
-pub(super) fn read(chunk: &Chunk, fitter: &mut Fitter) -> (Findings, Vec<Part>) {
+pub(crate) fn read(chunk: &Chunk, fitter: &mut Fitter) -> (Findings, Vec<Part>) {
     let text = chunk.text.as_slice();
     let line_end = if memchr::memchr(b'\n', text).is_some() { b'\n' } else { b'\r' };
     let lines = |text| memchr_iter(line_end, text).count() as u64;
@@ -158,9 +158,9 @@ fn other_format(text: &[u8]) -> Option<&'static str> {
         | [0, 1..=127, 0, 1..=127, 0, 1..=127, ..] => Some(
             "the text is UTF-16 or UTF-32; it is kept as plain bytes, and compresses far better as UTF-8 (iconv -f utf-16 -t utf-8)",
         ),
-        [0xfd, b'7', b'z', b'X', b'Z', ..] | [b'7', b'z', 0xbc, 0xaf, ..] | [b'P', b'K', 3, 4, ..] => {
-            Some("this is an xz, 7z or zip file; it is kept as plain bytes, so unpack it first")
-        }
+        [0xfd, b'7', b'z', b'X', b'Z', ..] | [b'7', b'z', 0xbc, 0xaf, ..] | [b'P', b'K', 3, 4, ..] => Some(
+            "this is an xz, 7z or zip file; it is kept as plain bytes, so unpack it first, or store its games with `plypack cat FILE -o ARCHIVE`",
+        ),
         _ => None,
     }
 }

@@ -16,6 +16,11 @@ impl Block {
         Columns::new(&self.data, self.settings.coding, self.games, self.text_bytes)?.ok_or_else(|| self.undecodable())
     }
 
+    /// The names of the tags that any of its games has.
+    pub(crate) fn tag_names(&self) -> Result<Vec<Vec<u8>>> {
+        self.columns()?.tag_names().ok_or_else(|| self.undecodable())
+    }
+
     /// The original text, checked against its checksum.
     pub(crate) fn text(&self) -> Result<Restored> {
         let restored = match self.games {
@@ -23,11 +28,6 @@ impl Block {
             _ => self.write_games(&self.columns()?),
         };
         self.checked(restored)
-    }
-
-    /// As [`Self::text`], without waiting for other threads, as one must who holds a lock.
-    pub(crate) fn text_alone(&self) -> Result<Restored> {
-        parallel::alone(|| self.text())
     }
 
     /// The text of a block that release 1 wrote with a line feed in a tag, if its checksum confirms it.

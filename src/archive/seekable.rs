@@ -8,11 +8,14 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Mutex;
 
 use super::block::Block;
+use super::cache::{self, Key};
 use super::index::Listing;
 use super::seek::{not_listed, read_block, read_indices};
 use crate::{Error, Result};
+use rustc_hash::FxHashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-pub(super) trait ReadSeek: Read + Seek {}
+pub(crate) trait ReadSeek: Read + Seek {}
 
 impl<T: Read + Seek> ReadSeek for T {}
 
@@ -27,6 +30,21 @@ impl<R: Read + Seek + Send> SharedReader for Mutex<R> {
     }
 }
 
+impl dyn SharedReader + '_ {
+    fn read_at<T>(&self, offset: u64, read: impl Fn(&mut dyn ReadSeek) -> Result<T>) -> Result<T> {
+        let mut result = Err(Error::Cancelled);
+        self.lend(&mut |file| result = file.seek(SeekFrom::Start(offset)).map_err(Error::Io).and_then(|_| read(file)));
+        result
+    }
+}
+
+struct IndexFile<'a> {
+    file: Box<dyn SharedReader + 'a>,
+    parts: FxHashMap<Key, Range<u64>>,
+    /// Whether a search has lacked a part.
+    was_lacking: AtomicBool,
+}
+
 /// An open archive that owns its reader. [`ArchiveRef`] has its other methods.
 pub type Archive = ArchiveRef<'static>;
 
@@ -36,6 +54,7 @@ pub struct ArchiveRef<'a> {
     /// Each block, with its offset in the file, and how many games come before it.
     blocks: Vec<(Listing, u64)>,
     games: u64,
+    index: Option<IndexFile<'a>>,
 }
 
 impl<'a> ArchiveRef<'a> {
@@ -67,7 +86,36 @@ impl<'a> ArchiveRef<'a> {
                 games += listing.games;
             }
         }
-        Ok(Self { file: Box::new(Mutex::new(reader)), blocks, games })
+        Ok(Self { file: Box::new(Mutex::new(reader)), blocks, games, index: None })
+    }
+
+    /// Lets searches of the board use an index that [`build_index`](crate::build_index) wrote. Whatever
+    /// in it is stale, damaged or another archive's is passed over. [`Archive::open`] finds one by itself.
+    #[must_use]
+    pub fn with_index(self, mut index: impl Read + Seek + Send + 'a) -> Self {
+        let parts = cache::parts(&mut index);
+        Self {
+            index: Some(IndexFile { file: Box::new(Mutex::new(index)), parts, was_lacking: AtomicBool::new(false) }),
+            ..self
+        }
+    }
+
+    /// Whether a search so far had to decode a block that its index does not cover.
+    pub fn index_was_lacking(&self) -> bool {
+        self.index.as_ref().is_some_and(|index| index.was_lacking.load(Ordering::Relaxed))
+    }
+
+    pub(crate) fn index_key(&self, block: usize) -> Result<Key> {
+        self.read_at(self.blocks[block].0.offset, cache::key_here)
+    }
+
+    pub(crate) fn index_part(&self, block: usize) -> Option<Vec<u8>> {
+        let index = self.index.as_ref()?;
+        let range = self.index_key(block).ok().and_then(|key| index.parts.get(&key));
+        let part =
+            range.and_then(|range| index.file.read_at(range.start, |file| Ok(cache::read_part(file, range))).ok()?);
+        index.was_lacking.fetch_or(part.is_none(), Ordering::Relaxed);
+        part
     }
 
     /// How many games it holds.
@@ -86,10 +134,7 @@ impl<'a> ArchiveRef<'a> {
     }
 
     pub(super) fn read_at<T>(&self, offset: u64, read: impl Fn(&mut dyn ReadSeek) -> Result<T>) -> Result<T> {
-        let mut result = Err(Error::Cancelled);
-        self.file
-            .lend(&mut |file| result = file.seek(SeekFrom::Start(offset)).map_err(Error::Io).and_then(|_| read(file)));
-        result
+        self.file.read_at(offset, read)
     }
 
     pub(crate) fn block(&self, number: usize) -> Result<Block> {

@@ -26,6 +26,8 @@ pub struct Summary {
     pub move_bytes: u64,
     /// The part of that which is spent on mainlines and their lengths.
     pub mainline_bytes: u64,
+    /// The games that were left out as duplicates.
+    pub duplicates: u64,
     /// What was odd about the input. All of it is stored exactly nonetheless.
     pub warnings: Vec<Warning>,
 }
@@ -64,6 +66,8 @@ pub(crate) enum WarningKind {
     Padding(u64),
     UnfinishedAppend,
     IgnoredSidecar(PathBuf),
+    NoSuchTag(String),
+    LackingIndex,
     /// A test, how many values it could not read, and one of them.
     UnreadValues(String, u64, String),
     /// The same for values in another encoding.
@@ -126,6 +130,11 @@ impl fmt::Display for Warning {
             WarningKind::OtherEncoding(test, count, example) => write!(
                 out,
                 "the test {test} met text in another encoding in {count} of the values, such as {example:?}"
+            ),
+            WarningKind::NoSuchTag(tag) => write!(out, "no game has a tag called {tag}"),
+            WarningKind::LackingIndex => write!(
+                out,
+                "its index is stale, damaged or another archive's, and is passed over where it does not fit; index the archive again"
             ),
             WarningKind::UnfinishedAppend => {
                 write!(out, "an append was interrupted or is under way; its games are left out")

@@ -8,7 +8,7 @@ use crate::game::{GameNumber, Problem};
 
 /// What has been found in one input.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(crate) struct Tally {
     name: Option<PathBuf>,
     games: u64,
     lines: u64,
@@ -17,15 +17,15 @@ pub(super) struct Tally {
     oversize_line: Option<u64>,
     /// Whether there is more than blanks, and what it seems to be if not PGN.
     content: Option<Option<&'static str>>,
-    pub(super) cut_off: bool,
+    pub(crate) cut_off: bool,
 }
 
 impl Tally {
-    pub(super) fn new(name: Option<PathBuf>) -> Self {
+    pub(crate) fn new(name: Option<PathBuf>) -> Self {
         Self { name, ..Self::default() }
     }
 
-    pub(super) fn add(&mut self, findings: Findings) {
+    pub(crate) fn add(&mut self, findings: Findings) {
         let problems = findings
             .problems
             .into_iter()
@@ -38,7 +38,13 @@ impl Tally {
         self.lines += findings.lines;
     }
 
-    pub(super) fn warnings(self) -> impl Iterator<Item = Warning> {
+    /// The warnings for one who reads the games: those of text whose games cannot be found.
+    pub(crate) fn lost_games(self) -> impl Iterator<Item = Warning> {
+        self.warnings()
+            .filter(|warning| matches!(warning.kind, WarningKind::Oversize(_) | WarningKind::NoGames(Some(_))))
+    }
+
+    pub(crate) fn warnings(self) -> impl Iterator<Item = Warning> {
         let no_games =
             self.content.filter(|seems| self.games == 0 && (seems.is_some() || self.oversize_line.is_none()));
         let kinds = [

@@ -27,8 +27,8 @@ pub(crate) trait Watch {
     /// Sees a game's position after `ply` plies, or none if its start could not be read. At the `last`, `Open` is no match.
     fn see(&mut self, game: usize, ply: usize, position: Option<&Walker>, last: bool) -> Verdict;
 
-    /// Whether the rest of a game that matches is wanted too.
-    fn wants_rest(&self) -> bool;
+    /// How many more plies of a game that matches are wanted.
+    fn further_plies(&self) -> usize;
 }
 
 pub(crate) struct PageMoves<'a> {
@@ -99,8 +99,10 @@ impl<'a> PageMoves<'a> {
             }
             // A game's variations come after those of earlier games, which need their own mainlines.
             let earlier = varied & u64::MAX.unbounded_shr((chosen & varied).leading_zeros());
-            let whole = if watch.as_ref().is_none_or(|watch| watch.wants_rest()) { chosen | earlier } else { 0 };
-            let rounds = members(whole >> first).filter_map(|index| Some(lines.get(index)?.plies.len())).max();
+            let further = watch.as_ref().map_or(usize::MAX, |watch| watch.further_plies());
+            let rounds = members((chosen | earlier) >> first)
+                .filter_map(|index| Some(lines.get(index)?.plies.len().min(further)))
+                .max();
             let is_last = chosen >> (first + lines.len()) == 0;
             stream.advance_all(lines, if is_last { rounds.unwrap_or(0) } else { usize::MAX })?;
             if is_last {

@@ -10,7 +10,8 @@ use super::sidecar::trailer_before;
 use super::tail::Tail;
 use super::{Attributes, Cancel, lock};
 use crate::archive::{Settings, WarningKind, read_block, read_indices, text_bytes_at, write_member};
-use crate::{Error, Input, Options, Result, Summary, Warning};
+use crate::values::duplicates::{self, Seen, Signature};
+use crate::{ArchiveRef, Error, Found, Input, Options, Query, Result, Summary, Warning};
 
 /// Adds the games of `inputs` to an archive, or to a new one. It waits for other writers, and adds
 /// either all of the games or none.
@@ -120,17 +121,43 @@ impl<'c> Appender<'c> {
         Ok(text_ends)
     }
 
+    /// Where the archive's text ends.
+    pub(crate) fn text_bytes(&mut self) -> Result<u64> {
+        Ok(self.text_ends()?.last().copied().unwrap_or(0))
+    }
+
+    /// The archive's text from `offset` to the end of that block.
+    pub(crate) fn text_from(&mut self, offset: u64) -> Result<Vec<u8>> {
+        let ends = self.text_ends()?;
+        let block = ends.partition_point(|&end| end <= offset);
+        let within = (offset - ends[..block].last().unwrap_or(&0)) as usize;
+        Ok(self.text_of(block)?.get(within..).unwrap_or_default().to_vec())
+    }
+
     pub(crate) fn append<'a>(
         self,
         inputs: impl Iterator<Item = Result<Input<'a>>>,
         options: &Options,
         cancel: &Cancel,
     ) -> Result<Summary> {
+        let (mut seen, has_games) = (Seen::default(), self.contents.games > 0);
+        if options.unique && has_games {
+            let query = Query::default().only_tags(duplicates::TAGS).threads(options.threads);
+            let sign = |signatures: &mut Vec<Signature>, found: &Found| signatures.push(Signature::of(&found.game));
+            ArchiveRef::from_reader(&self.file)?.fold(&query, sign, |signatures| {
+                signatures.into_iter().for_each(|signature| _ = seen.insert(signature));
+                Ok(())
+            })?;
+        }
         let tail = Tail::new(self.file, self.created, self.contents.end, self.length);
         let mut tail = cancel.watch(|| Ok(tail))?;
-        let written = write_member(inputs, &mut tail, options, self.contents.settings);
+        let written = write_member(inputs, &mut tail, options, self.contents.settings, seen);
         let mut summary = tail.step(|tail| tail.is_some().then_some(written))??;
-        tail.step(|tail| tail.take().map(Tail::commit))??;
+        if has_games && summary.duplicates > 0 && summary.pgn_bytes == 0 {
+            summary.archive_bytes = 0;
+        } else {
+            tail.step(|tail| tail.take().map(Tail::commit))??;
+        }
         summary.warnings.extend(self.warnings);
         Ok(summary)
     }

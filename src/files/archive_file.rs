@@ -99,11 +99,17 @@ impl Seek for ArchiveFile {
 }
 
 impl Archive {
-    /// Opens an archive's file, and reads its indices.
+    /// Opens an archive's file, and reads its indices. Searches use `ARCHIVE.index` if that is there.
     ///
     /// # Errors
     /// [`Error::File`] around any error of [`Self::from_reader`].
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::from_reader(ArchiveFile::open(&path)?).map_err(|error| error.in_file(path))
+        Self::of_file(ArchiveFile::open(&path)?, path.as_ref()).map_err(|error| error.in_file(path))
+    }
+
+    pub(super) fn of_file(file: ArchiveFile, path: &Path) -> Result<Self> {
+        let index =
+            Some(super::index::path_for(path)).filter(|index| index.is_file()).and_then(|index| File::open(index).ok());
+        Ok(index.into_iter().fold(Self::from_reader(file)?, Self::with_index))
     }
 }

@@ -71,6 +71,11 @@ impl Game {
         }
     }
 
+    /// Who moves after so many plies.
+    pub(crate) fn mover(&self, ply: usize) -> shakmaty::Color {
+        shakmaty::Color::from_white((self.first_ply() as usize + ply).is_multiple_of(2))
+    }
+
     /// The plies that the start position's move number implies were played before it.
     pub(crate) fn first_ply(&self) -> u32 {
         let Start::Own(start) = &self.start else { return 0 };

@@ -15,12 +15,7 @@ pub(crate) enum Place {
 impl Place {
     pub(super) fn holds(self, pgn: &[u8], archive: &mut Appender) -> Result<bool> {
         match self {
-            Self::Text(offset) => {
-                let ends = archive.text_ends()?;
-                let block = ends.partition_point(|&end| end <= offset);
-                let within = (offset - ends[..block].last().unwrap_or(&0)) as usize;
-                Ok(archive.text_of(block)?.get(within..).is_some_and(|text| text.starts_with(pgn)))
-            }
+            Self::Text(offset) => Ok(archive.text_from(offset)?.starts_with(pgn)),
             Self::File(offset) if offset == archive.contents.end || archive.contents.members.contains(&offset) => {
                 let block = archive.contents.blocks.partition_point(|&start| start < offset);
                 Ok(archive.text_of(block)?.ends_with(pgn))

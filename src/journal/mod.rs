@@ -217,7 +217,7 @@ impl Journal {
             if !earlier.map_or(Ok(false), |place| place.holds(&pgn, &mut appender))? {
                 let last_text = appender.text_of(appender.contents.blocks.len().saturating_sub(1))?;
                 let parting = crate::pgn::blank_line_after(&last_text);
-                let start = appender.text_ends()?.last().unwrap_or(&0) + parting.len() as u64;
+                let start = appender.text_bytes()? + parting.len() as u64;
                 self.write(&format!("save {start} {result}\n"))?;
                 let (number, text) = (GameNumber::after(appender.contents.games), [parting, &pgn].concat());
                 let options = Options::default().threads(1);

@@ -164,6 +164,38 @@ impl Condition {
         &self.tag
     }
 
+    /// Why it is probably not what its author meant, if it is not: it looks like several tests, which
+    /// take a [`Filter`](crate::Filter), or it orders numbers by a word.
+    pub fn doubt(&self) -> Option<&'static str> {
+        let starts_test = |rest: &str| {
+            let rest = rest.trim_start_matches([' ', '(']);
+            let after = rest
+                .strip_prefix("not ")
+                .unwrap_or(rest)
+                .trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
+            after.len() < rest.len() && Comparison::parse(after.trim_start()).is_some()
+                || ["moves(", "position(", "material(", "pattern("].iter().any(|test| rest.starts_with(test))
+        };
+        let joins = [" and ", " or ", "&&", "||", " & ", " | "]
+            .iter()
+            .any(|joint| self.value.split(joint).skip(1).any(starts_test));
+        let tag = self.tag.to_ascii_lowercase();
+        if joins || tag.starts_with('(') || tag.starts_with("not ") {
+            Some("looks like several tests")
+        } else {
+            self.orders_numbers_by_a_word().then_some("orders numbers by a word")
+        }
+    }
+
+    pub(super) fn orders_numbers_by_a_word(&self) -> bool {
+        let tag = self.tag.to_ascii_lowercase();
+        let is_numeric = Operand::is_rating(&tag)
+            || ["plies", "plycount", "time_base", "time_increment", "timecontrol", "date", "ratingdiff"]
+                .iter()
+                .any(|ending| tag.ends_with(ending));
+        is_numeric && self.comparison.orders() && matches!(self.operand, Operand::Text)
+    }
+
     /// What a user should be told of the values that this test and its clones have met so far.
     pub fn warnings(&self) -> Vec<Warning> {
         let Misreadings { unreadable, other_encoding } = &*locked(&self.misreadings);

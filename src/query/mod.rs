@@ -1,25 +1,45 @@
 //! Choosing games from an archive, and decoding no more of it than that takes.
 
+mod board;
 mod condition;
+mod filter;
+mod games;
+pub(crate) mod index;
+mod material;
+mod moves;
+mod numbers;
 mod operand;
+mod pieces;
 mod position;
 mod ranges;
+mod run;
 mod scan;
 mod search;
+mod syntax;
+mod tree;
 
 pub use condition::{Comparison, Condition};
+pub use filter::Filter;
+pub use games::{Found, Games};
+pub use material::MaterialPattern;
+pub use moves::MovesPattern;
+pub use numbers::Shard;
+pub use pieces::PiecePattern;
 pub use position::PositionPattern;
 pub use ranges::GameRanges;
-pub use search::{Found, Games};
+pub(crate) use run::{Feed, Origin, Task, count, fold};
+pub(crate) use tree::tree;
+pub use tree::{Branch, Tree};
 
 use crate::columns::Depth;
 
 /// Which games to read, and how much of each. The default is every game, with its comments.
 #[derive(Clone, Debug, Default)]
 pub struct Query {
-    ranges: Option<GameRanges>,
-    conditions: Vec<Condition>,
+    numbers: numbers::Numbers,
+    filter: Filter,
     position: Option<PositionPattern>,
+    unique: bool,
     depth: Depth,
     /// `None` for all.
     tags: Option<Vec<String>>,
@@ -29,15 +49,66 @@ pub struct Query {
 impl Query {
     /// Keeps to these game numbers.
     #[must_use]
-    pub fn games(self, ranges: GameRanges) -> Self {
-        Self { ranges: Some(ranges), ..self }
+    pub fn games(mut self, ranges: GameRanges) -> Self {
+        self.numbers.ranges = Some(ranges);
+        self
+    }
+
+    /// Keeps about this share of the games. The same seed gives the same game numbers.
+    #[must_use]
+    pub fn sample(mut self, share: f64, seed: u64) -> Self {
+        self.numbers.sample = Some((share, seed));
+        self
+    }
+
+    /// Keeps to one part of all games, and reads only the blocks that hold it.
+    #[must_use]
+    pub fn shard(mut self, shard: Shard) -> Self {
+        self.numbers.shard = Some(shard);
+        self
+    }
+
+    /// Of the games that are chosen otherwise, keeps the first of each set of duplicates. Those have the
+    /// same rules, start, mainline and surnames, and agree in `Date`, `Round` and `UTCTime` as far as both go.
+    #[must_use]
+    pub fn unique(self, unique: bool) -> Self {
+        Self { unique, ..self }
+    }
+
+    /// Adds a filter, or any one test. All of them must hold.
+    #[must_use]
+    pub fn filter(self, filter: impl Into<Filter>) -> Self {
+        Self { filter: self.filter.and(filter), ..self }
+    }
+
+    /// Sets [`Condition::decoding`] for all conditions so far.
+    #[must_use]
+    pub fn decoding(mut self, decode: impl Fn(&[u8]) -> String + Clone + Send + Sync + 'static) -> Self {
+        self.filter.conditions =
+            self.filter.conditions.into_iter().map(|condition| condition.decoding(decode.clone())).collect();
+        self
+    }
+
+    /// Its tests of tags, whose [`Condition::warnings`] a user should see.
+    pub fn conditions(&self) -> &[Condition] {
+        &self.filter.conditions
+    }
+
+    /// The query as it is run: with its position among its filters, and with all that telling duplicates takes.
+    fn prepared(&self) -> Self {
+        let mut query = self.clone();
+        query = query.position.take().into_iter().fold(query, Self::filter);
+        if self.unique {
+            query.depth = query.depth.max(Depth::Annotations);
+            query.tags.iter_mut().for_each(|tags| tags.extend(crate::values::duplicates::TAGS.map(str::to_owned)));
+        }
+        query
     }
 
     /// Adds a condition on a tag. All of them must hold.
     #[must_use]
-    pub fn condition(mut self, condition: Condition) -> Self {
-        self.conditions.push(condition);
-        self
+    pub fn condition(self, condition: Condition) -> Self {
+        self.filter(condition)
     }
 
     /// Keeps to games whose mainline reaches this position.

@@ -1,28 +1,43 @@
 //! A position to look for.
 
+use std::num::NonZeroU32;
 use std::str::FromStr;
 
 use shakmaty::fen::Fen;
 use shakmaty::variant::{Variant, VariantPosition};
-use shakmaty::{Bitboard, Board, ByColor, CastlingMode, Color, EnPassantMode, Position, Rank, Role, Square};
+use shakmaty::{Bitboard, Board, ByColor, CastlingMode, Color, EnPassantMode, Position, Rank, Role, Setup, Square};
 
+use super::index::Sought;
 use crate::columns::Verdict;
 use crate::game::{Game, Start};
 use crate::moves::{AnyPosition, Hints, Walker};
-use crate::rules::{self, View, pawn_captures};
+use crate::rules::{self, Legal, View, pawn_captures};
 use crate::{Error, Result};
 
 /// A position to look for. It parses from a FEN, and the fields that are there must match: pieces,
 /// side to move, castling rights, and a possible capture en passant. Move counters never matter.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct PositionPattern {
-    board: Board,
+    pub(super) board: Board,
     /// The board as each side sees it.
     views: ByColor<View>,
-    turn: Option<Color>,
-    castling: Option<Bitboard>,
-    en_passant: Option<Option<Square>>,
+    pub(super) turn: Option<Color>,
+    pub(super) castling: Option<Bitboard>,
+    pub(super) en_passant: Option<Option<Square>>,
+    pub(super) sought: Sought,
+    /// Only for showing it.
+    halfmoves: u32,
+    fullmoves: NonZeroU32,
 }
+
+impl PartialEq for PositionPattern {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.board, self.turn, self.castling, self.en_passant)
+            == (&other.board, other.turn, other.castling, other.en_passant)
+    }
+}
+
+impl Eq for PositionPattern {}
 
 impl FromStr for PositionPattern {
     type Err = Error;
@@ -44,7 +59,10 @@ impl FromStr for PositionPattern {
             castling: (fields > 2).then_some(setup.castling_rights),
             en_passant: (fields > 3).then_some(setup.ep_square),
             views: ByColor::new_with(|mover| View::new(&setup.board, mover)),
+            sought: Sought::of(&setup.board),
             board: setup.board,
+            halfmoves: setup.halfmoves,
+            fullmoves: setup.fullmoves,
         })
     }
 }
@@ -55,15 +73,32 @@ impl<P: Position> From<&P> for PositionPattern {
         let board = position.board().clone();
         Self {
             views: ByColor::new_with(|mover| View::new(&board, mover)),
+            sought: Sought::of(&board),
             board,
             turn: Some(position.turn()),
             castling: Some(position.castles().castling_rights()),
             en_passant: Some(position.legal_ep_square()),
+            halfmoves: position.halfmoves(),
+            fullmoves: position.fullmoves(),
         }
     }
 }
 
 impl PositionPattern {
+    /// As a FEN. Fields that were left out are those of White to move, without rights.
+    pub fn fen(&self) -> String {
+        let setup = Setup {
+            board: self.board.clone(),
+            turn: self.turn.unwrap_or(Color::White),
+            castling_rights: self.castling.unwrap_or_default(),
+            ep_square: self.en_passant.flatten(),
+            fullmoves: self.fullmoves,
+            halfmoves: self.halfmoves,
+            ..Setup::empty()
+        };
+        Fen::try_from_setup(setup).unwrap_or_else(|lossy| lossy.ignore()).to_string()
+    }
+
     /// The first ply at which a game's mainline has this position.
     pub fn find_in(&self, game: &Game) -> Option<usize> {
         let (mut walker, mut moves) = (Walker::at(&game.start, Hints::default()), game.moves());
@@ -82,7 +117,11 @@ impl PositionPattern {
         match &walker.position {
             AnyPosition::Chess(position) => {
                 let wanted = self.views.get(position.view.mover);
-                if position.view == *wanted && position.to_shakmaty().is_some_and(|position| self.is(&position)) {
+                let fits = || {
+                    let en_passant = position.view.mirror_all(Legal::new(position).en_passant_square()).first();
+                    self.fits(position.view.mover, position.view.mirror_all(position.castling), en_passant)
+                };
+                if position.view == *wanted && fits() {
                     return Verdict::Match;
                 }
                 let rights = position.view.mirror_all(self.castling.unwrap_or_default());
@@ -99,9 +138,14 @@ impl PositionPattern {
 
     fn is(&self, position: &VariantPosition) -> bool {
         position.board() == &self.board
-            && self.turn.is_none_or(|turn| turn == position.turn())
-            && self.castling.is_none_or(|rights| rights == position.castles().castling_rights())
-            && self.en_passant.is_none_or(|square| square == position.legal_ep_square())
+            && self.fits(position.turn(), position.castles().castling_rights(), position.legal_ep_square())
+    }
+
+    /// Whether all but the board is right.
+    pub(super) fn fits(&self, turn: Color, castling: Bitboard, en_passant: Option<Square>) -> bool {
+        self.turn.is_none_or(|wanted| wanted == turn)
+            && self.castling.is_none_or(|wanted| wanted == castling)
+            && self.en_passant.is_none_or(|wanted| wanted == en_passant)
     }
 }
 

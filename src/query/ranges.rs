@@ -5,25 +5,31 @@ use std::str::FromStr;
 
 use crate::{Error, GameNumber, Result};
 
-/// A set of game numbers. It parses from text such as `7,10-20,500-`.
+/// A set of game numbers. It parses from text such as `7,10-20,500-`, also with blanks or
+/// line breaks in place of commas.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct GameRanges(Vec<Range<u64>>);
+pub struct GameRanges {
+    /// In order and apart.
+    runs: Vec<Range<u64>>,
+    /// The latest start of any range as it was given.
+    last_start: Option<u64>,
+}
 
 impl From<GameNumber> for GameRanges {
     fn from(game: GameNumber) -> Self {
-        Self(std::iter::once(game.index()..game.get()).collect())
+        Self::from(game..=game)
     }
 }
 
 impl FromIterator<GameNumber> for GameRanges {
     fn from_iter<I: IntoIterator<Item = GameNumber>>(games: I) -> Self {
-        Self(games.into_iter().map(|game| game.index()..game.get()).collect())
+        Self::new(games.into_iter().map(|game| game.index()..game.get()).collect())
     }
 }
 
 impl From<RangeInclusive<GameNumber>> for GameRanges {
     fn from(games: RangeInclusive<GameNumber>) -> Self {
-        Self(std::iter::once(games.start().index()..games.end().get()).filter(|range| !range.is_empty()).collect())
+        Self::new(std::iter::once(games.start().index()..games.end().get()).filter(|range| !range.is_empty()).collect())
     }
 }
 
@@ -36,24 +42,42 @@ impl FromStr for GameRanges {
             let end = if last.trim().is_empty() { u64::MAX } else { last.parse::<GameNumber>().ok()?.get() };
             Some(first.parse::<GameNumber>().ok()?.index()..end).filter(|range| !range.is_empty())
         };
-        let ranges = text.split(',').map(range).collect::<Option<_>>();
-        ranges
-            .map(Self)
+        let text = text.split('-').map(|part| part.trim_matches(' ')).collect::<Vec<_>>().join("-");
+        let parts = text
+            .split(|letter: char| letter == ',' || letter == '\u{feff}' || letter.is_whitespace())
+            .filter(|part| !part.is_empty());
+        parts
+            .map(range)
+            .collect::<Option<Vec<_>>>()
+            .filter(|ranges| !ranges.is_empty())
+            .map(Self::new)
             .ok_or_else(|| Error::Invalid("games are numbered from 1, and listed like this: 7,10-20,500-".to_owned()))
     }
 }
 
 impl GameRanges {
-    /// A range may run past the last game, but must start at a game.
-    pub(super) fn check(&self, games: u64) -> Result<()> {
-        let missing = self.0.iter().find(|range| range.start >= games);
-        missing.map_or(Ok(()), |range| Err(Error::NoSuchGame { game: GameNumber::after(range.start), games }))
+    fn new(mut runs: Vec<Range<u64>>) -> Self {
+        runs.sort_by_key(|run| run.start);
+        let last_start = runs.last().map(|run| run.start);
+        runs.dedup_by(|next, run| {
+            let touches = next.start <= run.end;
+            run.end = if touches { run.end.max(next.end) } else { run.end };
+            touches
+        });
+        Self { runs, last_start }
     }
 
-    /// The parts of the set among `games`, counted from the first of those.
-    pub(super) fn within(&self, games: Range<u64>) -> impl Iterator<Item = Range<usize>> {
-        let place = move |index: u64| (index.clamp(games.start, games.end) - games.start) as usize;
-        self.0.iter().map(move |range| place(range.start)..place(range.end)).filter(|range| !range.is_empty())
+    pub(super) fn check(&self, games: u64) -> Result<()> {
+        let missing = self.last_start.filter(|&start| start >= games);
+        missing.map_or(Ok(()), |start| Err(Error::NoSuchGame { game: GameNumber::after(start), games }))
+    }
+
+    /// The parts of the set among `games`.
+    pub(super) fn within(&self, games: Range<u64>) -> impl Iterator<Item = Range<u64>> {
+        let runs = &self.runs[self.runs.partition_point(|run| run.end <= games.start)..];
+        runs.iter()
+            .take_while(move |run| run.start < games.end)
+            .map(move |run| run.start.max(games.start)..run.end.min(games.end))
     }
 }
 

@@ -1,117 +1,216 @@
-//! Runs a query on one block: numbers first, then tags, then moves, each on what is left.
+//! Runs a query on one block, the cheapest tests first: numbers, the index, tags, and then moves.
 
 use std::sync::{Mutex, OnceLock};
 
-use super::{Condition, Found, PositionPattern, Query};
-use crate::archive::Block;
-use crate::columns::{Decoder, Depth, Page, PageMoves, Verdict, Watch};
+use super::filter::{Judge, Test};
+use super::index::IndexPart;
+use super::{Filter, Found, Query};
+use crate::archive::{ArchiveRef, Block};
+use crate::columns::{Decoder, Depth, PAGE_GAMES, Page, PageMoves, Verdict, Watch};
 use crate::moves::Walker;
-use crate::parallel::locked;
+use crate::parallel::{self, locked};
 use crate::pgn::{Entry, Writer};
 use crate::{GameNumber, Result};
 
-/// Hands out the pages of a block that may hold a chosen game, to any number of threads.
-pub(super) struct Scan<'a> {
+/// A block whose games have been judged as far as that takes no moves from it.
+pub(crate) struct Sifted {
+    /// Its first game's place among those of all sources.
+    first: u64,
+    /// For each game, whether it is chosen, if that is known.
+    pub(super) answers: Vec<Option<bool>>,
+    pub(super) index: Option<IndexPart>,
+    /// It is read only if it is needed.
+    block: Option<Block>,
+}
+
+/// A block in an archive that can be read in any order, or one in hand.
+pub(crate) enum Unit<'a> {
+    Stored(&'a ArchiveRef<'a>, usize),
+    Read(Block),
+}
+
+/// What is wanted of the chosen games.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Count,
+    /// The move after the position at which the filter held.
+    NextMove,
+    Read,
+}
+
+impl Sifted {
+    /// `offset` games come before those of the unit's archive.
+    pub(super) fn new(query: &Query, unit: Unit, offset: u64, purpose: Purpose) -> Result<Self> {
+        let (filter, games) = (
+            &query.filter,
+            match &unit {
+                Unit::Stored(archive, number) => archive.games_of(*number),
+                Unit::Read(block) => block.first_index..block.first_index + block.games as u64,
+            },
+        );
+        let index = match unit {
+            Unit::Stored(archive, number) if !filter.boards.is_empty() => {
+                archive.index_part(number).and_then(IndexPart::new)
+            }
+            _ => None,
+        };
+        let on_board = |game: usize, test| {
+            if let Test::Board(place) = test { index.as_ref()?.test(game, &filter.boards[place]) } else { None }
+        };
+        let chosen = query.numbers.choose(offset + games.start..offset + games.end);
+        let mut answers: Vec<_> = (0..)
+            .zip(chosen)
+            .map(|(game, chosen)| if chosen { filter.decide(|test| on_board(game, test)) } else { Some(false) })
+            .collect();
+
+        let is_needed = |game: usize| match answers[game] {
+            Some(true) => {
+                purpose == Purpose::Read
+                    || purpose == Purpose::NextMove && !index.as_ref().is_some_and(|index| index.has(game))
+            }
+            answer => answer.is_none(),
+        };
+        let block = match unit {
+            Unit::Stored(archive, number) => {
+                (0..answers.len()).any(is_needed).then(|| archive.block(number)).transpose()?
+            }
+            Unit::Read(block) => Some(block),
+        };
+        // Where the moves must be decoded anyway, the tags are tested on the way.
+        if let (Some(block), Some(depth @ (Depth::Tags | Depth::Shapes))) = (&block, filter.depth())
+            && (filter.boards.is_empty() || index.is_some())
+        {
+            let end = answers.iter().rposition(Option::is_none).map_or(0, |last| last + 1);
+            let (columns, mut page) = (Steps::new(block, end, depth, &|name| concerns(filter, name))?, Page::default());
+            while columns.next(&mut page)? {
+                for (number, game) in (page.first..).zip(page.games()) {
+                    let test = |test| {
+                        if let Test::Tag(place) = test {
+                            Some(filter.conditions[place].holds(&game.entry.game))
+                        } else {
+                            on_board(number, test)
+                        }
+                    };
+                    answers[number] = answers[number].or_else(|| filter.decide(test));
+                }
+            }
+        }
+        Ok(Self { first: offset + games.start, answers, index, block })
+    }
+}
+
+fn concerns(filter: &Filter, name: &[u8]) -> bool {
+    filter.conditions.iter().any(|condition| condition.concerns(name))
+}
+
+/// Hands out the pages of a block's columns, to any number of threads.
+struct Steps<'a> {
     block: &'a Block,
-    /// Up to the last game that is still in question.
-    candidates: Vec<bool>,
-    /// `None` if no more needs decoding.
+    /// The decoder with the games that it has done, and the moves. `None` if no game is needed.
     halves: Option<(Mutex<(Decoder<'a>, usize)>, PageMoves<'a>)>,
-    /// Whether the games are wanted, and not just their number.
-    reads: bool,
+    end: usize,
     text_is_right: OnceLock<bool>,
 }
 
-struct Sighting<'a>(&'a PositionPattern, bool);
-
-impl Watch for Sighting<'_> {
-    fn see(&mut self, _: usize, _: usize, position: Option<&Walker>, _: bool) -> Verdict {
-        position.map_or(Verdict::NoMatch, |walker| self.0.judge(walker))
+impl<'a> Steps<'a> {
+    fn new(block: &'a Block, end: usize, depth: Depth, tags: &dyn Fn(&[u8]) -> bool) -> Result<Self> {
+        let halves =
+            (end > 0).then(|| block.columns()?.open(depth, tags).ok_or_else(|| block.undecodable())).transpose()?;
+        Ok(Self {
+            block,
+            halves: halves.map(|(decoder, moves)| (Mutex::new((decoder, 0)), moves)),
+            end,
+            text_is_right: OnceLock::new(),
+        })
     }
 
-    fn wants_rest(&self) -> bool {
-        self.1
-    }
-}
-
-fn needs_moves(condition: &Condition) -> bool {
-    condition.depth() == Depth::Mainline
-}
-
-impl<'a> Scan<'a> {
-    pub(super) fn new(query: &Query, block: &'a Block, reads: bool) -> Result<Self> {
-        let mut candidates = vec![query.ranges.is_none(); block.games];
-        let games = block.first_index..block.first_index + block.games as u64;
-        query
-            .ranges
-            .iter()
-            .flat_map(|ranges| ranges.within(games.clone()))
-            .for_each(|range| candidates[range].fill(true));
-        let mut scan = Self { block, candidates, halves: None, reads, text_is_right: OnceLock::new() };
-        let (by_moves, by_tags): (Vec<_>, Vec<_>) =
-            query.conditions.iter().partition(|condition| needs_moves(condition));
-        if let Some(depth) = by_tags.iter().map(|condition| condition.depth()).max() {
-            scan.open(depth, &|name| by_tags.iter().any(|condition| condition.concerns(name)))?;
-            let mut page = Page::default();
-            while scan.next_columns(&mut page)? {
-                for (candidate, game) in scan.candidates[page.first..].iter_mut().zip(page.games()) {
-                    *candidate = *candidate && by_tags.iter().all(|condition| condition.holds(&game.entry.game));
-                }
-            }
-            scan.halves = None;
-        }
-        if reads || query.position.is_some() || !by_moves.is_empty() {
-            let wanted = |name: &[u8]| {
-                reads && query.wants_tag(name) || by_moves.iter().any(|condition| condition.concerns(name))
-            };
-            scan.open(if reads { query.depth } else { Depth::Mainline }, &wanted)?;
-        }
-        Ok(scan)
-    }
-
-    fn open(&mut self, depth: Depth, tags: &dyn Fn(&[u8]) -> bool) -> Result<()> {
-        while self.candidates.pop_if(|candidate| !*candidate).is_some() {}
-        if !self.candidates.is_empty() {
-            let (decoder, moves) = self.block.columns()?.open(depth, tags).ok_or_else(|| self.block.undecodable())?;
-            self.halves = Some((Mutex::new((decoder, 0)), moves));
-        }
-        Ok(())
-    }
-
-    /// The number of chosen games, if it takes no more decoding.
-    pub(super) fn settled(&self) -> Option<usize> {
-        self.halves.is_none().then(|| self.candidates.iter().filter(|&&candidate| candidate).count())
-    }
-
-    fn next_columns(&self, page: &mut Page) -> Result<bool> {
+    fn next(&self, page: &mut Page) -> Result<bool> {
         let Some((decoder, _)) = &self.halves else { return Ok(false) };
         let (decoder, done) = &mut *locked(decoder);
-        if *done >= self.candidates.len() || !decoder.next_page(page) {
+        if *done >= self.end || !decoder.next_page(page) {
             return Ok(false);
         }
         *done += page.games().len();
         // Only the text's checksum tells whether such tags were read rightly.
-        let is_right =
-            !decoder.met_escaped_line_feed() || *self.text_is_right.get_or_init(|| self.block.text_alone().is_ok());
+        let is_right = !decoder.met_escaped_line_feed()
+            || *self.text_is_right.get_or_init(|| parallel::alone(|| self.block.text()).is_ok());
         page.whole().filter(|()| is_right).map(|()| true).ok_or_else(|| self.block.undecodable())
     }
+}
 
-    /// Fills `page` with the next games, and marks those that are chosen. False if there are no more.
-    pub(super) fn next_page(&self, query: &Query, page: &mut Page) -> Result<bool> {
-        let (true, Some((_, moves))) = (self.next_columns(page)?, &self.halves) else { return Ok(false) };
-        let first = page.first;
-        (first..)
-            .zip(page.games_mut())
-            .for_each(|(index, game)| game.chosen = self.candidates.get(index) == Some(&true));
-        let by_moves = || query.conditions.iter().filter(|condition| needs_moves(condition));
-        let mut sighting =
-            query.position.as_ref().map(|position| Sighting(position, self.reads || by_moves().next().is_some()));
-        moves.mainlines(page, sighting.as_mut().map(|sighting| sighting as &mut dyn Watch));
-        for game in page.games_mut() {
-            game.chosen = game.chosen && by_moves().all(|condition| condition.holds(&game.entry.game));
+/// Decodes the games of a block that are chosen or still in question.
+pub(super) struct Scan<'a> {
+    sifted: &'a Sifted,
+    steps: Option<Steps<'a>>,
+    purpose: Purpose,
+}
+
+struct Judges<'a> {
+    filter: &'a Filter,
+    judges: [Judge; PAGE_GAMES],
+    further_plies: usize,
+}
+
+impl Watch for Judges<'_> {
+    fn see(&mut self, game: usize, ply: usize, position: Option<&Walker>, last: bool) -> Verdict {
+        self.judges[game].see(self.filter, ply, position, last)
+    }
+
+    fn further_plies(&self) -> usize {
+        self.further_plies
+    }
+}
+
+impl<'a> Scan<'a> {
+    pub(super) fn new(query: &Query, sifted: &'a Sifted, purpose: Purpose) -> Result<Self> {
+        let mut scan = Self { sifted, steps: None, purpose };
+        let end = (0..sifted.answers.len()).rposition(|game| scan.needs(game)).map_or(0, |last| last + 1);
+        let is_open = sifted.answers.contains(&None);
+        let wanted = |name: &[u8]| {
+            purpose != Purpose::Count && query.wants_tag(name) || is_open && concerns(&query.filter, name)
+        };
+        let depth = if purpose == Purpose::Read { query.depth } else { Depth::Mainline };
+        scan.steps = sifted.block.as_ref().map(|block| Steps::new(block, end, depth, &wanted)).transpose()?;
+        Ok(scan)
+    }
+
+    /// Whether a game has to be decoded.
+    pub(super) fn needs(&self, game: usize) -> bool {
+        match (self.sifted.answers[game], self.purpose) {
+            (Some(true), Purpose::NextMove) => !self.sifted.index.as_ref().is_some_and(|index| index.has(game)),
+            (answer, purpose) => answer.is_none_or(|chosen| chosen && purpose == Purpose::Read),
         }
+    }
+
+    /// Fills `page` with the next games, and marks those that were needed and are chosen. False if there are no more.
+    pub(super) fn next_page(&self, query: &Query, page: &mut Page) -> Result<bool> {
+        let Some(steps @ Steps { halves: Some((_, moves)), .. }) = &self.steps else { return Ok(false) };
+        if !steps.next(page)? {
+            return Ok(false);
+        }
+        let (filter, answers) = (&query.filter, &self.sifted.answers[page.first..]);
+        let further_plies = match self.purpose {
+            Purpose::Count => 0,
+            Purpose::NextMove => 1,
+            Purpose::Read => usize::MAX,
+        };
+        let mut judges = Judges { filter, judges: Default::default(), further_plies };
+        // A test of the final position takes whole games.
+        let afterwards = filter.depth() == Some(Depth::Mainline);
+        for (((number, game), judge), answer) in
+            (page.first..).zip(page.games_mut()).zip(&mut judges.judges).zip(answers)
+        {
+            judge.answer = answer.filter(|_| self.purpose == Purpose::Read);
+            game.chosen = self.needs(number)
+                && (afterwards || judge.answer.or_else(|| judge.start(filter, &game.entry.game)) != Some(false));
+        }
+        moves.mainlines(page, (!afterwards).then_some(&mut judges));
+        page.games_mut()
+            .iter_mut()
+            .filter(|_| afterwards)
+            .for_each(|game| game.chosen = game.chosen && filter.holds(&game.entry.game));
         moves.annotations(page);
-        page.whole().map(|()| true).ok_or_else(|| self.block.undecodable())
+        page.whole().map(|()| true).ok_or_else(|| steps.block.undecodable())
     }
 
     /// Moves the game at `index` of `page` into `found`, whose old game's memory goes to the page.
@@ -123,12 +222,12 @@ impl<'a> Scan<'a> {
         found: &mut Found,
         writer: &mut Writer,
     ) -> Result<()> {
-        found.number = GameNumber::after(self.block.first_index + (page.first + index) as u64);
+        found.number = GameNumber::after(self.sifted.first + (page.first + index) as u64);
         let Entry { game, layout } = &mut page.games_mut()[index].entry;
-        if query.depth == Depth::Text {
+        if let (Depth::Text, Some(steps)) = (query.depth, &self.steps) {
             let text = found.text.get_or_insert_default();
             text.clear();
-            writer.write(game, layout, text).ok_or_else(|| self.block.undecodable())?;
+            writer.write(game, layout, text).ok_or_else(|| steps.block.undecodable())?;
         }
         std::mem::swap(game, &mut found.game);
         Ok(())

@@ -140,6 +140,11 @@ impl<'a> Legal<'a> {
         self.narrow(from, steps) | if pawns.contains(from) { lands } else { Bitboard::EMPTY }
     }
 
+    /// Where a pawn may capture en passant.
+    pub(crate) fn en_passant_square(&self) -> Bitboard {
+        self.en_passant.1
+    }
+
     /// Whether checks, pins or en passant bear on any move but the king's.
     #[inline(always)]
     pub(crate) fn is_restricted(&self) -> bool {

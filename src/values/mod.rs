@@ -2,9 +2,11 @@
 
 mod clock;
 mod date;
+pub(crate) mod duplicates;
 mod evaluation;
 mod number;
 mod readings;
+mod strip;
 mod time_control;
 mod walk;
 
@@ -14,6 +16,7 @@ pub use evaluation::Evaluation;
 pub(crate) use number::{decimal, rating};
 pub use readings::Reading;
 use shakmaty::Color;
+pub use strip::Strip;
 pub use time_control::TimeControl;
 pub use walk::Element;
 

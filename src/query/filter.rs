@@ -1,0 +1,207 @@
+//! Tests joined by `and`, `or` and `not`.
+
+use std::ops::Not;
+
+use super::board::BoardTest;
+use super::{Condition, MaterialPattern, MovesPattern, PiecePattern, PositionPattern};
+use crate::Game;
+use crate::columns::{Depth, Verdict};
+use crate::game::Start;
+use crate::moves::{Hints, Walker};
+use crate::rules::View;
+
+/// Tests of tags and of positions, joined by `and`, `or` and `not`. The default holds for every game.
+///
+/// ```
+/// use plypack::{Condition, Filter, Game, MovesPattern};
+///
+/// let game = Game::from_pgn(b"[ECO \"B21\"]\n\n1. e4 c5 2. d4 *")?;
+/// assert!("(ECO=B20 or ECO=B21) and not moves('1. d4')".parse::<Filter>()?.holds(&game));
+///
+/// let built = Filter::from("ECO=B20".parse::<Condition>()?).or(!Filter::from("e4".parse::<MovesPattern>()?));
+/// assert!(!built.holds(&game));
+/// # Ok::<(), plypack::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    root: Node,
+    pub(super) conditions: Vec<Condition>,
+    pub(super) boards: Vec<BoardTest>,
+}
+
+#[derive(Clone, Debug)]
+enum Node {
+    /// With true, all must hold; with false, any.
+    Joined(bool, Vec<Node>),
+    Not(Box<Node>),
+    Test(Test),
+}
+
+impl Default for Node {
+    fn default() -> Self {
+        Self::Joined(true, Vec::new())
+    }
+}
+
+/// A place among a filter's conditions, or among its tests of the board.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Test {
+    Tag(usize),
+    Board(usize),
+}
+
+impl Node {
+    fn shift(&mut self, tags: usize, boards: usize) {
+        match self {
+            Self::Joined(_, nodes) => nodes.iter_mut().for_each(|node| node.shift(tags, boards)),
+            Self::Not(node) => node.shift(tags, boards),
+            Self::Test(Test::Tag(place)) => *place += tags,
+            Self::Test(Test::Board(place)) => *place += boards,
+        }
+    }
+
+    fn decide(&self, test: &mut impl FnMut(Test) -> Option<bool>) -> Option<bool> {
+        match self {
+            Self::Test(leaf) => test(*leaf),
+            Self::Not(node) => node.decide(test).map(Not::not),
+            Self::Joined(all, nodes) => {
+                let mut answer = Some(*all);
+                for node in nodes {
+                    match node.decide(test) {
+                        Some(holds) if holds != *all => return Some(holds),
+                        found => answer = answer.and(found),
+                    }
+                }
+                answer
+            }
+        }
+    }
+}
+
+impl Filter {
+    /// Both must hold.
+    #[must_use]
+    pub fn and(self, other: impl Into<Self>) -> Self {
+        self.join(true, other.into())
+    }
+
+    /// Either must hold.
+    #[must_use]
+    pub fn or(self, other: impl Into<Self>) -> Self {
+        self.join(false, other.into())
+    }
+
+    fn join(mut self, all: bool, mut other: Self) -> Self {
+        other.root.shift(self.conditions.len(), self.boards.len());
+        self.conditions.extend(other.conditions);
+        self.boards.extend(other.boards);
+        match &mut self.root {
+            Node::Joined(kind, nodes) if *kind == all => nodes.push(other.root),
+            root => *root = Node::Joined(all, vec![std::mem::take(root), other.root]),
+        }
+        self
+    }
+
+    /// Its tests of tags.
+    pub fn conditions(&self) -> &[Condition] {
+        &self.conditions
+    }
+
+    /// Whether it holds for a game.
+    pub fn holds(&self, game: &Game) -> bool {
+        let mut judge = Judge::default();
+        if let Some(holds) = judge.start(self, game) {
+            return holds;
+        }
+        let (mut walker, mut moves) = (Walker::at(&game.start, Hints::default()), game.moves());
+        let readable = !matches!(game.start, Start::Unreadable(_));
+        for ply in 0.. {
+            match judge.see(self, ply, Some(&walker).filter(|_| readable), moves.len() == 0) {
+                Verdict::Open if moves.next().and_then(|played| walker.play(played, false)).is_some() => {}
+                verdict => return verdict == Verdict::Match,
+            }
+        }
+        false
+    }
+
+    /// The answer, if the tests that have one are enough for it.
+    pub(super) fn decide(&self, mut test: impl FnMut(Test) -> Option<bool>) -> Option<bool> {
+        self.root.decide(&mut test)
+    }
+
+    /// How much of a game its conditions take.
+    pub(super) fn depth(&self) -> Option<Depth> {
+        self.conditions.iter().map(Condition::depth).max()
+    }
+}
+
+impl Not for Filter {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self { root: Node::Not(Box::new(self.root)), ..self }
+    }
+}
+
+impl From<Condition> for Filter {
+    fn from(condition: Condition) -> Self {
+        Self { root: Node::Test(Test::Tag(0)), conditions: vec![condition], boards: Vec::new() }
+    }
+}
+
+macro_rules! board_tests {
+    ($($pattern:ident => $variant:ident),*) => {$(
+        impl From<$pattern> for Filter {
+            fn from(pattern: $pattern) -> Self {
+                Self { root: Node::Test(Test::Board(0)), conditions: Vec::new(), boards: vec![BoardTest::$variant(pattern)] }
+            }
+        }
+    )*};
+}
+
+board_tests!(MovesPattern => Moves, PositionPattern => Position, MaterialPattern => Material, PiecePattern => Pieces);
+
+/// Follows one game through a filter: first its tags, then its positions until the answer is known.
+#[derive(Default)]
+pub(super) struct Judge {
+    tags: Vec<Option<bool>>,
+    boards: Vec<(Option<bool>, Option<View>)>,
+    pub(super) answer: Option<bool>,
+}
+
+impl Judge {
+    pub(super) fn start(&mut self, filter: &Filter, game: &Game) -> Option<bool> {
+        self.tags.clear();
+        self.tags.resize(filter.conditions.len(), None);
+        self.answer = filter.decide(|test| match test {
+            Test::Tag(place) => Some(*self.tags[place].insert(filter.conditions[place].holds(game))),
+            Test::Board(_) => None,
+        });
+        self.boards.clear();
+        self.boards.resize(filter.boards.len(), (None, None));
+        self.answer
+    }
+
+    pub(super) fn see(&mut self, filter: &Filter, ply: usize, position: Option<&Walker>, last: bool) -> Verdict {
+        let mut changed = false;
+        for (test, (found, memory)) in filter
+            .boards
+            .iter()
+            .zip(&mut self.boards)
+            .filter(|(_, (found, _))| found.is_none() && self.answer.is_none())
+        {
+            *found = match position.map(|walker| test.judge(walker, ply, memory)) {
+                Some(Verdict::Open) if !last => None,
+                verdict => Some(verdict == Some(Verdict::Match)),
+            };
+            changed |= found.is_some();
+        }
+        if changed {
+            self.answer = filter.decide(|test| match test {
+                Test::Tag(place) => self.tags[place],
+                Test::Board(place) => self.boards[place].0,
+            });
+        }
+        self.answer.map_or(Verdict::Open, |holds| if holds { Verdict::Match } else { Verdict::NoMatch })
+    }
+}

@@ -1,0 +1,75 @@
+//! The material on the board, such as `KRP*vKRP*`.
+
+use std::str::FromStr;
+
+use shakmaty::{Color, Role};
+
+use crate::columns::Verdict;
+use crate::moves::{AnyPosition, Walker};
+use crate::{Error, Result};
+
+/// How many pieces there are of each kind: White's pawns to kings, then Black's.
+pub(super) type Counts = [u8; 12];
+
+/// Exactly this material, White's before the `v`. It parses from text such as `KRP*vKRP*`, where `*`
+/// allows any number of the piece before it, or none.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MaterialPattern {
+    pub(super) least: Counts,
+    pub(super) most: Counts,
+}
+
+impl FromStr for MaterialPattern {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let parse = || {
+            let (white, black) = text.split_once(['v', 'V'])?;
+            let mut pattern = Self { least: [0; 12], most: [0; 12] };
+            for (first, side) in [(0, white), (6, black)] {
+                let mut letters = side.chars().filter(|letter| !letter.is_whitespace()).peekable();
+                while let Some(letter) = letters.next() {
+                    let kind = first + Role::from_char(letter)? as usize - 1;
+                    let (least, most) = if letters.next_if_eq(&'*').is_some() { (0, u8::MAX) } else { (1, 1) };
+                    (pattern.least[kind], pattern.most[kind]) =
+                        (pattern.least[kind].saturating_add(least), pattern.most[kind].saturating_add(most));
+                }
+                // A king goes without saying.
+                if pattern.most[first + 5] == 0 {
+                    pattern.most[first + 5] = 1;
+                }
+            }
+            Some(pattern)
+        };
+        parse().ok_or_else(|| {
+            Error::Invalid(
+                "material is White's pieces, a v and Black's, like KRP*vKRP*, where * allows any number".to_owned(),
+            )
+        })
+    }
+}
+
+impl MaterialPattern {
+    #[inline]
+    pub(super) fn fits(&self, counts: &Counts) -> bool {
+        (0..12).fold(true, |fits, kind| fits & (self.least[kind] <= counts[kind]) & (counts[kind] <= self.most[kind]))
+    }
+
+    pub(super) fn judge(&self, walker: &Walker) -> Verdict {
+        let view = walker.view();
+        let sides = if view.mover == Color::White { [view.ours, view.theirs] } else { [view.theirs, view.ours] };
+        let counts: Counts = std::array::from_fn(|kind| (sides[kind / 6] & view.roles[kind % 6]).count() as u8);
+        // Only pawns make new pieces.
+        let suffices = |first: usize| {
+            (first..first + 6)
+                .map(|kind| usize::from(self.least[kind].saturating_sub(if kind == first { 0 } else { counts[kind] })))
+                .sum::<usize>()
+                <= counts[first].into()
+        };
+        match walker.position {
+            _ if self.fits(&counts) => Verdict::Match,
+            AnyPosition::Chess(_) if !suffices(0) || !suffices(6) => Verdict::NoMatch,
+            _ => Verdict::Open,
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! The first moves of a game.
+
+use std::str::FromStr;
+
+use shakmaty::variant::VariantPosition;
+use shakmaty::{Move, Position};
+
+use super::PositionPattern;
+use crate::columns::Verdict;
+use crate::game::Ply;
+use crate::moves::{AnyPosition, Walker};
+use crate::pgn::Written;
+use crate::record::Command;
+use crate::rules::View;
+use crate::{Error, Recorder, Result};
+
+/// The moves that a mainline begins with. It parses from SAN or UCI, with or without numbers, and they
+/// must be legal from the usual start.
+#[derive(Clone, Debug)]
+pub struct MovesPattern {
+    pub(super) moves: Vec<Option<Move>>,
+    /// The board before each move and after the last.
+    views: Vec<View>,
+    end: Box<VariantPosition>,
+}
+
+impl FromStr for MovesPattern {
+    type Err = Error;
+
+    fn from_str(mut text: &str) -> Result<Self> {
+        let (mut recorder, view) =
+            (Recorder::new(), |position: &VariantPosition| View::new(position.board(), position.turn()));
+        let (mut views, invalid) = (vec![view(recorder.position())], |error: Error| Error::Invalid(error.to_string()));
+        while let Some(command) = recorder.read_command(&mut text).map_err(invalid)? {
+            if let Command::Move(played) = command {
+                recorder.play(played).map_err(invalid)?;
+                views.push(view(recorder.position()));
+            }
+        }
+        Ok(Self { moves: recorder.moves().collect(), views, end: Box::new(recorder.position().clone()) })
+    }
+}
+
+impl MovesPattern {
+    /// The position that they lead to.
+    pub fn position(&self) -> PositionPattern {
+        PositionPattern::from(&*self.end)
+    }
+
+    /// `expected` is the board that the game's last move must have led to.
+    pub(super) fn judge(&self, walker: &Walker, ply: usize, expected: &mut Option<View>) -> Verdict {
+        if ply > 0 && *expected != Some(walker.view()) {
+            return Verdict::NoMatch;
+        }
+        let Some(&wanted) = self.moves.get(ply) else { return Verdict::Match };
+        *expected =
+            if walker.view() == self.views[ply] { Some(self.views[ply + 1]) } else { after_the_like(walker, wanted) };
+        Verdict::Open
+    }
+}
+
+/// In a game with another start: the board after the same piece's move to the same square.
+fn after_the_like(walker: &Walker, wanted: Option<Move>) -> Option<View> {
+    let mut position = match &walker.position {
+        AnyPosition::Chess(position) => position.to_shakmaty()?,
+        AnyPosition::Variant(position) => *position.clone(),
+    };
+    let written = wanted.map_or(Written::Null, |wanted| {
+        let file = wanted.from().map(|from| from.file()).filter(|_| wanted.role() == shakmaty::Role::Pawn);
+        let normal = Written::Normal {
+            role: Some(wanted.role()),
+            file,
+            rank: None,
+            to: wanted.to(),
+            promotion: wanted.promotion(),
+        };
+        wanted.castling_side().map_or(normal, Written::Castle)
+    });
+    let played = written
+        .resolve(&position)
+        .ok()
+        .or(Some(wanted).filter(|_| wanted.is_some_and(|wanted| position.is_legal(wanted))))?;
+    Ply::play_unmarked(&mut position, played)?;
+    Some(View::new(position.board(), position.turn()))
+}

@@ -1,0 +1,146 @@
+//! A filter from its text.
+
+use std::str::FromStr;
+
+use super::{Comparison, Condition, Filter, MaterialPattern, MovesPattern, PiecePattern, PositionPattern};
+use crate::{Error, Result};
+
+const MOST_BYTES: usize = 1 << 16;
+const MOST_NESTING: usize = 100;
+/// So many characters on either side of a mistake are shown.
+const SHOWN: usize = 40;
+
+impl FromStr for Filter {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if text.len() > MOST_BYTES {
+            return Err(Error::Invalid(format!("a filter is longer than the limit of {MOST_BYTES} bytes")));
+        }
+        let mut parser = Parser { text, rest: text.trim_start() };
+        let filter = parser.any(0)?;
+        match parser.rest.chars().next() {
+            None => Ok(filter),
+            Some(')') => Err(parser.mistake("this parenthesis closes none")),
+            _ => Err(parser.mistake("expected `and` or `or`; a value with blanks stands in quotes")),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Parser<'a> {
+    text: &'a str,
+    /// It never starts with a blank.
+    rest: &'a str,
+}
+
+impl<'a> Parser<'a> {
+    fn mistake(&self, what: impl std::fmt::Display) -> Error {
+        let before: Vec<char> = self.text[..self.text.len() - self.rest.len()].chars().collect();
+        let shown = &before[before.len().saturating_sub(SHOWN)..];
+        let line: String = shown
+            .iter()
+            .copied()
+            .chain(self.rest.chars().take(SHOWN))
+            .map(|letter| if letter.is_control() { ' ' } else { letter })
+            .collect();
+        Error::Invalid(format!(
+            "at character {} of the filter: {what}\n  {line}\n  {}^",
+            before.len() + 1,
+            " ".repeat(shown.len())
+        ))
+    }
+
+    fn take(&mut self, length: usize) -> &'a str {
+        let (taken, rest) = self.rest.split_at(length);
+        self.rest = rest.trim_start();
+        taken
+    }
+
+    fn take_until(&mut self, ends: impl Fn(char) -> bool) -> &'a str {
+        self.take(self.rest.find(ends).unwrap_or(self.rest.len()))
+    }
+
+    fn word(&mut self) -> &'a str {
+        self.take_until(|letter| letter.is_whitespace() || "()!<>=~'\"".contains(letter))
+    }
+
+    fn keyword(&mut self, keyword: &str) -> bool {
+        let mut ahead = *self;
+        let found = ahead.word().eq_ignore_ascii_case(keyword) && Comparison::parse(ahead.rest).is_none();
+        *self = if found { ahead } else { *self };
+        found
+    }
+
+    fn sign(&mut self, sign: char) -> bool {
+        self.rest.starts_with(sign) && !self.take(1).is_empty()
+    }
+
+    fn close(&mut self) -> Result<()> {
+        if self.sign(')') { Ok(()) } else { Err(self.mistake("expected `and`, `or` or a closing parenthesis")) }
+    }
+
+    fn any(&mut self, depth: usize) -> Result<Filter> {
+        let mut filter = self.all(depth)?;
+        while self.keyword("or") {
+            filter = filter.or(self.all(depth)?);
+        }
+        Ok(filter)
+    }
+
+    fn all(&mut self, depth: usize) -> Result<Filter> {
+        let mut filter = self.one(depth)?;
+        while self.keyword("and") {
+            filter = filter.and(self.one(depth)?);
+        }
+        Ok(filter)
+    }
+
+    fn one(&mut self, depth: usize) -> Result<Filter> {
+        if depth > MOST_NESTING {
+            return Err(self.mistake(format_args!("it nests deeper than the limit of {MOST_NESTING}")));
+        } else if self.keyword("not") {
+            return Ok(!self.one(depth + 1)?);
+        } else if self.sign('(') {
+            let filter = self.any(depth + 1)?;
+            return self.close().map(|()| filter);
+        }
+        let (start, name) = (*self, self.word());
+        if name.is_empty() {
+            return Err(self.mistake("expected a test, like WhiteElo>=2500 or moves('1. e4')"));
+        } else if self.sign('(') {
+            let (at_argument, argument) = (*self, self.value(|letter| letter == ')')?);
+            let test = match name.to_ascii_lowercase().as_str() {
+                "moves" => argument.parse::<MovesPattern>().map(Filter::from),
+                "position" => argument.parse::<PositionPattern>().map(Filter::from),
+                "material" => argument.parse::<MaterialPattern>().map(Filter::from),
+                "pattern" => argument.parse::<PiecePattern>().map(Filter::from),
+                _ => return Err(start.mistake("the tests of the board are moves, position, material and pattern")),
+            };
+            let test = test.map_err(|error| at_argument.mistake(error))?;
+            return self.close().map(|()| test);
+        }
+        let (comparison, after) =
+            Comparison::parse(self.rest).ok_or_else(|| self.mistake("expected one of = != < <= > >= ~ !~"))?;
+        self.take(self.rest.len() - after.len());
+        let at_value = *self;
+        let condition =
+            Condition::new(name, comparison, self.value(|letter| letter.is_whitespace() || "()".contains(letter))?);
+        if condition.orders_numbers_by_a_word() {
+            Err(at_value.mistake(format_args!("{name} cannot be ordered by this value")))
+        } else {
+            Ok(condition.into())
+        }
+    }
+
+    fn value(&mut self, ends: impl Fn(char) -> bool) -> Result<&'a str> {
+        match self.rest.chars().next() {
+            Some(quote @ ('\'' | '"')) => {
+                let length = self.rest[1..].find(quote).ok_or_else(|| self.mistake("this quote is never closed"))?;
+                Ok(&self.take(length + 2)[1..=length])
+            }
+            Some(first) if !ends(first) && !"<>=~".contains(first) => Ok(self.take_until(ends)),
+            _ => Err(self.mistake("expected a value")),
+        }
+    }
+}

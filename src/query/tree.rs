@@ -1,0 +1,152 @@
+//! What is played from a position, how often and with what score.
+
+use shakmaty::Color;
+use shakmaty::san::SanPlus;
+use shakmaty::uci::UciMove;
+use shakmaty::variant::VariantPosition;
+
+use super::index::IndexPart;
+use super::run::{Origin, Task, run};
+use super::scan::Purpose;
+use super::{Found, PositionPattern, Query};
+use crate::game::Start;
+use crate::{GameResult, Result, Warning};
+
+/// The moves that games of ordinary chess and Chess960 went on with from one position. A game
+/// counts once, at its first visit.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Tree {
+    /// The games that reached it, also those that ended there.
+    pub games: u64,
+    /// The most frequent first.
+    pub moves: Vec<Branch>,
+}
+
+/// One move of a [`Tree`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Branch {
+    /// The move.
+    pub uci: UciMove,
+    /// The same in SAN.
+    pub san: SanPlus,
+    /// Who plays it.
+    pub mover: Color,
+    /// The games, whatever their results.
+    pub games: u64,
+    /// White's wins.
+    pub white: u64,
+    /// The draws.
+    pub draws: u64,
+    /// Black's wins.
+    pub black: u64,
+    rated: u64,
+    rating_sum: u64,
+}
+
+impl Branch {
+    /// The mover's mean rating, in the games that give one.
+    pub fn average_rating(&self) -> Option<f64> {
+        (self.rated > 0).then(|| self.rating_sum as f64 / self.rated as f64)
+    }
+
+    /// The mover's share of the points, in the games that were won or drawn.
+    pub fn score(&self) -> Option<f64> {
+        let decided = self.white + self.draws + self.black;
+        (decided > 0)
+            .then(|| (self.mover.fold_wb(self.white, self.black) as f64 + self.draws as f64 / 2.0) / decided as f64)
+    }
+}
+
+/// One game's move from the position.
+pub(super) struct Visit {
+    pub(super) uci: UciMove,
+    pub(super) mover: Color,
+    pub(super) result: GameResult,
+    pub(super) rating: Option<u32>,
+}
+
+impl Tree {
+    /// `position` is asked for only for a move that is new.
+    fn add(&mut self, Visit { uci, mover, result, rating }: Visit, position: impl FnOnce() -> Option<VariantPosition>) {
+        if !self.moves.iter().any(|branch| branch.uci == uci) {
+            let san = position()
+                .and_then(|position| Some(SanPlus::from_move(position.clone(), uci.to_move(&position).ok()?)));
+            let san = san.unwrap_or(SanPlus { san: shakmaty::san::San::Null, suffix: None });
+            self.moves.push(Branch {
+                uci,
+                san,
+                mover,
+                games: 0,
+                white: 0,
+                draws: 0,
+                black: 0,
+                rated: 0,
+                rating_sum: 0,
+            });
+        }
+        let Some(branch) = self.moves.iter_mut().find(|branch| branch.uci == uci) else { return };
+        branch.games += 1;
+        branch.white += u64::from(result == GameResult::WhiteWins);
+        branch.draws += u64::from(result == GameResult::Draw);
+        branch.black += u64::from(result == GameResult::BlackWins);
+        branch.rated += u64::from(rating.is_some());
+        branch.rating_sum += u64::from(rating.unwrap_or(0));
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.games += other.games;
+        for more in other.moves {
+            let Some(branch) = self.moves.iter_mut().find(|branch| branch.uci == more.uci) else {
+                self.moves.push(more);
+                continue;
+            };
+            (branch.games, branch.white, branch.draws, branch.black) = (
+                branch.games + more.games,
+                branch.white + more.white,
+                branch.draws + more.draws,
+                branch.black + more.black,
+            );
+            (branch.rated, branch.rating_sum) = (branch.rated + more.rated, branch.rating_sum + more.rating_sum);
+        }
+    }
+}
+
+struct Growing<'a>(&'a PositionPattern);
+
+impl Task for Growing<'_> {
+    type Output = Tree;
+    const PURPOSE: Purpose = Purpose::NextMove;
+
+    fn add(&self, tree: &mut Tree, Found { game, .. }: &Found) {
+        let is_variant = matches!(&game.start, Start::Own(start) if !matches!(**start, VariantPosition::Chess(_)));
+        let Some(ply) = self.0.find_in(game).filter(|_| !is_variant) else { return };
+        tree.games += 1;
+        if let Some(played) = game.moves().nth(ply) {
+            let (uci, mover) =
+                (played.map_or(UciMove::Null, |played| played.to_uci(game.castling_mode())), game.mover(ply));
+            tree.add(Visit { uci, mover, result: game.outcome(), rating: game.rating(mover) }, || game.position(ply));
+        }
+    }
+
+    fn add_undecoded(&self, tree: &mut Tree, index: Option<&IndexPart>, game: usize) {
+        tree.games += 1;
+        if let Some(replay) = index.and_then(|index| index.find(game, self.0))
+            && let Some(visit) = replay.next_visit()
+        {
+            tree.add(visit, || replay.position());
+        }
+    }
+}
+
+pub(crate) fn tree(origin: &impl Origin, query: &Query, position: &PositionPattern) -> Result<(Tree, Vec<Warning>)> {
+    let (query, mut tree) =
+        (query.clone().filter(position.clone()).mainline_only().only_tags(["WhiteElo", "BlackElo"]), Tree::default());
+    let warnings = run(origin, &query, &Growing(position), |part| {
+        tree.merge(part);
+        Ok(())
+    })?;
+    tree.moves.sort_by_cached_key(|branch| (std::cmp::Reverse(branch.games), branch.uci.to_string()));
+    Ok((tree, warnings))
+}
