@@ -3,28 +3,52 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use plypack::{Error, Result};
+use plypack::{Error, Follower, Result};
 use same_file::Handle;
 
 use crate::compress::Method;
-use crate::console::Console;
+use crate::console::{Console, counted};
 use crate::{damage, files, signals};
+use std::time::Duration;
 
 /// Add the games of PGN files to an archive, creating it if needed
 #[derive(Args)]
-#[command(after_help = "Example:\n  plypack append games.plp this-week.pgn")]
+#[command(after_help = "Example:\n  plypack append games.plp this-week.pgn --unique")]
 pub struct Append {
     /// The archive to add to
     archive: PathBuf,
     /// PGN, also within .zst, .bz2, .gz or .plp [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Leave out the games that the archive already has
+    #[arg(long)]
+    unique: bool,
+    /// Add each game of one growing file once it is complete, until stopped. Started again, it goes on where it was
+    #[arg(long, conflicts_with = "unique")]
+    follow: bool,
     #[command(flatten)]
     method: Method,
 }
 
 impl Append {
+    fn follow(&self, console: &Console) -> Result<()> {
+        const PAUSE: Duration = Duration::from_secs(1);
+        let [file] = self.files.as_slice() else {
+            return Err(Error::Invalid("--follow takes exactly one file".to_owned()));
+        };
+        let mut follower = Follower::open(&self.archive, file, &self.method.options(console), signals::cancel())?;
+        loop {
+            match follower.poll()? {
+                Some(summary) => console.summarise(format_args!("added to {}", self.archive.display()), &summary),
+                None => std::thread::sleep(PAUSE),
+            }
+        }
+    }
+
     pub fn run(self, console: &Console) -> Result<()> {
+        if self.follow {
+            return self.follow(console);
+        }
         let inputs = files::or_standard(&self.files);
         let bar = files::progress(&inputs, console)?;
         // A named input is read only as far as it went when it was opened.
@@ -34,7 +58,7 @@ impl Append {
             let message = "is also standard input, and would be read without end";
             return Err(Error::Refused(message.to_owned()).in_file(&self.archive));
         }
-        let (options, attributes) = (self.method.options(console), files::attributes(&inputs));
+        let (options, attributes) = (self.method.options(console).unique(self.unique), files::attributes(&inputs));
         let added = plypack::append_with(
             &self.archive,
             files::inputs(&inputs, &bar, console),
@@ -52,6 +76,9 @@ impl Append {
         })?;
         drop(bar);
         console.summarise(format_args!("added to {}", self.archive.display()), &summary);
+        if self.unique {
+            console.say(format_args!("{} left out", counted(summary.duplicates, "duplicate", "duplicates")));
+        }
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use plypack::Result;
 
 use crate::console::Console;
-use crate::{append, bench, cat, compress, decompress, info, record, repair, show, token, verify};
+use crate::{append, bench, cat, compress, decompress, index, info, record, repair, show, token, tree, verify};
 
 /// A chess game recorder and byte-exact PGN compressor
 ///
@@ -74,6 +74,8 @@ enum Command {
     Info(info::Info),
     Verify(verify::Verify),
     Cat(Box<cat::Cat>),
+    Tree(Box<tree::Tree>),
+    Index(index::Index),
     Show(show::Show),
     Record(record::Record),
     Append(append::Append),
@@ -111,6 +113,8 @@ impl Arguments {
             Some(Command::Info(command)) => command.run(console),
             Some(Command::Verify(command)) => command.run(console),
             Some(Command::Cat(command)) => command.run(console),
+            Some(Command::Tree(command)) => command.run(console),
+            Some(Command::Index(command)) => command.run(console),
             Some(Command::Show(command)) => command.run(console),
             Some(Command::Record(command)) => command.run(console),
             Some(Command::Append(command)) => command.run(console),

@@ -1,14 +1,16 @@
 //! `plypack cat`.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::PathBuf;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use encoding_rs::Encoding;
-use plypack::{Archive, Condition, Found, GameNumber, GameRanges, PositionPattern, Problem, Query, Result};
+use plypack::{Compressor, Database, Error, Found, GameNumber, Level, Options, Problem, Query, Result, Strip};
 
-use crate::console::Console;
-use crate::{damage, json, output};
+use crate::choice::Choice;
+use crate::console::{self, Console};
+use crate::output::{self, Content};
+use crate::{compress, files, json};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
@@ -20,34 +22,41 @@ enum Format {
     Uci,
 }
 
-/// Print or count chosen games, without unpacking the rest
+/// Print, count or keep chosen games, without unpacking the rest
 #[derive(Args)]
 #[command(after_help = "Examples:
   plypack cat games.plp --games 7,10-20,500-
   plypack cat games.plp --where 'Player~carlsen' --where 'WhiteElo>=2500' --count
-  plypack cat games.plp --position 'rnbqkbnr/pp1ppppp/8/2p5/4P3/8/PPPP1PPP/RNBQKBNR w' --format jsonl")]
+  plypack cat twic*.zip --filter \"(ECO=B20 or ECO=B21) and material('KRP*vKRP*')\" --unique -o endings.plp")]
 pub struct Cat {
-    /// The archive
-    #[arg(default_value = "-", hide_default_value = true)]
-    archive: PathBuf,
-    /// Game numbers, from 1
-    #[arg(long, value_name = "7,10-20,500-")]
-    games: Option<GameRanges>,
-    /// TAG=VALUE, or with != < <= > >= or ~ (contains). Player is White or Black. All must hold
-    #[arg(long = "where", value_name = "TEST")]
-    conditions: Vec<Condition>,
-    /// Games whose mainline reaches this position, in as many fields as are given
-    #[arg(long, value_name = "FEN")]
-    position: Option<PositionPattern>,
+    #[command(flatten)]
+    choice: Choice,
     /// Print only how many games are chosen
-    #[arg(long)]
+    #[arg(long, conflicts_with = "output")]
     count: bool,
-    /// What to print
-    #[arg(long, value_enum, default_value_t = Format::Pgn)]
-    format: Format,
-    /// The encoding of the games' text, for JSON and for tests, such as latin1 or windows-1251
-    #[arg(long, value_name = "LABEL", default_value = "utf-8", value_parser = encoding)]
-    encoding: &'static Encoding,
+    /// What to print [default: pgn, or as the output's name ends]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Write to this file. A name that ends in .plp makes an archive
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Replace an output file that exists
+    #[arg(short, long)]
+    force: bool,
+    /// How hard to compress an archive
+    #[arg(long, value_parser = compress::levels(), requires = "output")]
+    level: Option<Level>,
+    /// Leave these out of the games
+    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(["comments", "variations", "nags"]).map(strip))]
+    strip: Vec<Strip>,
+}
+
+fn strip(name: String) -> Strip {
+    match name.as_str() {
+        "comments" => Strip::Comments,
+        "variations" => Strip::Variations,
+        _ => Strip::Nags,
+    }
 }
 
 /// The output for some games in a row.
@@ -62,89 +71,112 @@ struct Rendered {
     cut_short: Vec<GameNumber>,
 }
 
-fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
-    Encoding::for_label(label.as_bytes())
-        .filter(|encoding| encoding.is_ascii_compatible())
-        .ok_or("try utf-8, latin1, windows-1250 or windows-1251")
-}
-
 impl Cat {
     pub fn run(self, console: &Console) -> Result<()> {
-        damage::with_archive(&self.archive, console, |archive| {
-            let encoding = self.encoding;
-            let mut query = Query::default().threads(console.threads);
-            query = self.games.clone().into_iter().fold(query, Query::games);
-            query = self.position.clone().into_iter().fold(query, Query::position);
-            for condition in &self.conditions {
-                if !archive.has_tag_for(condition)? {
-                    console.warn(format_args!("no game has a tag called {}", condition.tag()));
-                }
-                query = query.condition(
-                    condition.clone().decoding(move |bytes| encoding.decode_without_bom_handling(bytes).0.into_owned()),
-                );
+        let path = self.output.as_deref().unwrap_or(Path::new("-"));
+        let ending = path.extension().and_then(|ending| ending.to_str()).unwrap_or_default().to_ascii_lowercase();
+        let format = match (self.format, Format::from_str(&ending, true).ok(), ending == "plp") {
+            (None | Some(Format::Pgn), _, true) => Format::Pgn,
+            (Some(format), named, false) if named.is_none_or(|named| named == format) => format,
+            (None, Some(named), _) => named,
+            (None, None, _) if files::is_standard(path) || path.exists() && !path.is_file() => Format::Pgn,
+            _ => {
+                return Err(Error::Invalid(
+                    "an output's name ends in .plp, .pgn or .jsonl, and agrees with any --format".to_owned(),
+                )
+                .in_file(path));
             }
+        };
+        self.choice.search(console, |database, query| {
             if self.count {
-                writeln!(output::stdout(), "{}", archive.count(&query)?)?;
-            } else {
-                self.print(archive, query, console)?;
+                return Ok(writeln!(output::stdout(), "{}", database.count(&query)?)?);
             }
-            for warning in self.conditions.iter().flat_map(Condition::warnings) {
-                console.warn(format_args!(
-                    "{warning}{}",
-                    if warning.is_about_encoding() {
-                        "; name it with --encoding, such as --encoding latin1"
-                    } else {
-                        ""
-                    }
-                ));
-            }
-            Ok(())
+            let content = if ending == "plp" { Content::Archive } else { Content::Selection };
+            output::write(path, content, self.force, &self.choice.sources(), |out| {
+                if content != Content::Archive {
+                    return self.print(database, query, format, out, console);
+                }
+                let mut compressor = Compressor::new(
+                    out,
+                    &Options::default().level(self.level.unwrap_or_default()).threads(console.threads),
+                );
+                self.print(database, query, format, &mut compressor, console)?;
+                compressor.finish().map(|(_, summary)| console.summarise(path.display(), &summary))
+            })
         })
     }
 
-    fn print(&self, archive: &Archive, query: Query, console: &Console) -> Result<()> {
-        let query = match self.format {
-            Format::Pgn => query.with_text(),
-            Format::Jsonl => query,
+    fn render(&self, format: Format, Rendered { text, parting, misfit, cut_short }: &mut Rendered, found: &Found) {
+        let stripped = (!self.strip.is_empty()).then(|| found.game.stripped(&self.strip));
+        let game = stripped.as_ref().unwrap_or(&found.game);
+        text.extend_from_slice(parting);
+        match format {
+            Format::Pgn => {
+                text.extend_from_slice(
+                    stripped
+                        .as_ref()
+                        .map(plypack::Game::to_pgn)
+                        .as_ref()
+                        .or(found.text.as_ref())
+                        .map_or(&[], Vec::as_slice),
+                );
+                *parting = plypack::blank_line_after(text);
+            }
+            Format::Jsonl => {
+                *misfit =
+                    misfit.or(json::write_game(found.number, game, self.choice.encoding, text).then_some(found.number))
+            }
+            Format::Uci => {
+                json::write_uci(game, b" ", text);
+                text.push(b'\n');
+                cut_short.extend(game.problem().filter(Problem::cuts_mainline).map(|_| found.number));
+            }
+        }
+    }
+
+    fn print(
+        &self,
+        database: &Database,
+        query: Query,
+        format: Format,
+        out: &mut dyn Write,
+        console: &Console,
+    ) -> Result<()> {
+        let query = match format {
+            Format::Pgn if self.strip.is_empty() => query.with_text(),
+            Format::Pgn | Format::Jsonl => query,
             Format::Uci => query.mainline_only().only_tags([""; 0]),
         };
-        let on_terminal = io::stdout().is_terminal();
-        let render = |Rendered { text, parting, misfit, cut_short }: &mut Rendered, found: &Found| {
-            text.extend_from_slice(parting);
-            match self.format {
-                Format::Pgn => {
-                    text.extend_from_slice(found.text.as_deref().unwrap_or_default());
-                    *parting = plypack::blank_line_after(text);
+        let (on_terminal, encoding) =
+            (self.output.as_deref().is_none_or(files::is_standard) && io::stdout().is_terminal(), self.choice.encoding);
+        let (mut parting, mut first_misfit, mut first_cut, mut cut) = (&b""[..], None, None, 0);
+        database.fold(
+            &query,
+            |rendered, found| self.render(format, rendered, found),
+            |mut rendered: Rendered| {
+                (first_misfit, first_cut) =
+                    (first_misfit.or(rendered.misfit), first_cut.or(rendered.cut_short.first().copied()));
+                cut += rendered.cut_short.len() as u64;
+                rendered.text.splice(..0, std::mem::replace(&mut parting, rendered.parting).iter().copied());
+                if on_terminal {
+                    // JSON is UTF-8 already.
+                    let decoded = if format == Format::Pgn { encoding } else { encoding_rs::UTF_8 }
+                        .decode_without_bom_handling(&rendered.text)
+                        .0;
+                    rendered.text =
+                        console::harmless(decoded.replace("\r\n", "\n").replace('\r', "\n").replace('\t', " "))
+                            .into_bytes();
                 }
-                Format::Jsonl => {
-                    *misfit = misfit.or(json::write_game(found, self.encoding, text).then_some(found.number))
-                }
-                Format::Uci => {
-                    json::write_uci(&found.game, b" ", text);
-                    text.push(b'\n');
-                    cut_short.extend(found.game.problem().filter(Problem::cuts_mainline).map(|_| found.number));
-                }
-            }
-        };
-        let (mut out, mut parting, mut warned) = (BufWriter::with_capacity(1 << 16, output::stdout()), &b""[..], false);
-        let (mut first_cut, mut cut) = (None, 0);
-        archive.fold(&query, render, |Rendered { mut text, parting: next_parting, misfit, cut_short }| {
-(first_cut, cut) = (first_cut.or(cut_short.first().copied()), cut + cut_short.len() as u64);
-if let Some(number) = misfit && !std::mem::replace(&mut warned, true) {
-let encoding = self.encoding.name();
-console.warn(format_args!("game {number} has text that is not {encoding}; name its encoding with --encoding, such as --encoding latin1"));
-}
-text.splice(..0, std::mem::replace(&mut parting, next_parting).iter().copied());
-if on_terminal {
-// JSON is UTF-8 already.
-let encoding = if self.format == Format::Pgn { self.encoding } else { encoding_rs::UTF_8 };
-let decoded = encoding.decode_without_bom_handling(&text).0.replace("\r\n", "\n").replace('\r', "\n").replace('\t', " ");
-text = crate::console::harmless(decoded).into_bytes();
-}
-Ok(out.write_all(&text)?)
-})?;
+                Ok(out.write_all(&rendered.text)?)
+            },
+        )?;
+        if let Some(number) = first_misfit {
+            let encoding = encoding.name();
+            console.warn(format_args!("game {number} has text that is not {encoding}; name its encoding with --encoding, such as --encoding latin1"));
+        }
         if let Some(first) = first_cut {
-            console.warn(format_args!("{} could not be read to the end and so cut short, first game {first}; --format jsonl gives each problem", crate::console::games(cut)));
+            let games = console::games(cut);
+            console.warn(format_args!("{games} cut short where the rest could not be read, first game {first}; --format jsonl gives each problem"));
         }
         Ok(out.flush()?)
     }

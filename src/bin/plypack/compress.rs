@@ -14,7 +14,7 @@ use crate::output::{self, Content, Destination};
 #[derive(Args, Default)]
 pub struct Method {
     /// How hard to compress [default: default, or an archive's own]
-    #[arg(long, value_parser = PossibleValuesParser::new(["fast", "default"]).try_map(|name| name.parse::<Level>()))]
+    #[arg(long, value_parser = levels())]
     level: Option<Level>,
     /// Add this share of recovery data, which mends a burst of damage almost as long
     #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(0..=100))]
@@ -31,6 +31,10 @@ pub struct Method {
     /// Skip the check that each block restores before it is written
     #[arg(long)]
     no_check: bool,
+}
+
+pub fn levels() -> impl TypedValueParser<Value = Level> {
+    PossibleValuesParser::new(["fast", "default"]).try_map(|name| name.parse::<Level>())
 }
 
 impl Method {

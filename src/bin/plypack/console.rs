@@ -59,7 +59,7 @@ pub fn describe(summary: &Summary) -> String {
         games(summary.games),
         HumanCount(pgn),
         HumanCount(archive),
-        pgn as f64 / archive as f64
+        pgn as f64 / archive.max(1) as f64
     );
     if summary.plies == 0 {
         sizes
@@ -91,10 +91,20 @@ impl Console {
     /// A bar for reading `bytes`, if that is known. It shows on a terminal only.
     pub fn progress(&self, bytes: Option<u64>) -> ProgressBar {
         let (bar, template) = match bytes {
-            _ if self.quiet => return ProgressBar::hidden(),
             Some(bytes) => (ProgressBar::new(bytes), "{wide_bar} {bytes}/{total_bytes}, {bytes_per_sec}, {eta} left"),
             None => (ProgressBar::new_spinner(), "{spinner} {bytes}, {bytes_per_sec}"),
         };
+        self.styled(bar, template)
+    }
+
+    pub fn progress_in_games(&self) -> ProgressBar {
+        self.styled(ProgressBar::new(0), "{wide_bar} {human_pos}/{human_len} games, {eta} left")
+    }
+
+    fn styled(&self, bar: ProgressBar, template: &str) -> ProgressBar {
+        if self.quiet {
+            return ProgressBar::hidden();
+        }
         bar.with_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()))
             .with_finish(ProgressFinish::AndClear)
     }

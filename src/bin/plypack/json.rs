@@ -6,7 +6,7 @@ use encoding_rs::Encoding;
 use plypack::shakmaty::EnPassantMode;
 use plypack::shakmaty::fen::Fen;
 use plypack::shakmaty::uci::UciMove;
-use plypack::{Found, Game};
+use plypack::{Game, GameNumber};
 use serde_json::Value;
 
 /// With more tags than this, a set finds the repeated ones.
@@ -70,7 +70,7 @@ fn write_number(number: impl itoa::Integer, out: &mut Vec<u8>) {
 }
 
 /// Gives whether some of the game's text did not fit the encoding.
-pub fn write_game(Found { number, game, .. }: &Found, encoding: &'static Encoding, out: &mut Vec<u8>) -> bool {
+pub fn write_game(number: GameNumber, game: &Game, encoding: &'static Encoding, out: &mut Vec<u8>) -> bool {
     out.extend_from_slice(b"{\"game\":");
     write_number(number.get(), out);
     out.extend_from_slice(b",\"tags\":{");

@@ -55,6 +55,8 @@ pub enum Content {
     /// What an archive held.
     Text,
     Picture,
+    /// Chosen games, or a table of them.
+    Selection,
 }
 
 /// Puts an output's name into its errors.
@@ -115,7 +117,7 @@ pub fn write<T>(
         return job(&mut Named { out, name, may_stop: false });
     }
     let date = match inputs {
-        [input] if content != Content::Picture && input.is_file() => {
+        [input] if !matches!(content, Content::Picture | Content::Selection) && input.is_file() => {
             input.metadata().and_then(|found| found.modified()).ok()
         }
         _ => None,

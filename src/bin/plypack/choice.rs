@@ -1,0 +1,145 @@
+//! The sources and the flags that `cat` and `tree` share.
+
+use std::io;
+use std::path::PathBuf;
+
+use clap::Args;
+use encoding_rs::Encoding;
+use plypack::{
+    Condition, Database, Error, Filter, GameRanges, MaterialPattern, MovesPattern, PiecePattern, PositionPattern,
+    Query, Result, Shard,
+};
+
+use crate::console::Console;
+use crate::{damage, files};
+
+#[derive(Args)]
+pub struct Choice {
+    /// Archives, or PGN: plain, .zst, .bz2, .gz, .xz or .zip [default: standard input]
+    #[arg(value_name = "SOURCE")]
+    sources: Vec<PathBuf>,
+    /// Game numbers, from 1, or @FILE for a file of them
+    #[arg(long, value_name = "7,10-20,500-", value_parser = games)]
+    games: Option<GameRanges>,
+    /// TAG=VALUE, or with != < <= > >= ~ (contains) or !~. Player is White or Black. All must hold
+    #[arg(long = "where", value_name = "TEST", value_parser = condition)]
+    conditions: Vec<Condition>,
+    /// Tests joined by and, or, not and parentheses; moves(…), position(…), material(…) and pattern(…) are tests too
+    #[arg(long, value_name = "EXPR")]
+    filter: Vec<String>,
+    /// Games whose mainline begins so
+    #[arg(long, value_name = "1. e4 c5")]
+    pub moves: Option<MovesPattern>,
+    /// Games whose mainline reaches this position, in as many fields as are given
+    #[arg(long, value_name = "FEN")]
+    pub position: Option<PositionPattern>,
+    /// Games that reach exactly this material; * allows any number of the piece before it
+    #[arg(long, value_name = "KRP*vKRP*")]
+    material: Option<MaterialPattern>,
+    /// Games that reach at least these pieces on these squares
+    #[arg(long, value_name = "BOARD")]
+    pattern: Option<PiecePattern>,
+    /// About this share of the games, from 0 to 1
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    sample: Option<f64>,
+    /// The same seed gives the same sample
+    #[arg(long, default_value_t = 0, requires = "sample")]
+    seed: u64,
+    /// One of several parts of all games
+    #[arg(long, value_name = "3/16")]
+    shard: Option<Shard>,
+    /// Only the first of each set of duplicates
+    #[arg(long)]
+    unique: bool,
+    /// The encoding of the games' text, for tests and for output other than PGN, such as latin1 or windows-1251
+    #[arg(long, value_name = "LABEL", default_value = "utf-8", value_parser = encoding)]
+    pub encoding: &'static Encoding,
+}
+
+fn games(text: &str) -> Result<GameRanges> {
+    let Some(path) = text.strip_prefix('@') else { return text.parse() };
+    match std::fs::read_to_string(path)? {
+        listed if listed.trim().is_empty() => Ok(GameRanges::from_iter([])),
+        listed => listed.parse(),
+    }
+}
+
+fn condition(text: &str) -> Result<Condition> {
+    let condition: Condition = text.parse()?;
+    match condition.doubt() {
+        Some(doubt) => Err(Error::Invalid(format!(
+            "this {doubt}; to join tests, use --filter 'WhiteElo>=2500 and BlackElo>=2500'"
+        ))),
+        None => Ok(condition),
+    }
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("a share is from 0 to 1, like 0.1")
+}
+
+fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label(label.as_bytes())
+        .filter(|encoding| encoding.is_ascii_compatible())
+        .ok_or("try utf-8, latin1, windows-1250 or windows-1251")
+}
+
+impl Choice {
+    pub fn sources(&self) -> Vec<PathBuf> {
+        files::or_standard(&self.sources)
+    }
+
+    fn query(&self, console: &Console) -> Result<Query> {
+        let (mut query, encoding) = (Query::default().threads(console.threads).unique(self.unique), self.encoding);
+        query = self.games.clone().into_iter().fold(query, Query::games);
+        query = self.shard.into_iter().fold(query, Query::shard);
+        query = self.sample.into_iter().fold(query, |query, share| query.sample(share, self.seed));
+        let filters: Vec<Filter> = self.filter.iter().map(|text| text.parse()).collect::<Result<_>>()?;
+        let boards = [
+            self.moves.clone().map(Filter::from),
+            self.position.clone().map(Filter::from),
+            self.material.clone().map(Filter::from),
+            self.pattern.clone().map(Filter::from),
+        ];
+        let tests =
+            self.conditions.iter().cloned().map(Filter::from).chain(filters).chain(boards.into_iter().flatten());
+        Ok(tests
+            .fold(query, Query::filter)
+            .decoding(move |bytes| encoding.decode_without_bom_handling(bytes).0.into_owned()))
+    }
+
+    /// Runs `job`, and then tells of what was odd. If an archive turns out damaged, the error says how badly.
+    pub fn search(&self, console: &Console, job: impl FnOnce(&Database, Query) -> Result<()>) -> Result<()> {
+        let (query, mut database, mut copies) = (self.query(console)?, Database::default(), Vec::new());
+        for source in self.sources() {
+            if !files::is_standard(&source) {
+                source.metadata().map_err(|error| Error::from(error).in_file(&source))?;
+            }
+            database = if self.shard.is_some() && (files::is_standard(&source) || !source.is_file()) {
+                // A shard takes two passes.
+                let mut copy = tempfile::NamedTempFile::new()?;
+                io::copy(&mut files::open(&source, console)?, &mut copy)?;
+                database.path(copies.push_mut(copy).path())
+            } else if files::is_standard(&source) {
+                database.pipe(io::stdin(), files::name(&source))
+            } else {
+                database.path(source)
+            };
+        }
+        let done = job(&database, query.clone());
+        for warning in
+            database.take_warnings().into_iter().chain(query.conditions().iter().flat_map(Condition::warnings))
+        {
+            let hint =
+                if warning.is_about_encoding() { "; name it with --encoding, such as --encoding latin1" } else { "" };
+            console.warn(format_args!("{warning}{hint}"));
+        }
+        done.map_err(|error| match &error {
+            Error::File { path, .. } => {
+                let path = path.clone();
+                damage::explain(error, &path)
+            }
+            _ => error,
+        })
+    }
+}

@@ -1,0 +1,37 @@
+//! `plypack index`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use indicatif::HumanCount;
+use plypack::Result;
+
+use crate::console::Console;
+use crate::{damage, exit, signals};
+
+/// Write ARCHIVE.index, which makes searches of the board and trees far quicker
+#[derive(Args)]
+#[command(
+    after_help = "Run it again after an append. The file may be deleted at any time.\n\nExample:\n  plypack index games.plp"
+)]
+pub struct Index {
+    /// Archives
+    #[arg(value_name = "ARCHIVE", required = true)]
+    archives: Vec<PathBuf>,
+}
+
+impl Index {
+    pub fn run(self, console: &Console) -> Result<()> {
+        exit::each(&self.archives, |archive| {
+            let bar = console.progress_in_games();
+            let built = plypack::build_index(archive, console.threads, signals::cancel(), |done, games| {
+                bar.set_length(games);
+                bar.set_position(done);
+            });
+            drop(bar);
+            let index = built.map_err(|error| damage::explain(error, archive))?;
+            console.say(format_args!("{}: {} bytes", index.display(), HumanCount(index.metadata()?.len())));
+            Ok(())
+        })
+    }
+}

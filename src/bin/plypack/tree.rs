@@ -1,0 +1,65 @@
+//! `plypack tree`.
+
+use std::io::{self, IsTerminal, Write};
+
+use clap::Args;
+use indicatif::HumanCount;
+use plypack::shakmaty::Chess;
+use plypack::{Branch, PositionPattern, Result};
+use serde_json::json;
+
+use crate::choice::Choice;
+use crate::console::{Console, games};
+use crate::output;
+
+const BAR_COLUMNS: u64 = 24;
+
+/// List what is played from a position, how often and with what score
+#[derive(Args)]
+#[command(after_help = "--moves or --position names the position, by default the start. Transpositions count.
+
+Example:
+  plypack tree twic.plp --moves '1. e4 c5' --where 'Black~Carlsen'")]
+pub struct Tree {
+    #[command(flatten)]
+    choice: Choice,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+/// As long as the move is frequent, and parted into White's wins, draws and Black's wins.
+fn bar(branch: &Branch, most: u64) -> String {
+    let columns = |games: u64| ((2 * games * BAR_COLUMNS + most) / (2 * most)) as usize;
+    let ends = [0, branch.white, branch.white + branch.draws, branch.white + branch.draws + branch.black].map(columns);
+    ["█", "▒", "░"].iter().zip(ends.windows(2)).map(|(shade, ends)| shade.repeat(ends[1] - ends[0])).collect()
+}
+
+impl Tree {
+    pub fn run(mut self, console: &Console) -> Result<()> {
+        let named = self.choice.position.take().or_else(|| Some(self.choice.moves.take()?.position()));
+        let position = named.unwrap_or_else(|| PositionPattern::from(&Chess::default()));
+        self.choice.search(console, |database, query| {
+            let (tree, out) = (database.tree(&query, &position)?, &mut output::stdout());
+            let rating = |branch: &Branch| branch.average_rating().map(|rating| rating.round() as u64);
+            if self.json {
+                let object = |branch: &Branch| {
+                    let Branch { uci, san, games, white, draws, black, .. } = branch;
+                    json!({"uci": uci.to_string(), "san": san.to_string(), "games": games, "white": white, "draws": draws, "black": black, "average_elo": rating(branch)})
+                };
+                let moves: Vec<_> = tree.moves.iter().map(object).collect();
+                return Ok(writeln!(out, "{}", json!({"fen": position.fen(), "games": tree.games, "moves": moves}))?);
+            }
+            let has_bars = io::stdout().is_terminal();
+            writeln!(out, "{}: {}\n", position.fen(), games(tree.games))?;
+            writeln!(out, "move{:>16}   share   score  rating{}", "games", if has_bars { "  █ 1-0  ▒ draw  ░ 0-1" } else { "" })?;
+            for branch in &tree.moves {
+                let (share, score) = (100.0 * branch.games as f64 / tree.games as f64, branch.score().map_or("-".to_owned(), |score| format!("{:.1}%", 100.0 * score)));
+                let (count, rating) = (HumanCount(branch.games).to_string(), rating(branch).map_or("-".to_owned(), |rating| rating.to_string()));
+                let bar = if has_bars { format!("  {}", bar(branch, tree.moves[0].games)) } else { String::new() };
+                writeln!(out, "{:<8}{count:>12}{share:>7.1}%{score:>8}{rating:>8}{bar}", branch.san.to_string())?;
+            }
+            Ok(())
+        })
+    }
+}
