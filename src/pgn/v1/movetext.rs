@@ -137,7 +137,10 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
                         0
                     };
                     if self.formatter.style.get::<BlackNumbers>() == BlackNumbers::AroundNags
-                        && matches!(items.peek(), Some(Item::Annotation(AnnotationKind::Nag(_))))
+                        && matches!(
+                            items.peek(),
+                            Some(Item::Annotation(AnnotationKind::Nag(_) | AnnotationKind::Comment(_)))
+                        )
                     {
                         interrupted = Last::Glyph;
                     }

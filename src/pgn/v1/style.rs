@@ -51,7 +51,7 @@ choices! {
         Always,
         AfterAnyAnnotation,
         AtLineStart, Never,
-/// After any annotation, and also for a move that has a NAG of its own. From format 2 on.
+/// After any annotation, and also for a move that has a NAG or a comment of its own. From format 2 on.
 AroundNags,
     }
     FirstNumber { FromFen, One }
