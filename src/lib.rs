@@ -49,6 +49,10 @@
 
 mod archive;
 mod bytes;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+#[allow(clippy::disallowed_types, clippy::disallowed_methods)]
+pub mod cli;
 mod columns;
 mod diagram;
 mod entropy;

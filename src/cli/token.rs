@@ -2,10 +2,10 @@
 
 use std::io::{self, Read, Write};
 
+use crate::{Error, Game, Result};
 use clap::{Subcommand, ValueEnum};
-use plypack::{Error, Game, Result};
 
-use crate::{json, output};
+use super::{json, output};
 
 /// More than any one game takes, so that the library says so.
 const MOST_INPUT_BYTES: u64 = 32 << 20;

@@ -4,11 +4,11 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
+use crate::{ArchiveFile, Attributes, Error, Input, Result};
 use indicatif::ProgressBar;
-use plypack::{ArchiveFile, Attributes, Error, Input, Result};
 use same_file::Handle;
 
-use crate::console::Console;
+use super::console::Console;
 
 pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::{Error, Result};
 use clap::Args;
-use plypack::{Error, Result};
 
-use crate::console::{Console, games};
-use crate::output::{self, Content};
-use crate::{damage, files};
+use super::console::{Console, games};
+use super::output::{self, Content};
+use super::{damage, files};
 
 /// Mend what can be mended, and keep every whole block
 #[derive(Args)]
@@ -31,8 +31,8 @@ impl Repair {
         let salvage =
             output::write(&self.output, Content::Archive, self.force, std::slice::from_ref(&self.archive), |out| {
                 match files::spool(&self.archive, console)? {
-                    Some(copy) => plypack::salvage(copy, out),
-                    None => plypack::salvage(files::open_file(&self.archive, console)?, out),
+                    Some(copy) => crate::salvage(copy, out),
+                    None => crate::salvage(files::open_file(&self.archive, console)?, out),
                 }
                 .map_err(|error| match error {
                     Error::NotAnArchive => {

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::Result;
 use clap::Args;
 use indicatif::HumanCount;
-use plypack::Result;
 
-use crate::console::Console;
-use crate::{damage, exit, signals};
+use super::console::Console;
+use super::{damage, exit, signals};
 
 /// Write ARCHIVE.index, which makes searches of the board and trees far quicker
 #[derive(Args)]
@@ -24,7 +24,7 @@ impl Index {
     pub fn run(self, console: &Console) -> Result<()> {
         exit::each(&self.archives, |archive| {
             let bar = console.progress_in_games();
-            let built = plypack::build_index(archive, console.threads, signals::cancel(), |done, games| {
+            let built = crate::build_index(archive, console.threads, signals::cancel(), |done, games| {
                 bar.set_length(games);
                 bar.set_position(done);
             });

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
+use crate::shakmaty::EnPassantMode;
+use crate::shakmaty::fen::Fen;
+use crate::shakmaty::uci::UciMove;
+use crate::{Game, GameNumber};
 use encoding_rs::Encoding;
-use plypack::shakmaty::EnPassantMode;
-use plypack::shakmaty::fen::Fen;
-use plypack::shakmaty::uci::UciMove;
-use plypack::{Game, GameNumber};
 use serde_json::Value;
 
 /// With more tags than this, a set finds the repeated ones.

@@ -3,12 +3,12 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use crate::{Error, Result, Summary};
 use clap::Args;
-use plypack::{Error, Result, Summary};
 
-use crate::console::Console;
-use crate::output::{self, Content, Destination};
-use crate::{damage, files};
+use super::console::Console;
+use super::output::{self, Content, Destination};
+use super::{damage, files};
 
 /// Restore the exact bytes: a.pgn.plp becomes a.pgn
 #[derive(Args, Default)]
@@ -25,7 +25,7 @@ pub struct Decompress {
 
 pub fn restore(archive: &PathBuf, out: &mut dyn Write, console: &Console) -> Result<Summary> {
     let bar = files::progress(std::slice::from_ref(archive), console)?;
-    plypack::decompress(bar.wrap_read(files::open(archive, console)?), out, console.threads)
+    crate::decompress(bar.wrap_read(files::open(archive, console)?), out, console.threads)
         .map_err(|error| damage::explain(error, archive))
 }
 
@@ -37,7 +37,7 @@ impl Decompress {
         let usual = |file: &Path| match file.extension() {
             Some(extension) if extension == "plp" => Ok(file.with_extension("")),
             _ => {
-                plypack::Archive::open(file)?;
+                crate::Archive::open(file)?;
                 Err(Error::Refused("the name does not end in .plp; name the output with -o, or use -c".to_owned())
                     .in_file(file))
             }

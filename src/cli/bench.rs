@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use crate::shakmaty::Role;
+use crate::{CodecFigures, Input, Measurement, Result};
 use clap::Args;
-use plypack::shakmaty::Role;
-use plypack::{CodecFigures, Input, Measurement, Result};
 use serde_json::{Value, json};
 
-use crate::console::{self, Console, counted};
-use crate::{chart, files, output};
+use super::console::{self, Console, counted};
+use super::{chart, files, output};
 
 const ROLE_NAMES: [&str; 6] = ["pawn", "knight", "bishop", "rook", "queen", "king"];
 
@@ -36,13 +36,13 @@ impl Bench {
         let inputs = files::or_standard(&self.files);
         let measure_all = || {
             let measure = |file: &PathBuf| {
-                let measurement = plypack::measure(Input::new(files::open(file, console)?).named(files::name(file)))?;
+                let measurement = crate::measure(Input::new(files::open(file, console)?).named(files::name(file)))?;
                 let name = file.to_string_lossy().into_owned();
                 if measurement.plies == 0 {
                     console.warn(format_args!("{name}: no moves found"));
                 }
                 if self.json {
-                    write!(output::stdout(), "{}", crate::json::line(&as_json(&name, &measurement)))
+                    write!(output::stdout(), "{}", super::json::line(&as_json(&name, &measurement)))
                 } else {
                     print_table(&name, &measurement)
                 }?;

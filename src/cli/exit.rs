@@ -4,9 +4,9 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::{fmt, io};
 
-use plypack::{Error, Reason, Result};
+use crate::{Error, Reason, Result};
 
-use crate::console;
+use super::console;
 
 const FAILED: u8 = 1;
 const USAGE: u8 = 2;

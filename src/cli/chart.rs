@@ -2,9 +2,9 @@
 
 use std::io;
 
+use crate::Measurement;
 use plotters::coord::Shift;
 use plotters::prelude::*;
-use plypack::Measurement;
 
 const WIDTH: u32 = 900;
 const ROW_HEIGHT: u32 = 340;

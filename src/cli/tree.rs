@@ -2,15 +2,15 @@
 
 use std::io::{self, IsTerminal, Write};
 
+use crate::shakmaty::Chess;
+use crate::{Branch, PositionPattern, Result};
 use clap::Args;
 use indicatif::HumanCount;
-use plypack::shakmaty::Chess;
-use plypack::{Branch, PositionPattern, Result};
 use serde_json::json;
 
-use crate::choice::Choice;
-use crate::console::{Console, games};
-use crate::output;
+use super::choice::Choice;
+use super::console::{Console, games};
+use super::output;
 
 const BAR_COLUMNS: u64 = 24;
 

@@ -3,11 +3,11 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
+use crate::{Diagram, Error, GameNumber, Result};
 use clap::Args;
-use plypack::{Diagram, Error, GameNumber, Result};
 
-use crate::console::Console;
-use crate::{browse, damage, output};
+use super::console::Console;
+use super::{browse, damage, output};
 
 /// Draw the board of a game
 #[derive(Args)]

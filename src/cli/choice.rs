@@ -3,15 +3,15 @@
 use std::io;
 use std::path::PathBuf;
 
-use clap::Args;
-use encoding_rs::Encoding;
-use plypack::{
+use crate::{
     Condition, Database, Error, Filter, GameRanges, MaterialPattern, MovesPattern, PiecePattern, PositionPattern,
     Query, Result, Shard,
 };
+use clap::Args;
+use encoding_rs::Encoding;
 
-use crate::console::Console;
-use crate::{damage, files};
+use super::console::Console;
+use super::{damage, files};
 
 #[derive(Args)]
 pub struct Choice {

@@ -3,11 +3,11 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
+use crate::Result;
 use clap::{CommandFactory, Parser, Subcommand};
-use plypack::Result;
 
-use crate::console::Console;
-use crate::{append, bench, cat, compress, decompress, index, info, record, repair, show, token, tree, verify};
+use super::console::Console;
+use super::{append, bench, cat, compress, decompress, index, info, record, repair, show, token, tree, verify};
 
 /// A chess game recorder and byte-exact PGN compressor
 ///
@@ -48,11 +48,11 @@ struct Filter {
     console: Console,
 }
 
-pub fn run() -> Result<()> {
-    match Arguments::try_parse() {
+pub fn run(words: &[std::ffi::OsString]) -> Result<()> {
+    match Arguments::try_parse_from(words) {
         Ok(arguments) => arguments.run(),
         Err(error) => {
-            let Ok(Filter { decompress, files, console, .. }) = Filter::try_parse() else { error.exit() };
+            let Ok(Filter { decompress, files, console, .. }) = Filter::try_parse_from(words) else { error.exit() };
             filter(decompress, files, console)
         }
     }

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use plypack::{Archive, ArchiveFile, Error, Loss, Result};
+use crate::{Archive, ArchiveFile, Error, Loss, Result};
 
-use crate::console::{Console, games};
-use crate::exit::WriteError;
-use crate::files;
+use super::console::{Console, games};
+use super::exit::WriteError;
+use super::files;
 
 pub fn list(losses: &[Loss]) -> String {
     const LISTED: usize = 20;
@@ -22,7 +22,7 @@ pub fn explain(error: Error, archive: &Path) -> Error {
         Error::NotAnArchive => "its start is not that of an archive",
         _ => return error.in_file(files::name(archive)),
     };
-    let diagnosis = archive.is_file().then(|| ArchiveFile::open(archive).and_then(plypack::diagnose));
+    let diagnosis = archive.is_file().then(|| ArchiveFile::open(archive).and_then(crate::diagnose));
     let explained = match diagnosis {
         None | Some(Err(_)) if matches!(error.cause(), Error::NotAnArchive) => error,
         Some(Err(Error::NotAnArchive)) => Error::Damaged(format!("{what}; no game can be saved")),

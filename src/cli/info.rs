@@ -3,13 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use crate::{Archive, Result};
 use clap::Args;
 use indicatif::HumanCount;
-use plypack::{Archive, Result};
 use serde_json::{Map, Value, json};
 
-use crate::console::{self, Console, counted};
-use crate::{damage, output};
+use super::console::{self, Console, counted};
+use super::{damage, output};
 
 /// How many of the costliest tags the table lists.
 const LISTED_TAGS: usize = 8;
@@ -48,7 +48,7 @@ impl Info {
                 "level": info.level.name(), "recovery_percent": info.recovery_percent,
                 "bytes": Value::from_iter(parts), "tag_bytes": tags.map(|(name, bytes)| (name, bytes.into())).collect::<Map<_, _>>(),
             });
-            return Ok(write!(out, "{}", crate::json::line(&object))?);
+            return Ok(write!(out, "{}", super::json::line(&object))?);
         }
         writeln!(out, "{}", console::describe(summary))?;
         let (plies, blocks) = (counted(summary.plies, "ply", "plies"), counted(info.blocks, "block", "blocks"));

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::{Error, Level, Options, Result};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use plypack::{Error, Level, Options, Result};
 
-use crate::console::Console;
-use crate::files;
-use crate::output::{self, Content, Destination};
+use super::console::Console;
+use super::files;
+use super::output::{self, Content, Destination};
 
 /// The flags that `compress` and `append` share.
 #[derive(Args, Default)]
@@ -95,7 +95,7 @@ impl Compress {
 
             let options = self.method.options(console);
             let summary = output::write(output, Content::Archive, self.destination.force, inputs, |out| {
-                plypack::compress_all(files::inputs(inputs, &bar, console), out, &options)
+                crate::compress_all(files::inputs(inputs, &bar, console), out, &options)
                     .map_err(|error| self.method.explain(error))
             })?;
             drop(bar);

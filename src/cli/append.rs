@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use crate::{Error, Follower, Result};
 use clap::Args;
-use plypack::{Error, Follower, Result};
 use same_file::Handle;
 
-use crate::compress::Method;
-use crate::console::{Console, counted};
-use crate::{damage, files, signals};
+use super::compress::Method;
+use super::console::{Console, counted};
+use super::{damage, files, signals};
 use std::time::Duration;
 
 /// Add the games of PGN files to an archive, creating it if needed
@@ -59,7 +59,7 @@ impl Append {
             return Err(Error::Refused(message.to_owned()).in_file(&self.archive));
         }
         let (options, attributes) = (self.method.options(console).unique(self.unique), files::attributes(&inputs));
-        let added = plypack::append_with(
+        let added = crate::append_with(
             &self.archive,
             files::inputs(&inputs, &bar, console),
             &options,

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use plypack::Cancel;
+use crate::Cancel;
 
 /// What a command that writes files hands to the library.
 pub fn cancel() -> &'static Cancel {

@@ -3,14 +3,14 @@
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::PathBuf;
 
+use crate::{Diagram, Error, Journal, JournalOptions, Result};
 use clap::Args;
-use plypack::{Diagram, Error, Journal, JournalOptions, Result};
 use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;
 use rustyline::{CompletionType, Config, Context, Editor, Helper, completion, highlight, hint, validate};
 
-use crate::console::{self, Console, counted};
-use crate::{output, show, signals};
+use super::console::{self, Console, counted};
+use super::{output, show, signals};
 
 const WORDS: [&str; 10] = ["undo", "clock", "resign", "draw", "1-0", "0-1", "1/2-1/2", "*", "help", "quit"];
 const HELP: &str = "Type moves such as Nf3 or g1f3; Tab completes them. undo takes one back.

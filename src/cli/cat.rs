@@ -3,14 +3,14 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use crate::{Compressor, Database, Error, Found, GameNumber, Level, Options, Problem, Query, Result, Strip};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use plypack::{Compressor, Database, Error, Found, GameNumber, Level, Options, Problem, Query, Result, Strip};
 
-use crate::choice::Choice;
-use crate::console::{self, Console};
-use crate::output::{self, Content};
-use crate::{compress, files, json};
+use super::choice::Choice;
+use super::console::{self, Console};
+use super::output::{self, Content};
+use super::{compress, files, json};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
@@ -115,12 +115,12 @@ impl Cat {
                 text.extend_from_slice(
                     stripped
                         .as_ref()
-                        .map(plypack::Game::to_pgn)
+                        .map(crate::Game::to_pgn)
                         .as_ref()
                         .or(found.text.as_ref())
                         .map_or(&[], Vec::as_slice),
                 );
-                *parting = plypack::blank_line_after(text);
+                *parting = crate::blank_line_after(text);
             }
             Format::Jsonl => {
                 *misfit =

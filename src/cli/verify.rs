@@ -3,11 +3,11 @@
 use std::io;
 use std::path::PathBuf;
 
+use crate::Result;
 use clap::Args;
-use plypack::Result;
 
-use crate::console::{Console, games};
-use crate::{decompress, exit, files};
+use super::console::{Console, games};
+use super::{decompress, exit, files};
 
 /// Decode everything and check every checksum
 #[derive(Args)]

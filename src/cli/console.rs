@@ -3,9 +3,9 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use crate::Summary;
 use clap::Args;
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
-use plypack::Summary;
 
 #[derive(Args, Clone, Copy)]
 pub struct Console {

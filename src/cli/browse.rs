@@ -2,11 +2,11 @@
 
 use std::io::Write;
 
+use crate::{Diagram, Element, Error, Game, Result};
 use ::console::{Key, Term};
-use plypack::{Diagram, Element, Error, Game, Result};
 
-use crate::console::harmless;
-use crate::show::in_colour;
+use super::console::harmless;
+use super::show::in_colour;
 
 const KEYS: &str = "← → step   ↑ start   ↓ end   f flip   q quit";
 

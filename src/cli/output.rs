@@ -4,13 +4,13 @@ use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use crate::{Error, OutputFile, Result};
 use clap::Args;
-use plypack::{Error, OutputFile, Result};
 use same_file::Handle;
 
-use crate::exit::{self, WriteError};
-use crate::files::{self, is_standard};
-use crate::signals;
+use super::exit::{self, WriteError};
+use super::files::{self, is_standard};
+use super::signals;
 
 /// Where a command's output goes.
 #[derive(Args, Default)]
@@ -122,7 +122,7 @@ pub fn write<T>(
         }
         _ => None,
     };
-    let attributes = date.into_iter().fold(files::attributes(inputs), plypack::Attributes::modified);
+    let attributes = date.into_iter().fold(files::attributes(inputs), crate::Attributes::modified);
     let mut file =
         OutputFile::create(path, force, attributes, signals::cancel()).map_err(|error| error.in_file(path))?;
     let outcome = job(&mut Named { out: &mut file, name, may_stop: false })?;
