@@ -55,6 +55,7 @@ mod bytes;
 pub mod cli;
 mod columns;
 mod diagram;
+mod encoding;
 mod entropy;
 mod error;
 #[allow(clippy::disallowed_types, clippy::disallowed_methods)]
@@ -62,6 +63,7 @@ mod files;
 mod game;
 #[allow(clippy::disallowed_types, clippy::disallowed_methods)]
 mod journal;
+mod json;
 mod level;
 #[allow(clippy::disallowed_types)]
 mod measure;
@@ -76,6 +78,8 @@ mod record;
 pub mod repair;
 mod rules;
 mod simd;
+#[cfg(feature = "arrow")]
+mod table;
 #[cfg(test)]
 mod testing;
 #[cfg(feature = "train")]
@@ -88,6 +92,7 @@ pub use archive::{Archive, Diagnosis, FORMAT_VERSION, Info, Input, Loss, Options
 pub use archive::{ArchiveRef, Compressor, Decompressor, PgnGames};
 pub use archive::{compress, compress_all, decompress, diagnose, salvage};
 pub use diagram::Diagram;
+pub use encoding::Encoding;
 pub use error::{Error, Reason, Result};
 pub use files::{ArchiveFile, Attributes, Cancel, Database, Follower, OutputFile, append, append_with, build_index};
 pub use game::{Cause, Game, GameNumber, GameResult, Problem};
@@ -102,7 +107,15 @@ pub use query::{
 };
 pub use record::{Ending, Recorder, pack_position, unpack_position};
 pub use shakmaty;
+#[cfg(feature = "arrow")]
+#[doc(hidden)]
+pub use table::Cell;
 pub use values::{Date, Element, Evaluation, Reading, Strip, TimeControl};
+#[cfg(feature = "arrow")]
+pub use {
+    arrow_array, arrow_schema,
+    table::{Per, Table},
+};
 
 /// Runs the examples of the manual.
 #[cfg(doctest)]

@@ -123,6 +123,11 @@ impl<'a> ArchiveRef<'a> {
         self.games
     }
 
+    /// How many games each block holds. Runs of whole blocks are the cheapest parts to read apart.
+    pub fn games_by_block(&self) -> impl Iterator<Item = u64> {
+        self.blocks.iter().map(|(listing, _)| listing.games)
+    }
+
     pub(crate) fn blocks(&self) -> usize {
         self.blocks.len()
     }

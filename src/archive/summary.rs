@@ -67,6 +67,11 @@ pub(crate) enum WarningKind {
     UnfinishedAppend,
     IgnoredSidecar(PathBuf),
     NoSuchTag(String),
+    #[cfg(feature = "arrow")]
+    NoSuchField(String),
+    /// The first game whose text is not in this encoding.
+    #[cfg(feature = "arrow")]
+    Misfit(GameNumber, crate::Encoding),
     LackingIndex,
     /// A test, how many values it could not read, and one of them.
     UnreadValues(String, u64, String),
@@ -81,7 +86,12 @@ impl Warning {
 
     /// Whether it is about text that is not in the encoding that it was read in.
     pub fn is_about_encoding(&self) -> bool {
-        matches!(self.kind, WarningKind::OtherEncoding(..))
+        match self.kind {
+            #[cfg(feature = "arrow")]
+            WarningKind::Misfit(..) => true,
+            WarningKind::OtherEncoding(..) => true,
+            _ => false,
+        }
     }
     pub(crate) fn about(file: &Path, kind: WarningKind) -> Self {
         Self { file: Some(file.to_owned()), kind }
@@ -132,6 +142,12 @@ impl fmt::Display for Warning {
                 "the test {test} met text in another encoding in {count} of the values, such as {example:?}"
             ),
             WarningKind::NoSuchTag(tag) => write!(out, "no game has a tag called {tag}"),
+            #[cfg(feature = "arrow")]
+            WarningKind::NoSuchField(name) => {
+                write!(out, "{name} is no column, and none of the chosen games has a tag called so")
+            }
+            #[cfg(feature = "arrow")]
+            WarningKind::Misfit(game, encoding) => write!(out, "game {game} has text that is not {encoding}"),
             WarningKind::LackingIndex => write!(
                 out,
                 "its index is stale, damaged or another archive's, and is passed over where it does not fit; index the archive again"

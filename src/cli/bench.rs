@@ -42,7 +42,7 @@ impl Bench {
                     console.warn(format_args!("{name}: no moves found"));
                 }
                 if self.json {
-                    write!(output::stdout(), "{}", super::json::line(&as_json(&name, &measurement)))
+                    write!(output::stdout(), "{}", crate::json::line(&as_json(&name, &measurement)))
                 } else {
                     print_table(&name, &measurement)
                 }?;

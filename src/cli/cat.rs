@@ -10,7 +10,8 @@ use clap::{Args, ValueEnum};
 use super::choice::Choice;
 use super::console::{self, Console};
 use super::output::{self, Content};
-use super::{compress, files, json};
+use super::{compress, export, files};
+use crate::{Per, Table, json};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
@@ -20,6 +21,10 @@ enum Format {
     Jsonl,
     /// A line of moves for each game
     Uci,
+    /// A table for spreadsheets
+    Csv,
+    /// A table with types
+    Parquet,
 }
 
 /// Print, count or keep chosen games, without unpacking the rest
@@ -27,7 +32,8 @@ enum Format {
 #[command(after_help = "Examples:
   plypack cat games.plp --games 7,10-20,500-
   plypack cat games.plp --where 'Player~carlsen' --where 'WhiteElo>=2500' --count
-  plypack cat twic*.zip --filter \"(ECO=B20 or ECO=B21) and material('KRP*vKRP*')\" --unique -o endings.plp")]
+  plypack cat twic*.zip --filter \"(ECO=B20 or ECO=B21) and material('KRP*vKRP*')\" --unique -o endings.plp
+  plypack cat games.plp --per ply --fields fen,move,clock -o plies.parquet")]
 pub struct Cat {
     #[command(flatten)]
     choice: Choice,
@@ -49,6 +55,12 @@ pub struct Cat {
     /// Leave these out of the games
     #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(["comments", "variations", "nags"]).map(strip))]
     strip: Vec<Strip>,
+    /// The columns of a table. Any name that is not a column's is a tag
+    #[arg(long, value_delimiter = ',', value_name = "a,b,c", conflicts_with = "strip")]
+    fields: Option<Vec<String>>,
+    /// What a row of a table is [default: game]
+    #[arg(long, conflicts_with = "strip", value_parser = PossibleValuesParser::new(["game", "ply"]).try_map(|name| name.parse::<Per>()))]
+    per: Option<Per>,
 }
 
 fn strip(name: String) -> Strip {
@@ -75,25 +87,53 @@ impl Cat {
     pub fn run(self, console: &Console) -> Result<()> {
         let path = self.output.as_deref().unwrap_or(Path::new("-"));
         let ending = path.extension().and_then(|ending| ending.to_str()).unwrap_or_default().to_ascii_lowercase();
+        let wants_table = self.fields.is_some() || self.per == Some(Per::Ply);
         let format = match (self.format, Format::from_str(&ending, true).ok(), ending == "plp") {
             (None | Some(Format::Pgn), _, true) => Format::Pgn,
             (Some(format), named, false) if named.is_none_or(|named| named == format) => format,
             (None, Some(named), _) => named,
-            (None, None, _) if files::is_standard(path) || path.exists() && !path.is_file() => Format::Pgn,
+            (None, None, _) if files::is_standard(path) || path.exists() && !path.is_file() => {
+                if wants_table {
+                    Format::Csv
+                } else {
+                    Format::Pgn
+                }
+            }
             _ => {
                 return Err(Error::Invalid(
-                    "an output's name ends in .plp, .pgn or .jsonl, and agrees with any --format".to_owned(),
+                    "an output's name ends in .plp, .pgn, .jsonl, .csv or .parquet, and agrees with any --format"
+                        .to_owned(),
                 )
                 .in_file(path));
             }
         };
+        let export = match format {
+            Format::Csv | Format::Parquet if !self.strip.is_empty() => {
+                return Err(Error::Invalid("--strip is not for a table".to_owned()));
+            }
+            Format::Csv => Some(export::Format::Csv),
+            Format::Parquet => Some(export::Format::Parquet),
+            Format::Jsonl => wants_table.then_some(export::Format::Jsonl),
+            _ if wants_table => {
+                return Err(Error::Invalid("--fields and --per are for csv, parquet and jsonl".to_owned()));
+            }
+            _ => None,
+        };
+        let per = self.per.unwrap_or_default();
+        let table = self
+            .fields
+            .as_ref()
+            .map_or(Ok(Table::new(per)), |fields| Table::with_fields(per, fields))?
+            .encoding(self.choice.encoding);
         self.choice.search(console, |database, query| {
             if self.count {
                 return Ok(writeln!(output::stdout(), "{}", database.count(&query)?)?);
             }
             let content = if ending == "plp" { Content::Archive } else { Content::Selection };
             output::write(path, content, self.force, &self.choice.sources(), |out| {
-                if content != Content::Archive {
+                if let Some(export) = export {
+                    return export::write(database, &query, &table, export, self.is_for_terminal(), out);
+                } else if content != Content::Archive {
                     return self.print(database, query, format, out, console);
                 }
                 let mut compressor = Compressor::new(
@@ -104,6 +144,10 @@ impl Cat {
                 compressor.finish().map(|(_, summary)| console.summarise(path.display(), &summary))
             })
         })
+    }
+
+    fn is_for_terminal(&self) -> bool {
+        self.output.as_deref().is_none_or(files::is_standard) && io::stdout().is_terminal()
     }
 
     fn render(&self, format: Format, Rendered { text, parting, misfit, cut_short }: &mut Rendered, found: &Found) {
@@ -122,7 +166,7 @@ impl Cat {
                 );
                 *parting = crate::blank_line_after(text);
             }
-            Format::Jsonl => {
+            Format::Jsonl | Format::Csv | Format::Parquet => {
                 *misfit =
                     misfit.or(json::write_game(found.number, game, self.choice.encoding, text).then_some(found.number))
             }
@@ -144,11 +188,10 @@ impl Cat {
     ) -> Result<()> {
         let query = match format {
             Format::Pgn if self.strip.is_empty() => query.with_text(),
-            Format::Pgn | Format::Jsonl => query,
             Format::Uci => query.mainline_only().only_tags([""; 0]),
+            _ => query,
         };
-        let (on_terminal, encoding) =
-            (self.output.as_deref().is_none_or(files::is_standard) && io::stdout().is_terminal(), self.choice.encoding);
+        let (on_terminal, encoding) = (self.is_for_terminal(), self.choice.encoding);
         let (mut parting, mut first_misfit, mut first_cut, mut cut) = (&b""[..], None, None, 0);
         database.fold(
             &query,
@@ -160,9 +203,8 @@ impl Cat {
                 rendered.text.splice(..0, std::mem::replace(&mut parting, rendered.parting).iter().copied());
                 if on_terminal {
                     // JSON is UTF-8 already.
-                    let decoded = if format == Format::Pgn { encoding } else { encoding_rs::UTF_8 }
-                        .decode_without_bom_handling(&rendered.text)
-                        .0;
+                    let decoded =
+                        if format == Format::Pgn { encoding } else { Default::default() }.decode(&rendered.text).0;
                     rendered.text =
                         console::harmless(decoded.replace("\r\n", "\n").replace('\r', "\n").replace('\t', " "))
                             .into_bytes();
@@ -171,7 +213,6 @@ impl Cat {
             },
         )?;
         if let Some(number) = first_misfit {
-            let encoding = encoding.name();
             console.warn(format_args!("game {number} has text that is not {encoding}; name its encoding with --encoding, such as --encoding latin1"));
         }
         if let Some(first) = first_cut {

@@ -3,12 +3,12 @@
 use std::io;
 use std::path::PathBuf;
 
+use crate::Encoding;
 use crate::{
     Condition, Database, Error, Filter, GameRanges, MaterialPattern, MovesPattern, PiecePattern, PositionPattern,
     Query, Result, Shard,
 };
 use clap::Args;
-use encoding_rs::Encoding;
 
 use super::console::Console;
 use super::{damage, files};
@@ -52,8 +52,8 @@ pub struct Choice {
     #[arg(long)]
     unique: bool,
     /// The encoding of the games' text, for tests and for output other than PGN, such as latin1 or windows-1251
-    #[arg(long, value_name = "LABEL", default_value = "utf-8", value_parser = encoding)]
-    pub encoding: &'static Encoding,
+    #[arg(long, value_name = "LABEL", default_value = "utf-8")]
+    pub encoding: Encoding,
 }
 
 fn games(text: &str) -> Result<GameRanges> {
@@ -78,12 +78,6 @@ fn share(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("a share is from 0 to 1, like 0.1")
 }
 
-fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
-    Encoding::for_label(label.as_bytes())
-        .filter(|encoding| encoding.is_ascii_compatible())
-        .ok_or("try utf-8, latin1, windows-1250 or windows-1251")
-}
-
 impl Choice {
     pub fn sources(&self) -> Vec<PathBuf> {
         files::or_standard(&self.sources)
@@ -103,9 +97,7 @@ impl Choice {
         ];
         let tests =
             self.conditions.iter().cloned().map(Filter::from).chain(filters).chain(boards.into_iter().flatten());
-        Ok(tests
-            .fold(query, Query::filter)
-            .decoding(move |bytes| encoding.decode_without_bom_handling(bytes).0.into_owned()))
+        Ok(tests.fold(query, Query::filter).decoding(move |bytes| encoding.decode(bytes).0.into_owned()))
     }
 
     /// Runs `job`, and then tells of what was odd. If an archive turns out damaged, the error says how badly.

@@ -48,7 +48,7 @@ impl Info {
                 "level": info.level.name(), "recovery_percent": info.recovery_percent,
                 "bytes": Value::from_iter(parts), "tag_bytes": tags.map(|(name, bytes)| (name, bytes.into())).collect::<Map<_, _>>(),
             });
-            return Ok(write!(out, "{}", super::json::line(&object))?);
+            return Ok(write!(out, "{}", crate::json::line(&object))?);
         }
         writeln!(out, "{}", console::describe(summary))?;
         let (plies, blocks) = (counted(summary.plies, "ply", "plies"), counted(info.blocks, "block", "blocks"));

@@ -14,10 +14,11 @@ mod console;
 mod damage;
 mod decompress;
 mod exit;
+mod export;
 mod files;
 mod index;
 mod info;
-mod json;
+
 mod output;
 mod record;
 mod repair;

@@ -5,7 +5,8 @@ use std::io::{self, Read, Write};
 use crate::{Error, Game, Result};
 use clap::{Subcommand, ValueEnum};
 
-use super::{json, output};
+use super::output;
+use crate::json;
 
 /// More than any one game takes, so that the library says so.
 const MOST_INPUT_BYTES: u64 = 32 << 20;

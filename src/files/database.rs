@@ -96,7 +96,7 @@ impl Database {
         query::tree(self, query, position).map(|(tree, warnings)| self.keep(tree, warnings))
     }
 
-    fn keep<T>(&self, result: T, warnings: impl IntoIterator<Item = Warning>) -> T {
+    pub(crate) fn keep<T>(&self, result: T, warnings: impl IntoIterator<Item = Warning>) -> T {
         locked(&self.warnings).extend(warnings);
         result
     }

@@ -44,6 +44,24 @@ pub struct Query {
     /// `None` for all.
     tags: Option<Vec<String>>,
     threads: usize,
+    progress: Progress,
+}
+
+type ProgressFn = dyn Fn(u64) -> crate::Result<()> + Send + Sync;
+
+#[derive(Clone, Default)]
+struct Progress(Option<std::sync::Arc<ProgressFn>>);
+
+impl Progress {
+    fn tell(&self, games: u64) -> crate::Result<()> {
+        self.0.as_ref().map_or(Ok(()), |tell| tell(games))
+    }
+}
+
+impl std::fmt::Debug for Progress {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Progress").finish_non_exhaustive()
+    }
 }
 
 impl Query {
@@ -128,6 +146,18 @@ impl Query {
     #[must_use]
     pub fn only_tags(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { tags: Some(names.into_iter().map(Into::into).chain(["Result".to_owned()]).collect()), ..self }
+    }
+
+    /// With `None`, all tags.
+    #[cfg(feature = "arrow")]
+    pub(crate) fn decoding_only(self, depth: Depth, tags: Option<Vec<String>>) -> Self {
+        Self { depth, tags, ..self }
+    }
+
+    /// Has a count, a fold or a tree call `tell` after each block, with the number of its last game. An error stops the search.
+    #[must_use]
+    pub fn progress(self, tell: impl Fn(u64) -> crate::Result<()> + Send + Sync + 'static) -> Self {
+        Self { progress: Progress(Some(std::sync::Arc::new(tell))), ..self }
     }
 
     fn wants_tag(&self, name: &[u8]) -> bool {

@@ -42,7 +42,7 @@ pub(crate) struct Feed<'a, T: Task> {
     pub(crate) warnings: Vec<Warning>,
 }
 
-fn outputs_of<T: Task>(query: &Query, task: &T, unit: Unit, offset: u64) -> Result<Vec<T::Output>> {
+fn outputs_of<T: Task>(query: &Query, task: &T, unit: Unit, offset: u64) -> Result<(Vec<T::Output>, u64)> {
     let sifted = Sifted::new(query, unit, offset, T::PURPOSE)?;
     let scan = Scan::new(query, &sifted, T::PURPOSE)?;
     let read_pages = || {
@@ -67,7 +67,10 @@ fn outputs_of<T: Task>(query: &Query, task: &T, unit: Unit, offset: u64) -> Resu
     for game in (0..sifted.answers.len()).filter(|&game| sifted.answers[game] == Some(true) && !scan.needs(game)) {
         task.add_undecoded(undecoded.get_or_insert_default(), sifted.index.as_ref(), game);
     }
-    Ok(outputs.into_iter().map(|(_, output)| output).chain(undecoded).collect())
+    Ok((
+        outputs.into_iter().map(|(_, output)| output).chain(undecoded).collect(),
+        sifted.first + sifted.answers.len() as u64,
+    ))
 }
 
 /// Runs `work` as [`parallel::in_order`] does. The jobs of a pipe are answered one by one, as they arrive.
@@ -109,7 +112,13 @@ impl<T: Task> Feed<'_, T> {
             query.threads,
             || Ok(wanted.next()),
             work,
-            |outputs| outputs.into_iter().try_for_each(&mut **take).inspect_err(|_| *take_failed = true),
+            |(outputs, end)| {
+                outputs
+                    .into_iter()
+                    .try_for_each(&mut **take)
+                    .and_then(|()| query.progress.tell(end))
+                    .inspect_err(|_| *take_failed = true)
+            },
         )?;
         self.games += archive.game_count();
         Ok(())
@@ -133,8 +142,12 @@ impl<T: Task> Feed<'_, T> {
             Ok(None)
         };
         let work = |block| outputs_of(query, *task, Unit::Read(block), offset);
-        each_job(query.threads, true, next, work, |outputs| {
-            outputs.into_iter().try_for_each(&mut **take).inspect_err(|_| *take_failed = true)
+        each_job(query.threads, true, next, work, |(outputs, end)| {
+            outputs
+                .into_iter()
+                .try_for_each(&mut **take)
+                .and_then(|()| query.progress.tell(end))
+                .inspect_err(|_| *take_failed = true)
         })
     }
 
@@ -173,7 +186,10 @@ impl<T: Task> Feed<'_, T> {
                 }
             }
             is_done.set(query.numbers.end_before(*games));
-            output.map_or(Ok(()), &mut **take).inspect_err(|_| *take_failed = true)
+            output
+                .map_or(Ok(()), &mut **take)
+                .and_then(|()| query.progress.tell(*games))
+                .inspect_err(|_| *take_failed = true)
         })?;
         self.warnings.extend(tally.lost_games());
         Ok(any)

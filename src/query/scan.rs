@@ -15,7 +15,7 @@ use crate::{GameNumber, Result};
 /// A block whose games have been judged as far as that takes no moves from it.
 pub(crate) struct Sifted {
     /// Its first game's place among those of all sources.
-    first: u64,
+    pub(super) first: u64,
     /// For each game, whether it is chosen, if that is known.
     pub(super) answers: Vec<Option<bool>>,
     pub(super) index: Option<IndexPart>,
@@ -143,6 +143,7 @@ pub(super) struct Scan<'a> {
     sifted: &'a Sifted,
     steps: Option<Steps<'a>>,
     purpose: Purpose,
+    depth: Depth,
 }
 
 struct Judges<'a> {
@@ -163,13 +164,17 @@ impl Watch for Judges<'_> {
 
 impl<'a> Scan<'a> {
     pub(super) fn new(query: &Query, sifted: &'a Sifted, purpose: Purpose) -> Result<Self> {
-        let mut scan = Self { sifted, steps: None, purpose };
-        let end = (0..sifted.answers.len()).rposition(|game| scan.needs(game)).map_or(0, |last| last + 1);
         let is_open = sifted.answers.contains(&None);
+        let depth = if purpose == Purpose::Read { query.depth } else { Depth::Mainline }.max(if is_open {
+            Depth::Mainline
+        } else {
+            Depth::Tags
+        });
+        let mut scan = Self { sifted, steps: None, purpose, depth };
+        let end = (0..sifted.answers.len()).rposition(|game| scan.needs(game)).map_or(0, |last| last + 1);
         let wanted = |name: &[u8]| {
             purpose != Purpose::Count && query.wants_tag(name) || is_open && concerns(&query.filter, name)
         };
-        let depth = if purpose == Purpose::Read { query.depth } else { Depth::Mainline };
         scan.steps = sifted.block.as_ref().map(|block| Steps::new(block, end, depth, &wanted)).transpose()?;
         Ok(scan)
     }
@@ -196,7 +201,7 @@ impl<'a> Scan<'a> {
         };
         let mut judges = Judges { filter, judges: Default::default(), further_plies };
         // A test of the final position takes whole games.
-        let afterwards = filter.depth() == Some(Depth::Mainline);
+        let afterwards = filter.depth() == Some(Depth::Mainline) && self.sifted.answers.contains(&None);
         for (((number, game), judge), answer) in
             (page.first..).zip(page.games_mut()).zip(&mut judges.judges).zip(answers)
         {
@@ -204,7 +209,9 @@ impl<'a> Scan<'a> {
             game.chosen = self.needs(number)
                 && (afterwards || judge.answer.or_else(|| judge.start(filter, &game.entry.game)) != Some(false));
         }
-        moves.mainlines(page, (!afterwards).then_some(&mut judges));
+        if self.depth >= Depth::Mainline {
+            moves.mainlines(page, (!afterwards).then_some(&mut judges));
+        }
         page.games_mut()
             .iter_mut()
             .filter(|_| afterwards)

@@ -20,7 +20,7 @@ pub use strip::Strip;
 pub use time_control::TimeControl;
 pub use walk::Element;
 
-use crate::Game;
+use crate::{Encoding, Game};
 
 /// Whether a tag's value is one of the ways to say that it is unknown.
 pub(crate) fn is_unknown(text: &[u8]) -> bool {
@@ -47,6 +47,22 @@ impl Game {
     pub fn date(&self) -> Option<Date> {
         let [date, utc] = ["Date", "UTCDate"].map(|name| self.values(name).next().and_then(Date::parse));
         date.filter(|date| date.day.is_some()).or(utc).or(date)
+    }
+
+    /// The tags as text, of a repeated one the first, and whether some bytes did not fit the encoding.
+    pub fn decoded_tags(&self, encoding: Encoding) -> (Vec<(String, String)>, bool) {
+        let (mut names, mut misfit) = (rustc_hash::FxHashSet::default(), false);
+        let mut decode = |bytes: &[u8]| {
+            let (text, failed) = encoding.decode(bytes);
+            misfit |= failed;
+            text.into_owned()
+        };
+        let tags = self
+            .tags()
+            .map(|(name, value)| (decode(name), decode(&value)))
+            .filter(|(name, _)| names.insert(name.clone()))
+            .collect();
+        (tags, misfit)
     }
 
     /// From the `TimeControl` tag.

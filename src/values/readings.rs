@@ -108,6 +108,24 @@ impl Game {
         self.readings().iter().map(|reading| reading.clock).collect()
     }
 
+    /// For each mainline ply, the time that it took: as its comment says, or else from its player's last two
+    /// clocks and the increment. So that of a first move is unknown, as is one after which time was added.
+    pub fn times_spent(&self) -> Vec<Option<Duration>> {
+        self.spent_by(&self.readings()).collect()
+    }
+
+    pub(crate) fn spent_by(&self, readings: &[Reading]) -> impl Iterator<Item = Option<Duration>> {
+        let control = self.time_control().filter(|control| control.moves != Some(1));
+        let by_clocks = move |ply: usize| {
+            // On Lichess a player may give up half the time, and the increment with it.
+            let control = control?;
+            let increment =
+                if readings[ply % 2].clock == Some(control.base / 2) { Duration::ZERO } else { control.increment };
+            readings[ply.checked_sub(2)?].clock?.checked_add(increment)?.checked_sub(readings[ply].clock?)
+        };
+        (0..readings.len()).map(move |ply| readings[ply].elapsed.or_else(|| by_clocks(ply)))
+    }
+
     /// For each mainline ply, its evaluation from White's side.
     pub fn evaluations(&self) -> Vec<Option<Evaluation>> {
         self.readings().iter().map(|reading| reading.evaluation).collect()

@@ -2,18 +2,18 @@
 
 use std::collections::HashSet;
 
-use crate::shakmaty::EnPassantMode;
-use crate::shakmaty::fen::Fen;
-use crate::shakmaty::uci::UciMove;
+use crate::Encoding;
 use crate::{Game, GameNumber};
-use encoding_rs::Encoding;
 use serde_json::Value;
+use shakmaty::EnPassantMode;
+use shakmaty::fen::Fen;
+use shakmaty::uci::UciMove;
 
 /// With more tags than this, a set finds the repeated ones.
 const FEW_TAGS: usize = 32;
 
 /// Castling is the king's move in ordinary chess, and the king taking its rook in Chess960.
-pub fn write_uci(game: &Game, between: &[u8], out: &mut Vec<u8>) {
+pub(crate) fn write_uci(game: &Game, between: &[u8], out: &mut Vec<u8>) {
     let mode = game.castling_mode();
     for (index, played) in game.moves().enumerate() {
         between.iter().filter(|_| index > 0).for_each(|&byte| out.push(byte));
@@ -30,7 +30,7 @@ pub fn write_uci(game: &Game, between: &[u8], out: &mut Vec<u8>) {
 }
 
 /// Gives whether `bytes` did not fit the encoding.
-fn write_string(bytes: &[u8], encoding: &'static Encoding, out: &mut Vec<u8>) -> bool {
+fn write_string(bytes: &[u8], encoding: Encoding, out: &mut Vec<u8>) -> bool {
     if bytes.iter().fold(true, |plain, byte| plain & (b' '..=b'~').contains(byte) & (*byte != b'"') & (*byte != b'\\'))
     {
         out.push(b'"');
@@ -38,7 +38,7 @@ fn write_string(bytes: &[u8], encoding: &'static Encoding, out: &mut Vec<u8>) ->
         out.push(b'"');
         return false;
     }
-    let (text, misfit) = encoding.decode_without_bom_handling(bytes);
+    let (text, misfit) = encoding.decode(bytes);
     out.extend_from_slice(line(&text.into()).trim_end().as_bytes());
     misfit
 }
@@ -70,7 +70,7 @@ fn write_number(number: impl itoa::Integer, out: &mut Vec<u8>) {
 }
 
 /// Gives whether some of the game's text did not fit the encoding.
-pub fn write_game(number: GameNumber, game: &Game, encoding: &'static Encoding, out: &mut Vec<u8>) -> bool {
+pub(crate) fn write_game(number: GameNumber, game: &Game, encoding: Encoding, out: &mut Vec<u8>) -> bool {
     out.extend_from_slice(b"{\"game\":");
     write_number(number.get(), out);
     out.extend_from_slice(b",\"tags\":{");
@@ -131,7 +131,7 @@ pub fn write_game(number: GameNumber, game: &Game, encoding: &'static Encoding, 
     write_readings(",\"mates\":", evaluated, evaluations().map(|found| found?.mate()), out, write_number);
     out.extend_from_slice(b",\"problem\":");
     match game.problem() {
-        Some(problem) => _ = write_string(problem.to_string().as_bytes(), encoding_rs::UTF_8, out),
+        Some(problem) => _ = write_string(problem.to_string().as_bytes(), Encoding::default(), out),
         None => out.extend_from_slice(b"null"),
     }
     out.extend_from_slice(b"}\n");
@@ -139,7 +139,7 @@ pub fn write_game(number: GameNumber, game: &Game, encoding: &'static Encoding, 
 }
 
 /// A value and a line feed. JSON lets DEL and the C1 controls stand as they are, but a terminal may act on them.
-pub fn line(value: &Value) -> String {
+pub(crate) fn line(value: &Value) -> String {
     let text = format!("{value}\n");
     if memchr::memchr2(0x7f, 0xc2, text.as_bytes()).is_none() {
         return text;
@@ -149,4 +149,13 @@ pub fn line(value: &Value) -> String {
         _ => letter.into(),
     };
     text.chars().map(escape).collect()
+}
+
+impl crate::Found {
+    /// The game as a line of JSON, as `plypack cat --format jsonl` writes it.
+    pub fn to_json(&self, encoding: Encoding) -> String {
+        let mut line = Vec::new();
+        write_game(self.number, &self.game, encoding, &mut line);
+        String::from_utf8_lossy(&line).into_owned()
+    }
 }

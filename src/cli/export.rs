@@ -1,0 +1,130 @@
+//! A table as CSV, JSON Lines or Parquet.
+
+use std::io::{self, Write};
+
+use crate::arrow_array::RecordBatch;
+use crate::table::Cell;
+use crate::{Database, Error, Query, Result, Table, json};
+use parquet::arrow::ArrowWriter;
+use parquet::basic::Compression;
+use parquet::file::properties::WriterProperties;
+use serde_json::Value;
+
+use super::console::harmless;
+
+/// A row group is held in memory until it is whole.
+const ROW_GROUP_BYTES: usize = 32 << 20;
+
+#[derive(Clone, Copy)]
+pub enum Format {
+    Csv,
+    Jsonl,
+    Parquet,
+}
+
+pub fn write(
+    database: &Database,
+    query: &Query,
+    table: &Table,
+    format: Format,
+    on_terminal: bool,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let mut print = |text: Vec<u8>| {
+        Ok(out.write_all(&if on_terminal { harmless(String::from_utf8_lossy(&text)).into_bytes() } else { text })?)
+    };
+    match format {
+        Format::Parquet if on_terminal => {
+            return Err(Error::Refused(
+                "Parquet is not written to a terminal; name a file with -o, or use a pipe".to_owned(),
+            ));
+        }
+        Format::Parquet => parquet(database, query, table, out)?,
+        Format::Jsonl => database.pages(query, table, |batch| print(jsonl(&batch)))?,
+        Format::Csv => {
+            let mut heading = csv::Writer::from_writer(Vec::new());
+            heading
+                .write_record(table.schema().fields().iter().map(|field| guard(field.name()).to_owned() + field.name()))
+                .map_err(io::Error::from)?;
+            let mut text = heading.into_inner().map_err(csv::IntoInnerError::into_error)?;
+            // The heading waits for the first rows, so that a source which is none prints nothing.
+            database.pages(query, table, |batch| {
+                csv(&batch, &mut text).map_err(Error::Io).and_then(|()| print(std::mem::take(&mut text)))
+            })?;
+            print(text)?;
+        }
+    }
+    Ok(out.flush()?)
+}
+
+/// What keeps a spreadsheet from running `text` as a formula.
+fn guard(text: &str) -> &'static str {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" }
+}
+
+fn write_cell(cell: Cell, out: &mut Vec<u8>) {
+    match cell {
+        Cell::Null => {}
+        Cell::Integer(number) => out.extend(itoa::Buffer::new().format(number).bytes()),
+        Cell::Text(text) => out.extend(if out.is_empty() { guard(text) } else { "" }.bytes().chain(text.bytes())),
+        Cell::Date(date) => out.extend(date.to_string().bytes()),
+        Cell::List(items) => {
+            for (index, item) in items.enumerate() {
+                out.extend((index > 0).then_some(b' '));
+                write_cell(item, out);
+            }
+        }
+        other => drop(serde_json::to_writer(out, &value(other))),
+    }
+}
+
+fn csv(batch: &RecordBatch, out: &mut Vec<u8>) -> io::Result<()> {
+    let (mut writer, mut field) = (csv::Writer::from_writer(out), Vec::new());
+    for row in 0..batch.num_rows() {
+        for column in batch.columns() {
+            field.clear();
+            write_cell(Cell::at(column, row), &mut field);
+            writer.write_field(&field)?;
+        }
+        writer.write_record(None::<&[u8]>)?;
+    }
+    writer.flush()
+}
+
+fn value(cell: Cell) -> Value {
+    match cell {
+        Cell::Null => Value::Null,
+        Cell::Flag(flag) => flag.into(),
+        Cell::Integer(number) => number.into(),
+        Cell::Seconds(seconds) => seconds.into(),
+        Cell::Text(text) => text.into(),
+        Cell::Date(date) => date.to_string().into(),
+        Cell::List(items) => items.map(value).collect(),
+        Cell::Map(names, values) => names
+            .zip(values)
+            .map(|(name, text)| (value(name).as_str().unwrap_or_default().to_owned(), value(text)))
+            .collect(),
+    }
+}
+
+fn jsonl(batch: &RecordBatch) -> Vec<u8> {
+    let columns = || batch.schema_ref().fields().iter().zip(batch.columns());
+    let line = |row| {
+        json::line(&columns().map(|(field, column)| (field.name().clone(), value(Cell::at(column, row)))).collect())
+    };
+    (0..batch.num_rows()).map(line).collect::<String>().into_bytes()
+}
+
+fn parquet(database: &Database, query: &Query, table: &Table, out: &mut dyn Write) -> Result<()> {
+    let properties = WriterProperties::builder().set_compression(Compression::ZSTD(Default::default())).build();
+    // The writer wants an output that can go to another thread, so its bytes are passed on from a buffer.
+    let mut writer = ArrowWriter::try_new(Vec::new(), table.schema(), Some(properties)).map_err(io::Error::other)?;
+    database.batches(query, table, |batch| {
+        writer.write(&batch).map_err(io::Error::other)?;
+        if writer.memory_size() > ROW_GROUP_BYTES {
+            writer.flush().map_err(io::Error::other)?;
+        }
+        Ok(out.write_all(&std::mem::take(writer.inner_mut()))?)
+    })?;
+    Ok(out.write_all(&writer.into_inner().map_err(io::Error::other)?)?)
+}

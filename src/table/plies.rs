@@ -1,0 +1,112 @@
+//! Fills a column with a value for each ply of a game.
+
+use std::time::Duration;
+
+use arrow_array::builder::{ArrayBuilder, BooleanBuilder, FixedSizeListBuilder, StringBuilder, UInt8Builder};
+use arrow_array::types::{Float64Type, Int32Type, UInt8Type};
+use shakmaty::fen::Fen;
+use shakmaty::uci::UciMove;
+use shakmaty::{Bitboard, EnPassantMode, Position};
+
+use super::fields::PlyField;
+use super::rows::{Row, as_builder, put};
+use crate::Game;
+use crate::game::Ply;
+use crate::moves::{AnyPosition, Hints, Walker};
+use crate::rules::{Legal, View};
+use crate::simd::{Kernel, Portable};
+
+/// What `look` sees in the position before each move.
+fn before_each<T>(game: &Game, look: impl Fn(&Walker) -> T) -> impl Iterator<Item = T> {
+    let mut walker = Walker::at(&game.start, Hints::default());
+    game.moves().map(move |played| {
+        let seen = look(&walker);
+        walker.play(played, false);
+        seen
+    })
+}
+
+fn board(view: &View) -> [u8; 64] {
+    let [one, two, four] = view.role_bits();
+    let sets = [(one, 1), (two, 2), (four, 4), (view.mover.fold_wb(view.theirs, view.ours), 6)];
+    Portable.expand(sets.map(|(squares, value)| (view.mirror_all(squares).0, value)))
+}
+
+fn castling(walker: &Walker) -> u8 {
+    let view = walker.view();
+    let rooks = match &walker.position {
+        AnyPosition::Chess(position) => position.castling,
+        AnyPosition::Variant(position) => view.mirror_all(position.castles().castling_rights()),
+    };
+    let rights = |side: Bitboard| {
+        let below = (view.all(shakmaty::Role::King) & side).0.wrapping_sub(1);
+        u8::from((rooks & side).0 & !below != 0) + 2 * u8::from((rooks & side).0 & below != 0)
+    };
+    view.mover.fold_wb(rights(view.ours) + 4 * rights(view.theirs), rights(view.theirs) + 4 * rights(view.ours))
+}
+
+fn en_passant(walker: &Walker) -> Option<u8> {
+    match &walker.position {
+        AnyPosition::Chess(position) => position.view.mirror_all(Legal::new(position).en_passant_square()).first(),
+        AnyPosition::Variant(position) => position.legal_ep_square(),
+    }
+    .map(u8::from)
+}
+
+pub(super) fn seconds(time: Duration) -> f64 {
+    time.as_millis() as f64 / 1000.0
+}
+
+fn put_ascii(
+    column: &mut dyn ArrayBuilder,
+    count: usize,
+    mut write: impl FnMut(usize, &mut Vec<u8>) -> Option<()>,
+) -> Option<()> {
+    let (column, mut text) = (as_builder::<StringBuilder>(column)?, Vec::with_capacity(100));
+    (0..count).try_for_each(|index| {
+        text.clear();
+        write(index, &mut text)?;
+        str::from_utf8(&text).ok().map(|text| column.append_value(text))
+    })
+}
+
+pub(super) fn fill(field: PlyField, row: &Row, column: &mut dyn ArrayBuilder) -> Option<()> {
+    let (game, count) = (&row.found.game, row.found.game.plies.len());
+    let (mode, evaluations) = (game.castling_mode(), || row.readings().iter().map(|reading| reading.evaluation));
+    let uci = |ply: usize| game.plies[ply].played.map_or(UciMove::Null, |played| played.to_uci(mode));
+    match field {
+        PlyField::Number => put::<Int32Type>(column, (1..).take(count).map(Some)),
+        PlyField::Move => put_ascii(column, count, |ply, text| {
+            uci(ply).append_ascii_to(text);
+            Some(())
+        }),
+        PlyField::San => {
+            let mut sans = game.san();
+            put_ascii(column, count, |_, text| sans.next().map(|san| san.append_ascii_to(text)))
+        }
+        PlyField::Fen => {
+            let mut position = game.start().unwrap_or_default();
+            put_ascii(column, count, |ply, text| {
+                Fen::from_position(&position, EnPassantMode::Legal).append_ascii_to(text);
+                Ply::play_unmarked(&mut position, game.plies[ply].played).map(drop)
+            })
+        }
+        PlyField::FromSquare => put::<UInt8Type>(column, (0..count).map(|ply| uci(ply).from().map(u8::from))),
+        PlyField::ToSquare => put::<UInt8Type>(column, (0..count).map(|ply| uci(ply).to().map(u8::from))),
+        PlyField::Board => {
+            let boards = as_builder::<FixedSizeListBuilder<Box<dyn ArrayBuilder>>>(column)?;
+            let squares = as_builder::<UInt8Builder>(boards.values().as_mut())?;
+            before_each(game, |walker| board(&walker.view())).for_each(|board| squares.append_slice(&board));
+            (0..count).for_each(|_| boards.append(true));
+            Some(())
+        }
+        PlyField::Turn => as_builder::<BooleanBuilder>(column)
+            .map(|turns| (0..count).for_each(|ply| turns.append_value(game.mover(ply).is_white()))),
+        PlyField::Castling => put::<UInt8Type>(column, before_each(game, castling).map(Some)),
+        PlyField::EnPassant => put::<UInt8Type>(column, before_each(game, en_passant)),
+        PlyField::Clock => put::<Float64Type>(column, row.readings().iter().map(|reading| reading.clock.map(seconds))),
+        PlyField::Spent => put::<Float64Type>(column, game.spent_by(row.readings()).map(|spent| spent.map(seconds))),
+        PlyField::Centipawns => put::<Int32Type>(column, evaluations().map(|found| found?.centipawns())),
+        PlyField::Mate => put::<Int32Type>(column, evaluations().map(|found| found?.mate())),
+    }
+}
