@@ -1,0 +1,20 @@
+"""Chess games from compact, byte-exact PGN archives, as objects, Arrow tables and NumPy arrays."""
+
+from ._database import Database, open
+from ._files import compress, decompress
+from ._native import DamagedError, Game, from_token, pack, to_token, unpack
+from ._table import Table
+
+__all__ = [
+    "DamagedError",
+    "Database",
+    "Game",
+    "Table",
+    "compress",
+    "decompress",
+    "from_token",
+    "open",
+    "pack",
+    "to_token",
+    "unpack",
+]

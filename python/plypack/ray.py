@@ -1,0 +1,87 @@
+"""Archives as a Ray Data source. Every node must have them under the same paths."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import accumulate, pairwise
+from typing import Any, Literal
+
+import pyarrow
+from ray.data import DataContext, Dataset, Datasource, ReadTask, read_datasource
+from ray.data.block import BlockMetadata
+
+from . import _native
+from ._database import open
+from ._files import Path
+from ._table import Table
+
+__all__ = ["PlypackDatasource", "read"]
+
+# So many batches make one of Ray's blocks, of some megabytes.
+_BATCHES_A_BLOCK = 64
+
+
+def _blocks(table: Table) -> Iterator[pyarrow.Table]:
+    reader, waiting = pyarrow.RecordBatchReader.from_stream(table), []
+    for batch in reader:
+        waiting.append(batch)
+        if len(waiting) == _BATCHES_A_BLOCK:
+            yield pyarrow.Table.from_batches(waiting)
+            waiting = []
+    yield pyarrow.Table.from_batches(waiting, reader.schema)
+
+
+class PlypackDatasource(Datasource):
+    """Gives a read task for each run of blocks. The arguments are those of `read`."""
+
+    def __init__(
+        self,
+        paths: Path | Sequence[Path],
+        per: Literal["game", "ply"] = "game",
+        fields: Sequence[str] | None = None,
+        *,
+        encoding: str = "utf-8",
+        **select: Any,
+    ) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        if select.get("unique"):
+            raise ValueError("tasks cannot know each other's games; drop duplicates first, with `plypack cat --unique`")
+        self._paths = [os.path.abspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+        self._database = open(self._paths, threads=1, encoding=encoding).select(**select)
+        self._per, self._fields = per, fields
+        self._schema = pyarrow.schema(Table(self._database, per, fields))
+        self._ends = list(accumulate(games for path in self._paths for games in _native.games_by_block(path) if games))
+
+    def estimate_inmemory_data_size(self) -> None:
+        return None
+
+    def get_read_tasks(
+        self, parallelism: int, per_task_row_limit: int | None = None, data_context: DataContext | None = None
+    ) -> list[ReadTask]:
+        runs = min(max(parallelism, 1), len(self._ends))
+        bounds = [0, *(self._ends[len(self._ends) * run // runs - 1] for run in range(1, runs + 1))]
+        parts = [self._database.select(games=f"{start + 1}-{end}") for start, end in pairwise(bounds)]
+        metadata = BlockMetadata(num_rows=None, size_bytes=None, exec_stats=None, input_files=tuple(self._paths))
+        tables = (Table(part, self._per, self._fields) for part in parts or [self._database])
+        return [ReadTask(partial(_blocks, table), metadata, self._schema, per_task_row_limit) for table in tables]
+
+
+def read(
+    paths: Path | Sequence[Path],
+    per: Literal["game", "ply"] = "game",
+    fields: Sequence[str] | None = None,
+    filter: str | None = None,
+    *,
+    encoding: str = "utf-8",
+    override_num_blocks: int | None = None,
+    **select: Any,
+) -> Dataset:
+    """A dataset with a row for each game or ply. Only the chosen games, and only their `fields`, are decoded.
+
+    Further arguments go to `Database.select`.
+    """
+    source = PlypackDatasource(paths, per, fields, encoding=encoding, filter=filter, **select)
+    dataset: Dataset = read_datasource(source, override_num_blocks=override_num_blocks)
+    return dataset

@@ -1,0 +1,124 @@
+//! Compressing and restoring files, and Python's file objects as readers.
+
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use plypack::{Archive, ArchiveFile, Attributes, Cancel, Error, Input, Options, OutputFile, Result, Summary};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+
+use crate::errors::raise;
+use crate::job::{Job, Progress};
+
+/// A seekable binary file. It keeps its own position, since the caller may use the file too.
+pub struct FileObject {
+    pub file: Py<PyAny>,
+    pub position: u64,
+}
+
+impl FileObject {
+    fn with<T>(&self, call: impl FnOnce(&Bound<PyAny>) -> PyResult<T>) -> io::Result<T> {
+        Python::try_attach(|py| call(self.file.bind(py)).map_err(io::Error::other))
+            .unwrap_or_else(|| Err(io::ErrorKind::BrokenPipe.into()))
+    }
+}
+
+impl Read for FileObject {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.with(|file| {
+            file.call_method1("seek", (self.position,))?;
+            Ok((&*file.call_method1("read", (buffer.len(),))?.extract::<PyBackedBytes>()?).read(buffer)?)
+        })?;
+        self.position += length as u64;
+        Ok(length)
+    }
+}
+
+impl Seek for FileObject {
+    fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
+        let (origin, offset) = match target {
+            SeekFrom::Start(position) => (position, 0),
+            SeekFrom::Current(offset) => (self.position, offset),
+            SeekFrom::End(offset) => (
+                self.with(|file| file.call_method1("seek", (0, 2)).and_then(|_| file.call_method0("tell")?.extract()))?,
+                offset,
+            ),
+        };
+        self.position = origin.checked_add_signed(offset).ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.position)
+    }
+}
+
+struct Counted(ArchiveFile, u64, Arc<Progress>);
+
+impl Read for Counted {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.0.read(buffer)?;
+        self.1 += length as u64;
+        Ok(self.2.tell(self.1).map(|()| length)?)
+    }
+}
+
+/// Writes `target` from `source`. An error or Ctrl-C leaves no part of it.
+fn convert(
+    py: Python,
+    (source, target, force): (PathBuf, PathBuf, bool),
+    report: Option<Py<PyAny>>,
+    work: impl FnOnce(Counted, &Path, &mut OutputFile) -> Result<Summary> + Send + 'static,
+) -> PyResult<u64> {
+    if same_file::is_same_file(&source, &target).unwrap_or(false) {
+        return Err(raise(
+            Error::Refused("is also the input, and an input is never replaced".to_owned()).in_file(target),
+        ));
+    }
+    let cancel = Cancel::default();
+    let input = ArchiveFile::open(&source).map_err(raise)?;
+    let mut output = OutputFile::create(&target, force, Attributes::of(source.metadata()), &cancel)
+        .map_err(|error| raise(error.in_file(&target)))?;
+    let job = Job::start(report, move |progress, send| {
+        let warnings = input.warnings().to_vec();
+        let summary = work(Counted(input, 0, progress), &source, &mut output)?;
+        output.finish().map_err(|error| error.in_file(&target))?;
+        send(summary.games).map(|()| [warnings, summary.warnings].concat())
+    });
+    job?.wait(py).map(|games| games.iter().sum()).inspect_err(|_| cancel.cancel())
+}
+
+#[pyfunction]
+pub fn compress(
+    py: Python,
+    files: (PathBuf, PathBuf, bool),
+    level: Option<&str>,
+    recovery: Option<u8>,
+    threads: usize,
+    report: Option<Py<PyAny>>,
+) -> PyResult<u64> {
+    let options = level
+        .map(str::parse)
+        .transpose()
+        .map_err(raise)?
+        .into_iter()
+        .fold(Options::default().threads(threads), Options::level);
+    let options = recovery.into_iter().fold(options, Options::recovery);
+    convert(py, files, report, move |input, name, output| {
+        plypack::compress_all([Ok(Input::new(input).named(name))], output, &options)
+    })
+}
+
+#[pyfunction]
+pub fn decompress(
+    py: Python,
+    files: (PathBuf, PathBuf, bool),
+    threads: usize,
+    report: Option<Py<PyAny>>,
+) -> PyResult<u64> {
+    convert(py, files, report, move |input, name, output| {
+        plypack::decompress(input, output, threads).map_err(|error| error.in_file(name))
+    })
+}
+
+#[pyfunction]
+pub fn games_by_block(path: PathBuf) -> PyResult<Vec<u64>> {
+    Ok(Archive::open(path).map_err(raise)?.games_by_block().collect())
+}

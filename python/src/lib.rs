@@ -1,0 +1,27 @@
+//! The extension module of the Python package. `plypack/_native.pyi` gives its types.
+
+mod columns;
+mod errors;
+mod files;
+mod game;
+mod job;
+mod search;
+mod stream;
+
+#[pyo3::pymodule]
+mod _native {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        errors::DamagedError,
+        files::{compress, decompress, games_by_block},
+        game::{Game, from_token, pack, parse, to_token, unpack},
+        search::{Search, Sources},
+    };
+
+    #[pyfunction]
+    fn run_command(py: Python, words: Vec<std::ffi::OsString>) -> u8 {
+        py.detach(|| plypack::cli::run(words))
+    }
+}
