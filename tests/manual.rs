@@ -7,7 +7,7 @@ use common::{Folder, project, sample};
 
 #[test]
 fn the_examples_of_the_manual_run() {
-    for page in ["README.md", "docs/commands.md", "docs/database.md"] {
+    for page in ["README.md", "docs/commands.md", "docs/database.md", "docs/tables.md"] {
         let (text, folder) = (std::fs::read_to_string(project(page)).unwrap(), Folder::new());
         std::fs::create_dir(folder.path("data")).unwrap();
         folder.write("data/sample.pgn", sample());

@@ -1,0 +1,39 @@
+"""The manual's examples run and give the right answers, and Ray reads what one process does."""
+
+import re
+from collections import Counter
+
+import plypack
+import plypack.ray
+import pyarrow
+from conftest import PROJECT
+
+
+def run(page):
+    names = {}
+    for block in re.findall(r"```python\n(.*?)```", (PROJECT / page).read_text(), re.S):
+        exec(block, names)
+    return names
+
+
+def test_the_jobs(folder, local_ray):
+    names = run("docs/python.md")
+    games = list(names["db"])
+    results = Counter(game.result for game in games)
+    assert round(sum(count * rate for _, _, count, rate in names["rates"])) == results["1-0"]
+    totals = [sum(row[column] for row in names["standings"]) for column in (1, 2, 3)]
+    assert totals == [results["1-0"] + results["0-1"], 2 * results["1/2-1/2"], results["1-0"] + results["0-1"]]
+    assert names["spent"]["spent"].mean() > 0 and (folder / "spent.png").read_bytes().startswith(b"\x89PNG")
+    batches = [batch for worker in (0, 1) for batch in names["batches"](3, worker, 2)]
+    assert sum(len(moves) for _, moves in batches) == sum(len(game.moves) for game in games)
+    assert all(board[move // 64] > 0 for board, move in zip(names["boards"], names["moves"], strict=True))
+
+
+def test_ray_has_a_task_for_each_run_of_blocks(folder, local_ray):
+    (folder / "b.plp").write_bytes((folder / "a.plp").read_bytes() * 4)
+    paths, fields = ["a.plp", "b.plp"], ["game", "ply", "move"]
+    source = plypack.ray.PlypackDatasource(paths)
+    assert [len(source.get_read_tasks(wanted)) for wanted in (2, 99)] == [2, 5]
+    rows = plypack.ray.read(paths, per="ply", fields=fields, filter="WhiteElo>=2200").take_all()
+    expected = pyarrow.table(plypack.open(paths).select("WhiteElo>=2200").plies(fields)).to_pylist()
+    assert expected and sorted(rows, key=lambda row: (row["game"], row["ply"])) == expected

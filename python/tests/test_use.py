@@ -1,0 +1,118 @@
+"""Files, errors, processes and signals."""
+
+import io
+import multiprocessing
+import pickle
+import signal
+import subprocess
+import sys
+import time
+
+import duckdb
+import fsspec
+import plypack
+import polars
+import pyarrow
+import pytest
+from conftest import PROJECT, SAMPLE
+
+
+def test_files_come_back_and_none_is_replaced_unasked(folder):
+    told = []
+    assert plypack.decompress("a.plp", "a.pgn", progress=told.append) == 200
+    assert (folder / "a.pgn").read_bytes() == SAMPLE.read_bytes() and told[-1] == (folder / "a.plp").stat().st_size
+    with pytest.raises(FileExistsError):
+        plypack.compress("a.pgn", "a.plp")
+    with pytest.raises(ValueError, match="never replaced"):
+        plypack.compress("a.pgn", "a.pgn", force=True)
+    plypack.decompress(PROJECT / "tests/frozen/1-default.plp", "a.pgn", force=True)
+    assert (folder / "a.pgn").read_bytes() == (PROJECT / "tests/frozen/1.pgn").read_bytes()
+
+
+def test_selections(folder):
+    db = plypack.open(["a.plp", SAMPLE])
+    strong = db.select("WhiteElo>=2000").select(moves="e4")
+    numbers = [game.number for game in db if int(game.tags["WhiteElo"]) >= 2000 and game.san[0] == "e4"]
+    assert [game.number for game in strong] == numbers and len(strong) == len(numbers) > 0
+    assert (strong[-1].number, db[200].pgn, len(db.select(unique=True))) == (numbers[-1], db[0].pgn, 200)
+    assert sum(len(db.select(shard=(part, 3))) for part in (1, 2, 3)) == len(db) == 400
+    with pytest.raises(IndexError):
+        db[400]
+
+
+def test_mistakes(folder):
+    db = plypack.open("a.plp")
+    for wrong in (lambda: db.select("WhiteElo>="), lambda: db.games(["board"]), lambda: db.select(shard=(0, 2))):
+        with pytest.raises(ValueError):
+            wrong()
+    with pytest.raises(FileNotFoundError):
+        plypack.open("missing.plp")
+    with pytest.warns(UserWarning, match="Whiet"):
+        pyarrow.table(db.games(["Whiet"]))
+
+
+def test_other_encodings(folder):
+    (folder / "b.pgn").write_bytes(b'[White "R\xe9ti"]\n\n1. Nf3 *\n\n' * 40)
+    with pytest.warns(UserWarning, match="encoding=") as warned:
+        assert {game.tags["White"] for game in plypack.open("b.pgn")} == {"R\ufffdti"}
+    assert len(warned) == 1
+    named = plypack.open("b.pgn", encoding="latin-1").select("White=réti")
+    assert polars.DataFrame(named.games(["white"]))["white"].to_list() == ["Réti"] * 40
+
+
+def test_damage_ends_no_table_in_silence(folder):
+    whole = (folder / "a.plp").read_bytes()
+    (folder / "b.plp").write_bytes(whole * 3 + whole[:999] + bytes(9) + whole[1008:])
+    db = plypack.open("b.plp")
+    games = db.games()
+    for read in (lambda: list(db), lambda: list(games.to_numpy()), lambda: plypack.decompress("b.plp", "b.pgn")):
+        with pytest.raises(plypack.DamagedError):
+            read()
+    for read in (pyarrow.table, polars.DataFrame, lambda games: duckdb.sql("select max(plies) from games").fetchall()):
+        with pytest.raises(Exception, match="damaged"):
+            read(games)
+    assert sorted(path.name for path in folder.iterdir()) == ["a.plp", "b.plp", "data"]
+
+
+def test_a_file_object_is_read_only_where_needed(folder):
+    class Counted(io.BytesIO):
+        count = 0
+
+        def read(self, size=-1):
+            self.count += len(data := super().read(size))
+            return data
+
+    whole = (folder / "a.plp").read_bytes()
+    file = Counted(whole * 20)
+    assert plypack.open(file)[2100].pgn == plypack.open("a.plp")[100].pgn and file.count < 2 * len(whole)
+    with fsspec.open("a.plp") as file:
+        assert len(polars.DataFrame(plypack.open(file).games())) == 200
+
+
+def test_workers(folder):
+    db = plypack.open("a.plp")
+    parts = [db.select(shard=(part, 2)) for part in (1, 2)]
+    assert pickle.loads(pickle.dumps(db[5])).clocks == db[5].clocks
+    for method in ("fork", "spawn"):
+        with multiprocessing.get_context(method).Pool(2) as pool:
+            assert [game.pgn for part in pool.map(list, parts) for game in part] == [game.pgn for game in db]
+
+
+@pytest.mark.parametrize("job", ["len(db)", "pyarrow.table(db.games())"])
+def test_ctrl_c(folder, job):
+    script = (
+        "import plypack, pyarrow, signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
+        f"db = plypack.open(['a.plp'] * 20000).select(material='KQQQvK'); print(flush=True); {job}"
+    )
+    child = subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    child.stdout.readline()
+    time.sleep(0.3)
+    child.send_signal(signal.SIGINT)
+    assert b"KeyboardInterrupt" in child.communicate(timeout=10)[1]
+
+
+def test_the_command(folder):
+    ran = subprocess.run([sys.executable, "-m", "plypack", "cat", "a.plp", "-o", "a.parquet"], check=True)
+    assert polars.read_parquet("a.parquet").equals(polars.DataFrame(plypack.open("a.plp").games()))
+    ran = subprocess.run([sys.executable, "-m", "plypack", "verify", "a.parquet"], capture_output=True)
+    assert ran.returncode == 3
