@@ -48,6 +48,7 @@
 #![cfg_attr(not(test), warn(clippy::disallowed_types, clippy::disallowed_methods))]
 
 mod archive;
+mod best_models;
 mod bytes;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -76,8 +76,8 @@ struct Totals {
     times: [Duration; 2],
 }
 
-/// Encodes the games of `input` with each codec, decodes them again and compares. The model is told
-/// the ratings and the time control, but not the opening's name, which would give moves away.
+/// Encodes the games of `input` with each codec, decodes them again and compares. The models are told
+/// the ratings and the time control, but not the opening's name or how a game ends, which would give moves away.
 ///
 /// # Errors
 /// As for [`compress`](crate::compress).
@@ -90,7 +90,7 @@ pub fn measure(input: Input) -> Result<Measurement> {
         by_number: [Sum::default(); _],
         times: Default::default(),
     };
-    let mut totals = [Codec::Plain, Codec::Piece, Codec::Model].map(new);
+    let mut totals = [Codec::Plain, Codec::Piece, Codec::Model, Codec::Lookahead].map(new);
     while let Some(chunk) = source.next_chunk()? {
         let mut lines = Vec::new();
         for entry in Reader::new(if chunk.oversize { &[] } else { &chunk.text }, &mut Fitter::default()) {

@@ -76,6 +76,15 @@ pub(crate) fn in_order<J: Send, R: Send>(
     })
 }
 
+/// Runs `work` on this thread, with a thread for each core to help.
+#[cfg(feature = "train")]
+pub(crate) fn with_helpers<R>(work: impl FnOnce() -> Result<R>) -> Result<R> {
+    let pool =
+        ThreadPoolBuilder::new().start_handler(|_| IS_WORKER.set(true)).build().map_err(std::io::Error::other)?;
+    let _feeding = Feeding(FED_POOL.replace(Some(Arc::new(pool))), IS_WORKER.get());
+    work()
+}
+
 /// All threads of a pool start at once, so a mistyped number must not exhaust the system.
 const MOST_THREADS: usize = 512;
 

@@ -14,6 +14,9 @@ pub(crate) use v1::{
     RangeEncoder, hash_bytes, magnitude, mix,
 };
 
+pub(crate) use v2::logarithm::log2;
+pub(crate) use v2::residual::{Residual, ResidualPrior};
+
 /// The frequencies of a symbol add up to 2 to this power.
 const SYMBOL_BITS: u32 = 15;
 

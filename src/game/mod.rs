@@ -44,6 +44,8 @@ pub struct Game {
     pub(crate) start: Start,
     /// The final position, if a decoder has been there anyway.
     pub(crate) end: Option<ChessPosition>,
+    /// Of each ply, if the lookahead codec has encoded them. The check of a block needs them.
+    pub(crate) difficulties: Vec<crate::moves::Difficulty>,
 }
 
 impl Game {

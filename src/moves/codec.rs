@@ -4,7 +4,7 @@ use crate::rules::{ChessPosition, Legal, ViewMove};
 use shakmaty::{Chess, Move};
 
 use super::v1::plain;
-use super::{Context, Hints, Line, Model, MoveModel, MoveStream, Piece, Stream, Walker};
+use super::{Context, Hints, Line, Lookahead, Model, MoveModel, MoveStream, Piece, Stream, Walker};
 use crate::entropy::{BitDecoder, BitEncoder, Coder, Encoder, RangeDecoder, RangeEncoder};
 use crate::game::Ply;
 use crate::simd::Kernel;
@@ -20,7 +20,7 @@ impl MoveModel for Plain {
         _: impl Kernel,
         coder: &mut C,
         position: &ChessPosition,
-        _: &Context,
+        _: &mut Context,
         given: Option<ViewMove>,
     ) -> Option<ViewMove> {
         plain::code(coder, position, given).filter(|&step| Legal::new(position).allows(position.view.to_move(step)))
@@ -49,6 +49,8 @@ pub enum Codec {
     Piece,
     /// The same choices, range coded with odds from the built-in model.
     Model,
+    /// The same, with odds from a second network that looks at where the likely moves lead.
+    Lookahead,
 }
 
 /// Encoded moves. They hold neither their number nor their start position.
@@ -62,12 +64,13 @@ pub struct Encoded {
 }
 
 impl Codec {
-    /// `plain`, `piece` or `model`.
+    /// `plain`, `piece`, `model` or `lookahead`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Plain => "plain",
             Self::Piece => "piece",
             Self::Model => "model",
+            Self::Lookahead => "lookahead",
         }
     }
 
@@ -93,6 +96,7 @@ impl Codec {
             Self::Plain => decode::<Plain, _>(BitDecoder::new(bytes), BitDecoder::ran_out, walker, plies),
             Self::Piece => decode::<Piece, _>(BitDecoder::new(bytes), BitDecoder::ran_out, walker, plies),
             Self::Model => decode::<Model, _>(RangeDecoder::new(bytes), |_| false, walker, plies),
+            Self::Lookahead => decode::<Lookahead, _>(RangeDecoder::new(bytes), |_| false, walker, plies),
         }
     }
 }
@@ -127,12 +131,13 @@ pub(crate) fn encode_line(
     spent: impl FnMut(u64),
 ) -> Result<Encoded> {
     let walker = Walker::new(start.clone().into(), hints);
+    // The range coder is part of the way into its next bit.
+    let rounded_up = |encoded: Encoded| Encoded { bits: encoded.bits + u64::from(!moves.is_empty()), ..encoded };
     match codec {
         Codec::Plain => encode::<Plain, _>(BitEncoder::bits, walker, moves, spent),
         Codec::Piece => encode::<Piece, _>(BitEncoder::bits, walker, moves, spent),
-        // The range coder is part of the way into its next bit.
-        Codec::Model => encode::<Model, _>(RangeEncoder::bits, walker, moves, spent)
-            .map(|encoded| Encoded { bits: encoded.bits + u64::from(!moves.is_empty()), ..encoded }),
+        Codec::Model => encode::<Model, _>(RangeEncoder::bits, walker, moves, spent).map(rounded_up),
+        Codec::Lookahead => encode::<Lookahead, _>(RangeEncoder::bits, walker, moves, spent).map(rounded_up),
     }
 }
 

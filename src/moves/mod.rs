@@ -6,7 +6,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 pub(crate) mod v1;
-mod v2;
+pub(crate) mod v2;
 mod walker;
 
 pub(crate) use codec::encode_line;
@@ -16,6 +16,7 @@ pub(crate) use stream::{Line, MoveStream, Stream};
 pub(crate) use table::MoveCodec;
 pub(crate) use v1::model::{Context, Hints, Model};
 use v1::piece::{self, Piece};
+pub(crate) use v2::lookahead::{Difficulty, Ending, Finish, Forecast, Lookahead, forecast};
 pub(crate) use walker::{AnyPosition, Walker};
 
 use crate::entropy::Coder;
@@ -32,7 +33,7 @@ pub(crate) trait MoveModel: 'static {
         kernel: impl Kernel,
         coder: &mut C,
         position: &ChessPosition,
-        context: &Context,
+        context: &mut Context,
         given: Option<ViewMove>,
     ) -> Option<ViewMove>;
 }

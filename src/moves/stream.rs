@@ -97,7 +97,7 @@ impl<M: MoveModel, C: Coder> Task for Advance<'_, '_, M, C> {
                     continue;
                 };
                 let given = (!C::DECODES).then(|| position.view.of_move(given));
-                let step = M::code(kernel, coder, position, &walker.context, given)?;
+                let step = M::code(kernel, coder, position, &mut walker.context, given)?;
                 if M::USES_CONTEXT {
                     walker.context.push(&position.view, step);
                 }

@@ -2,12 +2,16 @@
 
 use super::stream::{MoveEncoder, MoveStream, Stream};
 use super::v2::quick_piece::QuickPiece;
-use super::{Model, MoveModel, Piece};
+use super::{Lookahead, Model, MoveModel, Piece};
 use crate::entropy::{Bits, CoderPair, Range};
 
 /// A codec's ID is its place here, counted from 1. New ones go at the end.
-static CODECS: &[Openers] =
-    &[Openers::of::<Piece, Bits>(), Openers::of::<Model, Range>(), Openers::of::<QuickPiece, Bits>()];
+static CODECS: &[Openers] = &[
+    Openers::of::<Piece, Bits>(),
+    Openers::of::<Model, Range>(),
+    Openers::of::<QuickPiece, Bits>(),
+    Openers::of::<Lookahead, Range>(),
+];
 
 struct Openers {
     encoder: fn() -> Box<dyn MoveEncoder>,
@@ -31,6 +35,7 @@ impl MoveCodec {
     pub(crate) const PIECE: Self = Self(1);
     pub(crate) const MODEL: Self = Self(2);
     pub(crate) const QUICK_PIECE: Self = Self(3);
+    pub(crate) const LOOKAHEAD: Self = Self(4);
 
     pub(crate) fn with_id(id: u64) -> Option<Self> {
         (1..=CODECS.len() as u64).contains(&id).then_some(Self(id as usize))

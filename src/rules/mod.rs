@@ -17,7 +17,7 @@ pub(crate) use listed::Listed;
 pub(crate) use position::ChessPosition;
 pub(crate) use reach::{attackers, farthest_reach, keeps_king_safe, reach};
 use shakmaty::{Bitboard, Role, Square};
-pub(crate) use sliders::{bishop_attacks, rook_attacks};
+pub(crate) use sliders::{bishop_attacks, open_lines, rook_attacks};
 pub(crate) use start::{after_null_move, from_setup, start_position, variant_named};
 pub(crate) use view::{RAYS, View, ViewMove, knight_jumps, pawn_captures};
 

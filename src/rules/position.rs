@@ -26,7 +26,7 @@ pub(crate) struct ChessPosition {
     pub(crate) checkers: Bitboard,
     pub(crate) pinned: Bitboard,
     pub(crate) fullmoves: u32,
-    halfmoves: u32,
+    pub(crate) halfmoves: u32,
     pub(crate) king: Square,
     mode: CastlingMode,
 }

@@ -5,8 +5,9 @@
 use std::arch::x86_64::*;
 use std::sync::LazyLock;
 
-use super::v1::INPUT_SHIFT;
-use super::{Kernel, LANES, OutputRow, Task};
+use super::v1::{INPUT_SHIFT, OutputRow};
+use super::v2::TOP;
+use super::{Kernel, LANES, Lanes, Layers, TABLE_ROWS, Table, Task, UNITS, WordRow};
 
 /// Proof that the processor has the instructions used here: only `detect` makes one.
 #[derive(Clone, Copy)]
@@ -117,9 +118,9 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn prefetch(self, byte: &u8) {
+    fn prefetch<T>(self, value: &T) {
         // SAFETY: `self` proves SSE, and the address is that of a reference.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(byte).cast()) }
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) }
     }
 
     #[inline(always)]
@@ -158,6 +159,76 @@ impl Kernel for Avx2 {
                     let pairs = _mm256_maddubs_epi16(lanes, _mm256_loadu_si256(factors.as_ptr().cast()));
                     total = _mm256_add_epi32(total, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
                 }
+            }
+            let half = _mm_add_epi32(_mm256_castsi256_si128(total), _mm256_extracti128_si256::<1>(total));
+            let quarter = _mm_add_epi32(half, _mm_shuffle_epi32::<0b1110>(half));
+            _mm_cvtsi128_si32(_mm_add_epi32(quarter, _mm_shuffle_epi32::<1>(quarter)))
+        }
+    }
+}
+
+type Vectors = [__m256i; UNITS / 16];
+
+#[inline(always)]
+fn vectors(lanes: &Lanes) -> Vectors {
+    // SAFETY: both types are 128 bytes of plain integers.
+    unsafe { std::mem::transmute::<Lanes, Vectors>(*lanes) }
+}
+
+#[inline(always)]
+fn lanes(vectors: Vectors) -> Lanes {
+    // SAFETY: both types are 128 bytes of plain integers.
+    unsafe { std::mem::transmute::<Vectors, Lanes>(vectors) }
+}
+
+impl Avx2 {
+    #[inline(always)]
+    fn clamp(self, sums: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_min_epi16(_mm256_max_epi16(sums, _mm256_setzero_si256()), _mm256_set1_epi16(TOP)) }
+    }
+}
+
+impl Layers for Avx2 {
+    #[inline(always)]
+    fn add_rows(self, start: &Lanes, table: &Table, rows: &[u16]) -> Lanes {
+        let mut sums = vectors(start);
+        for &row in rows {
+            for (sum, bytes) in sums.iter_mut().zip(table[usize::from(row) % TABLE_ROWS].as_chunks::<16>().0) {
+                // SAFETY: `self` proves AVX2, and the unaligned load reads one chunk of its own size.
+                *sum = unsafe { _mm256_add_epi16(*sum, _mm256_cvtepi8_epi16(_mm_loadu_si128(bytes.as_ptr().cast()))) };
+            }
+        }
+        lanes(sums)
+    }
+
+    #[inline(always)]
+    fn multiply(self, sums: &Lanes, rows: &[WordRow; UNITS]) -> Lanes {
+        // SAFETY: `self` proves AVX2, and each unaligned load reads one chunk of its own size.
+        unsafe {
+            let (mut units, mut products) = (vectors(sums), vectors(&[0; UNITS]));
+            for unit in &mut units {
+                *unit = _mm256_slli_epi16::<7>(self.clamp(*unit));
+            }
+            for (unit, row) in lanes(units).into_iter().zip(rows) {
+                for (product, words) in products.iter_mut().zip(row.as_chunks::<16>().0) {
+                    let term = _mm256_mulhrs_epi16(_mm256_set1_epi16(unit), _mm256_loadu_si256(words.as_ptr().cast()));
+                    *product = _mm256_add_epi16(*product, term);
+                }
+            }
+            lanes(products)
+        }
+    }
+
+    #[inline(always)]
+    fn squared_dot(self, sums: &Lanes, factors: &Lanes) -> i32 {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let mut total = _mm256_setzero_si256();
+            for (sum, factor) in vectors(sums).into_iter().zip(vectors(factors)) {
+                let unit = self.clamp(sum);
+                let square = _mm256_srli_epi16::<4>(_mm256_mullo_epi16(unit, unit));
+                total = _mm256_add_epi32(total, _mm256_madd_epi16(square, factor));
             }
             let half = _mm_add_epi32(_mm256_castsi256_si128(total), _mm256_extracti128_si256::<1>(total));
             let quarter = _mm_add_epi32(half, _mm_shuffle_epi32::<0b1110>(half));

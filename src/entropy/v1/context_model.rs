@@ -152,8 +152,55 @@ impl<C: Coder> ContextModel<C> {
         if N == 1 {
             self.mixer.slots[places[0]].0[node % 16].code(&mut self.coder, bit)
         } else {
-            self.mixer.code(&mut self.coder, set, places, node, bit)
+            self.mixer.code(&mut self.coder, set, places, node, bit, 0).0
         }
+    }
+
+    /// As [`Self::bit`], with the help of any residual network that is at work.
+    #[inline(always)]
+    fn number_bit<const N: usize>(
+        &mut self,
+        set: usize,
+        places: &[usize; N],
+        step: u64,
+        node: usize,
+        bit: bool,
+    ) -> bool {
+        match self.mixer.residual.as_ref().filter(|_| N > 1).and_then(|residual| residual.output(step, node)) {
+            Some(output) => self.corrected_bit(set, places, output, node, bit),
+            None => self.bit(set, places, node, bit),
+        }
+    }
+
+    #[inline(never)]
+    fn corrected_bit<const N: usize>(
+        &mut self,
+        set: usize,
+        places: &[usize; N],
+        output: usize,
+        node: usize,
+        bit: bool,
+    ) -> bool {
+        let correction = self.mixer.residual.as_ref().map_or(0, |residual| residual.correction(output));
+        let (bit, error) = self.mixer.code(&mut self.coder, set, places, node, bit, correction);
+        self.mixer.residual.iter_mut().for_each(|residual| residual.learn(output, error));
+        bit
+    }
+
+    /// Codes a number by `code`. If there is a residual network, it helps, knowing the number's kind and features.
+    #[inline(always)]
+    pub(crate) fn corrected<T, const N: usize>(
+        &mut self,
+        kind: usize,
+        features: impl FnOnce() -> [u64; N],
+        code: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        if let Some(residual) = &mut self.mixer.residual {
+            residual.begin(kind, &features());
+        }
+        let value = code(self);
+        self.mixer.residual.iter_mut().for_each(|residual| residual.end());
+        value
     }
 
     /// Codes the low `width` bits of `value`, at most 4. The first symbol of a value has `step` 0.
@@ -179,7 +226,7 @@ impl<C: Coder> ContextModel<C> {
         let (places, set) = (self.find(selector, contexts, step), selector * STAGES + usize::from(step != 0));
         let mut node = 1;
         for shift in (0..width).rev() {
-            node = node * 2 + usize::from(self.bit(set, &places, node, value >> shift & 1 == 1));
+            node = node * 2 + usize::from(self.number_bit(set, &places, step, node, value >> shift & 1 == 1));
         }
         node as u64 - (1 << width)
     }
@@ -247,7 +294,13 @@ impl<C: Coder> ContextModel<C> {
             return 0;
         }
         let places = self.find(selector, &contexts, u64::MAX);
-        let negative = self.bit(selector * STAGES + 2, &places, (magnitude(size) / 2).min(15) as usize, value < 0);
+        let negative = self.number_bit(
+            selector * STAGES + 2,
+            &places,
+            u64::MAX,
+            (magnitude(size) / 2).min(15) as usize,
+            value < 0,
+        );
         if negative { (size as i64).wrapping_neg() } else { size as i64 }
     }
 }

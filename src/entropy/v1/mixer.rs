@@ -1,5 +1,6 @@
 //! Predicts a bit from the counters of several contexts, by adding their weighted log-odds.
 
+use crate::entropy::Residual;
 use crate::entropy::places::Places;
 
 use super::counter::squash;
@@ -28,6 +29,8 @@ pub(crate) struct Mixer {
     /// Contexts that come after this many share the first slot.
     most_slots: usize,
     pub(crate) weights: Vec<Weights>,
+    /// Only format 2 has one.
+    pub(crate) residual: Option<Box<Residual>>,
 }
 
 impl Mixer {
@@ -38,6 +41,7 @@ impl Mixer {
             slots: vec![Slot::default()],
             most_slots,
             weights: if mixes { prior.weights() } else { Vec::new() },
+            residual: None,
         }
     }
 
@@ -57,7 +61,7 @@ impl Mixer {
         self.slots.len() - 1
     }
 
-    /// Codes a bit by counter `node` of each slot, and learns from it.
+    /// Codes a bit by counter `node` of each slot, and learns from it. Also gives the error, of 2^16.
     #[inline(always)]
     pub(super) fn code<const N: usize>(
         &mut self,
@@ -66,7 +70,8 @@ impl Mixer {
         places: &[usize; N],
         node: usize,
         bit: bool,
-    ) -> bool {
+        correction: i32,
+    ) -> (bool, i32) {
         let (weights, slots) = (&mut self.weights[set], self.slots.as_mut_slice());
         let (mut counters, mut odds, mut classes) = ([Counter::default(); N], [0; N], [0; N]);
         let mut sum = 0;
@@ -75,7 +80,7 @@ impl Mixer {
             (odds[input], classes[input]) = (counters[input].log_odds(), counters[input].confidence());
             sum += i64::from(weights[input][classes[input]]) * i64::from(odds[input]);
         }
-        let chance = squash((sum >> WEIGHT_BITS) as i32);
+        let chance = squash(((sum >> WEIGHT_BITS) as i32).wrapping_add(correction));
         let bit = coder.bit(bit, chance);
         let error = (i32::from(bit) << PROBABILITY_BITS) - chance as i32;
         for input in 0..N {
@@ -84,6 +89,6 @@ impl Mixer {
             counters[input].learn(bit);
             slots[places[input]].0[node % 16] = counters[input];
         }
-        bit
+        (bit, error)
     }
 }

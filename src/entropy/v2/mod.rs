@@ -2,4 +2,6 @@
 //!
 //! Whole symbols from tables.
 
+pub(super) mod logarithm;
+pub(super) mod residual;
 pub(super) mod tables;

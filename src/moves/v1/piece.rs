@@ -19,7 +19,7 @@ impl MoveModel for Piece {
         kernel: impl Kernel,
         coder: &mut C,
         position: &ChessPosition,
-        _: &Context,
+        _: &mut Context,
         given: Option<ViewMove>,
     ) -> Option<ViewMove> {
         code(kernel, coder, &Legal::new(position), given)

@@ -2,4 +2,5 @@
 //!
 //! The codecs that format 2 adds.
 
+pub(crate) mod lookahead;
 pub(super) mod quick_piece;

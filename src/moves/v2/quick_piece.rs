@@ -20,7 +20,7 @@ impl MoveModel for QuickPiece {
         kernel: impl Kernel,
         coder: &mut C,
         position: &ChessPosition,
-        _: &Context,
+        _: &mut Context,
         given: Option<ViewMove>,
     ) -> Option<ViewMove> {
         let (legal, view) = (Legal::new(position), &position.view);

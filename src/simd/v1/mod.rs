@@ -13,7 +13,7 @@ pub(crate) type OutputRow<const W: usize> = [[u8; LANES]; W];
 pub(crate) type InputRow<const W: usize> = [[u8; 2 * LANES]; W];
 pub(crate) const INPUT_SHIFT: i32 = 2;
 
-pub(crate) trait Kernel: Copy {
+pub(crate) trait Kernel: super::Layers {
     /// A chunk of the accumulator, and of the hidden layer.
     type Sums: Copy;
     type Hidden: Copy;
@@ -30,9 +30,9 @@ pub(crate) trait Kernel: Copy {
     /// Adds up runs of signed bytes, lane by lane. `L` is a multiple of 16.
     fn sum_bytes<const L: usize, const N: usize>(self, runs: [&[u8; L]; N]) -> [i16; L];
 
-    /// Asks for a byte's cache line, without waiting for it.
+    /// Asks for a value's first cache line, without waiting for it.
     #[inline(always)]
-    fn prefetch(self, _byte: &u8) {}
+    fn prefetch<T>(self, _value: &T) {}
 
     fn zeros(self) -> Self::Sums;
 

@@ -82,6 +82,7 @@ impl<C: Coder> Column<C> {
                 let mut value = self.code_text(tag_values, side, given.and(Some(&short)), budget)?;
                 if self.spec.known == Some(Known::Termination) {
                     tag_values.short_termination = value.hash;
+                    tag_values.finish = crate::moves::Finish::of(value.span.of(&tag_values.store));
                 }
                 if C::DECODES
                     && tag_values.may_escape_line_feeds

@@ -116,7 +116,7 @@ impl<C: Coder> Tags<C> {
         budget.spend(order.len() / 8)?;
         (self.tag_values.values, self.tag_values.sources, self.tag_values.ratings, self.tag_values.dialect) =
             (Default::default(), Default::default(), [None; 2], *dialect);
-        self.tag_values.short_termination = 0;
+        (self.tag_values.short_termination, self.tag_values.finish) = Default::default();
         if !C::DECODES {
             let mut tags = game.tags.iter().enumerate().peekable();
             self.given.clear();

@@ -5,7 +5,7 @@ use crate::bytes::digits;
 use crate::columns::StreamLayout;
 use crate::entropy::{hash_bytes, mix};
 use crate::game::Span;
-use crate::moves::Hints;
+use crate::moves::{Ending, Finish, Hints};
 
 /// A value in the block's store of tag text. The default is a tag that is absent.
 #[derive(Clone, Copy, Default)]
@@ -44,6 +44,7 @@ pub(crate) struct TagValues {
     pub(crate) may_escape_line_feeds: bool,
     /// The hash of `Termination` with back-references in place of the players.
     pub(super) short_termination: u64,
+    pub(super) finish: Finish,
 }
 
 /// A time control in seconds.
@@ -118,6 +119,8 @@ impl TagValues {
             ply_count: self.text(Known::PlyCount).and_then(digits::read).map(|(count, _)| count as u64),
             white_rating: self.ratings[0],
             time_control: self.time_control(),
+            finish: self.finish,
+            players: [Known::White, Known::Black].map(|known| self.hash(known)),
             hints: hints(|known, _| self.text(known)),
         }
     }
@@ -133,6 +136,9 @@ pub(crate) struct TagSummary {
     pub(crate) ply_count: Option<u64>,
     pub(crate) white_rating: Option<i64>,
     pub(crate) time_control: Option<TimeControl>,
+    pub(crate) finish: Finish,
+    /// The hashes of their names, which mean nothing to a decoder that did not ask for those.
+    pub(crate) players: [u64; 2],
     pub(crate) hints: Hints,
 }
 
@@ -148,5 +154,6 @@ pub(crate) fn hints<'a>(tag: impl Fn(Known, &str) -> Option<&'a [u8]>) -> Hints 
             .flatten()
             .filter(|name| name.len() > 1)
             .fold(0, |hash, name| mix(hash, hash_bytes(name))),
+        ending: Ending::default(),
     }
 }

@@ -2,6 +2,7 @@
 
 use shakmaty::Role;
 
+use crate::moves::v2::lookahead::{Difficulty, Ending, History};
 use crate::rules::{View, ViewMove};
 
 /// What a game's tags say about how it is played. Zero stands for unknown throughout.
@@ -13,6 +14,8 @@ pub(crate) struct Hints {
     pub(crate) speed: u8,
     /// A hash of the opening's name.
     pub(crate) opening: u64,
+    /// Only the lookahead codec uses this.
+    pub(crate) ending: Ending,
 }
 
 impl Hints {
@@ -28,17 +31,17 @@ impl Hints {
 /// An earlier move, on the squares as its own mover saw them. All zero if there is none.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(4))]
-pub(super) struct Step {
+pub(crate) struct Step {
     /// 1 for a pawn to 6 for a king.
-    pub(super) role: u8,
-    pub(super) from: u8,
-    pub(super) to: u8,
-    pub(super) captured: bool,
+    pub(crate) role: u8,
+    pub(crate) from: u8,
+    pub(crate) to: u8,
+    pub(crate) captured: bool,
 }
 
 impl Step {
     #[inline(always)]
-    pub(super) fn key(self) -> u64 {
+    pub(crate) fn key(self) -> u64 {
         u64::from(u32::from_le_bytes([self.role, self.from, self.to, u8::from(self.captured)]))
     }
 }
@@ -47,12 +50,16 @@ impl Step {
 pub(crate) struct Context {
     pub(crate) hints: Hints,
     /// The latest moves, last first.
-    pub(super) trail: [Step; 3],
+    pub(crate) trail: [Step; 3],
+    /// Only the lookahead codec keeps this, of the moves that it codes.
+    pub(crate) history: History,
+    /// Of the last move that the lookahead codec coded.
+    pub(crate) difficulty: Difficulty,
 }
 
 impl Context {
     pub(crate) fn new(hints: Hints) -> Self {
-        Self { hints, trail: Default::default() }
+        Self { hints, ..Self::default() }
     }
 
     /// Takes in a move that is about to be played in `view`.

@@ -6,7 +6,7 @@ use super::Hints;
 use crate::simd::{InputRow, LANES};
 
 /// The width of the hidden layer.
-pub(super) const CHUNKS: usize = 2;
+pub(crate) const CHUNKS: usize = 2;
 pub(crate) const WIDTH: usize = CHUNKS * LANES;
 
 /// A part of a table, indexed by `N` small numbers.
@@ -97,7 +97,7 @@ pub(crate) const NAMED: Range<usize> = WEIGHTS - (4 << 16)..WEIGHTS;
 pub(crate) const WEIGHTS: usize = 12 << 16;
 
 /// A run has a weight for a pawn and for a piece on each square.
-pub(super) const RUN: usize = 2 * 64;
+pub(crate) const RUN: usize = 2 * 64;
 
 /// The start of a run of weights within `part`.
 #[inline(always)]

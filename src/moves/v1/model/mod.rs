@@ -7,7 +7,7 @@ mod control;
 mod features;
 mod hashed;
 pub(crate) mod layout;
-mod odds;
+pub(crate) mod odds;
 
 #[cfg(feature = "train")]
 pub(crate) use candidates::Candidate;
@@ -34,7 +34,7 @@ impl MoveModel for Model {
         kernel: impl Kernel,
         coder: &mut C,
         position: &ChessPosition,
-        context: &Context,
+        context: &mut Context,
         given: Option<ViewMove>,
     ) -> Option<ViewMove> {
         code(kernel, coder, position, context, given)
@@ -56,15 +56,14 @@ fn window<T, const N: usize>(items: &'static [T], start: usize) -> Option<&'stat
     items.get(start..)?.first_chunk()
 }
 
-/// Codes one candidate of a choice. Scores are logarithms, in units of [`SCORE_SCALE`].
+/// Tells `visit` the weight of each candidate of a choice. Scores are logarithms, in units of [`SCORE_SCALE`].
 #[inline(always)]
-fn choose<K: Kernel, C: Coder, const ROWS: usize, const FACTS: usize, const RUNS: usize, const PLACES: usize>(
+pub(crate) fn weigh<K: Kernel, const ROWS: usize, const FACTS: usize, const RUNS: usize, const PLACES: usize>(
     kernel: K,
-    coder: &mut C,
     hidden: &[K::Hidden; CHUNKS],
     choice: &impl Choice<ROWS, FACTS, RUNS>,
-    given: Option<Square>,
-) -> Option<Square> {
+    mut visit: impl FnMut(u32),
+) -> Option<()> {
     const SHIFT: u32 = (ROW_SCALE * ROW_SCALE / SCORE_SCALE).ilog2();
     let (outputs, weights) = (FILE.0[OUTPUTS_START..].as_chunks().0.as_chunks().0, &FILE.0[WEIGHTS_START..]);
     let (squares, starts) = (choice.squares(), choice.starts());
@@ -99,12 +98,52 @@ fn choose<K: Kernel, C: Coder, const ROWS: usize, const FACTS: usize, const RUNS
         }
         (scores[index % 64], best) = (score, best.max(score));
     }
-    let mut odds = Cumulative::new();
     for &score in &scores[..count] {
-        odds.push(odds::weight(best - score));
+        visit(odds::weight(best - score));
     }
+    Some(())
+}
+
+/// Codes one candidate of a choice.
+#[inline(always)]
+fn choose<K: Kernel, C: Coder, const ROWS: usize, const FACTS: usize, const RUNS: usize, const PLACES: usize>(
+    kernel: K,
+    coder: &mut C,
+    hidden: &[K::Hidden; CHUNKS],
+    choice: &impl Choice<ROWS, FACTS, RUNS>,
+    given: Option<Square>,
+) -> Option<Square> {
+    let (squares, mut odds) = (choice.squares(), Cumulative::new());
+    weigh::<_, _, _, _, PLACES>(
+        kernel,
+        hidden,
+        choice,
+        #[inline(always)]
+        |weight| odds.push(weight),
+    )?;
     let index = given.map_or(0, |given| (squares.0 & (Bitboard::from(given).0 - 1)).count_ones());
     Some(Square::new(kernel.select(squares.0, coder.cumulative(index, &odds)) % 64))
+}
+
+#[inline(always)]
+pub(crate) fn hidden_layer<K: Kernel>(kernel: K, features: &Features) -> [K::Hidden; CHUNKS] {
+    let inputs: &[InputRow<CHUNKS>] = FILE.0.as_chunks().0.as_chunks().0;
+    let mut accumulator = [kernel.zeros(); CHUNKS];
+    features.each_input(
+        #[inline(always)]
+        |index| kernel.add_row(&mut accumulator, &inputs[index]),
+    );
+    kernel.clip_all(accumulator)
+}
+
+/// Codes what a pawn becomes, if it has reached the last rank.
+#[inline(always)]
+pub(crate) fn code_promotion(coder: &mut impl Coder, role: Role, to: Square, given: Option<ViewMove>) -> Option<Role> {
+    if role != Role::Pawn || to.rank() != Rank::Eighth {
+        return None;
+    }
+    let index = PROMOTIONS[..4].iter().position(|&role| Some(role) == given.and_then(|given| given.promotion));
+    Some(PROMOTIONS[coder.weighted(index.unwrap_or(0), &PROMOTION_ODDS, 256)])
 }
 
 /// Codes one move, which is `given` when encoding. `None` if there is no such legal move.
@@ -125,13 +164,7 @@ pub(crate) fn code<C: Coder>(
         }
     }
     let features = Features::new(kernel, &legal, context, &hashed, &mut reach);
-    let inputs: &[InputRow<CHUNKS>] = FILE.0.as_chunks().0.as_chunks().0;
-    let mut accumulator = [kernel.zeros(); CHUNKS];
-    features.each_input(
-        #[inline(always)]
-        |index| kernel.add_row(&mut accumulator, &inputs[index]),
-    );
-    let hidden = kernel.clip_all(accumulator);
+    let hidden = hidden_layer(kernel, &features);
 
     let (mut from, given_from) = (features.movable.first()?, given.map(|given| given.from));
     given_from.is_none_or(|from| features.movable.contains(from)).then_some(())?;
@@ -150,10 +183,5 @@ pub(crate) fn code<C: Coder>(
     if targets.squares().more_than_one() {
         to = choose::<_, _, _, _, _, 64>(kernel, coder, &hidden, &targets, given_to)?;
     }
-    let mut promotion = None;
-    if role == Role::Pawn && to.rank() == Rank::Eighth {
-        let index = PROMOTIONS[..4].iter().position(|&role| Some(role) == given.and_then(|given| given.promotion));
-        promotion = Some(PROMOTIONS[coder.weighted(index.unwrap_or(0), &PROMOTION_ODDS, 256)]);
-    }
-    Some(ViewMove { role, from, to, promotion })
+    Some(ViewMove { role, from, to, promotion: code_promotion(coder, role, to, given) })
 }
