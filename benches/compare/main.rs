@@ -21,7 +21,8 @@ const ENOUGH_SECONDS: f64 = 1.5;
 
 /// A name, a program, and its arguments to compress and to restore. `IN` and `OUT` stand for the
 /// files, and without `OUT` the program writes to standard output.
-const TOOLS: [(&str, &str, &str, &str); 7] = [
+const TOOLS: [(&str, &str, &str, &str); 8] = [
+    ("plypack best", env!("CARGO_BIN_EXE_plypack"), "compress -qc -T1 --level best IN", "decompress -qc -T1 IN"),
     ("plypack", env!("CARGO_BIN_EXE_plypack"), "compress -qc -T1 IN", "decompress -qc -T1 IN"),
     ("plypack fast", env!("CARGO_BIN_EXE_plypack"), "compress -qc -T1 --level fast IN", "decompress -qc -T1 IN"),
     ("zstd -19", "zstd", "-19 -qc -T1 IN", "-dqc IN"),
@@ -121,13 +122,13 @@ fn main() -> Result<()> {
     }
     let all = TOOLS.len();
     table("Bytes:", &rows, all, |_, run| Some(run.bytes.to_string()));
-    table("Times smaller than zstd -19:", &rows, all, |row, run| {
+    table("Times smaller than zstd -19:", &rows, 3, |row, run| {
         Some(format!("{:.2}", row.of("zstd -19")?.bytes / run.bytes))
     });
     table("MB of PGN a second, compressing / restoring:", &rows, all, |row, run| {
         Some(format!("{:.1} / {:.1}", row.bytes / 1e6 / run.compress_seconds, row.bytes / 1e6 / run.restore_seconds))
     });
-    table("Times as fast as zstd -19 compresses / as bzip2 restores:", &rows, 2, |row, run| {
+    table("Times as fast as zstd -19 compresses / as bzip2 restores:", &rows, 3, |row, run| {
         Some(format!(
             "{:.1} / {:.2}",
             row.of("zstd -19")?.compress_seconds / run.compress_seconds,

@@ -12,7 +12,7 @@ Path = str | PathLike[str]
 def compress(
     source: Path,
     target: Path,
-    level: Literal["fast", "default"] | None = None,
+    level: Literal["fast", "default", "best"] | None = None,
     *,
     recovery: int | None = None,
     force: bool = False,

@@ -60,7 +60,7 @@ def expected_plies(number, game):
         board.push(node.move)
 
 
-@pytest.mark.parametrize("level", ["fast", "default"])
+@pytest.mark.parametrize("level", ["fast", "default", "best"])
 def test_every_ply_agrees_with_python_chess(folder, level):
     text = ODD + SAMPLE.read_text()
     (folder / "b.pgn").write_text(text)

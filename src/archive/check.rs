@@ -6,7 +6,7 @@
 use super::Settings;
 use super::block::Block;
 use crate::Result;
-use crate::columns::{self, Depth, Page, Priors};
+use crate::columns::{self, Page, Priors};
 use crate::parallel::{self, locked};
 use crate::pgn::{Entry, Writer};
 use std::sync::Mutex;
@@ -96,7 +96,7 @@ impl BlockEncoder {
 /// How many of a block's games come back exactly, before the first that does not.
 fn sound_games(block: &Block, run: &Run, start: usize) -> usize {
     let Ok(block) = Block::parse(block.settings.version, block.payload()) else { return 0 };
-    let Some((decoder, moves)) = block.columns().ok().and_then(|columns| columns.open(Depth::Text, &|_| true)) else {
+    let Some((decoder, moves)) = block.columns().ok().and_then(|columns| columns.open_to_check(run.entries)) else {
         return 0;
     };
     let decoder = Mutex::new(decoder);

@@ -5,15 +5,13 @@ use memchr::memchr_iter;
 use super::Settings;
 use super::block::{Block, MAX_GAMES};
 use super::check::{BlockEncoder, Run};
-use crate::game::{MAX_ITEMS, Problem};
+use crate::game::Problem;
 use crate::pgn::{Chunk, Entry, Fitter, Reader};
 use crate::{Result, parallel};
 use std::ops::Range;
 
 /// How many problems of an input are listed.
 pub(crate) const LISTED_PROBLEMS: usize = 5;
-/// A block ends early once its games have this many tags, moves, annotations and patches, which bounds memory.
-const BLOCK_ITEMS: usize = 2 * MAX_ITEMS;
 
 /// One thread reads about this much text at a time.
 pub(crate) const SHARE_BYTES: usize = 256 << 10;
@@ -50,12 +48,19 @@ struct Packer {
     text: Vec<u8>,
     ends: Vec<usize>,
     items: usize,
+    most_items: usize,
 }
 
 pub(crate) fn pack(chunks: Vec<Chunk>, settings: Settings, check: bool) -> Result<Packed> {
     let text = Vec::with_capacity(chunks.iter().map(|chunk| chunk.text.len()).sum());
-    let mut packer =
-        Packer { encoder: BlockEncoder::new(settings, check), entries: Vec::new(), text, ends: Vec::new(), items: 0 };
+    let mut packer = Packer {
+        encoder: BlockEncoder::new(settings, check),
+        entries: Vec::new(),
+        text,
+        ends: Vec::new(),
+        items: 0,
+        most_items: settings.level().block_items(),
+    };
     let mut fitter = Fitter::default();
     let shares = shares(&chunks);
     if let [[first, ..], _, ..] = shares.as_slice() {
@@ -135,7 +140,7 @@ impl Packer {
         self.ends.push(self.text.len());
         self.items += entry.game.size() + entry.layout.patches.len();
         self.entries.push(entry);
-        if self.entries.len() == MAX_GAMES || self.items >= BLOCK_ITEMS { self.end_block() } else { Ok(()) }
+        if self.entries.len() == MAX_GAMES || self.items >= self.most_items { self.end_block() } else { Ok(()) }
     }
 
     /// Makes a block of the games so far.

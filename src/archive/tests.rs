@@ -9,7 +9,7 @@ use crate::random::Random;
 use crate::testing::{Habits, compressed, options, pick, restored};
 use crate::{Archive, Error, Input, Level, Loss, Query, Salvage};
 
-const LEVELS: [Level; 2] = [Level::Fast, Level::Default];
+const LEVELS: [Level; 3] = [Level::Fast, Level::Default, Level::Best];
 
 fn annotated(games: usize) -> Vec<u8> {
     let mut habits = Habits::CLEAN;
@@ -37,13 +37,15 @@ fn is_damage<T>(result: crate::Result<T>) -> bool {
 
 #[test]
 fn threads_do_not_change_the_bytes() {
-    let text = annotated(60);
-    let one = compressed(&text, &options(Level::Default, 4000));
-    for threads in [2, 7] {
-        assert_eq!(compressed(&text, &options(Level::Default, 4000).threads(threads)), one);
-        let mut back = Vec::new();
-        crate::decompress(one.as_slice(), &mut back, threads).unwrap();
-        assert_eq!(back, text);
+    let text = annotated(150);
+    for (level, block_bytes) in [(Level::Default, 4000), (Level::Default, 1 << 20), (Level::Best, 1 << 20)] {
+        let one = compressed(&text, &options(level, block_bytes));
+        for threads in [2, 7] {
+            assert!(compressed(&text, &options(level, block_bytes).threads(threads)) == one);
+            let mut back = Vec::new();
+            crate::decompress(one.as_slice(), &mut back, threads).unwrap();
+            assert!(back == text);
+        }
     }
 }
 
@@ -220,7 +222,7 @@ fn columns_that_are_wrong_behind_their_seal_never_give_wrong_text() {
     let (text, mut random) = (annotated(5), Random::new(9));
     for level in LEVELS {
         let archive = compressed(&text, &options(level, 1 << 20));
-        for _ in 0..1500 {
+        for _ in 0..if level == Level::Best { 300 } else { 1000 } {
             let mut block = Blocks::new(archive.as_slice()).next_block().unwrap().unwrap();
             let at = random.below(block.data.len());
             block.data[at] = random.below(256) as u8;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::{Error, Level, Options, Result};
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::console::Console;
 use super::files;
@@ -34,7 +34,9 @@ pub struct Method {
 }
 
 pub fn levels() -> impl TypedValueParser<Value = Level> {
-    PossibleValuesParser::new(["fast", "default"]).try_map(|name| name.parse::<Level>())
+    let fast = PossibleValue::new("fast").help("Larger, and quicker both ways");
+    let best = PossibleValue::new("best").help("Smaller, and both ways about as slow as zstd -19 compresses");
+    PossibleValuesParser::new([fast, "default".into(), best]).try_map(|name| name.parse::<Level>())
 }
 
 impl Method {

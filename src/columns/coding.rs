@@ -17,6 +17,9 @@ pub(crate) enum PageOrder {
     GameByGame,
     /// All first plies, then all second plies, and so on.
     PlyByPly,
+    /// The same, but for the plies that are in the block's stream of openings. This order goes with
+    /// the lookahead codec, and the block's numbers are predicted from its moves.
+    OpeningsFirst,
 }
 
 impl PageOrder {
@@ -24,7 +27,7 @@ impl PageOrder {
     pub(super) fn games_at_once(self) -> usize {
         match self {
             Self::GameByGame => 1,
-            Self::PlyByPly => super::PAGE_GAMES,
+            Self::PlyByPly | Self::OpeningsFirst => super::PAGE_GAMES,
         }
     }
 }
@@ -46,6 +49,8 @@ pub(crate) struct Method {
 
 impl Method {
     pub(crate) fn coding(self) -> Coding {
-        Coding { move_codec: self.move_codec, page_order: PageOrder::PlyByPly, layout: StreamLayout::Tagged }
+        let page_order =
+            if self.move_codec == MoveCodec::LOOKAHEAD { PageOrder::OpeningsFirst } else { PageOrder::PlyByPly };
+        Coding { move_codec: self.move_codec, page_order, layout: StreamLayout::Tagged }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::block_lines::BlockLines;
 use super::budget::Budget;
 use super::page::PageGame;
 use super::page_moves::PageMoves;
@@ -11,8 +12,9 @@ use super::v1::shapes::Shapes;
 use super::v1::streams::{PAGE_GAMES, Stream};
 use super::v1::tags::Tags;
 use super::v1::text_stream::{self, TextStream};
+use super::v2::guide::Guide;
 use super::v2::starts::Starts;
-use super::{Columns, Page, StreamLayout};
+use super::{Columns, Page, PageOrder, StreamLayout};
 use crate::entropy::RangeDecoder;
 use crate::game::Start;
 use crate::pgn::Entry;
@@ -32,7 +34,27 @@ pub(crate) enum Depth {
     Text,
 }
 
+/// Where numbers that are predicted from the moves get those.
+enum Guidance<'a> {
+    None,
+    Decoded(Arc<BlockLines<'a>>),
+    Known(&'a [Entry]),
+}
+
+impl Guidance<'_> {
+    fn fetch(&self, game: usize, guide: &mut Guide) -> Option<()> {
+        match self {
+            Self::None => None,
+            Self::Decoded(lines) => lines.guide(game, guide),
+            Self::Known(entries) => {
+                entries.get(game).map(|Entry { game, .. }| guide.set(&game.plies, &game.difficulties))
+            }
+        }
+    }
+}
+
 pub(crate) struct Decoder<'a> {
+    guidance: Guidance<'a>,
     tags: Tags<RangeDecoder<'a>>,
     layout: StreamLayout,
     shapes: Option<(Shapes<RangeDecoder<'a>>, Starts)>,
@@ -47,6 +69,25 @@ impl<'a> Columns<'a> {
     /// The two halves of decoding: the columns, which go in order, and the moves, whose pages
     /// stand alone. Games get at least their `wanted` tags.
     pub(crate) fn open(&self, depth: Depth, wanted: &dyn Fn(&[u8]) -> bool) -> Option<(Decoder<'a>, PageMoves<'a>)> {
+        let has_openings = self.coding.page_order == PageOrder::OpeningsFirst && depth >= Depth::Mainline;
+        self.open_with(
+            depth,
+            wanted,
+            if has_openings { Guidance::Decoded(Arc::new(BlockLines::new(self)?)) } else { Guidance::None },
+        )
+    }
+
+    /// For a reader that will copy the mainlines from `entries`, which were just encoded.
+    pub(crate) fn open_to_check(&self, entries: &'a [Entry]) -> Option<(Decoder<'a>, PageMoves<'a>)> {
+        self.open_with(Depth::Text, &|_| true, Guidance::Known(entries))
+    }
+
+    fn open_with(
+        &self,
+        depth: Depth,
+        wanted: &dyn Fn(&[u8]) -> bool,
+        guidance: Guidance<'a>,
+    ) -> Option<(Decoder<'a>, PageMoves<'a>)> {
         let model = |name| self.priors(name).model(name, RangeDecoder::new(self.stream(name)));
         // Placeholders, escapes and ends of strings make a text stream at most a few times its source.
         let text = |name| text_stream::unpack(self.stream(name), 4 * self.text_bytes + 64).map(TextStream::new);
@@ -67,7 +108,11 @@ impl<'a> Columns<'a> {
         let (mut templates, mut annotations, mut layouts) = (Arc::default(), None, None);
         if depth >= Depth::Annotations {
             templates = Arc::new(Templates::read(text(Stream::Templates)?, self.text_bytes));
-            let numbers = Numbers::new(model(Stream::Numbers));
+            let numbers = Numbers::of_block(
+                RangeDecoder::new(self.stream(Stream::Numbers)),
+                self.priors(Stream::Numbers),
+                self.coding.page_order,
+            )?;
             annotations = Some(Annotations::new(
                 model(Stream::Annotations),
                 numbers,
@@ -79,9 +124,10 @@ impl<'a> Columns<'a> {
         if depth == Depth::Text {
             layouts = Some(Layouts::new(model(Stream::Layouts), text(Stream::PatchText)?));
         }
+        let lines = if let Guidance::Decoded(lines) = &guidance { Some(Arc::clone(lines)) } else { None };
         Some((
-            Decoder { tags, layout, shapes, annotations, layouts, budget, games: 0..self.games },
-            PageMoves::new(self, depth, templates)?,
+            Decoder { guidance, tags, layout, shapes, annotations, layouts, budget, games: 0..self.games },
+            PageMoves::new(self, depth, templates, lines)?,
         ))
     }
 }
@@ -90,7 +136,7 @@ impl Decoder<'_> {
     /// Fills `page` with the next games, all chosen, but for their moves and the text of their
     /// comments. False if there are none left, as there are after a page that is not whole.
     pub(crate) fn next_page(&mut self, page: &mut Page) -> bool {
-        let Self { tags, layout, shapes, annotations, layouts, budget, games } = self;
+        let Self { guidance, tags, layout, shapes, annotations, layouts, budget, games } = self;
         let length = games.len().min(PAGE_GAMES);
         page.reset(games.start, length);
         page.pass(length, |game| {
@@ -108,7 +154,11 @@ impl Decoder<'_> {
             });
         }
         if let Some(annotations) = annotations {
-            page.pass(length, |game| annotations.code(&mut game.entry.game, &mut game.comments, &game.tags, budget));
+            let mut numbers = games.clone();
+            page.pass(length, |PageGame { entry, comments, tags, .. }| {
+                let number = numbers.next()?;
+                annotations.code(&mut entry.game, comments, tags, &mut |guide| guidance.fetch(number, guide), budget)
+            });
         }
         if let Some(layouts) = layouts {
             page.pass(length, |game| layouts.code(&mut game.entry, budget));

@@ -1,4 +1,5 @@
 //! Games to columns. The adaptive columns take the pages in turn, and any thread then codes a page's moves.
+//! Where the openings come first, the tags, the shapes and the mainlines of all games go before that.
 
 use std::sync::{Arc, Mutex};
 
@@ -9,13 +10,16 @@ use super::v1::annotations::{Annotations, Numbers, ParsedComments};
 use super::v1::layouts::Layouts;
 use super::v1::shapes::Shapes;
 use super::v1::streams::{PAGE_GAMES, STREAMS, Stream};
-use super::v1::tags::Tags;
+use super::v1::tags::{TagSummary, Tags};
 use super::v1::text_stream::TextStream;
 use super::v1::variations;
+use super::v2::guide::Guide;
+use super::v2::openings::{Mainline, PageLines, code_openings};
 use super::v2::{starts, streams};
-use super::{Method, Priors, StreamLayout};
+use super::{Method, PageOrder, Priors, StreamLayout};
 use crate::bytes::wire;
 use crate::entropy::{ContextModel, Encoder, Mixer, RangeEncoder};
+use crate::game::Game;
 use crate::moves::{Line, Walker};
 use crate::parallel::{self, locked};
 use crate::pgn::Entry;
@@ -42,20 +46,52 @@ struct Adaptive {
 }
 
 impl Adaptive {
-    /// Codes all of a game but its moves, and gives the start of those.
-    fn code(&mut self, entry: &mut Entry, parsed: &mut ParsedComments) -> Option<Walker> {
+    /// Codes a game's tags and its shape.
+    fn code_head(&mut self, entry: &mut Entry) -> Option<TagSummary> {
         let budget = &mut Budget::endless();
         final_position::shorten(&mut entry.game, &mut self.fen_spelling);
         self.tags.code(&mut entry.game, budget)?;
         let summary = self.tags.tag_values.summary(StreamLayout::Tagged);
         self.shapes.code(&mut entry.game, &summary, budget)?;
-        self.annotations.code(&mut entry.game, parsed, &summary, budget)?;
+        Some(summary)
+    }
+
+    /// Codes all of a game but its moves, and gives the start of those. It has a `summary` if its head is done.
+    fn code(&mut self, entry: &mut Entry, parsed: &mut ParsedComments, summary: Option<TagSummary>) -> Option<Walker> {
+        let (summary, budget) = (summary.or_else(|| self.code_head(entry))?, &mut Budget::endless());
+        let Game { plies, difficulties, .. } = &entry.game;
+        let mut known = Guide::default();
+        known.set(plies, difficulties);
+        let fetch = &mut |guide: &mut Guide| {
+            std::mem::swap(guide, &mut known);
+            Some(())
+        };
+        self.annotations.code(&mut entry.game, parsed, &summary, fetch, budget)?;
         self.layouts.code(entry, budget)?;
         Some(Walker::at(&entry.game.start, summary.hints))
     }
 }
 
-/// A page's mainlines, and its variations.
+/// The stream of openings, and the pages of the moves after them. Each game learns its difficulties.
+fn encode_openings_first(entries: &mut [Entry], summaries: &[TagSummary]) -> Option<(Vec<u8>, Vec<Vec<u8>>)> {
+    let mut lines: Vec<_> =
+        entries.iter().zip(summaries).map(|(entry, tags)| Mainline::new(&entry.game, tags)).collect();
+    let mut openings = RangeEncoder::default();
+    code_openings(&mut openings, &mut lines)?;
+    let mut lines = lines.into_iter();
+    let page = |entries| Mutex::new((entries, lines.by_ref().take(PAGE_GAMES).collect::<Vec<_>>()));
+    let pages: Vec<_> = entries.chunks_mut(PAGE_GAMES).map(page).collect();
+    let pages = parallel::map(&pages, |page| {
+        let (entries, lines) = &mut *locked(page);
+        let mut page = PageLines::new(RangeEncoder::default(), std::mem::take(lines));
+        page.reach(usize::MAX)?;
+        entries.iter_mut().zip(page.lines).for_each(|(entry, line)| entry.game.difficulties = line.difficulties);
+        Some(page.stream.coder.finish())
+    });
+    Some((openings.finish(), pages.into_iter().collect::<Option<_>>()?))
+}
+
+/// A page's mainlines, unless they are done, and its variations.
 fn encode_moves(
     page: &mut [Entry],
     all_parsed: &mut [ParsedComments],
@@ -68,6 +104,9 @@ fn encode_moves(
         if variations::has_any(&entry.game, parsed) {
             variations::code(&mut *others, &mut odds, &mut entry.game, parsed, start)?;
         }
+    }
+    if method.coding().page_order == PageOrder::OpeningsFirst {
+        return Some((Vec::new(), others.finish()));
     }
     let mut lines: Vec<Line> = page
         .iter_mut()
@@ -90,8 +129,9 @@ fn encode_streams(
     let model = |stream| priors.model(stream, RangeEncoder::default());
     let (templates, mut all_parsed) = CommentParser::parse(games());
     let ((orders, of_game), starts) = (orders::find(games()), starts::encode(games()));
-    let numbers = Numbers::new(model(Stream::Numbers));
-    let adaptive = Adaptive {
+    let order = method.coding().page_order;
+    let numbers = Numbers::of_block(RangeEncoder::default(), priors, order)?;
+    let mut adaptive = Adaptive {
         tags: Tags::encoder(orders, of_game, priors)?,
         shapes: Shapes::new(model(Stream::Shapes), StreamLayout::Tagged),
         annotations: Annotations::new(
@@ -104,13 +144,19 @@ fn encode_streams(
         layouts: Layouts::new(model(Stream::Layouts), TextStream::default()),
         fen_spelling: 0,
     };
+    let (mut summaries, mut early) = (Vec::new(), None);
+    if order == PageOrder::OpeningsFirst {
+        summaries = entries.iter_mut().map(|entry| adaptive.code_head(entry)).collect::<Option<_>>()?;
+        early = Some(encode_openings_first(entries, &summaries)?);
+    }
     let source =
         Mutex::new((adaptive, entries.chunks_mut(PAGE_GAMES).zip(all_parsed.chunks_mut(PAGE_GAMES)).enumerate()));
     let next_page = || {
         let mut source = locked(&source);
         let (number, (page, all_parsed)) = source.1.next()?;
+        let games = (number * PAGE_GAMES..).zip(page.iter_mut().zip(&mut *all_parsed));
         let starts: Option<Vec<Walker>> =
-            page.iter_mut().zip(&mut *all_parsed).map(|(entry, parsed)| source.0.code(entry, parsed)).collect();
+            games.map(|(game, (entry, parsed))| source.0.code(entry, parsed, summaries.get(game).copied())).collect();
         drop(source);
         Some((number, starts.and_then(|starts| encode_moves(page, all_parsed, starts, method))))
     };
@@ -118,6 +164,7 @@ fn encode_streams(
     pages.sort_unstable_by_key(|(number, _)| *number);
     let (mainline_pages, mut variation_pages): (Vec<_>, Vec<_>) =
         pages.into_iter().map(|(_, page)| page).collect::<Option<_>>()?;
+    let (openings, mainline_pages) = early.unwrap_or((Vec::new(), mainline_pages));
     while variation_pages.pop_if(|page| page.is_empty()).is_some() {}
 
     let (Adaptive { tags, shapes, annotations, layouts, .. }, _) = source.into_inner().ok()?;
@@ -139,6 +186,7 @@ fn encode_streams(
         (Stream::PatchText, pack(&layouts.strings.text)?),
         (Stream::Unread, pack(&annotations.unread.text)?),
         (Stream::Starts, pack(&starts)?),
+        (Stream::Openings, openings),
     ] {
         streams[stream as usize] = bytes;
     }

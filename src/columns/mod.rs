@@ -1,9 +1,10 @@
 //! A block's games as columns: tags, shapes, annotations, numbers, layouts, and pages of moves.
 //!
-//! Every column but the moves adapts to the whole block, and none of those needs any move. So a
-//! reader steps through the columns that it wants, and decodes the moves of only those pages that
-//! hold a game for it.
+//! Every column but the moves adapts to the whole block. A reader steps through the columns that it
+//! wants, and decodes the moves of only those pages that hold a game for it. Only where a block's
+//! openings come first do its numbers need the moves too.
 
+mod block_lines;
 mod budget;
 mod coding;
 mod decode;

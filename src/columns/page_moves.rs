@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::block_lines::BlockLines;
 use super::budget::Budget;
 use super::page::PageGame;
 use super::v1::annotations::Templates;
@@ -11,7 +12,7 @@ use super::v2::starts;
 use super::{Coding, Columns, Depth, Page};
 use crate::bytes::wire;
 use crate::game::{Ply, Start};
-use crate::moves::{AnyPosition, Line, Walker};
+use crate::moves::{AnyPosition, Line, MoveStream, Walker};
 use crate::pgn::Entry;
 
 /// What is known so far of whether a game is wanted.
@@ -33,6 +34,8 @@ pub(crate) trait Watch {
 
 pub(crate) struct PageMoves<'a> {
     mainlines: Vec<&'a [u8]>,
+    /// In place of those, if the block's openings come first.
+    lines: Option<Arc<BlockLines<'a>>>,
     variations: Vec<&'a [u8]>,
     templates: Arc<Templates>,
     coding: Coding,
@@ -41,25 +44,48 @@ pub(crate) struct PageMoves<'a> {
 }
 
 impl<'a> PageMoves<'a> {
-    pub(super) fn new(columns: &Columns<'a>, depth: Depth, templates: Arc<Templates>) -> Option<Self> {
+    pub(super) fn new(
+        columns: &Columns<'a>,
+        depth: Depth,
+        templates: Arc<Templates>,
+        lines: Option<Arc<BlockLines<'a>>>,
+    ) -> Option<Self> {
         let pages = |name| match columns.stream(name) {
             [] => Some(Vec::new()),
             list => wire::split(list, columns.games.div_ceil(PAGE_GAMES)),
         };
         let (mainlines, variations) = (pages(Stream::Mainlines)?, pages(Stream::Variations)?);
-        Some(Self { mainlines, variations, templates, coding: columns.coding, depth, text_bytes: columns.text_bytes })
+        Some(Self {
+            mainlines,
+            lines,
+            variations,
+            templates,
+            coding: columns.coding,
+            depth,
+            text_bytes: columns.text_bytes,
+        })
     }
 
     /// Decodes the mainlines of the chosen games, and no more of the others than that takes. With
     /// `watch`, only those that match stay chosen.
     pub(crate) fn mainlines(&self, page: &mut Page, watch: Option<&mut dyn Watch>) {
-        let bytes = self.mainlines.get(page.first / PAGE_GAMES).copied().unwrap_or_default();
-        if page.needed() > 0 && self.decode_mainlines(bytes, page.games_mut(), watch).is_none() {
+        let number = page.first / PAGE_GAMES;
+        let mut stream = match &self.lines {
+            Some(lines) => Box::new(lines.stream(number)),
+            None => self.coding.move_codec.decoder(self.mainlines.get(number).copied().unwrap_or_default()),
+        };
+        if page.needed() > 0 && self.decode_mainlines(&mut *stream, page.games_mut(), watch).is_none() {
             page.cut_off(0);
         }
+        self.lines.iter().for_each(|lines| lines.work_ahead(number));
     }
 
-    fn decode_mainlines(&self, bytes: &[u8], games: &mut [PageGame], mut watch: Option<&mut dyn Watch>) -> Option<()> {
+    fn decode_mainlines(
+        &self,
+        stream: &mut dyn MoveStream,
+        games: &mut [PageGame],
+        mut watch: Option<&mut dyn Watch>,
+    ) -> Option<()> {
         // Sets of games, as a bit for each.
         let set = |holds: &dyn Fn(&PageGame) -> bool| {
             games.iter().rev().fold(0u64, |set, game| set << 1 | u64::from(holds(game)))
@@ -78,7 +104,7 @@ impl<'a> PageMoves<'a> {
                 written: game.chosen && self.depth == Depth::Text,
             })
             .collect();
-        let (mut stream, at_once) = (self.coding.move_codec.decoder(bytes), self.coding.page_order.games_at_once());
+        let at_once = self.coding.page_order.games_at_once();
         for (first, lines) in (0..).step_by(at_once).zip(lines.chunks_mut(at_once)) {
             let (mut open, mut ply) = (chosen >> first & ((1 << lines.len()) - 1), 0);
             while open != 0

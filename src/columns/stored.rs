@@ -26,7 +26,7 @@ impl Part {
 
     fn streams(self) -> &'static [Stream] {
         match self {
-            Self::Moves => &[Stream::Shapes, Stream::Mainlines, Stream::Variations, Stream::Starts],
+            Self::Moves => &[Stream::Shapes, Stream::Mainlines, Stream::Variations, Stream::Starts, Stream::Openings],
             Self::Tags => &[Stream::Tags],
             Self::Numbers => &[Stream::Numbers],
             Self::Comments => &[Stream::Annotations, Stream::Templates],
@@ -75,7 +75,7 @@ impl<'a> Columns<'a> {
 
     /// The bytes of the mainlines, with their lengths.
     pub(crate) fn mainline_bytes(&self) -> usize {
-        self.stream(Stream::Shapes).len() + self.stream(Stream::Mainlines).len()
+        [Stream::Shapes, Stream::Openings, Stream::Mainlines].into_iter().map(|stream| self.stream(stream).len()).sum()
     }
 
     /// A decoder of at least the `wanted` tags, and the size of each tag's column.

@@ -145,9 +145,9 @@ fn bitboards_agree_with_the_move_generator() {
             let fen = |position: &VariantPosition| Fen::from_position(position, shakmaty::EnPassantMode::Always);
             assert_eq!(fen(&after.to_shakmaty().unwrap()), fen(&expected));
             let mut bits = BitEncoder::default();
-            assert_eq!(QuickPiece::code(Portable, &mut bits, &ours, &Context::default(), step), step);
+            assert_eq!(QuickPiece::code(Portable, &mut bits, &ours, &mut Context::default(), step), step);
             assert_eq!(
-                QuickPiece::code(Portable, &mut BitDecoder::new(&bits.finish()), &ours, &Context::default(), None),
+                QuickPiece::code(Portable, &mut BitDecoder::new(&bits.finish()), &ours, &mut Context::default(), None),
                 step
             );
         }
@@ -159,7 +159,7 @@ fn bitboards_agree_with_the_move_generator() {
 fn every_codec_spells_every_legal_move() {
     each_position(30, |position| {
         for played in position.legal_moves() {
-            for codec in [Codec::Plain, Codec::Piece, Codec::Model] {
+            for codec in [Codec::Plain, Codec::Piece, Codec::Model, Codec::Lookahead] {
                 let bytes = codec.encode(position, &[played]).unwrap().bytes;
                 assert_eq!(codec.decode(position, &bytes, 1).unwrap(), [played]);
             }
@@ -180,10 +180,21 @@ fn the_portable_model_gives_the_same_bytes() {
 }
 
 #[test]
+fn the_portable_lookahead_gives_the_same_odds() {
+    use super::v2::lookahead::{Forecast, Network, forecast};
+    let network = Network::new(crate::best_models::lookahead().unwrap()).unwrap();
+    each_position(30, |position| {
+        let (position, context) = (ChessPosition::new(position), Context::default());
+        let portable = Forecast::new(Portable, &network, &position, &context);
+        assert_eq!(portable.map(|odds| odds.weights), forecast(&position, &context).map(|odds| odds.weights));
+    });
+}
+
+#[test]
 fn illegal_moves_are_refused_and_noise_decodes_to_legal_ones() {
     let leap = |role, to| Move::Normal { role, from: Square::E2, capture: None, to, promotion: None };
     let mut random = Random::new(2);
-    for codec in [Codec::Plain, Codec::Piece, Codec::Model] {
+    for codec in [Codec::Plain, Codec::Piece, Codec::Model, Codec::Lookahead] {
         for wrong in [
             leap(Role::Pawn, Square::E5),
             leap(Role::Queen, Square::E4),

@@ -17,7 +17,8 @@ fn random_games_in_random_styles_are_read_right() {
             expected.push((moves, game));
             habits = if seed % 3 == 0 { Habits::random(&mut random) } else { habits };
         }
-        let options = options(pick(&mut random, &[Level::Fast, Level::Default]), pick(&mut random, &[300, 1 << 20]));
+        let options =
+            options(pick(&mut random, &[Level::Fast, Level::Default, Level::Best]), pick(&mut random, &[300, 1 << 20]));
         let read = games(text.as_bytes(), &options);
         assert_eq!(read.len(), expected.len(), "{text}");
         for (game, (moves, text)) in read.iter().zip(expected) {

@@ -44,6 +44,7 @@ pub(super) fn learn(corpus: &Path, words: &[u8], progress: Progress) -> Result<V
             predictor: Predictor::Mixed,
             counts: Prior::new(file.to_vec().leak()),
             vocabulary: || VOCABULARY.get_or_init(Vocabulary::default),
+            residual: None,
         };
         samples
             .iter()

@@ -7,6 +7,9 @@ use crate::pgn::MAX_CHUNK_BYTES;
 use crate::{Error, Result};
 
 pub(crate) const MAX_GAMES: usize = 1 << 16;
+/// The most text in a block of format 2. In format 1 it is one chunk's.
+const MAX_TEXT_BYTES: usize = 32 << 20;
+
 pub(crate) fn numbers<const N: usize>(bytes: &mut &[u8]) -> Result<[u64; N]> {
     let mut numbers = [0; N];
     for number in &mut numbers {
@@ -55,7 +58,7 @@ impl Block {
         let mut rest = payload.as_slice();
         let settings = Settings::read(version, &mut rest)?;
         let [number, earlier_games, games, plies, unread_games, text_bytes, text_checksum] = numbers(&mut rest)?;
-        if text_bytes > MAX_CHUNK_BYTES as u64
+        if text_bytes > if version == Version::One { MAX_CHUNK_BYTES } else { MAX_TEXT_BYTES } as u64
             || games > MAX_GAMES as u64
             || plies > text_bytes
             || unread_games > games

@@ -31,10 +31,11 @@ impl Version {
 }
 
 /// The second number of the settings. In format 1 it names the only column model, and in format 2 the page order.
-const SECOND_NUMBERS: [(Version, u64, StreamLayout, PageOrder); 3] = [
+const SECOND_NUMBERS: [(Version, u64, StreamLayout, PageOrder); 4] = [
     (Version::One, 1, StreamLayout::Listed, PageOrder::GameByGame),
     (Version::Two, 0, StreamLayout::Tagged, PageOrder::GameByGame),
     (Version::Two, 1, StreamLayout::Tagged, PageOrder::PlyByPly),
+    (Version::Two, 2, StreamLayout::Tagged, PageOrder::OpeningsFirst),
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -81,6 +82,9 @@ impl Settings {
                 if version == Version::One { "column model" } else { "page order" }
             )));
         };
+        if (move_codec == MoveCodec::LOOKAHEAD) != (page_order == PageOrder::OpeningsFirst) {
+            return Err(Error::Newer(format!("move codec {codec} in this order")));
+        }
         let coding = Coding { move_codec, page_order, layout };
         Ok(Self { version, coding, recovery_percent: percent.min(100) as u8 })
     }

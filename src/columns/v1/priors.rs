@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::streams::Stream;
 use super::tags::Vocabulary;
 use crate::entropy::Predictor;
-use crate::entropy::{Coder, ContextModel, Prior};
+use crate::entropy::{Coder, ContextModel, Prior, ResidualPrior};
 
 /// The most contexts that a column other than a tag's keeps counters for.
 const SLOTS: usize = 1 << 17;
@@ -15,6 +15,8 @@ pub(crate) struct Priors {
     pub(crate) predictor: Predictor,
     pub(crate) counts: Prior,
     pub(crate) vocabulary: fn() -> &'static Vocabulary,
+    /// For numbers that are predicted from the moves. `None` stands for the built-in one.
+    pub(crate) residual: Option<ResidualPrior>,
 }
 
 impl Priors {
@@ -22,7 +24,7 @@ impl Priors {
         static VOCABULARY: LazyLock<Vocabulary> =
             LazyLock::new(|| Vocabulary::new(include_bytes!("../../../data/words-1.tsv")));
         let counts = Prior::new(include_bytes!("../../../data/counts-1.bin"));
-        Self { predictor, counts, vocabulary: || &VOCABULARY }
+        Self { predictor, counts, vocabulary: || &VOCABULARY, residual: None }
     }
 
     pub(crate) fn model<C: Coder>(self, stream: Stream, coder: C) -> ContextModel<C> {

@@ -16,8 +16,9 @@ pub(crate) enum Stream {
     Layouts,
     PatchText,
     Unread,
-    /// Only in format 2.
+    /// From here on, only in format 2.
     Starts,
+    Openings,
 }
 
 pub(crate) const STREAMS: usize = Stream::ALL.len();
@@ -28,9 +29,22 @@ pub(crate) const PAGE_GAMES: usize = 32;
 pub(crate) type Streams<'a> = [(Predictor, &'a [u8]); STREAMS];
 
 impl Stream {
-    pub(crate) const ALL: [Self; 11] = {
+    pub(crate) const ALL: [Self; 12] = {
         use Stream::*;
-        [Tags, Shapes, Mainlines, Variations, Annotations, Templates, Numbers, Layouts, PatchText, Unread, Starts]
+        [
+            Tags,
+            Shapes,
+            Mainlines,
+            Variations,
+            Annotations,
+            Templates,
+            Numbers,
+            Layouts,
+            PatchText,
+            Unread,
+            Starts,
+            Openings,
+        ]
     };
 
     pub(crate) fn is_predicted(self) -> bool {

@@ -48,6 +48,7 @@ impl<C: Coder> Annotations<C> {
         let form = one_form.then(|| numbers.model.byte(FORM, [mix(ONE_FORM, 1)], form));
         for index in 0..game.plies.len() {
             let given = if C::DECODES { Field::default() } else { parsed.fields[index].1 };
+            numbers.follow(Some(index));
             let value = numbers.clocks.code(&mut numbers.model, tags, parsed, index % 2, given.value)?;
             let field = match form {
                 Some(form) => Field { value, form },

@@ -3,5 +3,8 @@
 //! What format 2 adds to the columns of format 1.
 
 pub(super) mod clocked;
+pub(super) mod guide;
+pub(super) mod openings;
+mod repertoire;
 pub(super) mod starts;
 pub(super) mod streams;

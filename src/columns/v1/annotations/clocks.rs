@@ -4,6 +4,7 @@ use super::parsed::ParsedComments;
 use crate::columns::v1::field::Kind;
 use crate::columns::v1::selector::{CLOCK, COUNT};
 use crate::columns::v1::tags::TagSummary;
+use crate::columns::v2::guide::CLOCKS;
 use crate::entropy::{Coder, ContextModel, magnitude, mix};
 
 // Context IDs.
@@ -27,6 +28,9 @@ struct Side {
     /// The last two times spent, and sixteen times their running mean, in units.
     spent: [u64; 2],
     pace: u64,
+    /// For guided numbers: a running share of instant moves, of 256, and a slow mean of the shorter times.
+    quick: u64,
+    least: u64,
 }
 
 #[derive(Default)]
@@ -109,8 +113,33 @@ impl Clocks {
                 mix(unit as u64, key([pace, answer / 2, moves / 2])),
                 mix(unit as u64, key([lead, pace / 2, time, last / 2])),
             ];
+            let features = || {
+                let (seconds, theirs) = (|units: i64| magnitude((units * unit / 1000) as u64), other.left.unwrap_or(0));
+                let in_tenths = |units: u64| magnitude(units.saturating_mul(unit as u64) / 100);
+                [
+                    u64::from(unit.ilog10()) * 8 + magnitude(self.increment as u64 / 1000).min(7),
+                    magnitude(self.base as u64 / 15_000),
+                    time,
+                    seconds(before),
+                    seconds(theirs),
+                    (before * unit * 16 / self.base.max(1)) as u64,
+                    lead * 16 + seconds((before - theirs).abs()).min(15),
+                    last,
+                    earlier,
+                    answer,
+                    magnitude(other.spent[1]),
+                    pace,
+                    magnitude(other.pace),
+                    in_tenths(side.spent[0]),
+                    in_tenths(side.pace / 16),
+                    magnitude(side.quick),
+                    magnitude(side.least),
+                ]
+            };
             // 0 says that the clock gained more than the increment.
-            let spent = model.number(CLOCK, contexts, (most - given + 1).max(0) as u64, 2);
+            let spent = model.corrected(CLOCKS, features, |model| {
+                model.number(CLOCK, contexts, (most - given + 1).max(0) as u64, 2)
+            });
             let left = match spent.checked_sub(1) {
                 Some(spent) => most.checked_sub_unsigned(spent)?,
                 None => most.checked_add_unsigned(model.number(
@@ -121,6 +150,8 @@ impl Clocks {
                 ))?,
             };
             let spent = spent.saturating_sub(1).min(1 << 24);
+            side.quick = side.quick * 7 / 8 + if spent * unit as u64 <= 200 { 32 } else { 0 };
+            side.least = (side.least * 7 + spent.min(side.spent[0]) * 8) / 8;
             side.spent = [spent, side.spent[0]];
             side.pace = if self.read < 4 { spent * 16 } else { (side.pace * 3 + spent * 16) / 4 };
             left

@@ -1,4 +1,4 @@
-//! Comments, NAGs and the shape of variations. None of it depends on which moves were played.
+//! Comments, NAGs and the shape of variations. Only guided numbers depend on which moves were played.
 
 mod clocks;
 mod numbers;
@@ -16,6 +16,7 @@ use super::selector::{ANNOTATION, ANNOTATION_DETAIL};
 use super::tags::TagSummary;
 use super::text_stream::TextStream;
 use crate::columns::StreamLayout;
+use crate::columns::v2::guide::Fetch;
 use crate::entropy::{Coder, ContextModel, Counter, magnitude, mix};
 use crate::game::{AnnotationKind, Cursor, Game, Item, MAX_ITEMS, Ply, Span};
 
@@ -95,6 +96,7 @@ impl<C: Coder> Annotations<C> {
         game: &mut Game,
         parsed: &mut ParsedComments,
         tags: &TagSummary,
+        fetch: Fetch,
         budget: &mut Budget,
     ) -> Option<()> {
         let any = self.model.flag(
@@ -107,6 +109,7 @@ impl<C: Coder> Annotations<C> {
             return Some(());
         }
         self.numbers.next_game();
+        self.numbers.fetch_guide(game, tags, fetch)?;
         if self.layout == StreamLayout::Tagged && self.code_clocked(game, parsed, tags, budget)? {
             return Some(());
         }
@@ -140,6 +143,7 @@ impl<C: Coder> Annotations<C> {
                     self.history[0].detail = self.last_templates[mover];
                     let text = self.templates.spans[template as usize].of(&self.templates.store);
                     budget.spend(text.len())?;
+                    self.numbers.follow(played.checked_sub(1).filter(|_| plies.depth() == 0));
                     let count = self.numbers.code(
                         (self.last_templates[mover] as usize - 1, text),
                         parsed,

@@ -11,6 +11,7 @@ use crate::columns::budget::Budget;
 use crate::columns::v1::field::Kind;
 use crate::columns::v1::tags::TagSummary;
 use crate::columns::v1::template;
+use crate::columns::v2::guide::Guide;
 use crate::entropy::{Coder, ContextModel, hash_bytes, mix};
 use crate::game::MAX_ITEMS;
 
@@ -22,6 +23,7 @@ const MOST_SERIES: usize = 4096;
 pub(crate) struct Numbers<C> {
     pub(crate) model: ContextModel<C>,
     pub(crate) clocks: Clocks,
+    pub(crate) guide: Guide,
     /// Each with the game that it was last used in.
     pub(crate) series: Vec<(Series, u32)>,
     labels: FxHashMap<u64, usize>,
@@ -33,8 +35,8 @@ pub(crate) struct Numbers<C> {
 
 impl<C: Coder> Numbers<C> {
     pub(crate) fn new(model: ContextModel<C>) -> Self {
-        let (clocks, series, labels, templates, fields) = Default::default();
-        Self { model, clocks, series, labels, templates, fields, game: 0 }
+        let (clocks, guide, series, labels, templates, fields) = Default::default();
+        Self { model, clocks, guide, series, labels, templates, fields, game: 0 }
     }
 
     pub(super) fn next_game(&mut self) {

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::columns::v1::field::{Field, Kind, MATE};
 use crate::columns::v1::selector::{self, FLAG, FORM, QUANTITY, SCORE};
+use crate::columns::v2::guide::{QUANTITIES, SCORES};
 use crate::entropy::{Coder, ContextModel, Counter, magnitude, mix};
 
 // Context IDs.
@@ -140,6 +141,29 @@ impl Series {
         let (last_miss, own_miss) = (self.misses & 0xff, self.misses >> 8 & 0xff);
         let pair = mix(mix(mover as u64, own as u64), self.last as u64);
         let matched = if kind == Kind::Score { self.code_match(model, pair, given) } else { None };
+        // What scores and quantities both tell a residual network.
+        let features = |[first, second, third]: [u64; 3]| {
+            let halves = |size: u64| size / 4 * 2 + size % 2;
+            let older = |age: u32| halves(self.misses >> (8 * age) & 0xff);
+            let cost = u64::from(self.costs[best]) / 512;
+            let labels = [self.label >> 59, self.label >> 54 & 31, self.label >> 49 & 31];
+            [
+                first,
+                second,
+                third,
+                halves(last_miss),
+                halves(own_miss),
+                older(2),
+                older(3),
+                last_miss / 2,
+                own_miss / 2,
+                cost,
+                (best * 2 + mover) as u64,
+                labels[0],
+                labels[1],
+                labels[2],
+            ]
+        };
         let miss = if let Some(matched) = matched {
             matched.wrapping_sub(forecast)
         } else if kind == Kind::Score {
@@ -154,7 +178,17 @@ impl Series {
                 mix(mix(label, signed_magnitude(other)), size / 4),
                 mix(mix(label, last_miss / 4), own_miss / 2),
             ];
-            model.signed(SCORE, contexts, given.wrapping_sub(forecast).wrapping_mul(view), 2).wrapping_mul(view)
+            let code = |model: &mut ContextModel<C>| {
+                model.signed(SCORE, contexts, given.wrapping_sub(forecast).wrapping_mul(view), 2)
+            };
+            let other = signed_magnitude(other);
+            model
+                .corrected(
+                    SCORES,
+                    || features([size, standing / 4 * 2 + standing % 2, other / 4 * 2 + other % 2]),
+                    code,
+                )
+                .wrapping_mul(view)
         } else {
             let level =
                 if forecast.unsigned_abs() < 128 { forecast as u64 } else { 128 + magnitude(forecast.unsigned_abs()) };
@@ -165,7 +199,17 @@ impl Series {
                 mix(label, neighbours.surprise),
                 mix(mix(label, last_miss), own_miss),
             ];
-            model.signed(QUANTITY, contexts, (given / unit).wrapping_sub(forecast), 3)
+            let code = |model: &mut ContextModel<C>| {
+                model.signed(QUANTITY, contexts, (given / unit).wrapping_sub(forecast), 3)
+            };
+            let sizes = || {
+                [
+                    magnitude(forecast.unsigned_abs()),
+                    other / 4 * 2 + other % 2,
+                    neighbours.surprise.min(255) / 4 * 2 + neighbours.surprise % 2,
+                ]
+            };
+            model.corrected(QUANTITIES, || features(sizes()), code)
         };
         let value = forecast.wrapping_add(miss).wrapping_mul(unit);
         for (cost, forecast) in self.costs.iter_mut().zip(forecasts) {
