@@ -11,6 +11,8 @@ use plypack::{Result, train};
 enum Only {
     Moves,
     Columns,
+    Lookahead,
+    Numbers,
 }
 
 /// Trains plypack's models on the PGN files in a folder
@@ -19,12 +21,12 @@ enum Only {
 struct Arguments {
     /// A folder of .pgn files, which may be compressed
     corpus: PathBuf,
-    /// The folder to write moves-1.bin, words-1.tsv and counts-1.bin to
+    /// The folder to write the models to
     output: PathBuf,
     /// Train just one kind of model
     #[arg(long)]
     only: Option<Only>,
-    /// How often the move model sees each game
+    /// How often a network sees each game
     #[arg(long, default_value_t = 2)]
     epochs: usize,
     /// Seeds the starting weights and the order of the games
@@ -35,12 +37,22 @@ struct Arguments {
 fn run(arguments: &Arguments) -> Result<()> {
     let progress = &mut |line| eprintln!("{line}");
     fs::create_dir_all(&arguments.output)?;
-    if arguments.only != Some(Only::Moves) {
+    let wanted = |kind| arguments.only.is_none_or(|only| only == kind);
+    if wanted(Only::Columns) {
         let (words, counts) = train::column_models(&arguments.corpus, progress)?;
         fs::write(arguments.output.join("words-1.tsv"), words)?;
         fs::write(arguments.output.join("counts-1.bin"), counts)?;
     }
-    if arguments.only != Some(Only::Columns) {
+    if wanted(Only::Lookahead) {
+        let state = arguments.output.join("lookahead.state");
+        let model = train::lookahead_model(&arguments.corpus, arguments.epochs, arguments.seed, &state, progress)?;
+        fs::write(arguments.output.join("lookahead-1.bin"), model)?;
+    }
+    if wanted(Only::Numbers) {
+        let model = train::number_model(&arguments.corpus, arguments.epochs, arguments.seed, progress)?;
+        fs::write(arguments.output.join("numbers-1.bin"), model)?;
+    }
+    if wanted(Only::Moves) {
         let model = train::move_model(&arguments.corpus, arguments.epochs, arguments.seed, progress)?;
         fs::write(arguments.output.join("moves-1.bin"), model)?;
     }

@@ -3,8 +3,11 @@
 //! This is public only for `plypack-train`, and may change with any release.
 
 mod counts;
+mod lookahead;
 mod moves;
 mod network;
+mod numbers;
+mod samples;
 mod words;
 
 use std::fs::{self, File};
@@ -23,6 +26,23 @@ pub type Progress<'a> = &'a mut dyn FnMut(String);
 /// If a file cannot be read, or there are too few games.
 pub fn move_model(corpus: &Path, epochs: usize, seed: u64, progress: Progress) -> Result<Vec<u8>> {
     moves::train(corpus, epochs, seed, progress)
+}
+
+/// Trains the lookahead network likewise. It saves its state to the file `state` as it goes, and
+/// goes on from there if that exists, to the same result.
+///
+/// # Errors
+/// If a file cannot be read, there are too few games, or `state` is of another run.
+pub fn lookahead_model(corpus: &Path, epochs: usize, seed: u64, state: &Path, progress: Progress) -> Result<Vec<u8>> {
+    lookahead::train(corpus, epochs, seed, state, progress)
+}
+
+/// Trains the network that predicts clocks and evaluations from the moves, with the built-in lookahead model.
+///
+/// # Errors
+/// If a file cannot be read.
+pub fn number_model(corpus: &Path, epochs: usize, seed: u64, progress: Progress) -> Result<Vec<u8>> {
+    numbers::train(corpus, epochs, seed, progress)
 }
 
 /// Learns the columns' vocabulary, and their starting counts.

@@ -2,38 +2,27 @@
 
 use std::path::Path;
 
-use shakmaty::variant::VariantPosition;
-use shakmaty::{Bitboard, Chess, Move};
+use shakmaty::{Bitboard, Move};
 
+use super::Progress;
 use super::network::Network;
-use super::{Progress, each_chunk};
+use super::samples::{self, Sample};
+use crate::Result;
 use crate::moves::v1::model::{Features, HashedContexts};
 use crate::moves::{Context, Hints};
 use crate::random::Random;
 use crate::rules::{ChessPosition, Legal};
 use crate::simd::Portable;
-use crate::{Error, Result, columns};
 
 /// Moves are drawn from this many games at a time, so that neighbouring steps are unrelated.
 const GAMES_AT_ONCE: usize = 1024;
-/// One game in this many is held out.
-const HELD_OUT: usize = 100;
+
 /// The learning rate falls from this to 0 in a straight line.
 const FIRST_RATE: f32 = 0.05;
-/// One game in this many is shown without ratings and time control, and without its opening's name.
-const UNRATED: usize = 16;
-const UNNAMED: usize = 3;
-/// Games with their tags, mostly online ones, are few in the corpus, so each epoch has them this often.
-const TAGGED_REPEATS: usize = 2;
+
 const FIXED_FROM_PERCENT: usize = 88;
 const CLAMP_PLIES: usize = 1 << 16;
 const REPORTS: usize = 20;
-
-struct Sample {
-    start: Option<Box<Chess>>,
-    hints: Hints,
-    moves: Vec<Move>,
-}
 
 struct Replay<'a> {
     position: ChessPosition,
@@ -43,11 +32,7 @@ struct Replay<'a> {
 
 impl<'a> Replay<'a> {
     fn new(sample: &'a Sample, hints: Hints) -> Self {
-        Self {
-            position: ChessPosition::new(&sample.start.as_deref().cloned().unwrap_or_default()),
-            context: Context::new(hints),
-            moves: &sample.moves,
-        }
+        Self { position: sample.position(), context: Context::new(hints), moves: &sample.moves }
     }
 
     /// The bits of the next move, or `None` at the end.
@@ -67,36 +52,8 @@ impl<'a> Replay<'a> {
 }
 
 pub(super) fn train(corpus: &Path, epochs: usize, seed: u64, progress: Progress) -> Result<Vec<u8>> {
-    let mut samples = Vec::new();
-    each_chunk(corpus, 8 << 20, |_, entries| {
-        for game in entries.into_iter().map(|entry| entry.game) {
-            if let Ok(VariantPosition::Chess(start)) = game.start() {
-                let start = (start != Chess::default()).then(|| Box::new(start));
-                samples.push(Sample {
-                    start,
-                    hints: columns::hints(&game),
-                    moves: game.moves().map_while(|played| played).collect(),
-                });
-            }
-        }
-        Ok(true)
-    })?;
-    if samples.len() < HELD_OUT {
-        return Err(Error::Refused(format!(
-            "training takes at least {HELD_OUT} games, and there are {}",
-            samples.len()
-        )));
-    }
-    let held_out: Vec<&Sample> = samples.iter().step_by(HELD_OUT).collect();
-    let shown = samples.iter().enumerate().filter(|(index, _)| index % HELD_OUT != 0).map(|(_, sample)| sample);
-    let mut epoch: Vec<&Sample> = shown
-        .flat_map(|sample| std::iter::repeat_n(sample, if sample.hints.opening != 0 { TAGGED_REPEATS } else { 1 }))
-        .collect();
-    let (mut random, mut queue) = (Random::new(seed), Vec::new());
-    for _ in 0..epochs {
-        (1..epoch.len()).rev().for_each(|index| epoch.swap(index, random.below(index + 1)));
-        queue.extend_from_slice(&epoch);
-    }
+    let (samples, mut random) = (samples::read(corpus)?, Random::new(seed));
+    let (mut queue, held_out) = samples::schedule(&samples, epochs, &mut random);
     let total: usize = queue.iter().map(|sample| sample.moves.len()).sum();
     progress(format!("{} games, {total} plies to learn from", samples.len()));
 
@@ -105,13 +62,7 @@ pub(super) fn train(corpus: &Path, epochs: usize, seed: u64, progress: Progress)
         while replays.len() < GAMES_AT_ONCE
             && let Some(sample) = queue.pop()
         {
-            let mut hints = if random.below(UNRATED) == 0 {
-                Hints { opening: sample.hints.opening, ..Hints::default() }
-            } else {
-                sample.hints
-            };
-            hints.opening *= u64::from(random.below(UNNAMED) != 0);
-            replays.push(Replay::new(sample, hints));
+            replays.push(Replay::new(sample, sample.some_hints(&mut random)));
         }
         let index = random.below(replays.len());
         if replays[index].step(&mut network, FIRST_RATE * ((total - done) as f32 / total as f32)).is_none() {
