@@ -2,11 +2,9 @@
 //! `bench/NAME.pgn` and an `expected.tsv` of each file's games, plies and final positions.
 #![cfg(feature = "cli")]
 
-mod common;
-
 use std::path::PathBuf;
 
-use common::{Folder, final_position, table};
+use crate::common::{Folder, final_position, table};
 use sha2::{Digest, Sha256};
 
 #[test]
@@ -17,7 +15,7 @@ fn real_games_come_back_and_are_read_right() {
     assert!(!rows.is_empty());
     for row in rows {
         let (name, text) = (&row[0], std::fs::read(corpus.join(format!("bench/{}.pgn", row[0]))).unwrap());
-        for level in ["fast", "default"] {
+        for level in ["fast", "default", "best"] {
             let archive = folder.feed(&format!("compress --level {level}"), text.clone()).ends(0, "").out;
             assert!(folder.feed("decompress", archive.clone()).out == text, "{name}");
             let info = folder.feed("info --json", archive.clone()).json().remove(0);
@@ -26,6 +24,11 @@ fn real_games_come_back_and_are_read_right() {
                 [1, 2, 4].map(|column| row[column].clone()),
                 "{name}"
             );
+            println!("{name} at {level}: {} bytes", info["archive_bytes"]);
+            // The levels share their reading of the games, and this one is slow.
+            if level == "best" {
+                continue;
+            }
             let positions: String = folder
                 .feed("cat --format jsonl", archive)
                 .json()
@@ -37,7 +40,6 @@ fn real_games_come_back_and_are_read_right() {
                 row[5],
                 "{name}"
             );
-            println!("{name} at {level}: {} bytes", info["archive_bytes"]);
         }
     }
 }

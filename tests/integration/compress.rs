@@ -1,11 +1,9 @@
 //! `compress`, `decompress`, `info`, `verify`, `repair` and `bench`, as a user runs them.
 #![cfg(feature = "cli")]
 
-mod common;
-
 use std::io::Write;
 
-use common::{Folder, sample};
+use crate::common::{Folder, sample};
 
 #[test]
 fn names_and_habits() {
@@ -17,7 +15,7 @@ fn names_and_habits() {
     folder.run("decompress a.pgn.plp").ends(1, "--force");
     folder.run("compress a.pgn -o a.pgn --force").ends(1, "also an input");
     folder.run("compress missing.pgn").ends(1, "missing.pgn");
-    folder.run("compress a.pgn --level best").ends(2, "fast, default");
+    folder.run("compress a.pgn --level huge").ends(2, "fast, default, best");
     folder.run("compress a.pgn.plp").ends(2, "-o");
     folder.run("compress a.pgn -o nowhere/a.plp").ends(1, "the folder nowhere does not exist");
     folder.run("verify a.pgn missing.plp").ends(3, "missing.plp");

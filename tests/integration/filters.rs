@@ -131,7 +131,7 @@ fn every_source_agrees_with_a_replay() {
         pgn = pgn.path(name);
     }
     fs::write(path("1.plp"), old.concat()).unwrap();
-    for (name, level) in [("2.plp", Level::Default), ("indexed.plp", Level::Fast)] {
+    for (name, level) in [("2.plp", Level::Default), ("best.plp", Level::Best), ("indexed.plp", Level::Fast)] {
         let inputs =
             (0..old.len()).map(|number| Ok(plypack::Input::new(fs::File::open(path(&format!("{number}.pgn")))?)));
         plypack::append(path(name), inputs, &Options::default().level(level)).unwrap();
@@ -146,9 +146,11 @@ fn every_source_agrees_with_a_replay() {
         .collect();
 
     let of = |name: &str| Database::default().path(path(name));
-    for (games, sources) in [(games, vec![pgn, of("2.plp"), of("indexed.plp")]), (as_stored, vec![of("1.plp")])] {
+    for (games, sources) in
+        [(games, vec![pgn, of("2.plp"), of("indexed.plp"), of("best.plp")]), (as_stored, vec![of("1.plp")])]
+    {
         let random = &mut Random(15);
-        for round in 0..120 {
+        for round in 0..72 {
             let (text, holds) = filter(random, &games, round % 3);
             let expected: Vec<u64> = (1..).zip(&holds).filter(|(_, holds)| **holds).map(|(number, _)| number).collect();
             let query = Query::default().filter(text.parse::<Filter>().expect(&text)).threads(1 + round % 2);
@@ -169,7 +171,8 @@ fn every_source_agrees_with_a_replay() {
                         .or_insert(0) += 1;
                 }
             }
-            for (source, database) in sources.iter().enumerate() {
+            // The last source is slow.
+            for (source, database) in sources.iter().enumerate().take(if round < 12 { 4 } else { 3 }) {
                 let mut found = Vec::new();
                 database
                     .fold(

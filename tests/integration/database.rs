@@ -1,12 +1,10 @@
 //! `cat`, `tree`, `index` and `append` as a database keeper uses them.
 #![cfg(all(feature = "cli", unix))]
 
-mod common;
-
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use common::{Folder, sample};
+use crate::common::{Folder, sample};
 use serde_json::json;
 
 fn count(folder: &Folder, arguments: &str) -> u64 {

@@ -1,9 +1,7 @@
 //! The values that are read from odd files, against `tests/odd-values/expected.jsonl`, and more of each kind.
 #![cfg(feature = "cli")]
 
-mod common;
-
-use common::{Folder, project};
+use crate::common::{Folder, project};
 use plypack::{Condition, Game};
 use serde_json::{Value, json};
 

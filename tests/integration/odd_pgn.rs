@@ -1,9 +1,7 @@
 //! Each file of `tests/odd-pgn` comes back exactly, and is read as its row says.
 #![cfg(feature = "cli")]
 
-mod common;
-
-use common::{Folder, final_position, project, table};
+use crate::common::{Folder, final_position, project, table};
 
 #[test]
 fn odd_files_are_read_right_or_get_a_warning() {
@@ -11,7 +9,7 @@ fn odd_files_are_read_right_or_get_a_warning() {
     assert!(rows.len() > 100);
     for row in rows {
         let (name, text) = (&row[0], std::fs::read(project("tests/odd-pgn").join(&row[0])).unwrap());
-        for level in ["fast", "default"] {
+        for level in ["fast", "default", "best"] {
             let packed = folder.feed(&format!("compress --level {level}"), text.clone()).ends(0, "");
             assert!(folder.feed("decompress", packed.out.clone()).out == text, "{name}");
             let games = folder.feed("cat --format jsonl", packed.out).ends(0, "").json();

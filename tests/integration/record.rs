@@ -1,9 +1,7 @@
 //! `record` and `append`.
 #![cfg(feature = "cli")]
 
-mod common;
-
-use common::Folder;
+use crate::common::Folder;
 
 #[test]
 fn a_piped_game_is_kept_resumed_and_saved() {

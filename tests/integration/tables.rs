@@ -1,9 +1,7 @@
 //! `cat` with `--fields`, `--per` and the formats of tables.
 #![cfg(feature = "cli")]
 
-mod common;
-
-use common::{Folder, sample};
+use crate::common::{Folder, sample};
 use serde_json::json;
 
 const GAMES: &str = "[White \"=1+1\"][Black \"Tal, \\\"M\\\"\"][Date \"2024.03.01\"]\n\n1. e4 {[%eval -0.3]} e5 2. Nf3 {[%eval 1]} 1-0\n\n[White \"?\"]\n\n*\n";

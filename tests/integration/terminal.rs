@@ -1,9 +1,7 @@
 //! `record` and `show -i` at a real terminal.
 #![cfg(all(feature = "cli", unix))]
 
-mod common;
-
-use common::Folder;
+use crate::common::Folder;
 use rexpect::session::{PtySession, spawn_command};
 
 fn start(folder: &Folder, arguments: &str) -> PtySession {

@@ -1,5 +1,5 @@
 //! Runs the `plypack` command in a folder of its own.
-#![allow(dead_code, reason = "each test file uses some of this")]
+#![cfg_attr(not(all(feature = "cli", target_os = "linux")), allow(dead_code))]
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -78,6 +78,7 @@ impl Folder {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_plypack"));
         command.current_dir(self.0.path()).args(arguments.split_whitespace().map(|word| word.replace('_', " ")));
+        command.env("NO_PROXY", "127.0.0.1").env("no_proxy", "127.0.0.1");
         command
     }
 

@@ -1,9 +1,7 @@
 //! `cat`, `show` and `token`.
 #![cfg(feature = "cli")]
 
-mod common;
-
-use common::{Folder, sample};
+use crate::common::{Folder, sample};
 use serde_json::json;
 
 const GAMES: &[u8] = b"[White \"Alpha\"][Black \"B\xe9ta\"][Date \"2024.03.01\"][WhiteElo \"900\"][Round \"3.9\"]

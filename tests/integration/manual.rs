@@ -1,9 +1,7 @@
 //! The manual's commands run as they are written, and every command's help has an example.
 #![cfg(all(feature = "cli", unix))]
 
-mod common;
-
-use common::{Folder, project, sample};
+use crate::common::{Folder, project, sample};
 
 #[test]
 fn the_examples_of_the_manual_run() {
@@ -12,7 +10,8 @@ fn the_examples_of_the_manual_run() {
         std::fs::create_dir(folder.path("data")).unwrap();
         folder.write("data/sample.pgn", sample());
         let blocks = text.split("```sh\n").skip(1).flat_map(|block| block.split("```").next().unwrap().lines());
-        let lines: Vec<&str> = blocks.filter(|line| !line.starts_with("cargo ")).collect();
+        let commands = blocks.flat_map(|line| line.split(" && "));
+        let lines: Vec<&str> = commands.filter(|line| !line.starts_with("cargo ")).collect();
         assert!(lines.len() > 2);
         for line in lines {
             let ran = folder.shell(&format!("set -o pipefail; {line}"));

@@ -1,13 +1,11 @@
 //! Being killed, a full disk, a closed pipe, and input past every limit.
 #![cfg(all(feature = "cli", target_os = "linux"))]
 
-mod common;
-
 use std::io::Write;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use common::{Folder, sample};
+use crate::common::{Folder, sample};
 
 #[track_caller]
 fn wait_until(done: impl Fn() -> bool) {

@@ -1,0 +1,20 @@
+//! The tests of the command and the public interface. They are one program, since each would link the library anew.
+
+mod best;
+#[cfg(feature = "cli")]
+mod common;
+mod compress;
+mod corpus;
+mod database;
+mod filters;
+mod frozen;
+mod manual;
+mod mishaps;
+mod odd_pgn;
+mod query;
+mod record;
+mod repair;
+mod tables;
+mod terminal;
+mod train;
+mod values;
