@@ -12,10 +12,18 @@ fn parts(folder: &Folder, level: &str, text: &[u8]) -> serde_json::Value {
 #[test]
 fn a_repeated_game_costs_little() {
     let folder = Folder::with(sample());
-    let games = folder.ok("cat a.plp --games 1-20 --strip comments").out;
-    let moves = |level, times| parts(&folder, level, &games.repeat(times))["bytes"]["moves"].as_u64().unwrap();
-    let (once, best, default) = (moves("best", 1), moves("best", 20), moves("default", 20));
-    assert!(best < 3 * once && best * 5 < default, "{once} {best} {default}");
+    let games = folder.ok("cat a.plp --games 1-20").out;
+    let [once, best, default] =
+        [("best", 1), ("best", 20), ("default", 20)].map(|(level, times)| parts(&folder, level, &games.repeat(times)));
+    for part in ["moves", "numbers"] {
+        let [once, best, default] = [&once, &best, &default].map(|info| info["bytes"][part].as_u64().unwrap());
+        assert!(best < 3 * once && best * 5 < default, "{part}: {once} {best} {default}");
+    }
+    // The same moves with other clocks, and with evaluations too.
+    let text = String::from_utf8(games).unwrap();
+    let others = [text.replace("0] }", "1] }"), text.replace("{ [%clk", "{ [%eval 0.17] [%clk")];
+    assert!(others.iter().all(|other| *other != text));
+    parts(&folder, "best", [text, others.concat(), others[1].clone()].concat().as_bytes());
 }
 
 #[test]

@@ -49,11 +49,17 @@ impl<C: Coder> Annotations<C> {
         for index in 0..game.plies.len() {
             let given = if C::DECODES { Field::default() } else { parsed.fields[index].1 };
             numbers.follow(Some(index));
-            let value = numbers.clocks.code(&mut numbers.model, tags, parsed, index % 2, given.value)?;
-            let field = match form {
-                Some(form) => Field { value, form },
-                None => numbers.series[series].0.code_form(&mut numbers.model, Kind::Clock, value, given.form),
-            };
+            let field = numbers.repeats.field(
+                Kind::Clock,
+                #[inline(always)]
+                || {
+                    let value = numbers.clocks.code(&mut numbers.model, tags, parsed, index % 2, given.value)?;
+                    Some(match form {
+                        Some(form) => Field { value, form },
+                        None => numbers.series[series].0.code_form(&mut numbers.model, Kind::Clock, value, given.form),
+                    })
+                },
+            )?;
             if C::DECODES {
                 parsed.fields.push((Kind::Clock, field));
             }

@@ -3,11 +3,11 @@
 
 use shakmaty::{Move, Role};
 
-use crate::columns::v1::annotations::Numbers;
+use crate::columns::v1::annotations::{Numbers, ParsedComments};
 use crate::columns::v1::streams::Stream;
 use crate::columns::v1::tags::TagSummary;
 use crate::columns::{PageOrder, Priors};
-use crate::entropy::{Coder, Residual, ResidualPrior, magnitude};
+use crate::entropy::{Coder, Residual, ResidualPrior, magnitude, mix};
 use crate::game::{Game, GameResult, Ply, TerminationMarker};
 use crate::moves::Difficulty;
 
@@ -18,6 +18,8 @@ pub(crate) const QUANTITIES: usize = 2;
 
 /// How quickly the residual network adapts to a block.
 const RATE: f32 = 0.004;
+/// Shorter games share their moves by chance.
+const SHORTEST_REPEAT: usize = 20;
 
 /// Fills a guide with the mainline of the game in hand.
 pub(crate) type Fetch<'a> = &'a mut dyn FnMut(&mut Guide) -> Option<()>;
@@ -35,6 +37,13 @@ impl Guide {
     pub(crate) fn set(&mut self, plies: &[Ply], difficulties: &[Difficulty]) {
         self.plies.clear();
         self.plies.extend(plies.iter().map(|ply| ply.played).zip(difficulties.iter().copied()));
+    }
+
+    /// Stands for the mainline, if that is long enough to tell a game by.
+    fn hash(&self) -> Option<u64> {
+        let key = |played: Move| played.to() as u64 * 8 + played.role() as u64;
+        (self.plies.len() >= SHORTEST_REPEAT)
+            .then(|| self.plies.iter().fold(0, |hash, ply| mix(hash, ply.0.map_or(0, key))))
     }
 
     /// The features of the numbers that follow the ply of this index.
@@ -93,11 +102,20 @@ impl<C: Coder> Numbers<C> {
                 priors.residual.or_else(|| Some(ResidualPrior { file: crate::best_models::numbers()?, rate: RATE }))?;
             model.mixer.residual = Some(Box::new(Residual::new(prior)));
         }
-        Some(Self::new(model))
+        let mut numbers = Self::new(model);
+        // The trainer brings its own weights, and learns from every game.
+        numbers.repeats.is_off = priors.residual.is_some();
+        Some(numbers)
     }
 
     /// Takes in the mainline of a game with annotations, if this block's numbers are guided.
-    pub(crate) fn fetch_guide(&mut self, game: &Game, tags: &TagSummary, fetch: Fetch) -> Option<()> {
+    pub(crate) fn fetch_guide(
+        &mut self,
+        game: &Game,
+        parsed: &ParsedComments,
+        tags: &TagSummary,
+        fetch: Fetch,
+    ) -> Option<()> {
         if self.model.mixer.residual.is_some() {
             fetch(&mut self.guide)?;
             let outcomes = match game.marker {
@@ -108,6 +126,7 @@ impl<C: Coder> Numbers<C> {
             };
             self.guide.sides = [0, 1].map(|side| [tags.hints.skill[side].into(), outcomes[side]]);
             self.guide.finish = tags.finish as u64;
+            self.repeats.next_game(&mut self.model, self.guide.hash(), &parsed.fields);
         }
         Some(())
     }

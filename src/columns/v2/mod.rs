@@ -5,6 +5,7 @@
 pub(super) mod clocked;
 pub(super) mod guide;
 pub(super) mod openings;
+pub(crate) mod repeats;
 mod repertoire;
 pub(super) mod starts;
 pub(super) mod streams;

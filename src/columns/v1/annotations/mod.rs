@@ -109,7 +109,7 @@ impl<C: Coder> Annotations<C> {
             return Some(());
         }
         self.numbers.next_game();
-        self.numbers.fetch_guide(game, tags, fetch)?;
+        self.numbers.fetch_guide(game, parsed, tags, fetch)?;
         if self.layout == StreamLayout::Tagged && self.code_clocked(game, parsed, tags, budget)? {
             return Some(());
         }

@@ -12,6 +12,7 @@ use crate::columns::v1::field::Kind;
 use crate::columns::v1::tags::TagSummary;
 use crate::columns::v1::template;
 use crate::columns::v2::guide::Guide;
+use crate::columns::v2::repeats::Repeats;
 use crate::entropy::{Coder, ContextModel, hash_bytes, mix};
 use crate::game::MAX_ITEMS;
 
@@ -24,6 +25,7 @@ pub(crate) struct Numbers<C> {
     pub(crate) model: ContextModel<C>,
     pub(crate) clocks: Clocks,
     pub(crate) guide: Guide,
+    pub(crate) repeats: Repeats,
     /// Each with the game that it was last used in.
     pub(crate) series: Vec<(Series, u32)>,
     labels: FxHashMap<u64, usize>,
@@ -35,8 +37,8 @@ pub(crate) struct Numbers<C> {
 
 impl<C: Coder> Numbers<C> {
     pub(crate) fn new(model: ContextModel<C>) -> Self {
-        let (clocks, guide, series, labels, templates, fields) = Default::default();
-        Self { model, clocks, guide, series, labels, templates, fields, game: 0 }
+        let (clocks, guide, repeats, series, labels, templates, fields) = Default::default();
+        Self { model, clocks, guide, repeats, series, labels, templates, fields, game: 0 }
     }
 
     pub(super) fn next_game(&mut self) {
@@ -92,14 +94,20 @@ impl<C: Coder> Numbers<C> {
             if std::mem::replace(game, self.game) != self.game {
                 series.next_game();
             }
-            let value = match kind {
-                Kind::Clock => self.clocks.code(&mut self.model, tags, parsed, mover, given.value)?,
-                _ => series.code_value(&mut self.model, kind, mover, &mut neighbours, given.value),
-            };
+            let field = self.repeats.field(
+                kind,
+                #[inline(always)]
+                || {
+                    let value = match kind {
+                        Kind::Clock => self.clocks.code(&mut self.model, tags, parsed, mover, given.value)?,
+                        _ => series.code_value(&mut self.model, kind, mover, &mut neighbours, given.value),
+                    };
+                    Some(series.code_form(&mut self.model, kind, value, given.form))
+                },
+            )?;
             if kind == Kind::Line {
-                budget.spend(4 * usize::try_from(value).ok().filter(|&moves| moves <= 16 * MAX_ITEMS)?)?;
+                budget.spend(4 * usize::try_from(field.value).ok().filter(|&moves| moves <= 16 * MAX_ITEMS)?)?;
             }
-            let field = series.code_form(&mut self.model, kind, value, given.form);
             if C::DECODES {
                 parsed.fields.push((kind, field));
             }
