@@ -90,11 +90,13 @@ pub mod train;
 mod values;
 
 pub use archive::{Archive, Diagnosis, FORMAT_VERSION, Info, Input, Loss, Options, Salvage, Sizes, Summary, Warning};
-pub use archive::{ArchiveRef, Compressor, Decompressor, PgnGames};
+pub use archive::{ArchiveRef, Compressor, Decompressor, PgnGames, RangeReader};
 pub use archive::{compress, compress_all, decompress, diagnose, salvage};
 pub use diagram::Diagram;
 pub use encoding::Encoding;
 pub use error::{Error, Reason, Result};
+#[cfg(feature = "http")]
+pub use files::RemoteFile;
 pub use files::{ArchiveFile, Attributes, Cancel, Database, Follower, OutputFile, append, append_with, build_index};
 pub use game::{Cause, Game, GameNumber, GameResult, Problem};
 pub use journal::{Journal, JournalOptions};

@@ -4,14 +4,8 @@ use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read};
 use std::rc::Rc;
 
-use zstd::zstd_safe::zstd_sys::ZSTD_ErrorCode::{
-    ZSTD_error_dictionary_wrong, ZSTD_error_frameParameter_windowTooLarge,
-};
-
 use super::member::skip_zeros;
-
-/// Lichess's dumps need no more, but `zstd --long` may: up to 2 GiB.
-const ZSTD_WINDOW_BITS: u32 = if usize::BITS > 32 { 31 } else { 30 };
+use crate::bytes::zstd;
 /// A decompressor that fails drops what it had put in the buffer, so that is kept small.
 const STEP_BYTES: usize = 1 << 15;
 
@@ -55,7 +49,7 @@ impl<R: Read> Read for Watched<R> {
 
 enum Stream<R: BufRead> {
     Between(R),
-    Zstd(zstd::Decoder<'static, R>),
+    Zstd(Box<zstd::Decoder<R>>),
     Bzip2(bzip2::bufread::BzDecoder<R>),
     Gzip(Box<flate2::bufread::GzDecoder<R>>),
     Ended,
@@ -96,11 +90,7 @@ impl<R: Read> Unpacked<R> {
                 return Ok(length);
             }
             self.stream = match (std::mem::replace(&mut self.stream, Stream::Ended), self.format) {
-                (Stream::Between(input), Format::Zstd) => {
-                    let mut decoder = zstd::Decoder::with_buffer(input)?.single_frame();
-                    decoder.window_log_max(ZSTD_WINDOW_BITS)?;
-                    Stream::Zstd(decoder)
-                }
+                (Stream::Between(input), Format::Zstd) => Stream::Zstd(Box::new(zstd::decoder(input)?)),
                 (Stream::Between(input), Format::Bzip2) => Stream::Bzip2(bzip2::bufread::BzDecoder::new(input)),
                 (Stream::Between(input), Format::Gzip) => {
                     Stream::Gzip(Box::new(flate2::bufread::GzDecoder::new(input)))
@@ -136,11 +126,5 @@ impl<R: Read> Read for Unpacked<R> {
 
 /// What sound input may lack to be unpacked.
 fn unmet_need(error: &io::Error) -> Option<&'static str> {
-    match error.get_ref().and_then(|inner| inner.downcast_ref::<zstd::Error>()) {
-        Some(error) if error.is(ZSTD_error_dictionary_wrong) => Some("a dictionary; unpack it with zstd first"),
-        Some(error) if error.is(ZSTD_error_frameParameter_windowTooLarge) => {
-            Some("more memory for its window than zstd allows")
-        }
-        _ => (error.kind() == io::ErrorKind::OutOfMemory).then_some("more memory than there is"),
-    }
+    zstd::unmet_need(error).or((error.kind() == io::ErrorKind::OutOfMemory).then_some("more memory than there is"))
 }

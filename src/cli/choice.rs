@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use crate::Encoding;
 use crate::{
-    Condition, Database, Error, Filter, GameRanges, MaterialPattern, MovesPattern, PiecePattern, PositionPattern,
-    Query, Result, Shard,
+    Archive, Condition, Database, Error, Filter, GameRanges, MaterialPattern, MovesPattern, PiecePattern,
+    PositionPattern, Query, Result, Shard,
 };
 use clap::Args;
 
@@ -15,7 +15,7 @@ use super::{damage, files};
 
 #[derive(Args)]
 pub struct Choice {
-    /// Archives, or PGN: plain, .zst, .bz2, .gz, .xz or .zip [default: standard input]
+    /// Archives, their addresses, or PGN: plain, .zst, .bz2, .gz, .xz or .zip [default: standard input]
     #[arg(value_name = "SOURCE")]
     sources: Vec<PathBuf>,
     /// Game numbers, from 1, or @FILE for a file of them
@@ -103,7 +103,15 @@ impl Choice {
     /// Runs `job`, and then tells of what was odd. If an archive turns out damaged, the error says how badly.
     pub fn search(&self, console: &Console, job: impl FnOnce(&Database, Query) -> Result<()>) -> Result<()> {
         let (query, mut database, mut copies) = (self.query(console)?, Database::default(), Vec::new());
+        let mut remotes = Vec::new();
         for source in self.sources() {
+            if let Some((remote, reader)) = files::open_remote(&source, console)? {
+                let archive =
+                    Archive::from_reader(reader).map_err(|error| damage::explain(remote.explain(error), &source))?;
+                database = database.archive(archive, &source);
+                remotes.push((source, remote));
+                continue;
+            }
             if !files::is_standard(&source) {
                 source.metadata().map_err(|error| Error::from(error).in_file(&source))?;
             }
@@ -129,7 +137,10 @@ impl Choice {
         done.map_err(|error| match &error {
             Error::File { path, .. } => {
                 let path = path.clone();
-                damage::explain(error, &path)
+                match remotes.iter().find(|(source, _)| *source == path) {
+                    Some((_, remote)) => damage::explain(remote.explain(error), &path),
+                    None => damage::explain(error, &path),
+                }
             }
             _ => error,
         })

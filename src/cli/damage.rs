@@ -45,6 +45,10 @@ pub fn explain(error: Error, archive: &Path) -> Error {
 
 /// Opens an archive for `job`. If it turns out damaged, the error says how badly.
 pub fn with_archive<T>(path: &Path, console: &Console, job: impl FnOnce(&Archive) -> Result<T>) -> Result<T> {
+    if let Some((remote, reader)) = files::open_remote(path, console)? {
+        let outcome = Archive::from_reader(reader).and_then(|archive| job(&archive));
+        return outcome.map_err(|error| explain(remote.explain(error), path));
+    }
     let archive = match files::spool(path, console)? {
         Some(copy) => Archive::from_reader(copy),
         None => Archive::from_reader(files::open_file(path, console)?),

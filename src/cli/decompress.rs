@@ -16,7 +16,7 @@ use super::{damage, files};
     after_help = "Examples:\n  plypack decompress games.pgn.plp\n  plypack decompress games.pgn.plp -c | grep -c '^.Event '"
 )]
 pub struct Decompress {
-    /// Archives [default: standard input]
+    /// Archives, or their addresses [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -24,9 +24,26 @@ pub struct Decompress {
 }
 
 pub fn restore(archive: &PathBuf, out: &mut dyn Write, console: &Console) -> Result<Summary> {
+    if let Some((remote, reader)) = files::open_remote(archive, console)? {
+        return crate::decompress(console.progress(Some(remote.length())).wrap_read(reader), out, console.threads)
+            .map_err(|error| damage::explain(remote.explain(error), archive));
+    }
     let bar = files::progress(std::slice::from_ref(archive), console)?;
     crate::decompress(bar.wrap_read(files::open(archive, console)?), out, console.threads)
         .map_err(|error| damage::explain(error, archive))
+}
+
+/// What comes from an address goes to the current folder.
+fn usual_output(archive: &Path) -> Result<PathBuf> {
+    let last_part =
+        files::address(archive).and_then(|address| Path::new(address.split(['?', '#']).next()?).file_name());
+    let name = last_part.map_or(archive, Path::new);
+    if name.extension().is_some_and(|extension| extension == "plp") {
+        return Ok(name.with_extension(""));
+    } else if last_part.is_none() {
+        crate::Archive::open(archive)?;
+    }
+    Err(Error::Refused("the name does not end in .plp; name the output with -o, or use -c".to_owned()).in_file(archive))
 }
 
 impl Decompress {
@@ -34,15 +51,7 @@ impl Decompress {
         Self { files, destination: Destination::stdout() }
     }
     pub fn run(self, console: &Console) -> Result<()> {
-        let usual = |file: &Path| match file.extension() {
-            Some(extension) if extension == "plp" => Ok(file.with_extension("")),
-            _ => {
-                crate::Archive::open(file)?;
-                Err(Error::Refused("the name does not end in .plp; name the output with -o, or use -c".to_owned())
-                    .in_file(file))
-            }
-        };
-        self.destination.each(&self.files, usual, |archives, output| {
+        self.destination.each(&self.files, usual_output, |archives, output| {
             let summaries: Vec<_> = output::write(output, Content::Text, self.destination.force, archives, |out| {
                 archives.iter().map(|archive| restore(archive, out, console)).collect()
             })?;

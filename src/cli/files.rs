@@ -1,10 +1,11 @@
-//! Inputs: files, pipes and archives.
+//! Inputs: files, pipes and addresses.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use crate::{ArchiveFile, Attributes, Error, Input, Result};
+use crate::archive::WarningKind;
+use crate::{ArchiveFile, Attributes, Error, Input, RangeReader, RemoteFile, Result, Warning};
 use indicatif::ProgressBar;
 use same_file::Handle;
 
@@ -12,6 +13,21 @@ use super::console::Console;
 
 pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
+}
+
+pub fn address(path: &Path) -> Option<&str> {
+    let (scheme, _) = path.to_str()?.split_once("://")?;
+    path.to_str().filter(|_| ["http", "https"].iter().any(|known| scheme.eq_ignore_ascii_case(known)))
+}
+
+/// `None` if `path` is no address.
+pub fn open_remote(path: &Path, console: &Console) -> Result<Option<(RemoteFile, RangeReader<'static>)>> {
+    let Some(remote) = address(path).map(RemoteFile::open).transpose()? else { return Ok(None) };
+    let reader = remote.reader().map_err(|error| error.in_file(path))?;
+    if reader.interrupted() {
+        console.warn(Warning::about(path, WarningKind::UnfinishedAppend));
+    }
+    Ok(Some((remote, reader)))
 }
 
 /// The name of an input, for messages.

@@ -18,7 +18,7 @@ const LISTED_TAGS: usize = 8;
 #[derive(Args)]
 #[command(after_help = "Example:\n  plypack info games.pgn.plp --json")]
 pub struct Info {
-    /// The archive
+    /// The archive, or its address
     #[arg(default_value = "-", hide_default_value = true)]
     archive: PathBuf,
     /// Print one JSON object

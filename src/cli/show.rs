@@ -15,7 +15,7 @@ use super::{browse, damage, output};
     after_help = "Examples:\n  plypack show games.plp --game last -i\n  plypack show games.plp --game 3 --ply 20 --svg board.svg"
 )]
 pub struct Show {
-    /// The archive
+    /// The archive, or its address
     #[arg(default_value = "-", hide_default_value = true)]
     archive: PathBuf,
     /// The game's number, from 1, or last. An archive of one game needs none

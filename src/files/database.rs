@@ -136,7 +136,7 @@ fn head_of(input: &mut impl Read) -> io::Result<Vec<u8>> {
 }
 
 /// Also one whose start is damaged, as long as it is no text.
-fn is_archive(head: &[u8]) -> bool {
+pub(super) fn is_archive(head: &[u8]) -> bool {
     MAGIC.iter().zip(head).filter(|(one, other)| one == other).count() >= MAGIC.len() - 1
         || head.iter().all(|&byte| byte == 0)
 }

@@ -9,6 +9,8 @@ mod follow;
 mod index;
 mod lock;
 mod output;
+#[cfg(feature = "http")]
+mod remote;
 mod sidecar;
 mod tail;
 #[cfg(test)]
@@ -28,6 +30,8 @@ pub use follow::Follower;
 pub use index::build_index;
 pub(crate) use lock::try_open;
 pub use output::OutputFile;
+#[cfg(feature = "http")]
+pub use remote::RemoteFile;
 #[cfg(test)]
 pub(crate) use sidecar::sidecar;
 

@@ -8,6 +8,7 @@ mod corpus;
 mod database;
 mod filters;
 mod frozen;
+mod http;
 mod manual;
 mod mishaps;
 mod odd_pgn;

@@ -1,0 +1,138 @@
+//! Archives at an address, against a server on loopback.
+#![cfg(feature = "cli")]
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::{TcpListener, TcpStream};
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
+
+use crate::common::{Folder, Ran, sample};
+
+struct Request {
+    /// From 0.
+    number: usize,
+    path: String,
+    range: Option<Range<usize>>,
+}
+
+fn response(status: &str, headers: &str, body: &[u8]) -> Vec<u8> {
+    let head = format!("HTTP/1.1 {status}\r\n{headers}Content-Length: {}\r\nConnection: close\r\n\r\n", body.len());
+    [head.as_bytes(), body].concat()
+}
+
+impl Request {
+    fn read(number: usize, stream: &TcpStream) -> Self {
+        let lines = BufReader::new(stream).lines().map(|line| line.unwrap().to_lowercase());
+        let lines: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+        let range = lines.iter().find_map(|line| line.strip_prefix("range: bytes=")?.split_once('-'));
+        let range = range.map(|(first, last)| first.parse().unwrap()..last.parse::<usize>().unwrap() + 1);
+        Self { number, path: lines[0].split(' ').nth(1).unwrap().to_owned(), range }
+    }
+
+    /// What a server with ranges answers.
+    fn answer(&self, file: &[u8], headers: &str) -> Vec<u8> {
+        let Range { start, end } = self.range.clone().unwrap();
+        let end = end.min(file.len());
+        let headers = format!("{headers}Content-Range: bytes {start}-{}/{}\r\n", end - 1, file.len());
+        response("206 Partial Content", &headers, &file[start..end])
+    }
+}
+
+/// Runs the command, with `@` for the address of a server. Also gives the size of each response.
+fn run(folder: &Folder, arguments: &str, serve: impl Fn(&Request) -> Vec<u8> + Send + 'static) -> (Ran, Vec<usize>) {
+    let (listener, sizes) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::new(Mutex::new(Vec::new())));
+    let (address, log) = (format!("http://{}/games.pgn.plp", listener.local_addr().unwrap()), Arc::clone(&sizes));
+    std::thread::spawn(move || {
+        for (number, mut stream) in listener.incoming().flatten().enumerate() {
+            let bytes = serve(&Request::read(number, &stream));
+            log.lock().unwrap().push(bytes.len());
+            _ = stream.write_all(&bytes);
+        }
+    });
+    let ran = folder.run(&arguments.replace('@', &address));
+    (ran, sizes.lock().unwrap().clone())
+}
+
+/// With `a.plp` of five blocks.
+fn folder() -> (Folder, Arc<[u8]>) {
+    let folder = Folder::new();
+    folder.write("a.pgn", sample().repeat(24));
+    folder.ok("compress a.pgn --level fast -o a.plp");
+    let archive = folder.read("a.plp").into();
+    (folder, archive)
+}
+
+#[test]
+fn each_command_answers_as_for_the_file() {
+    let (folder, archive) = folder();
+    for command in ["cat @ --where WhiteElo>=2000 --count", "tree @ --json", "info @ --json", "decompress @ -c"] {
+        let expected = folder.ok(&command.replace('@', "a.plp")).out;
+        for kind in ["ranges", "no ranges", "redirect", "drops"] {
+            let archive = Arc::clone(&archive);
+            let (ran, _) = run(&folder, command, move |request| match kind {
+                "no ranges" => response("200 OK", "", &archive),
+                "redirect" if request.path != "/moved" => response("302 Found", "Location: /moved\r\n", b""),
+                "drops" if request.number % 2 == 1 => {
+                    request.answer(&archive, "").split_last_chunk::<1>().unwrap().0.to_vec()
+                }
+                _ => request.answer(&archive, ""),
+            });
+            assert!(ran.ends(0, "").out == expected, "{command} with {kind}");
+        }
+    }
+    run(&folder, "decompress @", move |request| request.answer(&archive, "")).0.ends(0, "");
+    assert!(folder.read("games.pgn") == folder.read("a.pgn"));
+}
+
+#[test]
+fn one_game_takes_few_requests_and_one_block() {
+    let (folder, archive) = folder();
+    for command in ["cat @ --games 1", "cat @ --games 2500", "show @ --game 2500 --fen", "show @ --game last --fen"] {
+        let served = Arc::clone(&archive);
+        let (ran, sizes) = run(&folder, command, move |request| request.answer(&served, ""));
+        assert_eq!(ran.ends(0, "").out, folder.ok(&command.replace('@', "a.plp")).out);
+        assert!(sizes.len() <= 6 && sizes.iter().sum::<usize>() < archive.len() / 4 + 25_000, "{command}: {sizes:?}");
+    }
+}
+
+#[test]
+fn a_fault_of_the_server_is_not_called_damage() {
+    let (folder, archive) = folder();
+    // Of the same length, with another middle and another end.
+    let mut other = archive.to_vec();
+    other[1000..].iter_mut().for_each(|byte| *byte ^= 1);
+    let other: Arc<[u8]> = other.into();
+    for (kind, words) in [
+        ("missing", "404"),
+        ("silent", "connection was lost"),
+        ("cut", "connection was lost"),
+        ("cut without a length", "connection was lost"),
+        ("new tag", "changed on the server"),
+        ("new length", "changed on the server"),
+        ("new bytes", "changed on the server"),
+    ] {
+        for command in ["cat @ --games 2500", "decompress @ -o out.pgn"] {
+            let (archive, other) = (Arc::clone(&archive), Arc::clone(&other));
+            let (ran, _) = run(&folder, command, move |request| match (kind, request.number > 1) {
+                ("missing", _) => response("404 Not Found", "", b"no"),
+                ("silent", true) => Vec::new(),
+                ("cut", _) => response("200 OK", "", &archive)[..50_000].to_vec(),
+                ("cut without a length", _) => [b"HTTP/1.0 200 OK\r\n\r\n", &archive[..50_000]].concat(),
+                ("new tag", later) => request.answer(&archive, &format!("ETag: \"{later}\"\r\n")),
+                ("new length", true) => request.answer(&archive.repeat(2), ""),
+                ("new bytes", true) => request.answer(&other, ""),
+                _ => request.answer(&archive, ""),
+            });
+            assert!(!ran.ends(1, words).said.contains("damage") && !folder.path("out.pgn").exists(), "{kind}");
+        }
+    }
+}
+
+#[test]
+fn damage_and_a_foreign_file_are_named() {
+    let (folder, archive) = folder();
+    let mut damaged = archive.to_vec();
+    damaged[5000..5100].fill(0);
+    run(&folder, "cat @ --games 1", move |request| request.answer(&damaged, "")).0.ends(3, "damaged");
+    run(&folder, "info @", |_| response("200 OK", "", b"<html>Sign in</html>")).0.ends(3, "not a plypack archive");
+}
