@@ -48,6 +48,7 @@
 #![cfg_attr(not(test), warn(clippy::disallowed_types, clippy::disallowed_methods))]
 
 mod archive;
+#[cfg_attr(all(feature = "web", target_family = "wasm"), path = "best_models_loaded.rs")]
 mod best_models;
 mod bytes;
 #[cfg(feature = "cli")]
@@ -88,6 +89,9 @@ mod testing;
 #[allow(clippy::disallowed_types, clippy::disallowed_methods)]
 pub mod train;
 mod values;
+#[cfg(all(feature = "web", target_family = "wasm"))]
+#[doc(hidden)]
+pub mod web;
 
 pub use archive::{Archive, Diagnosis, FORMAT_VERSION, Info, Input, Loss, Options, Salvage, Sizes, Summary, Warning};
 pub use archive::{ArchiveRef, Compressor, Decompressor, PgnGames, RangeReader};

@@ -209,14 +209,14 @@ impl Condition {
     }
 
     /// Whether it looks at the tag called `name`.
-    pub(super) fn concerns(&self, name: &[u8]) -> bool {
+    pub(crate) fn concerns(&self, name: &[u8]) -> bool {
         let is = |tag: &str| name.eq_ignore_ascii_case(tag.as_bytes());
         is(self.operand.tag().unwrap_or(&self.tag))
             || self.tag.eq_ignore_ascii_case("player") && (is("White") || is("Black"))
     }
 
     /// How much of a game it takes.
-    pub(super) fn depth(&self) -> Depth {
+    pub(crate) fn depth(&self) -> Depth {
         match self.operand {
             _ if self.concerns(FINAL_POSITION_TAG.as_bytes()) => Depth::Mainline,
             Operand::Result(_) | Operand::Plies(_) => Depth::Shapes,

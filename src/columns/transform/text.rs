@@ -5,6 +5,7 @@ use std::io::Write;
 use ppmd_rust::Ppmd7Encoder;
 
 use crate::Result;
+use crate::bytes::zstd;
 use crate::columns::v1::text_stream::{PPMD, PPMD_ORDER, STORED, ZSTD, labelled, ppmd_memory};
 
 /// The methods that an encoder tries.
@@ -14,7 +15,6 @@ pub(crate) enum TextMethods {
     ZstdAndPpmd,
 }
 
-const ZSTD_LEVEL: i32 = 3;
 /// Text that zstd leaves at this percentage or more is noise, and text at this or less is mere
 /// repetition. PPMd would be slow on the first and no better on either.
 const NOISE_PERCENT: usize = 75;
@@ -25,7 +25,7 @@ pub(crate) fn pack(text: &[u8], methods: TextMethods) -> Result<Vec<u8>> {
     if text.is_empty() {
         return Ok(Vec::new());
     }
-    let mut best = (ZSTD, zstd::bulk::compress(text, ZSTD_LEVEL)?);
+    let mut best = (ZSTD, zstd::compress(text)?);
     let percent = best.1.len() * 100 / text.len();
     if methods == TextMethods::ZstdAndPpmd
         && (text.len() < 1 << 16 || (REPETITION_PERCENT..NOISE_PERCENT).contains(&percent))

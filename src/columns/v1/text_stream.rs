@@ -4,7 +4,7 @@ use std::io::Read;
 
 use ppmd_rust::Ppmd7Decoder;
 
-use crate::bytes::wire;
+use crate::bytes::{wire, zstd};
 use crate::game::Span;
 
 pub(crate) const STORED: u8 = 0;
@@ -32,7 +32,7 @@ pub(crate) fn unpack(packed: &[u8], limit: usize) -> Option<Vec<u8>> {
     let length = usize::try_from(wire::take(&mut data)?).ok().filter(|&length| length <= limit)?;
     let text = match method {
         STORED => data.to_vec(),
-        ZSTD => zstd::bulk::decompress(data, length).ok()?,
+        ZSTD => zstd::decompress(data, length)?,
         PPMD => {
             let mut text = vec![0; length];
             Ppmd7Decoder::new(data, PPMD_ORDER, ppmd_memory(text.len())).ok()?.read_exact(&mut text).ok()?;

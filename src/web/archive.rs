@@ -1,0 +1,78 @@
+//! An archive for a caller that cannot wait for its bytes.
+
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::{Arc, Mutex};
+
+use super::Search;
+use super::chunks::Chunks;
+use crate::archive::WarningKind;
+use crate::parallel::locked;
+use crate::{Archive, Encoding, Error, Query, RangeReader, Result, Warning};
+
+/// After an error, the caller asks what is [`missing`](Self::missing), supplies that, and tries
+/// again. Every step reads its one block before it decodes, so nothing is done twice.
+pub struct PartialArchive {
+    chunks: Arc<Mutex<Chunks>>,
+    archive: Option<Rc<Archive>>,
+}
+
+impl PartialArchive {
+    /// For a file of so many bytes.
+    pub fn new(length: u64) -> Self {
+        Self { chunks: Arc::new(Mutex::new(Chunks { length, ..Chunks::default() })), archive: None }
+    }
+
+    /// The bytes for lack of which the last step failed.
+    pub fn missing(&self) -> Option<Range<u64>> {
+        locked(&self.chunks).missing.take()
+    }
+
+    /// Takes bytes that were missing.
+    pub fn supply(&self, start: u64, bytes: &[u8]) {
+        locked(&self.chunks).insert(start, bytes);
+    }
+
+    /// Forgets the bytes, once a step is done.
+    pub fn release(&self) {
+        locked(&self.chunks).present.clear();
+    }
+
+    /// Reads the indices, and gives what a user should be told.
+    ///
+    /// # Errors
+    /// As for [`Archive::from_reader`].
+    pub fn open(&mut self) -> Result<Option<Warning>> {
+        let (chunks, length) = (Arc::clone(&self.chunks), locked(&self.chunks).length);
+        let reader = RangeReader::new(length, move |range| locked(&chunks).read(range))?;
+        let warning = reader.interrupted().then(|| Warning::new(WarningKind::UnfinishedAppend));
+        self.archive = Some(Rc::new(Archive::from_reader(reader)?));
+        Ok(warning)
+    }
+
+    fn archive(&self) -> Result<&Rc<Archive>> {
+        self.archive.as_ref().ok_or(Error::NotAnArchive)
+    }
+
+    /// How many games each block holds.
+    pub fn games_by_block(&self) -> Vec<u64> {
+        self.archive.iter().flat_map(|archive| archive.games_by_block()).collect()
+    }
+
+    /// The exact text of a block.
+    ///
+    /// # Errors
+    /// As for [`decompress`](crate::decompress).
+    pub fn text(&self, block: usize) -> Result<Vec<u8>> {
+        let archive = self.archive()?;
+        if block < archive.blocks() { Ok(archive.block(block)?.text()?.0) } else { Ok(Vec::new()) }
+    }
+
+    /// Starts a search.
+    ///
+    /// # Errors
+    /// [`Error::NotAnArchive`] before it is open.
+    pub fn search(&self, query: Query, encoding: Encoding) -> Result<Search> {
+        Ok(Search::new(Rc::clone(self.archive()?), query, encoding))
+    }
+}
