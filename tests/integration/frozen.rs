@@ -1,4 +1,4 @@
-//! What format 1 wrote must open in every later version. The files in `tests/frozen` are never made
+//! What a release wrote must open in every later version. The files in `tests/frozen` are never made
 //! anew: a new format adds files beside them.
 
 use std::fs;
@@ -18,7 +18,7 @@ fn rows(name: &str) -> Vec<(String, String)> {
         .map(|line| line.split_once("  ").unwrap())
         .map(|(key, value)| (key.into(), value.into()))
         .collect();
-    assert!(rows.len() > 2);
+    assert!(rows.len() > 1);
     rows
 }
 
@@ -38,12 +38,14 @@ fn sha256(bytes: &[u8]) -> String {
 
 #[test]
 fn an_archive_for_each_feature() {
-    let rows = rows("1/text.sha256");
-    assert_eq!(rows.len() + 1, fs::read_dir(frozen("1")).unwrap().count());
-    for (digest, name) in rows {
-        let mut text = Vec::new();
-        plypack::decompress(fs::File::open(frozen("1").join(&name)).unwrap(), &mut text, 1).expect(&name);
-        assert_eq!(sha256(&text), digest, "{name}");
+    for format in ["1", "2"] {
+        let rows = rows(&format!("{format}/text.sha256"));
+        assert_eq!(rows.len() + 1, fs::read_dir(frozen(format)).unwrap().count());
+        for (digest, name) in rows {
+            let mut text = Vec::new();
+            plypack::decompress(fs::File::open(frozen(format).join(&name)).unwrap(), &mut text, 1).expect(&name);
+            assert_eq!(sha256(&text), digest, "{format}/{name}");
+        }
     }
 }
 
@@ -110,7 +112,7 @@ fn journal() {
 /// No archive uses every number of a model, so the files themselves are pinned too.
 #[test]
 fn models() {
-    for (digest, path) in rows("1-models.sha256") {
+    for (digest, path) in [rows("1-models.sha256"), rows("2-models.sha256")].concat() {
         assert_eq!(sha256(&fs::read(frozen("../..").join(&path)).unwrap()), digest, "{path}");
     }
 }
