@@ -1,0 +1,25 @@
+// `node cargo.js TARGET ARGUMENTS…` runs cargo for a target. If the installed Rust lacks that target and
+// micromamba is there, conda-forge's Rust is installed into the project's `target` folder and used instead.
+
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+const CONDA_RUST = "1.96.0";
+
+const [target, ...rest] = process.argv.slice(2);
+const env = { ...process.env };
+const library = spawnSync("rustc", ["--print", "target-libdir", "--target", target], { encoding: "utf8" });
+if (!existsSync(library.stdout?.trim() ?? "")) {
+  const prefix = join(import.meta.dirname, "../../target/toolchains", target);
+  const packages = [`rust=${CONDA_RUST}`, `rust-std-${target}=${CONDA_RUST}`];
+  const install = ["create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge", ...packages];
+  const isThere = existsSync(join(prefix, "lib/rustlib", target));
+  if (!isThere && spawnSync("micromamba", install, { stdio: "inherit" }).status !== 0) {
+    console.error(`Rust cannot build for ${target} yet. Run: rustup target add ${target}`);
+    process.exit(1);
+  }
+  env.PATH = join(prefix, "bin") + delimiter + env.PATH;
+}
+const [command, ...flags] = rest;
+process.exit(spawnSync("cargo", [command, "--target", target, ...flags], { env, stdio: "inherit" }).status ?? 1);

@@ -1,0 +1,49 @@
+// Loads the WebAssembly module on first use, and the models of the best level when they are missed.
+
+import init, { Failure, loadModels, modelsWereMissed } from "../generated/binding.js";
+import { type ErrorKind, PlypackError } from "./error.js";
+import { download } from "./http.js";
+
+/** Node's files. Asking for them like this keeps bundlers for the browser from looking for them. */
+export function nodeFiles(): typeof import("node:fs") {
+  return process.getBuiltinModule("node:fs");
+}
+
+async function read(url: URL): Promise<Uint8Array> {
+  return url.protocol === "file:" ? nodeFiles().promises.readFile(url) : download(url);
+}
+
+/** Runs `load` once, or again after it has failed. */
+function once(load: () => Promise<unknown>): () => Promise<unknown> {
+  let loading: Promise<unknown> | undefined;
+  return () =>
+    (loading ??= load().catch((error: unknown) => {
+      loading = undefined;
+      throw translated(error);
+    }));
+}
+
+const module = once(async () => init({ module_or_path: await read(new URL("plypack.wasm", import.meta.url)) }));
+const models = once(async () => {
+  loadModels(await read(new URL("best.bin", import.meta.url)));
+});
+
+function translated(error: unknown): unknown {
+  if (!(error instanceof Failure)) return error;
+  const ours = new PlypackError(error.kind as ErrorKind, error.message);
+  error.free();
+  return ours;
+}
+
+/** Runs `work`, which calls the module. */
+export async function call<T>(work: () => T): Promise<T> {
+  await module();
+  try {
+    return work();
+  } catch (error) {
+    const ours = translated(error);
+    if (!modelsWereMissed()) throw ours;
+  }
+  await models();
+  return call(work);
+}
