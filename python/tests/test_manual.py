@@ -16,6 +16,12 @@ def run(page):
     return names
 
 
+def test_the_readme(folder):
+    plypack.compress("data/sample.pgn", "games.plp")
+    names = run("README.md")
+    assert names["arrays"]["board"].shape == (sum(len(game.moves) for game in names["db"]), 64)
+
+
 def test_the_jobs(folder, local_ray):
     names = run("docs/python.md")
     games = list(names["db"])
