@@ -57,7 +57,7 @@ async function saved(page, button) {
 }
 
 test("an address opens at a game, which the keyboard plays through", async (t) => {
-  const [page, game] = [await visit(t, "?url=games.plp&game=2"), await (await open(files["games.plp"])).game(2)];
+  const [page, game] = [await visit(t, "?url=games.plp&game=5"), await (await open(files["games.plp"])).game(5)];
   await shows(page, "#bottom", game.tags.White);
   await page.keyboard.press("End");
   assert.equal(await fen(page), game.fen);

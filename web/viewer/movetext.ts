@@ -18,7 +18,7 @@ export interface GameNode {
 /** The usual signs of the numeric annotation glyphs. */
 const GLYPHS: Record<number, string> = {
   ...{ 1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!", 7: "□", 10: "=", 13: "∞" },
-  ...{ 14: "⩲", 15: "⩱", 16: "±", 17: "∓", 18: "+−", 19: "−+" },
+  ...{ 14: "+=", 15: "=+", 16: "±", 17: "∓", 18: "+−", 19: "−+" },
 };
 
 /** Fills `into`, and gives the start. */
