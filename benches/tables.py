@@ -11,10 +11,9 @@ import timeit
 from functools import partial
 from pathlib import Path
 
+import plypack
 import pyarrow as pa
 import rust_pgn_reader_python_binding as peer
-
-import plypack
 
 FIELDS = ["board", "from_square", "to_square", "clock"]
 RUNS = 7

@@ -11,6 +11,7 @@ import pyarrow
 import pytest
 from conftest import SAMPLE
 
+# The drop is of a knight, since python-chess and shakmaty differ on whether a dropped pawn resets the halfmove clock.
 ODD = """[Date "2024.02.29"]
 [Site "?"]
 [TimeControl "60+2"]
@@ -26,7 +27,7 @@ ODD = """[Date "2024.02.29"]
 
 [Variant "Crazyhouse"]
 
-1. e4 d5 2. exd5 Qxd5 3. @e4 *
+1. Nc3 d5 2. Ne4 dxe4 3. e3 N@f3+ *
 
 """
 PLY_FIELDS = "game,ply,move,san,to_square,fen,board,turn,castling,en_passant,clock,centipawns,mate".split(",")
@@ -92,7 +93,7 @@ def test_what_is_unknown_is_null(folder):
     }
     [batch] = db.plies(["spent", "from_square", "date"]).to_numpy()
     numpy.testing.assert_array_equal(batch["spent"][:5], [numpy.nan, numpy.nan, 6.5, 1, numpy.nan])
-    assert batch["from_square"].tolist()[-2:] == [chess.D8, None] and numpy.isnat(batch["date"][-1])
+    assert batch["from_square"].tolist()[-2:] == [chess.E2, None] and numpy.isnat(batch["date"][-1])
     assert pyarrow.table(db.select("plies>999").games()).schema == pyarrow.table(db.games()).schema
 
 
