@@ -69,6 +69,7 @@ pub(crate) fn pack(chunks: Vec<Chunk>, settings: Settings, check: bool) -> Resul
         while reader.offset < SAMPLE_BYTES && reader.next().is_some() {}
     }
     let mut findings = Vec::with_capacity(chunks.len());
+    let fitter = fitter.for_part(shares.len());
     // A few shares at a time, since games take far more memory than their text.
     for shares in shares.chunks(2 * parallel::helpers()) {
         let read_share = |share: &&[Chunk]| {

@@ -25,6 +25,8 @@ pub(crate) struct Fitter {
     /// The latest first.
     recent: Vec<Style>,
     credit: usize,
+    /// Whether it may search without credit, until a search finds little.
+    on_trust: bool,
     scratch: Vec<u8>,
     /// Whether the last game fitted a style that pgn-reader knows, so that the next may too.
     pub(super) expects_regular: bool,
@@ -36,6 +38,7 @@ impl Default for Fitter {
             writer: Writer::default(),
             recent: vec![Style::default()],
             credit: STARTING_CREDIT * EARNING_DIVISOR,
+            on_trust: false,
             scratch: Vec::new(),
             expects_regular: true,
         }
@@ -58,6 +61,11 @@ impl<'a> Actual<'a> {
 }
 
 impl Fitter {
+    /// A copy for one of so many parts of a text, which divide its credit.
+    pub(crate) fn for_part(&self, parts: usize) -> Self {
+        Self { credit: self.credit / parts.max(1), on_trust: parts > 1, ..self.clone() }
+    }
+
     /// If `text` starts with the game in the latest style: that layout, and the game's length.
     pub(crate) fn exact(&mut self, game: &Game, text: &[u8]) -> Option<(Layout, usize)> {
         let layout = Layout { style: self.recent[0], patches: Vec::new() };
@@ -152,7 +160,7 @@ impl Fitter {
         }
         self.credit += actual.ends.len();
         let price = (actual.ends.len() + actual.ends.last().map_or(0, |&end| end as usize / 64) + 50) * EARNING_DIVISOR;
-        if best.1 == 0 || price > self.credit.min(STARTING_CREDIT * EARNING_DIVISOR) {
+        if best.1 == 0 || price > STARTING_CREDIT * EARNING_DIVISOR || price > self.credit && !self.on_trust {
             return best;
         }
         let (first_cost, changes) = (best.1, changes(line_widths(game, actual)));
@@ -165,7 +173,7 @@ impl Fitter {
             best = if afresh.1 < best.1 { afresh } else { best };
         }
         if first_cost - best.1 < WORTHWHILE_SAVING && best.1 > 0 {
-            self.credit -= price;
+            (self.credit, self.on_trust) = (self.credit.saturating_sub(price), false);
         }
         best
     }
