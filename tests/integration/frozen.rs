@@ -150,3 +150,37 @@ fn format_1_is_appended_to_searched_and_repacked() {
         }
     }
 }
+
+/// A copy of `2-beside`: an archive with its index, and the file that was followed into it with the follower's note.
+fn beside() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for entry in fs::read_dir(frozen("2-beside")).unwrap().map(Result::unwrap) {
+        fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn a_follower_goes_on_from_a_note_of_format_2() {
+    let folder = beside();
+    let [archive, file] = ["match.plp", "match.pgn"].map(|name| folder.path().join(name));
+    let text = [fs::read(&file).unwrap(), b"[Event \"New\"]\n\n1. h4 a5 *\n\n".to_vec()].concat();
+    fs::write(&file, &text).unwrap();
+    let mut follower = plypack::Follower::open(&archive, &file, &Default::default(), &Default::default()).unwrap();
+    assert_eq!(follower.poll().unwrap().map(|added| added.games), Some(1));
+    let mut restored = Vec::new();
+    plypack::decompress(fs::File::open(archive).unwrap(), &mut restored, 1).unwrap();
+    assert!(restored == text);
+}
+
+#[test]
+fn an_index_of_format_2_changes_no_answer() {
+    let folder = beside();
+    let [indexed, text] =
+        ["match.plp", "match.pgn"].map(|name| plypack::Database::default().path(folder.path().join(name)));
+    for moves in ["", "e4", "d4"] {
+        let position = moves.parse::<plypack::MovesPattern>().unwrap().position();
+        let [found, expected] = [&indexed, &text].map(|source| source.tree(&Default::default(), &position).unwrap());
+        assert!(found == expected && found.games > 0, "{moves}");
+    }
+}

@@ -8,6 +8,7 @@ mod corpus;
 mod database;
 mod filters;
 mod frozen;
+mod frozen_answers;
 mod http;
 mod manual;
 mod mishaps;
