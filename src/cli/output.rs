@@ -116,6 +116,9 @@ pub fn write<T>(
         let out = File::options().write(true).open(path).map_err(|error| Error::from(error).in_file(path))?;
         return job(&mut Named { out, name, may_stop: false });
     }
+    if content == Content::Archive {
+        crate::files::refuse_pgn_name(path)?;
+    }
     let date = match inputs {
         [input] if !matches!(content, Content::Picture | Content::Selection) && input.is_file() => {
             input.metadata().and_then(|found| found.modified()).ok()

@@ -2,13 +2,13 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::archive_file::Extent;
 use super::cancel::Cancellable;
 use super::sidecar::trailer_before;
 use super::tail::Tail;
-use super::{Attributes, Cancel, lock};
+use super::{Attributes, Cancel, lock, refuse_pgn_name, sync};
 use crate::archive::{Settings, WarningKind, read_block, read_indices, text_bytes_at, write_member};
 use crate::values::duplicates::{self, Seen, Signature};
 use crate::{ArchiveRef, Error, Found, Input, Options, Query, Result, Summary, Warning};
@@ -81,9 +81,7 @@ impl Contents {
 /// An archive that is locked for writing, and ends soundly.
 pub(crate) struct Appender<'c> {
     file: File,
-    created: Option<PathBuf>,
-    /// With any zeros after the last index.
-    length: u64,
+    tail: Tail,
     warnings: Vec<Warning>,
     pub(crate) contents: &'c mut Contents,
 }
@@ -91,19 +89,23 @@ pub(crate) struct Appender<'c> {
 impl<'c> Appender<'c> {
     /// Cuts off what an interrupted append left, and brings `contents` up to date.
     pub(crate) fn open(path: &Path, attributes: Attributes, contents: &'c mut Contents) -> Result<Self> {
+        if !path.metadata().is_ok_and(|found| found.len() > 0) {
+            refuse_pgn_name(path)?;
+        }
         let (mut file, is_new) = lock::open(path, attributes)?;
         let extent = Extent::of(&mut file, path)?;
         contents.update(&mut file, extent.finished)?;
         if extent.finished < extent.length {
             file.set_len(extent.finished)?;
-            file.sync_all()?;
+            sync::all(&file)?;
         }
         extent.sidecars.remove();
         let padding = Some(extent.finished - contents.end).filter(|&bytes| bytes > 0);
         let padding = padding.map(|bytes| Warning::about(path, WarningKind::Padding(bytes)));
         let warnings = extent.warning(path).into_iter().chain(padding).collect();
         let created = (is_new && extent.length == 0).then(|| path.canonicalize()).transpose()?;
-        Ok(Self { file, created, length: extent.finished, warnings, contents })
+        let tail = Tail::new(file.try_clone()?, path.to_owned(), created, contents.end, extent.finished);
+        Ok(Self { file, tail, warnings, contents })
     }
 
     /// The text of a block, by its place among all.
@@ -149,8 +151,7 @@ impl<'c> Appender<'c> {
                 Ok(())
             })?;
         }
-        let tail = Tail::new(self.file, self.created, self.contents.end, self.length);
-        let mut tail = cancel.watch(|| Ok(tail))?;
+        let mut tail = cancel.watch(|| Ok(self.tail))?;
         let written = write_member(inputs, &mut tail, options, self.contents.settings, seen);
         let mut summary = tail.step(|tail| tail.is_some().then_some(written))??;
         if has_games && summary.duplicates > 0 && summary.pgn_bytes == 0 {

@@ -1,7 +1,6 @@
 //! What a new file takes over from the files that it is made of.
 
 use std::fs::{File, Metadata};
-use std::io;
 use std::time::SystemTime;
 
 /// The mode, group and date for a new file. The default leaves them to the system, and only Unix
@@ -40,9 +39,9 @@ impl Attributes {
         Self { modified: Some(time), ..self }
     }
 
-    /// Sets the date, once the file has been written.
-    pub(super) fn set_date(self, file: &File) -> io::Result<()> {
-        self.modified.map_or(Ok(()), |time| file.set_modified(time))
+    /// Sets the date, once the file has been written. Some file systems keep none, and the file is as good without.
+    pub(super) fn set_date(self, file: &File) {
+        let _ = self.modified.map(|time| file.set_modified(time));
     }
 }
 

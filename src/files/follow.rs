@@ -166,7 +166,7 @@ impl Follower {
             add_trailer(&mut note, 0);
             self.progress.rewind()?;
             self.progress.write_all(&note)?;
-            self.progress.sync_data()?;
+            super::sync::data(&self.progress)?;
             archive.append(std::iter::once(Ok(Input::new(finished).named(&self.path))), &self.options, &self.cancel)
         };
         let summary = add().map_err(|error| error.in_file(&self.archive))?;

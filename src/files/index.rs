@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Attributes, Cancel, OutputFile};
+use super::{Attributes, Cancel, OutputFile, refuse_link};
 use crate::archive::cache;
 use crate::query::index::part_for;
-use crate::{Archive, Result, parallel};
+use crate::{Archive, Error, Result, parallel};
 
 pub(super) fn path_for(archive: &Path) -> PathBuf {
     archive.with_added_extension("index")
@@ -16,7 +16,8 @@ pub(super) fn path_for(archive: &Path) -> PathBuf {
 /// are done, and of how many. 0 threads is one for each core.
 ///
 /// # Errors
-/// As for [`Archive::open`], [`Archive::count`] and [`OutputFile::create`].
+/// As for [`Archive::open`], [`Archive::count`] and [`OutputFile::create`], and [`Error::Refused`] if a link or
+/// an archive has the index's name.
 pub fn build_index(
     archive: impl AsRef<Path>,
     threads: usize,
@@ -25,7 +26,11 @@ pub fn build_index(
 ) -> Result<PathBuf> {
     let (path, index) = (archive.as_ref(), path_for(archive.as_ref()));
     let archive = Archive::open(path)?;
-    let mut file = OutputFile::create(&index, true, Attributes::of(path.metadata()), cancel)
+    refuse_link(&index)?;
+    if Archive::open(&index).is_ok() {
+        return Err(Error::Refused("is an archive, and is not replaced by an index".to_owned()).in_file(&index));
+    }
+    let mut file = OutputFile::at(index.clone(), true, Attributes::of(path.metadata()), cancel)
         .map_err(|error| error.in_file(&index))?;
     let mut blocks = (0..archive.blocks()).filter(|&block| !archive.games_of(block).is_empty());
     let work = |block| {

@@ -6,10 +6,15 @@
 use std::fs::{File, OpenOptions};
 use std::io;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
-use same_file::Handle;
+use super::names::leads_to;
+use super::{Attributes, sync};
+use crate::{Error, Result};
 
-use super::{Attributes, sync_folder};
+/// How long a file that is to be replaced may stay locked, and how often it is tried meanwhile.
+const PATIENCE: Duration = Duration::from_secs(10);
+const PAUSE: Duration = Duration::from_millis(20);
 
 /// Opens or creates a file once no other writer has it. Also says whether it is new.
 pub(super) fn open(path: &Path, attributes: Attributes) -> io::Result<(File, bool)> {
@@ -22,7 +27,26 @@ pub(super) fn open(path: &Path, attributes: Attributes) -> io::Result<(File, boo
 
 /// Opens or creates a file. `None` if another writer has it.
 pub(crate) fn try_open(path: &Path, attributes: Attributes) -> io::Result<Option<File>> {
-    Ok(acquire(path, attributes, false)?.map(|(file, _)| file))
+    let Some((file, is_new)) = acquire(path, attributes, false)? else { return Ok(None) };
+    if is_new {
+        sync::name(&path.canonicalize()?)?;
+    }
+    Ok(Some(file))
+}
+
+/// Locks a file that is about to be replaced, so that no append goes on to a file that is gone. `None` if there is no
+/// file, or it cannot be opened or locked, in which case no append can have it either.
+pub(super) fn for_replacing(path: &Path) -> Result<Option<File>> {
+    let start = Instant::now();
+    while path.is_file() {
+        match exclusive(File::options().read(true).write(cfg!(windows)), path, false) {
+            Ok(Some(file)) if leads_to(path, &file)? => return Ok(Some(file)),
+            Ok(_) if start.elapsed() < PATIENCE => std::thread::sleep(PAUSE),
+            Ok(_) => return Err(Error::Refused("another program is writing to it, so it is not replaced".to_owned())),
+            Err(_) => break,
+        }
+    }
+    Ok(None)
 }
 
 fn acquire(path: &Path, attributes: Attributes, wait: bool) -> io::Result<Option<(File, bool)>> {
@@ -32,10 +56,11 @@ fn acquire(path: &Path, attributes: Attributes, wait: bool) -> io::Result<Option
             return Ok(None);
         };
         // Its last holder may have removed it.
-        if Handle::from_path(path).ok() == Some(Handle::from_file(file.try_clone()?)?) {
+        if !file.metadata()?.is_file() {
+            return Err(io::Error::other("this is not an ordinary file"));
+        } else if leads_to(path, &file)? {
             if is_new {
                 attributes.set_access(&file);
-                sync_folder(&path.canonicalize()?)?;
             }
             return Ok(Some((file, is_new)));
         }
@@ -61,7 +86,7 @@ fn exclusive(options: &mut OpenOptions, path: &Path, wait: bool) -> io::Result<O
     const ERROR_SHARING_VIOLATION: i32 = 32;
     match options.share_mode(FILE_SHARE_READ | FILE_SHARE_DELETE).open(path) {
         Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => {
-            std::thread::sleep(std::time::Duration::from_millis(if wait { 20 } else { 0 }));
+            std::thread::sleep(if wait { PAUSE } else { Duration::ZERO });
             Ok(None)
         }
         opened => opened.map(Some),

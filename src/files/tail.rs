@@ -8,6 +8,8 @@ use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
+use super::names::leads_to;
+use super::sync;
 use crate::archive::Pending;
 
 /// A frame at a multiple of this lies within one sector and one page, so it is written whole or not at all.
@@ -18,7 +20,8 @@ const MOST_ROOM_BYTES: u64 = 16 << 20;
 /// Dropped before [`Self::commit`], it leaves the file as it found it.
 pub(super) struct Tail {
     file: File,
-    /// The file's name, if it was made for this append.
+    /// The name that the user gave, and where that leads if the file was made for this append.
+    path: PathBuf,
     created: Option<PathBuf>,
     pending: Pending,
     /// Where the next byte goes.
@@ -31,9 +34,9 @@ pub(super) struct Tail {
 
 impl Tail {
     /// Writes from `start` on. Any bytes between there and `length` are zeros.
-    pub(super) fn new(file: File, created: Option<PathBuf>, start: u64, length: u64) -> Self {
+    pub(super) fn new(file: File, path: PathBuf, created: Option<PathBuf>, start: u64, length: u64) -> Self {
         let pending = Pending { start, offset: start };
-        Self { file, created, pending, end: start, length, first_length: length, committed: false }
+        Self { file, path, created, pending, end: start, length, first_length: length, committed: false }
     }
 
     pub(super) fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -44,18 +47,23 @@ impl Tail {
             self.pending.offset = (end + room).max(self.length).next_multiple_of(ALIGNMENT);
             self.length = self.pending.end();
             self.write_at(self.pending.offset, &self.pending.frame())?;
-            self.file.sync_data()?;
+            sync::data(&self.file)?;
         }
         let at = std::mem::replace(&mut self.end, end);
         self.write_at(at, bytes)
     }
 
     pub(super) fn commit(mut self) -> io::Result<()> {
-        self.file.sync_data()?;
+        sync::data(&self.file)?;
         self.check_length()?;
         self.file.set_len(self.end)?;
         self.length = self.end;
-        self.file.sync_all()?;
+        sync::all(&self.file)?;
+        self.created.as_deref().map_or(Ok(()), sync::name)?;
+        // `mv` and `rm` heed no lock.
+        if !leads_to(&self.path, &self.file)? {
+            return Err(io::Error::other("the archive was replaced or removed during the append, so nothing is added"));
+        }
         self.committed = true;
         Ok(())
     }
@@ -75,15 +83,18 @@ impl Tail {
 
     fn roll_back(&self) -> io::Result<()> {
         let length = self.file.metadata()?.len();
-        if length > self.length || length < self.first_length {
+        if length > self.length || length < self.first_length.min(self.length) {
             return Ok(());
         }
         if self.pending.offset > self.pending.start {
             self.file.set_len(self.pending.start)?;
             self.file.set_len(self.first_length)?;
-            self.file.sync_all()?;
         }
-        self.created.as_ref().map_or(Ok(()), fs::remove_file)
+        match &self.created {
+            Some(path) if leads_to(path, &self.file)? => fs::remove_file(path),
+            _ if self.pending.offset > self.pending.start => sync::all(&self.file),
+            _ => Ok(()),
+        }
     }
 }
 

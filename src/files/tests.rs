@@ -34,7 +34,7 @@ fn read(path: &Path) -> Result<Vec<u8>> {
 fn kill_while_adding(path: &Path, bytes: &[u8], random: &mut Random) {
     let file = File::options().write(true).open(path).unwrap();
     let length = file.metadata().unwrap().len();
-    let mut tail = Tail::new(file, None, length, length);
+    let mut tail = Tail::new(file, path.to_owned(), None, length, length);
     let written = &bytes[..random.below(bytes.len() + 1)];
     written.chunks(1 + random.below(200)).for_each(|part| tail.write_all(part).unwrap());
     let torn = fs::read(path).unwrap();

@@ -92,6 +92,11 @@ impl Journal {
         let mut contents = Contents::default();
         if fs::metadata(&archive).is_ok_and(|found| found.len() > 0) {
             Appender::open(&archive, Attributes::default(), &mut contents).map_err(|error| error.in_file(&archive))?;
+        } else {
+            files::refuse_pgn_name(&archive)?;
+        }
+        if options.path.is_none() {
+            files::refuse_link(&path)?;
         }
         let file = lock(&path, Attributes::of(fs::metadata(&archive))).map_err(|error| error.in_file(&path))?;
         let (cancel, recorder) = (options.cancel.clone(), fresh.clone());
@@ -200,7 +205,7 @@ impl Journal {
             text.extend(self.recorder.tags().iter().map(|(name, value)| format!("tag {name} {value}\n")));
         }
         let length = self.file.seek(SeekFrom::End(0))?;
-        if let Err(error) = self.file.write_all((text + line).as_bytes()).and_then(|()| self.file.sync_data()) {
+        if let Err(error) = self.file.write_all((text + line).as_bytes()).and_then(|()| files::sync::data(&self.file)) {
             self.file.set_len(length)?;
             return Err(Error::from(error).in_file(&self.path));
         }
@@ -234,7 +239,7 @@ impl Journal {
     fn start_afresh(&mut self) -> Result<()> {
         self.file.set_len(0)?;
         (self.recorder, self.begun) = (self.fresh.clone(), false);
-        Ok(self.file.sync_data()?)
+        Ok(files::sync::data(&self.file)?)
     }
 }
 

@@ -155,3 +155,87 @@ fn input_past_the_limits_comes_back_with_a_warning() {
         assert!(moves.text().starts_with("c2c4\n") && moves.text().ends_with("\nf2f4\n"));
     }
 }
+
+/// Runs the command under strace, which makes some of its system calls fail. `None` where strace is not installed.
+fn with_failing(folder: &Folder, calls: &str, command: &str) -> Option<crate::common::Ran> {
+    let is_installed = folder.shell("strace -o /dev/null true").code == Some(0);
+    assert!(is_installed || std::env::var_os("CI").is_none(), "strace is needed");
+    is_installed.then(|| folder.shell(&format!("strace -f -o /dev/null -e inject={calls} plypack {command}")))
+}
+
+#[test]
+fn a_file_system_without_syncs_or_dates_gets_its_output() {
+    for calls in
+        ["fsync,fdatasync:error=EOPNOTSUPP", "fsync,fdatasync:error=EINVAL", "utimensat,renameat2,linkat:error=EPERM"]
+    {
+        let folder = Folder::with("1. d4 *\n\n");
+        for command in
+            ["compress a.pgn -o b.plp", "append b.plp a.pgn", "record b.plp <<< 'e4 *'", "append c.plp b.plp"]
+        {
+            let Some(ran) = with_failing(&folder, calls, command) else { return };
+            ran.ends(0, "");
+        }
+        assert_eq!(folder.ok("cat c.plp --count").text(), "3\n", "{calls}");
+    }
+}
+
+#[test]
+fn an_append_whose_sync_fails_keeps_no_game() {
+    let folder = Folder::with("1. d4 *\n\n");
+    let padded = [folder.read("a.plp"), vec![0; 5000]].concat();
+    folder.write("a.plp", &padded);
+    for calls in ["fdatasync:error=EIO", "fdatasync:error=EIO:when=2", "fsync:error=EIO"] {
+        for archive in ["a.plp", "new.plp"] {
+            let Some(ran) = with_failing(&folder, calls, &format!("append {archive} a.pgn")) else { return };
+            ran.ends(1, "");
+            assert!(folder.read("a.plp") == padded && folder.names() == ["a.pgn", "a.plp"], "{calls}");
+        }
+    }
+}
+
+/// Starts `append a.plp`, and waits until it has the lock.
+fn waiting_append(folder: &Folder) -> std::process::Child {
+    let child = folder.command("append a.plp").stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    wait_until(|| std::fs::File::open(folder.path("a.plp")).unwrap().try_lock().is_err());
+    child
+}
+
+#[test]
+fn an_append_commits_only_to_the_file_that_was_named() {
+    let folder = Folder::with("1. d4 *\n\n");
+    let (before, mut append) = (folder.read("a.plp"), waiting_append(&folder));
+    folder.shell("ln a.plp old.plp; plypack compress a.plp -o b.plp; mv b.plp a.plp").ends(0, "");
+    append.stdin.take().unwrap().write_all(b"1. e4 *\n").unwrap();
+    let ended = append.wait_with_output().unwrap();
+    assert!(ended.status.code() == Some(1) && String::from_utf8_lossy(&ended.stderr).contains("replaced"));
+    assert!(folder.read("a.plp") == before && folder.read("old.plp") == before);
+}
+
+#[test]
+fn replacing_an_archive_waits_for_its_writer() {
+    let folder = Folder::with("1. d4 *\n\n");
+    let mut append = waiting_append(&folder);
+    let mut replace = folder.command("compress -qf a.pgn -o a.plp").spawn().unwrap();
+    std::thread::sleep(Duration::from_millis(300));
+    assert!(replace.try_wait().unwrap().is_none());
+    append.stdin.take().unwrap().write_all(b"1. e4 *\n").unwrap();
+    assert!(append.wait().unwrap().success() && replace.wait().unwrap().success());
+}
+
+#[test]
+fn only_a_link_that_was_named_is_written_through() {
+    let folder = Folder::with("1. d4 *\n");
+    let before = folder.read("a.plp");
+    folder.shell("ln -s a.plp a.plp.index; plypack index a.plp").ends(1, "is a link");
+    folder.shell("ln -s elsewhere a.plp.journal; echo e4 | plypack record a.plp").ends(1, "is a link");
+    assert!(folder.read("a.plp") == before && !folder.path("elsewhere").exists());
+}
+
+#[test]
+fn no_archive_is_called_pgn() {
+    let folder = Folder::with("1. d4 *\n");
+    for command in ["record new.pgn", "append new.PGN", "compress -o new.pgn"] {
+        folder.feed(command, "e4 *\n").ends(1, "ends in .plp");
+    }
+    assert_eq!(folder.names(), ["a.pgn", "a.plp"]);
+}

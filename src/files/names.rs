@@ -1,0 +1,51 @@
+//! What a file's name leads to, and which names may be written.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+
+use crate::{Error, Result};
+
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
+pub(super) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Where a chain of symbolic links ends, whether or not a file is there.
+pub(super) fn target_of(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        if !path.is_symlink() {
+            return Ok(path);
+        }
+        path = folder_of(&path).join(path.read_link()?);
+    }
+    path.canonicalize()
+}
+
+/// Whether `path` still names the open `file`.
+pub(super) fn leads_to(path: &Path, file: &File) -> io::Result<bool> {
+    Ok(path.is_file() && Handle::from_path(path).ok() == Some(Handle::from_file(file.try_clone()?)?))
+}
+
+/// For a file whose name plypack chose, such as an index. A link under that name could lead to any file of the user's.
+pub(crate) fn refuse_link(path: &Path) -> Result<()> {
+    if path.is_symlink() {
+        let message = "is a link, and plypack writes only through links that you name; remove it";
+        return Err(Error::Refused(message.to_owned()).in_file(path));
+    }
+    Ok(())
+}
+
+/// For a new archive. Other programs would take one called `.pgn` for broken text.
+pub(crate) fn refuse_pgn_name(path: &Path) -> Result<()> {
+    if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pgn")) {
+        let message = "this would be an archive, not PGN; give it a name that ends in .plp";
+        return Err(Error::Refused(message.to_owned()).in_file(path));
+    }
+    Ok(())
+}
