@@ -36,7 +36,7 @@ pub enum Error {
     #[error("this uses {0}, which this version of plypack does not know; upgrade plypack")]
     Newer(String),
     /// Compressed input ends early or is damaged.
-    #[error("the {0} input is cut off or damaged; nothing of it is stored")]
+    #[error("the {0} input is cut off or damaged")]
     CutOff(&'static str),
     /// The archive has fewer games than that.
     #[error("there is no game {game}: the archive has {games}")]
@@ -97,8 +97,12 @@ impl Error {
     pub fn in_file(self, path: impl AsRef<Path>) -> Self {
         match self {
             Self::File { .. } => self,
-            _ => Self::File { path: path.as_ref().to_owned(), error: Box::new(self), reason: None },
+            _ => Self::File { path: without_secrets(path.as_ref()), error: Box::new(self), reason: None },
         }
+    }
+
+    pub(crate) fn in_any_file(self, path: Option<&Path>) -> Self {
+        path.into_iter().fold(self, Self::in_file)
     }
 
     /// The error without the name of its file.
@@ -108,6 +112,26 @@ impl Error {
             _ => self,
         }
     }
+}
+
+/// `name`, if it is an `http://` or `https://` address.
+pub(crate) fn address(name: &Path) -> Option<&str> {
+    let (scheme, _) = name.to_str()?.split_once("://")?;
+    name.to_str().filter(|_| ["http", "https"].iter().any(|known| scheme.eq_ignore_ascii_case(known)))
+}
+
+/// A name for messages. An address loses its user, its password and its query, which may be signed.
+pub(crate) fn without_secrets(name: &Path) -> PathBuf {
+    let Some((scheme, rest)) = address(name).and_then(|address| address.split_once("://")) else {
+        return name.to_owned();
+    };
+    let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
+    let has_port =
+        authority.rsplit_once(':').is_none_or(|(_, port)| port.ends_with(']') || port.parse::<u16>().is_ok());
+    // A password that should have been escaped makes the authority seem to end within it.
+    let user_end = authority.rfind('@').or(rest.rfind('@').filter(|_| !has_port));
+    let place = rest[user_end.map_or(0, |at| at + 1)..].split(['?', '#']).next().unwrap_or_default();
+    format!("{scheme}://{place}").into()
 }
 
 impl From<Error> for io::Error {

@@ -63,6 +63,7 @@ mod error;
 #[allow(clippy::disallowed_types, clippy::disallowed_methods)]
 mod files;
 mod game;
+mod input;
 #[allow(clippy::disallowed_types, clippy::disallowed_methods)]
 mod journal;
 mod json;
@@ -93,7 +94,7 @@ mod values;
 #[doc(hidden)]
 pub mod web;
 
-pub use archive::{Archive, Diagnosis, FORMAT_VERSION, Info, Input, Loss, Options, Salvage, Sizes, Summary, Warning};
+pub use archive::{Archive, Diagnosis, FORMAT_VERSION, Info, Loss, Options, Salvage, Sizes, Summary, Warning};
 pub use archive::{ArchiveRef, Compressor, Decompressor, PgnGames, RangeReader};
 pub use archive::{compress, compress_all, decompress, diagnose, salvage};
 pub use diagram::Diagram;
@@ -101,8 +102,11 @@ pub use encoding::Encoding;
 pub use error::{Error, Reason, Result};
 #[cfg(feature = "http")]
 pub use files::RemoteFile;
-pub use files::{ArchiveFile, Attributes, Cancel, Database, Follower, OutputFile, append, append_with, build_index};
+pub use files::{
+    ArchiveFile, Attributes, Cancel, Database, Follower, OutputFile, Source, append, append_with, build_index,
+};
 pub use game::{Cause, Game, GameNumber, GameResult, Problem};
+pub use input::Input;
 pub use journal::{Journal, JournalOptions};
 pub use level::Level;
 pub use measure::{CodecFigures, Measurement, measure};

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use shakmaty::variant::VariantPosition;
 use shakmaty::{Chess, Move, Position, Role};
 
-use crate::archive::Source;
+use crate::archive::{all_chunks, read_chunk};
 use crate::moves::{Hints, encode_line};
-use crate::pgn::{Fitter, Reader};
+use crate::pgn::Fitter;
 use crate::{Codec, Error, Input, Options, Result, columns};
 
 /// Moves from this number on are counted together.
@@ -82,7 +82,7 @@ struct Totals {
 /// # Errors
 /// As for [`compress`](crate::compress).
 pub fn measure(input: Input) -> Result<Measurement> {
-    let (mut source, mut measurement) = (Source::open(input, &Options::default())?, Measurement::default());
+    let mut measurement = Measurement::default();
     let new = |codec| Totals {
         codec,
         all: Sum::default(),
@@ -91,9 +91,9 @@ pub fn measure(input: Input) -> Result<Measurement> {
         times: Default::default(),
     };
     let mut totals = [Codec::Plain, Codec::Piece, Codec::Model, Codec::Lookahead].map(new);
-    while let Some(chunk) = source.next_chunk()? {
+    for chunk in all_chunks(input, &Options::default()) {
         let mut lines = Vec::new();
-        for entry in Reader::new(if chunk.oversize { &[] } else { &chunk.text }, &mut Fitter::default()) {
+        for entry in read_chunk(&chunk?, &mut Fitter::default()).1.into_iter().filter_map(|(_, entry)| entry) {
             measurement.games += 1;
             measurement.plies += entry.game.plies.len() as u64;
             if let Ok(VariantPosition::Chess(start)) = entry.game.start() {

@@ -1,20 +1,20 @@
 //! Compressing and restoring files, and Python's file objects as readers.
 
 use std::io::{self, Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use plypack::{Archive, ArchiveFile, Attributes, Cancel, Error, Input, Options, OutputFile, Result, Summary};
+use plypack::{Archive, Attributes, Cancel, Error, Options, OutputFile, Result, Source, Summary};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
 use crate::errors::raise;
-use crate::job::{Job, Progress};
+use crate::job::Job;
 
 /// A seekable binary file. It keeps its own position, since the caller may use the file too.
-pub struct FileObject {
-    pub file: Py<PyAny>,
-    pub position: u64,
+struct FileObject {
+    file: Py<PyAny>,
+    position: u64,
 }
 
 impl FileObject {
@@ -50,13 +50,20 @@ impl Seek for FileObject {
     }
 }
 
-struct Counted(ArchiveFile, u64, Arc<Progress>);
+/// A source as Python gives it.
+#[derive(FromPyObject)]
+pub enum Given {
+    /// A path or an address.
+    Name(PathBuf),
+    File(Py<PyAny>),
+}
 
-impl Read for Counted {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.0.read(buffer)?;
-        self.1 += length as u64;
-        Ok(self.2.tell(self.1).map(|()| length)?)
+impl Given {
+    pub fn source(self) -> Result<Source> {
+        match self {
+            Self::Name(name) => Ok(Source::new(name)),
+            Self::File(file) => Source::seekable(FileObject { file, position: 0 }, "the file object"),
+        }
     }
 }
 
@@ -65,7 +72,7 @@ fn convert(
     py: Python,
     (source, target, force): (PathBuf, PathBuf, bool),
     report: Option<Py<PyAny>>,
-    work: impl FnOnce(Counted, &Path, &mut OutputFile) -> Result<Summary> + Send + 'static,
+    work: impl FnOnce(&Source, &mut OutputFile) -> Result<Summary> + Send + 'static,
 ) -> PyResult<u64> {
     if same_file::is_same_file(&source, &target).unwrap_or(false) {
         return Err(raise(
@@ -73,14 +80,15 @@ fn convert(
         ));
     }
     let cancel = Cancel::default();
-    let input = ArchiveFile::open(&source).map_err(raise)?;
     let mut output = OutputFile::create(&target, force, Attributes::of(source.metadata()), &cancel)
         .map_err(|error| raise(error.in_file(&target)))?;
     let job = Job::start(report, move |progress, send| {
-        let warnings = input.warnings().to_vec();
-        let summary = work(Counted(input, 0, progress), &source, &mut output)?;
+        let done = AtomicU64::new(0);
+        let source =
+            Source::new(source).progress(move |bytes| progress.tell(done.fetch_add(bytes, Ordering::Relaxed) + bytes));
+        let summary = work(&source, &mut output)?;
         output.finish().map_err(|error| error.in_file(&target))?;
-        send(summary.games).map(|()| [warnings, summary.warnings].concat())
+        send(summary.games).map(|()| summary.warnings)
     });
     job?.wait(py).map(|games| games.iter().sum()).inspect_err(|_| cancel.cancel())
 }
@@ -101,9 +109,7 @@ pub fn compress(
         .into_iter()
         .fold(Options::default().threads(threads), Options::level);
     let options = recovery.into_iter().fold(options, Options::recovery);
-    convert(py, files, report, move |input, name, output| {
-        plypack::compress_all([Ok(Input::new(input).named(name))], output, &options)
-    })
+    convert(py, files, report, move |source, output| plypack::compress_all([source.input()], output, &options))
 }
 
 #[pyfunction]
@@ -113,8 +119,12 @@ pub fn decompress(
     threads: usize,
     report: Option<Py<PyAny>>,
 ) -> PyResult<u64> {
-    convert(py, files, report, move |input, name, output| {
-        plypack::decompress(input, output, threads).map_err(|error| error.in_file(name))
+    convert(py, files, report, move |source, output| {
+        let input = source.input()?;
+        let warnings = input.warnings().to_vec();
+        let mut summary = plypack::decompress(input, output, threads).map_err(|error| source.explain(error))?;
+        summary.warnings.extend(warnings);
+        Ok(summary)
     })
 }
 

@@ -1,25 +1,18 @@
 //! Sources, and a query on them.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use plypack::{
-    Archive, Condition, Database, Encoding, Error, Filter, Found, MaterialPattern, MovesPattern, PiecePattern,
-    PositionPattern, Query, Result, Shard, Table,
+    Condition, Database, Encoding, Error, Filter, Found, MaterialPattern, MovesPattern, PiecePattern, PositionPattern,
+    Query, Result, Shard, Table,
 };
 use pyo3::prelude::*;
 
 use crate::errors::{NAME_ENCODING, raise, warn};
-use crate::files::FileObject;
+use crate::files::Given;
 use crate::game::Game;
 use crate::job::Job;
 use crate::stream::Batches;
-
-#[derive(FromPyObject)]
-enum Source {
-    Path(PathBuf),
-    File(Py<PyAny>),
-}
 
 #[pyclass(frozen)]
 pub struct Sources(Arc<Database>);
@@ -28,18 +21,17 @@ pub struct Sources(Arc<Database>);
 impl Sources {
     /// Looks at each source, so that a wrong one is an error at once.
     #[new]
-    fn new(py: Python, sources: Vec<Source>) -> PyResult<Self> {
-        let add = |database: Database, source| match source {
-            Source::File(file) => {
-                Ok(database.archive(Archive::from_reader(FileObject { file, position: 0 })?, "the file object"))
-            }
-            Source::Path(path) if path.exists() && !path.is_file() && !path.is_dir() => Ok(database.path(path)),
-            Source::Path(path) => {
-                match Database::default().path(&path).count(&Query::default().games("1".parse()?).threads(1)) {
-                    Ok(_) | Err(Error::NoSuchGame { .. }) => Ok(database.path(path)),
-                    Err(error) => Err(error),
+    fn new(py: Python, sources: Vec<Given>) -> PyResult<Self> {
+        let add = |database: Database, given: Given| {
+            let source = given.source()?;
+            if !source.is_pipe() {
+                match Database::default().source(source.clone()).count(&Query::default().games("1".parse()?).threads(1))
+                {
+                    Ok(_) | Err(Error::NoSuchGame { .. }) => {}
+                    Err(error) => return Err(error),
                 }
             }
+            Ok(database.source(source))
         };
         Ok(Self(Arc::new(py.detach(|| sources.into_iter().try_fold(Database::default(), add)).map_err(raise)?)))
     }

@@ -8,7 +8,7 @@ use super::pack::pack;
 use super::summary::{Warning, WarningKind};
 use super::tally::Tally;
 use super::{Options, Settings, Summary};
-use crate::pgn::{Chunk, Chunker, blank_line_after};
+use crate::pgn::{Chunk, Chunker, Holds, MAX_CHUNK_BYTES, blank_line_after};
 use crate::{Error, Game, Result, parallel};
 
 /// Compresses what is written to it, as [`compress`](crate::compress) does with [`Options::raw`].
@@ -34,8 +34,7 @@ pub struct Compressor<W> {
     chunker: Chunker<VecDeque<u8>>,
     /// The chunks of the next block.
     batch: Vec<Chunk>,
-    /// The last bytes that were written.
-    tail: Vec<u8>,
+    batch_bytes: usize,
     options: Options,
     settings: Settings,
     tally: Tally,
@@ -48,7 +47,7 @@ pub struct Compressor<W> {
 impl<W: Write> Compressor<W> {
     /// Starts an archive.
     pub fn new(output: W, options: &Options) -> Self {
-        let (settings, (batch, tail, tally, summary)) = (options.settings(None), Default::default());
+        let (settings, (batch, batch_bytes, tally, summary)) = (options.settings(None), Default::default());
         let (writer, chunker) = (
             MemberWriter::new(output, settings),
             Chunker::new(VecDeque::new(), options.block_bytes.min(options.chunk_bytes)),
@@ -57,7 +56,7 @@ impl<W: Write> Compressor<W> {
             writer,
             chunker,
             batch,
-            tail,
+            batch_bytes,
             options: options.clone(),
             settings,
             tally,
@@ -67,41 +66,81 @@ impl<W: Write> Compressor<W> {
         }
     }
 
-    /// Adds a game in PGN's export format, with its comments and variations.
+    /// Adds a game as [`Game::to_pgn`] writes it. It stays one game, whatever is written before or after it.
     ///
     /// # Errors
-    /// [`Error::Io`].
+    /// [`Error::Io`], and [`Error::Refused`] past 16 MiB.
     pub fn write_game(&mut self, game: &Game) -> Result<()> {
-        self.add(blank_line_after(&self.tail))?;
-        self.add(&game.to_pgn())
+        self.add_game(&game.to_pgn())
     }
 
-    pub(crate) fn add(&mut self, bytes: &[u8]) -> Result<()> {
-        const TAIL_BYTES: usize = 16;
-        self.tail.extend(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
-        self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
-        self.chunker.input.extend(bytes);
-        self.take_chunks(Chunker::<()>::MOST_READ_BYTES)
-    }
-
-    /// Takes chunks as long as `kept` bytes wait, so that the chunker never takes a pause for the end.
-    fn take_chunks(&mut self, kept: usize) -> Result<()> {
-        if self.is_broken {
-            return Err(Error::Refused("an earlier write failed, so the archive cannot be finished".to_owned()));
+    /// Adds the text of exactly one game. A blank line parts it from a game before it.
+    pub(crate) fn add_game(&mut self, text: &[u8]) -> Result<()> {
+        /// The most that parts two games.
+        const PARTING_BYTES: usize = 2;
+        if text.len() > MAX_CHUNK_BYTES + PARTING_BYTES {
+            return Err(Error::Refused(format!("a game is longer than the limit of {} MiB", MAX_CHUNK_BYTES >> 20)));
         }
-        let block_bytes = self.options.block_bytes(self.settings.level());
-        while self.chunker.input.len() >= kept
-            && let Some(chunk) = self.chunker.next_chunk()?
-        {
-            if self.batch.iter().chain([&chunk]).map(|chunk| chunk.text.len()).sum::<usize>() > block_bytes {
-                self.write_batch()?;
+        self.take_chunks(0)?;
+        if let Some(last) = self.batch.last_mut().filter(|last| last.holds != Holds::NoGames) {
+            let parting = blank_line_after(&last.text);
+            last.text.extend_from_slice(parting);
+            self.batch_bytes += parting.len();
+            if let Holds::Games(ends) = &mut last.holds {
+                ends.last_mut().into_iter().for_each(|end| *end += parting.len());
             }
-            self.batch.push(chunk);
+        }
+        self.make_room(text.len() + PARTING_BYTES)?;
+        self.batch_bytes += text.len();
+        match self.batch.last_mut() {
+            Some(Chunk { text: games, holds: Holds::Games(ends) })
+                if games.len() + text.len() <= self.options.chunk_bytes =>
+            {
+                games.extend_from_slice(text);
+                ends.push(games.len());
+            }
+            _ => self.batch.push(Chunk { text: text.to_vec(), holds: Holds::Games(vec![text.len()]) }),
         }
         Ok(())
     }
 
+    /// Adds text that is to stay no game.
+    pub(crate) fn add_other_text(&mut self, text: Vec<u8>) -> Result<()> {
+        self.take_chunks(0)?;
+        self.push(Chunk { text, holds: Holds::NoGames })
+    }
+
+    /// Takes chunks while at least `reserve` bytes wait. The chunker takes a short read for the end of its input, so
+    /// one full read is kept in reserve until that end.
+    fn take_chunks(&mut self, reserve: usize) -> Result<()> {
+        if self.is_broken {
+            return Err(Error::Refused("an earlier write failed, so the archive cannot be finished".to_owned()));
+        }
+        while self.chunker.input.len() >= reserve
+            && let Some(chunk) = self.chunker.next_chunk()?
+        {
+            self.push(chunk)?;
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, chunk: Chunk) -> Result<()> {
+        self.make_room(chunk.text.len())?;
+        self.batch_bytes += chunk.text.len();
+        self.batch.push(chunk);
+        Ok(())
+    }
+
+    fn make_room(&mut self, bytes: usize) -> Result<()> {
+        if self.batch_bytes + bytes > self.options.block_bytes(self.settings.level()) {
+            self.write_batch()
+        } else {
+            Ok(())
+        }
+    }
+
     fn write_batch(&mut self) -> Result<()> {
+        self.batch_bytes = 0;
         let Self { writer, tally, summary, failed_games, options, settings, .. } = self;
         let mut batch = Some(std::mem::take(&mut self.batch)).filter(|batch| !batch.is_empty());
         let written = parallel::in_order(
@@ -136,7 +175,8 @@ impl<W: Write> Write for Compressor<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         // So much at a time keeps a large write from being copied whole.
         let bytes = &bytes[..bytes.len().min(1 << 20)];
-        self.add(bytes).map(|()| bytes.len()).map_err(Into::into)
+        self.chunker.input.extend(bytes);
+        self.take_chunks(Chunker::<()>::MOST_READ_BYTES).map(|()| bytes.len()).map_err(Into::into)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -2,7 +2,6 @@
 
 use super::Settings;
 use super::batches::{Batch, Batches};
-use super::input::Input;
 use super::member::MemberWriter;
 use super::options::Options;
 use super::pack::pack;
@@ -10,11 +9,11 @@ use super::summary::{Summary, Warning, WarningKind};
 use super::tally::Tally;
 use super::unique::drop_duplicates;
 use crate::values::duplicates::Seen;
-use crate::{Result, parallel};
+use crate::{Input, Result, parallel};
 use std::cell::RefCell;
 use std::io::{Read, Write};
 
-/// Compresses `input`, which may itself be zstd, bzip2, gzip or an archive. Any bytes will do.
+/// Compresses `input`, which may itself be zstd, bzip2, gzip, xz, a zip or an archive. Any bytes will do.
 ///
 /// # Errors
 /// [`Io`](crate::Error::Io); [`CutOff`](crate::Error::CutOff) or [`Damaged`](crate::Error::Damaged) if
@@ -56,7 +55,7 @@ pub(crate) fn write_member<'a>(
     };
 
     let (mut writer, mut summary) = (MemberWriter::new(output, settings), Summary::default());
-    let pack = |Batch { inputs, chunks }| Ok((inputs, pack(chunks, settings, options.check)?));
+    let pack = |Batch { tallies, chunks }| Ok((tallies, pack(chunks, settings, options.check)?));
     let mut failed_games = 0;
     parallel::in_order(options.threads, next_batch, pack, |(numbers, packed)| {
         failed_games += packed.failed_games;
@@ -67,7 +66,11 @@ pub(crate) fn write_member<'a>(
         packed.blocks.into_iter().inspect(|block| summary.count(block)).try_for_each(|block| writer.push(block))
     })?;
 
-    summary.warnings = tallies.take().into_iter().flat_map(Tally::warnings).collect();
+    let (warnings, tallies) = (batches.warnings, tallies.take());
+    if options.only_games {
+        tallies.iter().try_for_each(Tally::demand_games)?;
+    }
+    summary.warnings = warnings.into_iter().chain(tallies.into_iter().flat_map(Tally::warnings)).collect();
     summary
         .warnings
         .extend((failed_games > 0).then_some(Warning { file: None, kind: WarningKind::FailedCheck(failed_games) }));

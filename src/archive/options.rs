@@ -1,6 +1,7 @@
 //! How to compress.
 
 use super::Settings;
+use crate::input::Unpacking;
 use crate::{Error, Level, Result, Warning};
 
 /// How to compress. The default is [`Level::Default`] on all cores, without recovery data.
@@ -14,7 +15,8 @@ pub struct Options {
     pub(super) keep_partial: bool,
     pub(super) check: bool,
     pub(crate) unique: bool,
-
+    /// Whether the input is wanted for its games, not its bytes: UTF-16 is then read, and input without games refused.
+    pub(crate) only_games: bool,
     /// Makes blocks smaller than their level has them.
     pub(crate) block_bytes: usize,
     /// How much input is read at a time.
@@ -32,7 +34,7 @@ impl Default for Options {
             keep_partial: false,
             check: true,
             unique: false,
-
+            only_games: false,
             block_bytes: usize::MAX,
             chunk_bytes: super::pack::SHARE_BYTES,
         }
@@ -90,6 +92,14 @@ impl Options {
         Self { unique, ..self }
     }
 
+    pub(super) fn unpacking(&self) -> Unpacking {
+        match (self.raw, self.only_games) {
+            (true, _) => Unpacking::Raw,
+            (false, true) => Unpacking::Games,
+            (false, false) => Unpacking::Exact,
+        }
+    }
+
     pub(super) fn heed(&self, warnings: &[Warning]) -> Result<()> {
         let refusal = |warning| {
             Err(Error::Refused(format!("{warning}\nnothing is stored, since every warning is to count as an error")))
@@ -101,7 +111,7 @@ impl Options {
         self.block_bytes.min(level.block_bytes())
     }
 
-    pub(super) fn settings(&self, kept: Option<Settings>) -> Settings {
+    pub(crate) fn settings(&self, kept: Option<Settings>) -> Settings {
         let kept = kept.unwrap_or_default();
         Settings::new(self.level.unwrap_or(kept.level()), self.recovery_percent.unwrap_or(kept.recovery_percent))
     }

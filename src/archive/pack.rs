@@ -5,8 +5,8 @@ use memchr::memchr_iter;
 use super::Settings;
 use super::block::{Block, MAX_GAMES};
 use super::check::{BlockEncoder, Run};
-use crate::game::Problem;
-use crate::pgn::{Chunk, Entry, Fitter, Reader};
+use crate::game::{Problem, TerminationMarker};
+use crate::pgn::{Chunk, Entry, Fitter, Holds, Reader};
 use crate::{Result, parallel};
 use std::ops::Range;
 
@@ -31,6 +31,20 @@ pub(crate) struct Findings {
     /// What the chunk seems to be if it holds no games, and whether it is blank.
     pub(crate) seems: Option<&'static str>,
     pub(crate) blank: bool,
+    /// Whether a game is more than what any bytes may happen to hold.
+    pub(crate) is_chess: bool,
+    /// Whether a game has a termination marker, and whether the text ends where no game can.
+    pub(crate) has_marker: bool,
+    pub(crate) breaks_off: Option<BreakOff>,
+}
+
+/// How a text ends in the middle of a game.
+#[derive(Clone, Copy)]
+pub(crate) enum BreakOff {
+    /// Its last game has no termination marker. That is also how some people write every game.
+    WithoutMarker { has_tags: bool },
+    /// Its last line is the start of a tag.
+    InTag,
 }
 
 /// The blocks of some chunks, and what was found in each chunk.
@@ -64,8 +78,14 @@ pub(crate) fn pack(chunks: Vec<Chunk>, settings: Settings, check: bool) -> Resul
     let mut fitter = Fitter::default();
     let shares = shares(&chunks);
     if let [[first, ..], _, ..] = shares.as_slice() {
-        let mut reader =
-            Reader::new(if first.oversize || first.text.len() > SHARE_BYTES { &[] } else { &first.text }, &mut fitter);
+        let mut reader = Reader::new(
+            if matches!(first.holds, Holds::Oversize | Holds::NoGames) || first.text.len() > SHARE_BYTES {
+                &[]
+            } else {
+                &first.text
+            },
+            &mut fitter,
+        );
         while reader.offset < SAMPLE_BYTES && reader.next().is_some() {}
     }
     let mut findings = Vec::with_capacity(chunks.len());
@@ -105,32 +125,52 @@ fn shares(mut chunks: &[Chunk]) -> Vec<&[Chunk]> {
 
 /// Some of a chunk's text, and its game unless it holds none.
 type Part = (Range<usize>, Option<Entry>);
+
 pub(crate) fn read(chunk: &Chunk, fitter: &mut Fitter) -> (Findings, Vec<Part>) {
     let text = chunk.text.as_slice();
     let line_end = if memchr::memchr(b'\n', text).is_some() { b'\n' } else { b'\r' };
     let lines = |text| memchr_iter(line_end, text).count() as u64;
-    let mut findings =
-        Findings { lines: lines(text), oversize: chunk.oversize, seems: other_format(text), ..Findings::default() };
+    let mut findings = Findings { lines: lines(text), oversize: chunk.holds == Holds::Oversize, ..Findings::default() };
     findings.blank = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii().is_empty();
     let (mut start, mut parts) = (0, Vec::new());
-    for end in chunk.ends.iter().copied().chain([text.len()]) {
-        let (mut reader, first) = (Reader::new(&text[start..end], fitter), start);
-        while let Some(mut entry) = if chunk.oversize || findings.seems.is_some() { None } else { reader.next() } {
-            findings.problem_games += u64::from(entry.game.problem.is_some());
-            if let Some(problem) = entry.game.problem().filter(|_| findings.problems.len() < LISTED_PROBLEMS) {
-                findings.problems.push((findings.games, lines(&text[..first + reader.problem_offset]), problem));
-            }
-            findings.games += 1;
-            let range = std::mem::replace(&mut start, first + reader.offset)..start;
-            if range.len() < SMALL_GAME_BYTES {
-                entry.game = entry.game.clone();
-            }
-            parts.push((range, Some(entry)));
+    let mut add = |mut entry: Entry, end: usize, problem_offset: usize, findings: &mut Findings| {
+        let game = &entry.game;
+        findings.problem_games += u64::from(game.problem.is_some());
+        if let Some(problem) = game.problem().filter(|_| findings.problems.len() < LISTED_PROBLEMS) {
+            findings.problems.push((findings.games, lines(&text[..problem_offset]), problem));
         }
-        if start < end {
-            parts.push((std::mem::replace(&mut start, end)..end, None));
+        findings.games += 1;
+        findings.is_chess |= game.is_surely_chess();
+        findings.has_marker |= game.marker != TerminationMarker::Missing;
+        findings.breaks_off = (game.marker == TerminationMarker::Missing && game.problem.is_none())
+            .then_some(BreakOff::WithoutMarker { has_tags: !game.tags.is_empty() });
+        let range = std::mem::replace(&mut start, end)..end;
+        if range.len() < SMALL_GAME_BYTES {
+            entry.game = entry.game.clone();
         }
+        parts.push((range, Some(entry)));
+    };
+    match (&chunk.holds, other_format(text)) {
+        (Holds::Games(ends), _) => {
+            for (&first, &end) in [0].iter().chain(ends).zip(ends) {
+                let mut reader = Reader::new(&text[first..end], fitter);
+                add(reader.whole(), end, first + reader.problem_offset, &mut findings);
+            }
+            (findings.is_chess, findings.breaks_off) = (true, None);
+        }
+        (Holds::Pgn, None) => {
+            let mut reader = Reader::new(text, fitter);
+            while let Some(entry) = reader.next() {
+                add(entry, reader.offset, reader.problem_offset, &mut findings);
+            }
+            let last_line = text.rsplit(|byte| b"\n\r".contains(byte)).next().unwrap_or_default();
+            if findings.problem_games == 0 && last_line.starts_with(b"[") && !last_line.contains(&b']') {
+                findings.breaks_off = Some(BreakOff::InTag);
+            }
+        }
+        (_, seems) => findings.seems = seems,
     }
+    parts.extend((start < text.len()).then_some((start..text.len(), None)));
     (findings, parts)
 }
 
@@ -161,12 +201,14 @@ fn other_format(text: &[u8]) -> Option<&'static str> {
         [0xff, 0xfe, ..]
         | [0xfe, 0xff, ..]
         | [1..=127, 0, 1..=127, 0, 1..=127, 0, ..]
-        | [0, 1..=127, 0, 1..=127, 0, 1..=127, ..] => Some(
-            "the text is UTF-16 or UTF-32; it is kept as plain bytes, and compresses far better as UTF-8 (iconv -f utf-16 -t utf-8)",
-        ),
-        [0xfd, b'7', b'z', b'X', b'Z', ..] | [b'7', b'z', 0xbc, 0xaf, ..] | [b'P', b'K', 3, 4, ..] => Some(
-            "this is an xz, 7z or zip file; it is kept as plain bytes, so unpack it first, or store its games with `plypack cat FILE -o ARCHIVE`",
-        ),
+        | [0, 1..=127, 0, 1..=127, 0, 1..=127, ..] => {
+            Some("the text is UTF-16 or UTF-32, which `plypack cat` reads if it is UTF-16 with its mark")
+        }
+        [b'7', b'z', 0xbc, 0xaf, ..] | [b'R', b'a', b'r', b'!', 0x1a, ..] => {
+            Some("this is a 7z or RAR file, which must be unpacked first")
+        }
+        [0xfd, b'7', b'z', b'X', b'Z', ..] => Some("this is an xz file"),
+        [b'P', b'K', 3, 4, ..] => Some("this is a zip file, and none of its members is read"),
         _ => None,
     }
 }

@@ -1,11 +1,11 @@
 //! The games of PGN, without an archive in between.
 
 use super::pack::read;
-use super::{Input, Options, Source};
-use crate::pgn::{Fitter, MAX_CHUNK_BYTES};
-use crate::{Error, Game, Result};
+use super::{Options, all_chunks};
+use crate::pgn::{Chunk, Fitter, MAX_CHUNK_BYTES};
+use crate::{Error, Game, Input, Result};
 
-/// Reads games from PGN as people write it, also within zstd, bzip2 or gzip. A game that cannot be
+/// Reads games from PGN as people write it, also in UTF-16, compressed or in a zip. A game that cannot be
 /// read in full has a [`Game::problem`]. An error is the last item.
 ///
 /// ```
@@ -15,7 +15,8 @@ use crate::{Error, Game, Result};
 /// # Ok::<(), plypack::Error>(())
 /// ```
 pub struct PgnGames<'a> {
-    source: Option<Source<'a>>,
+    /// `None` after an error.
+    chunks: Option<Box<dyn Iterator<Item = Result<Chunk>> + 'a>>,
     fitter: Fitter,
     ready: std::vec::IntoIter<Game>,
 }
@@ -27,7 +28,7 @@ impl<'a> PgnGames<'a> {
     /// [`Error::Io`].
     pub fn new(input: impl std::io::Read + 'a) -> Result<Self> {
         Ok(Self {
-            source: Some(Source::open(Input::new(input), &Options::default())?),
+            chunks: Some(Box::new(all_chunks(Input::new(input), &Options::default()))),
             fitter: Fitter::default(),
             ready: Default::default(),
         })
@@ -35,17 +36,17 @@ impl<'a> PgnGames<'a> {
 
     fn next_game(&mut self) -> Result<Option<Game>> {
         while self.ready.len() == 0
-            && let Some(mut source) = self.source.take()
-            && let Some(chunk) = source.next_chunk()?
+            && let Some(mut chunks) = self.chunks.take()
+            && let Some(chunk) = chunks.next().transpose()?
         {
             let (findings, parts) = read(&chunk, &mut self.fitter);
             if let Some(why) = findings.seems {
                 return Err(Error::Refused(format!("no games found, because {why}")));
-            } else if chunk.oversize {
+            } else if findings.oversize {
                 return Err(Error::Refused(format!("no game ends within the limit of {} MiB", MAX_CHUNK_BYTES >> 20)));
             }
             self.ready = parts.into_iter().filter_map(|(_, entry)| Some(entry?.game)).collect::<Vec<_>>().into_iter();
-            self.source = Some(source);
+            self.chunks = Some(chunks);
         }
         Ok(self.ready.next())
     }

@@ -12,7 +12,7 @@ const TAIL_BYTES: u64 = 16 << 10;
 /// What is fetched before and after a place of which nothing is known. Indices are found from their ends.
 const AROUND_BYTES: u64 = 2 << 10;
 /// Reading on and on fetches ever further ahead, up to this.
-const MOST_AHEAD_BYTES: u64 = 1 << 20;
+const MOST_AHEAD_BYTES: u64 = 8 << 20;
 
 #[derive(Default)]
 struct Window {
@@ -77,6 +77,12 @@ impl<'a> RangeReader<'a> {
         Ok(Self { position: 0, ..reader })
     }
 
+    /// Gives it the first bytes, which were fetched already.
+    #[cfg(feature = "http")]
+    pub(crate) fn with_head(self, bytes: Vec<u8>) -> Self {
+        Self { window: Window { start: 0, bytes }, ..self }
+    }
+
     /// Whether the games of an unfinished append are being left out.
     pub fn interrupted(&self) -> bool {
         self.interrupted
@@ -128,12 +134,17 @@ impl Read for RangeReader<'_> {
 
 impl Seek for RangeReader<'_> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        let position = match to {
-            SeekFrom::Start(position) => Some(position),
-            SeekFrom::End(offset) => self.length.checked_add_signed(offset),
-            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
-        };
-        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        self.position = sought(to, self.position, self.length)?;
         Ok(self.position)
     }
+}
+
+/// Where a seek leads from `position`, among `length` bytes.
+pub(crate) fn sought(to: SeekFrom, position: u64, length: u64) -> io::Result<u64> {
+    let target = match to {
+        SeekFrom::Start(target) => Some(target),
+        SeekFrom::End(offset) => length.checked_add_signed(offset),
+        SeekFrom::Current(offset) => position.checked_add_signed(offset),
+    };
+    target.ok_or(io::ErrorKind::InvalidInput.into())
 }

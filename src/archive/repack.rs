@@ -1,7 +1,4 @@
-//! An archive's text as chunks, cut anew.
-//!
-//! Games end where they did, so that none runs on into the next input. Only where a member starts
-//! in the middle of a game are the two parts joined.
+//! An archive's text as chunks, with the bounds that its games have there.
 
 use std::collections::VecDeque;
 use std::io::Read;
@@ -10,20 +7,18 @@ use super::Settings;
 use super::block::Block;
 use super::member::Blocks;
 use crate::Result;
-use crate::pgn::{Chunk, MAX_CHUNK_BYTES, continues_game};
+use crate::game::TerminationMarker;
+use crate::pgn::{Chunk, Fitter, Holds, MAX_CHUNK_BYTES, Reader};
 
 pub(super) struct Repacker<R> {
     blocks: Blocks<R>,
-    /// The first block, which was read for its settings.
-    first: Option<Block>,
+    /// Those of the first block.
     pub(super) settings: Option<Settings>,
     chunk_bytes: usize,
-    /// The text that is not handed out yet starts at `start`. Games end at `ends`.
-    text: Vec<u8>,
-    start: usize,
-    ends: VecDeque<usize>,
-    /// Whether the old bounds are those of a split game's fragments.
-    joining: bool,
+    /// The last one waits for the next block, which may hold the rest of its last game.
+    ready: VecDeque<Chunk>,
+    /// The first block, which was read for its settings.
+    first: Option<Block>,
     ended: bool,
 }
 
@@ -31,35 +26,18 @@ impl<R: Read> Repacker<R> {
     pub(super) fn new(input: R, chunk_bytes: usize) -> Result<Self> {
         let mut blocks = Blocks::new(input);
         let first = blocks.next_block()?;
-        let (settings, text, ends) = (first.as_ref().map(|first| first.settings), Vec::new(), VecDeque::new());
-        Ok(Self { blocks, first, settings, chunk_bytes, text, start: 0, ends, joining: false, ended: false })
+        let settings = first.as_ref().map(|first| first.settings);
+        Ok(Self { blocks, settings, chunk_bytes, ready: VecDeque::new(), first, ended: false })
     }
 
     /// After an error, further calls give the text before it.
     pub(super) fn next_chunk(&mut self) -> Result<Option<Chunk>> {
-        while !self.ended && self.ends.back().is_none_or(|&end| end - self.start < self.chunk_bytes) {
+        while !self.ended && self.ready.len() < 2 {
             let added = self.add_block();
-            if !matches!(added, Ok(true)) {
-                self.ended = true;
-                self.end_game(self.text.len());
-            }
+            self.ended = !matches!(added, Ok(true));
             added?;
         }
-        let count = self.ends.partition_point(|&end| end - self.start <= self.chunk_bytes).max(1).min(self.ends.len());
-        let ends: Vec<usize> = self.ends.drain(..count).map(|end| end - self.start).collect();
-        let Some(&length) = ends.last() else { return Ok(None) };
-        self.start += length;
-        Ok(Some(Chunk { text: self.text[self.start - length..self.start].to_vec(), oversize: false, ends }))
-    }
-
-    fn game_start(&self) -> usize {
-        self.ends.back().copied().unwrap_or(self.start)
-    }
-
-    fn end_game(&mut self, end: usize) {
-        if end > self.game_start() {
-            self.ends.push_back(end);
-        }
+        Ok(self.ready.pop_front())
     }
 
     /// False if there is none.
@@ -68,23 +46,40 @@ impl<R: Read> Repacker<R> {
             return Ok(false);
         };
         let (text, ends) = block.text()?;
-        self.text.drain(..self.start);
-        self.ends.iter_mut().for_each(|end| *end -= self.start);
-        let offset = self.text.len();
-        (self.start, self.joining) = (0, self.joining || block.number == 0 && offset > 0);
-        self.text.extend(text);
-        // Whether the last game ends with its block is not known before the next one.
-        let starts =
-            [0].into_iter().chain(ends[..ends.len().saturating_sub(1)].iter().copied()).map(|start| offset + start);
-        for start in starts {
-            let first = self.game_start();
-            self.joining = self.joining
-                && self.text.len() - first <= MAX_CHUNK_BYTES
-                && continues_game(&self.text[first..start], &self.text[start..]);
-            if !self.joining {
-                self.end_game(start);
-            }
+        let (mut start, mut rest) = (0, ends.as_slice());
+        let first_end = ends.first().copied().unwrap_or(text.len());
+        if block.number == 0 && self.complete_last_game(&text[..first_end]) {
+            (start, rest) = (first_end, rest.get(1..).unwrap_or_default());
+        } else if ends.is_empty() {
+            self.ready.push_back(Chunk { text, holds: Holds::NoGames });
+            return Ok(true);
+        }
+        while let Some(games @ [.., last]) =
+            rest.split_off(..rest.partition_point(|end| end - start <= self.chunk_bytes).max(1))
+        {
+            let holds = Holds::Games(games.iter().map(|end| end - start).collect());
+            self.ready.push_back(Chunk { text: text[start..*last].to_vec(), holds });
+            start = *last;
         }
         Ok(true)
+    }
+
+    /// Adds `rest` to the last game, if two appends have provably split a game there: the first piece has no
+    /// result, the second is no sound game by itself, and together they are one.
+    fn complete_last_game(&mut self, rest: &[u8]) -> bool {
+        let Some(Chunk { text, holds: Holds::Games(ends) }) = self.ready.back_mut() else { return false };
+        let last = &text[ends.iter().nth_back(1).copied().unwrap_or(0)..];
+        let games =
+            |text: &[u8]| Reader::new(text, &mut Fitter::default()).take(2).map(|entry| entry.game).collect::<Vec<_>>();
+        let is_split = last.len() + rest.len() <= MAX_CHUNK_BYTES
+            && games(last).iter().all(|game| game.marker == TerminationMarker::Missing)
+            && games(rest).iter().all(|game| game.problem.is_some() && game.tags.is_empty())
+            && matches!(&games(&[last, rest].concat())[..], [game] if game.problem.is_none() && game.marker != TerminationMarker::Missing);
+        if is_split {
+            text.extend_from_slice(rest);
+            ends.pop();
+            ends.push(text.len());
+        }
+        is_split
     }
 }

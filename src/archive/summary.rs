@@ -60,6 +60,12 @@ pub(crate) enum WarningKind {
     /// At this line.
     Oversize(u64),
     CutOff,
+    /// The text ends at this line, in the middle of a game.
+    BreaksOff(u64),
+    /// A member of a zip, and why it is not read.
+    SkippedMember(String),
+    /// So many blocks of an archive hold text without games, the first of them before this game.
+    OtherText(u64, GameNumber),
     /// So many games.
     FailedCheck(u64),
     /// So many zeros follow the archive.
@@ -94,7 +100,7 @@ impl Warning {
         }
     }
     pub(crate) fn about(file: &Path, kind: WarningKind) -> Self {
-        Self { file: Some(file.to_owned()), kind }
+        Self { file: Some(crate::error::without_secrets(file)), kind }
     }
 }
 
@@ -115,7 +121,9 @@ impl fmt::Display for Warning {
                     .filter(|&more| more > 0)
                     .map_or(Ok(()), |more| write!(out, "\n  and {more} more"))
             }
-            WarningKind::NoGames(Some(cause)) => write!(out, "no games found, because {cause}"),
+            WarningKind::NoGames(Some(cause)) => {
+                write!(out, "no games found, because {cause}; it counts as plain bytes")
+            }
             WarningKind::NoGames(None) => {
                 write!(out, "no games found: there is neither a tag nor a move, so it is kept as plain bytes")
             }
@@ -162,6 +170,16 @@ impl fmt::Display for Warning {
                     sidecar.display()
                 )
             }
+            WarningKind::BreaksOff(line) => {
+                write!(out, "line {line}: the text ends in the middle of a game, so it may have been cut off")
+            }
+            WarningKind::SkippedMember(why) => write!(out, "this member of the zip is not read, since {why}"),
+            WarningKind::OtherText(count, before) => write!(
+                out,
+                "text that is stored but is no game is left out: {count} {}, the first before game {before}; \
+                 decompress gives all of it",
+                if *count == 1 { "stretch" } else { "stretches" }
+            ),
             WarningKind::CutOff => {
                 write!(out, "the compressed input is cut off or damaged; what came before that is kept")
             }

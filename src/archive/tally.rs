@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::pack::{Findings, LISTED_PROBLEMS};
+use super::pack::{BreakOff, Findings, LISTED_PROBLEMS};
 use super::summary::{Warning, WarningKind};
 use crate::game::{GameNumber, Problem};
+use crate::{Error, Result};
 
 /// What has been found in one input.
 #[derive(Default)]
@@ -17,6 +18,9 @@ pub(crate) struct Tally {
     oversize_line: Option<u64>,
     /// Whether there is more than blanks, and what it seems to be if not PGN.
     content: Option<Option<&'static str>>,
+    is_chess: bool,
+    has_marker: bool,
+    breaks_off: Option<BreakOff>,
     pub(crate) cut_off: bool,
 }
 
@@ -34,20 +38,42 @@ impl Tally {
         self.oversize_line = self.oversize_line.or(findings.oversize.then_some(self.lines + 1));
         self.content = self.content.or((!findings.blank).then_some(findings.seems));
         self.problem_games += findings.problem_games;
+        self.is_chess |= findings.is_chess || findings.oversize && self.content == Some(None);
+        self.has_marker |= findings.has_marker;
+        self.breaks_off = findings.breaks_off;
         self.games += findings.games;
         self.lines += findings.lines;
     }
 
-    /// The warnings for one who reads the games: those of text whose games cannot be found.
+    /// Whether it is more than blanks, and yet no chess.
+    pub(crate) fn is_foreign(&self) -> bool {
+        self.content.is_some() && !self.is_chess
+    }
+
+    pub(super) fn demand_games(&self) -> Result<()> {
+        if self.content.is_none() || self.is_chess && self.games > 0 {
+            return Ok(());
+        }
+        let why = self.content.flatten().map(|seems| format!(", because {seems}")).unwrap_or_default();
+        Err(Error::Refused(format!("no games found{why}; nothing is added")).in_any_file(self.name.as_deref()))
+    }
+
+    /// The warnings for one who reads the games: those of text whose games cannot be found, or not all of their moves.
     pub(crate) fn lost_games(self) -> impl Iterator<Item = Warning> {
-        self.warnings()
-            .filter(|warning| matches!(warning.kind, WarningKind::Oversize(_) | WarningKind::NoGames(Some(_))))
+        self.warnings().filter(|warning| {
+            matches!(warning.kind, WarningKind::Oversize(_) | WarningKind::NoGames(Some(_)) | WarningKind::BreaksOff(_))
+        })
     }
 
     pub(crate) fn warnings(self) -> impl Iterator<Item = Warning> {
         let no_games =
             self.content.filter(|seems| self.games == 0 && (seems.is_some() || self.oversize_line.is_none()));
+        let breaks_off = match self.breaks_off.filter(|_| self.games > 0 && !self.cut_off) {
+            Some(BreakOff::WithoutMarker { has_tags }) => self.has_marker || has_tags && self.games == 1,
+            found => found.is_some(),
+        };
         let kinds = [
+            breaks_off.then_some(WarningKind::BreaksOff(self.lines + 1)),
             (self.problem_games > 0).then_some(WarningKind::Problems(self.problem_games, self.problems)),
             no_games.map(WarningKind::NoGames).or(self.oversize_line.map(WarningKind::Oversize)),
             self.cut_off.then_some(WarningKind::CutOff),

@@ -1,7 +1,7 @@
 //! Leaves the games that were seen before out of a chunk.
 
 use super::pack::read;
-use crate::pgn::{Chunk, Fitter};
+use crate::pgn::{Chunk, Fitter, Holds};
 use crate::values::duplicates::{Seen, Signature};
 
 /// Gives how many those were.
@@ -16,7 +16,7 @@ pub(super) fn drop_duplicates(chunk: &mut Chunk, seen: &mut Seen) -> u64 {
         }
     }
     if dropped > 0 {
-        (chunk.text, chunk.ends) = (text, ends);
+        (chunk.text, chunk.holds) = (text, Holds::Games(ends));
     }
     dropped
 }

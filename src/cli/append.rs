@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::{Error, Follower, Result};
+use crate::{ArchiveFile, Error, Follower, Result, Source};
 use clap::Args;
 use same_file::Handle;
 
@@ -17,7 +17,7 @@ use std::time::Duration;
 pub struct Append {
     /// The archive to add to
     archive: PathBuf,
-    /// PGN, also within .zst, .bz2, .gz or .plp [default: standard input]
+    /// Archives or PGN, also compressed, in a zip or at an address [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Leave out the games that the archive already has
@@ -50,7 +50,7 @@ impl Append {
             return self.follow(console);
         }
         let inputs = files::or_standard(&self.files);
-        let bar = files::progress(&inputs, console)?;
+        let (sources, bar) = files::with_progress(&inputs, console)?;
         // A named input is read only as far as it went when it was opened.
         let reads_itself =
             |archive: Handle| inputs.iter().any(|input| files::is_standard(input) && files::is_file(input, &archive));
@@ -61,7 +61,7 @@ impl Append {
         let (options, attributes) = (self.method.options(console).unique(self.unique), files::attributes(&inputs));
         let added = crate::append_with(
             &self.archive,
-            files::inputs(&inputs, &bar, console),
+            sources.iter().map(Source::input),
             &options,
             attributes,
             signals::cancel(),
@@ -69,7 +69,10 @@ impl Append {
         let summary = added.map_err(|error| match (&error, error.cause()) {
             (Error::File { path, .. }, Error::Damaged(_) | Error::NotAnArchive) if *path == self.archive => {
                 // Opening it tells of a sidecar that was ignored.
-                drop(files::open_file(path, console));
+                ArchiveFile::open(path)
+                    .iter()
+                    .flat_map(ArchiveFile::warnings)
+                    .for_each(|warning| console.warn(warning));
                 damage::explain(error, &self.archive)
             }
             _ => self.method.explain(error),

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use crate::shakmaty::Role;
-use crate::{CodecFigures, Input, Measurement, Result};
+use crate::{CodecFigures, Measurement, Result, Source};
 use clap::Args;
 use serde_json::{Value, json};
 
@@ -36,8 +36,8 @@ impl Bench {
         let inputs = files::or_standard(&self.files);
         let measure_all = || {
             let measure = |file: &PathBuf| {
-                let measurement = crate::measure(Input::new(files::open(file, console)?).named(files::name(file)))?;
-                let name = file.to_string_lossy().into_owned();
+                let measurement = crate::measure(Source::new(file).input()?)?;
+                let name = crate::error::without_secrets(file).to_string_lossy().into_owned();
                 if measurement.plies == 0 {
                     console.warn(format_args!("{name}: no moves found"));
                 }
@@ -46,7 +46,7 @@ impl Bench {
                 } else {
                     print_table(&name, &measurement)
                 }?;
-                Ok((console::harmless(file.file_name().unwrap_or_default().display()), measurement))
+                Ok((console::harmless(output::local(file).file_name().unwrap_or_default().display()), measurement))
             };
             inputs.iter().map(measure).collect::<Result<Vec<_>>>()
         };

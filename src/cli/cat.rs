@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use crate::{Compressor, Database, Error, Found, GameNumber, Level, Options, Problem, Query, Result, Strip};
+use crate::{Database, Error, Found, GameNumber, Level, Options, Problem, Query, Result, Strip};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
@@ -49,9 +49,12 @@ pub struct Cat {
     /// Replace an output file that exists
     #[arg(short, long)]
     force: bool,
-    /// How hard to compress an archive
+    /// How hard to compress an archive [default: as the first source that is one]
     #[arg(long, value_parser = compress::levels(), requires = "output")]
     level: Option<Level>,
+    /// The share of recovery data of an archive [default: as the first source that is one]
+    #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(0..=100), requires = "output")]
+    recovery: Option<u8>,
     /// Leave these out of the games
     #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(["comments", "variations", "nags"]).map(strip))]
     strip: Vec<Strip>,
@@ -136,12 +139,15 @@ impl Cat {
                 } else if content != Content::Archive {
                     return self.print(database, query, format, out, console);
                 }
-                let mut compressor = Compressor::new(
+                let options = self.level.into_iter().fold(Options::default().threads(console.threads), Options::level);
+                let summary = database.compress(
+                    &query,
+                    &self.strip,
                     out,
-                    &Options::default().level(self.level.unwrap_or_default()).threads(console.threads),
-                );
-                self.print(database, query, format, &mut compressor, console)?;
-                compressor.finish().map(|(_, summary)| console.summarise(path.display(), &summary))
+                    &self.recovery.into_iter().fold(options, Options::recovery),
+                )?;
+                console.summarise(path.display(), &summary);
+                Ok(())
             })
         })
     }

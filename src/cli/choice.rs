@@ -1,12 +1,11 @@
 //! The sources and the flags that `cat` and `tree` share.
 
-use std::io;
 use std::path::PathBuf;
 
 use crate::Encoding;
 use crate::{
-    Archive, Condition, Database, Error, Filter, GameRanges, MaterialPattern, MovesPattern, PiecePattern,
-    PositionPattern, Query, Result, Shard,
+    Condition, Database, Error, Filter, GameRanges, MaterialPattern, MovesPattern, PiecePattern, PositionPattern,
+    Query, Result, Shard, Source,
 };
 use clap::Args;
 
@@ -15,7 +14,7 @@ use super::{damage, files};
 
 #[derive(Args)]
 pub struct Choice {
-    /// Archives, their addresses, or PGN: plain, .zst, .bz2, .gz, .xz or .zip [default: standard input]
+    /// Archives or PGN, also compressed, in a zip or at an address [default: standard input]
     #[arg(value_name = "SOURCE")]
     sources: Vec<PathBuf>,
     /// Game numbers, from 1, or @FILE for a file of them
@@ -102,29 +101,11 @@ impl Choice {
 
     /// Runs `job`, and then tells of what was odd. If an archive turns out damaged, the error says how badly.
     pub fn search(&self, console: &Console, job: impl FnOnce(&Database, Query) -> Result<()>) -> Result<()> {
-        let (query, mut database, mut copies) = (self.query(console)?, Database::default(), Vec::new());
-        let mut remotes = Vec::new();
-        for source in self.sources() {
-            if let Some((remote, reader)) = files::open_remote(&source, console)? {
-                let archive =
-                    Archive::from_reader(reader).map_err(|error| damage::explain(remote.explain(error), &source))?;
-                database = database.archive(archive, &source);
-                remotes.push((source, remote));
-                continue;
-            }
-            if !files::is_standard(&source) {
-                source.metadata().map_err(|error| Error::from(error).in_file(&source))?;
-            }
-            database = if self.shard.is_some() && (files::is_standard(&source) || !source.is_file()) {
-                // A shard takes two passes.
-                let mut copy = tempfile::NamedTempFile::new()?;
-                io::copy(&mut files::open(&source, console)?, &mut copy)?;
-                database.path(copies.push_mut(copy).path())
-            } else if files::is_standard(&source) {
-                database.pipe(io::stdin(), files::name(&source))
-            } else {
-                database.path(source)
-            };
+        let (query, mut database) = (self.query(console)?, Database::default());
+        for source in self.sources().iter().map(Source::new) {
+            source.length()?;
+            // A shard takes two passes.
+            database = database.source(if self.shard.is_some() { source.repeatable()? } else { source });
         }
         let done = job(&database, query.clone());
         for warning in
@@ -137,10 +118,7 @@ impl Choice {
         done.map_err(|error| match &error {
             Error::File { path, .. } => {
                 let path = path.clone();
-                match remotes.iter().find(|(source, _)| *source == path) {
-                    Some((_, remote)) => damage::explain(remote.explain(error), &path),
-                    None => damage::explain(error, &path),
-                }
+                damage::explain(error, &path)
             }
             _ => error,
         })

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Level, Options, Result};
+use crate::{Error, Level, Options, Result, Source};
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
@@ -44,9 +44,13 @@ impl Method {
     pub fn explain(&self, error: Error) -> Error {
         match error {
             Error::Refused(why) if self.strict => Error::Refused(format!("{why} (--strict)")),
+            _ if matches!(error.cause(), Error::CutOff(_)) && !self.keep_partial => {
+                Error::Refused(format!("{error}; nothing is stored, and --keep-partial keeps what it does hold"))
+            }
             _ => error,
         }
     }
+
     pub fn options(&self, console: &Console) -> Options {
         let options = Options::default()
             .threads(console.threads)
@@ -66,7 +70,7 @@ impl Method {
   plypack compress dump.pgn.zst --level fast
   plypack compress january.pgn february.pgn -o year.plp --recovery 5")]
 pub struct Compress {
-    /// PGN, also within .zst, .bz2, .gz or .plp [default: standard input]
+    /// PGN or archives, also compressed, in a zip or at an address [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -81,30 +85,26 @@ impl Compress {
     }
 
     pub fn run(self, console: &Console) -> Result<()> {
-        let usual = |file: &Path| match file
+        let usual = |file: &Path| match output::local(file)
             .extension()
             .and_then(|extension| extension.to_str())
             .filter(|_| !self.method.raw)
         {
-            Some("zst" | "bz2" | "gz") => Ok(file.with_extension("plp")),
+            Some("zst" | "bz2" | "gz" | "xz" | "zip") => Ok(output::local(file).with_extension("plp")),
             Some("plp") => {
                 Err(Error::Invalid("to repack an archive, name the new one with -o".to_owned()).in_file(file))
             }
-            _ => Ok(file.with_added_extension("plp")),
+            _ => Ok(output::local(file).with_added_extension("plp")),
         };
         self.destination.each(&self.files, usual, |inputs, output| {
-            let bar = files::progress(inputs, console)?;
-
+            let (sources, bar) = files::with_progress(inputs, console)?;
             let options = self.method.options(console);
             let summary = output::write(output, Content::Archive, self.destination.force, inputs, |out| {
-                crate::compress_all(files::inputs(inputs, &bar, console), out, &options)
+                crate::compress_all(sources.iter().map(Source::input), out, &options)
                     .map_err(|error| self.method.explain(error))
             })?;
             drop(bar);
-            console.summarise(
-                if files::is_standard(output) { files::name(&inputs[0]) } else { output }.display(),
-                &summary,
-            );
+            console.summarise(if files::is_standard(output) { sources[0].name() } else { output }.display(), &summary);
             Ok(())
         })
     }

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::{Archive, ArchiveFile, Error, Loss, Result};
+use crate::{ArchiveFile, Error, Loss, Source};
 
-use super::console::{Console, games};
+use super::console::games;
 use super::exit::WriteError;
 use super::files;
 
@@ -43,15 +43,7 @@ pub fn explain(error: Error, archive: &Path) -> Error {
     explained.in_file(files::name(archive))
 }
 
-/// Opens an archive for `job`. If it turns out damaged, the error says how badly.
-pub fn with_archive<T>(path: &Path, console: &Console, job: impl FnOnce(&Archive) -> Result<T>) -> Result<T> {
-    if let Some((remote, reader)) = files::open_remote(path, console)? {
-        let outcome = Archive::from_reader(reader).and_then(|archive| job(&archive));
-        return outcome.map_err(|error| explain(remote.explain(error), path));
-    }
-    let archive = match files::spool(path, console)? {
-        Some(copy) => Archive::from_reader(copy),
-        None => Archive::from_reader(files::open_file(path, console)?),
-    };
-    archive.and_then(|archive| job(&archive)).map_err(|error| explain(error, path))
+/// As [`explain`], for an error from reading a source.
+pub fn explain_in(error: Error, source: &Source) -> Error {
+    if WriteError::within(&error).is_some() { error } else { explain(source.explain(error), source.name()) }
 }

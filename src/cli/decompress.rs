@@ -24,23 +24,17 @@ pub struct Decompress {
 }
 
 pub fn restore(archive: &PathBuf, out: &mut dyn Write, console: &Console) -> Result<Summary> {
-    if let Some((remote, reader)) = files::open_remote(archive, console)? {
-        return crate::decompress(console.progress(Some(remote.length())).wrap_read(reader), out, console.threads)
-            .map_err(|error| damage::explain(remote.explain(error), archive));
-    }
-    let bar = files::progress(std::slice::from_ref(archive), console)?;
-    crate::decompress(bar.wrap_read(files::open(archive, console)?), out, console.threads)
-        .map_err(|error| damage::explain(error, archive))
+    let (sources, _bar) = files::with_progress(std::slice::from_ref(archive), console)?;
+    let input = sources[0].input()?;
+    input.warnings().iter().for_each(|warning| console.warn(warning));
+    crate::decompress(input, out, console.threads).map_err(|error| damage::explain_in(error, &sources[0]))
 }
 
-/// What comes from an address goes to the current folder.
 fn usual_output(archive: &Path) -> Result<PathBuf> {
-    let last_part =
-        files::address(archive).and_then(|address| Path::new(address.split(['?', '#']).next()?).file_name());
-    let name = last_part.map_or(archive, Path::new);
+    let name = output::local(archive);
     if name.extension().is_some_and(|extension| extension == "plp") {
         return Ok(name.with_extension(""));
-    } else if last_part.is_none() {
+    } else if name == archive {
         crate::Archive::open(archive)?;
     }
     Err(Error::Refused("the name does not end in .plp; name the output with -o, or use -c".to_owned()).in_file(archive))

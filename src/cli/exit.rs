@@ -53,7 +53,6 @@ pub fn report(error: &Error) -> u8 {
     let code = code(error);
     let hint = match (error.cause(), error.reason()) {
         (Error::Exists, _) => "; use --force to replace it",
-        (Error::CutOff(_), _) => "; use --keep-partial to keep what it does hold",
         (_, Some(Reason::NotAJournal)) => "; name another with --journal",
         (_, Some(Reason::JournalInUse)) => "; give a second board its own with --journal",
         (_, Some(Reason::BadJournalLine)) => "; drop the game with --discard",

@@ -1,11 +1,8 @@
-//! Inputs: files, pipes and addresses.
+//! The sources that were named on the command line.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use crate::archive::WarningKind;
-use crate::{ArchiveFile, Attributes, Error, Input, RangeReader, RemoteFile, Result, Warning};
+use crate::{Attributes, Result, Source};
 use indicatif::ProgressBar;
 use same_file::Handle;
 
@@ -15,24 +12,9 @@ pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-pub fn address(path: &Path) -> Option<&str> {
-    let (scheme, _) = path.to_str()?.split_once("://")?;
-    path.to_str().filter(|_| ["http", "https"].iter().any(|known| scheme.eq_ignore_ascii_case(known)))
-}
-
-/// `None` if `path` is no address.
-pub fn open_remote(path: &Path, console: &Console) -> Result<Option<(RemoteFile, RangeReader<'static>)>> {
-    let Some(remote) = address(path).map(RemoteFile::open).transpose()? else { return Ok(None) };
-    let reader = remote.reader().map_err(|error| error.in_file(path))?;
-    if reader.interrupted() {
-        console.warn(Warning::about(path, WarningKind::UnfinishedAppend));
-    }
-    Ok(Some((remote, reader)))
-}
-
-/// The name of an input, for messages.
-pub fn name(path: &Path) -> &Path {
-    if is_standard(path) { Path::new("standard input") } else { path }
+/// The name of a source, for messages.
+pub fn name(path: &Path) -> PathBuf {
+    Source::new(path).name().to_owned()
 }
 
 /// The files that were named, or else standard input.
@@ -57,42 +39,16 @@ pub fn attributes(inputs: &[PathBuf]) -> Attributes {
     Attributes::of(inputs.iter().flat_map(metadata))
 }
 
-/// A bar for reading all of `files`. It is an error if one is missing, before any work is done.
-pub fn progress(files: &[PathBuf], console: &Console) -> Result<ProgressBar> {
-    let size = |file: &PathBuf| {
-        let found = (!is_standard(file))
-            .then(|| fs::metadata(file))
-            .transpose()
-            .map_err(|error| Error::from(error).in_file(file))?;
-        Ok(found.filter(fs::Metadata::is_file).map(|found| found.len()))
+/// The sources, and a bar that shows how much of them is read. It is an error if one is missing, before any work is done.
+pub fn with_progress(files: &[PathBuf], console: &Console) -> Result<(Vec<Source>, ProgressBar)> {
+    let sources: Vec<_> = files.iter().map(Source::new).collect();
+    let bar = console.progress(sources.iter().map(Source::length).collect::<Result<Vec<_>>>()?.into_iter().sum());
+    let watch = |source: Source| {
+        let bar = bar.downgrade();
+        source.progress(move |bytes| {
+            bar.upgrade().iter().for_each(|bar| bar.inc(bytes));
+            Ok(())
+        })
     };
-    Ok(console.progress(files.iter().map(size).collect::<Result<Vec<_>>>()?.into_iter().sum()))
-}
-
-pub fn open_file(path: &Path, console: &Console) -> Result<ArchiveFile> {
-    ArchiveFile::open(path).inspect(|file| file.warnings().iter().for_each(|warning| console.warn(warning)))
-}
-
-pub fn open(path: &Path, console: &Console) -> Result<Box<dyn Read>> {
-    Ok(if is_standard(path) { Box::new(io::stdin()) } else { Box::new(open_file(path, console)?) })
-}
-
-pub fn inputs<'a>(
-    files: &'a [PathBuf],
-    bar: &'a ProgressBar,
-    console: &'a Console,
-) -> impl Iterator<Item = Result<Input<'a>>> {
-    files.iter().map(|file| Ok(Input::new(bar.wrap_read(open(file, console)?)).named(name(file))))
-}
-
-/// A copy of a pipe's bytes, for those who need to seek. `None` for an ordinary file.
-pub fn spool(path: &Path, console: &Console) -> Result<Option<File>> {
-    if !is_standard(path) && path.is_file() {
-        return Ok(None);
-    }
-    let mut copy = tempfile::tempfile()?;
-    io::copy(&mut open(path, console)?, &mut copy)
-        .and_then(|_| copy.rewind())
-        .map_err(|error| Error::from(error).in_file(name(path)))?;
-    Ok(Some(copy))
+    Ok((sources.into_iter().map(watch).collect(), bar))
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use crate::{Archive, Result};
+use crate::{Result, Source};
 use clap::Args;
 use indicatif::HumanCount;
 use serde_json::{Map, Value, json};
@@ -28,7 +28,12 @@ pub struct Info {
 
 impl Info {
     pub fn run(self, console: &Console) -> Result<()> {
-        let info = damage::with_archive(&self.archive, console, Archive::info)?;
+        let source = Source::new(&self.archive);
+        let info = source.archive().and_then(|(archive, warnings)| {
+            warnings.iter().for_each(|warning| console.warn(warning));
+            archive.info()
+        });
+        let info = info.map_err(|error| damage::explain_in(error, &source))?;
         let (summary, sizes, out) = (&info.summary, info.sizes, &mut output::stdout());
         let parts = [
             ("moves", sizes.moves),

@@ -48,6 +48,14 @@ impl Destination {
     }
 }
 
+/// A source's own name, for naming its output. What comes from an address goes to the current folder.
+pub fn local(source: &Path) -> PathBuf {
+    match crate::error::address(source) {
+        Some(_) => files::name(source).file_name().unwrap_or_default().into(),
+        None => source.to_owned(),
+    }
+}
+
 /// What an output holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Content {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::{Error, Result};
+use crate::{Error, Result, Source};
 use clap::Args;
 
 use super::console::{Console, games};
@@ -27,14 +27,12 @@ pub struct Repair {
 
 impl Repair {
     pub fn run(self, console: &Console) -> Result<()> {
-        let name = files::name(&self.archive);
+        let name = &files::name(&self.archive);
         let salvage =
             output::write(&self.output, Content::Archive, self.force, std::slice::from_ref(&self.archive), |out| {
-                match files::spool(&self.archive, console)? {
-                    Some(copy) => crate::salvage(copy, out),
-                    None => crate::salvage(files::open_file(&self.archive, console)?, out),
-                }
-                .map_err(|error| match error {
+                let input = Source::new(&self.archive).repeatable()?.input()?;
+                input.warnings().iter().for_each(|warning| console.warn(warning));
+                crate::salvage(input.bytes.into_seekable()?, out).map_err(|error| match error {
                     Error::NotAnArchive => {
                         Error::Damaged("no whole block is left, or this is not a plypack archive".to_owned())
                             .in_file(name)

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
-use crate::{Diagram, Error, GameNumber, Result};
+use crate::{Database, Diagram, Error, Found, GameNumber, Query, Result, Source};
 use clap::Args;
 
 use super::console::Console;
@@ -15,7 +15,7 @@ use super::{browse, damage, output};
     after_help = "Examples:\n  plypack show games.plp --game last -i\n  plypack show games.plp --game 3 --ply 20 --svg board.svg"
 )]
 pub struct Show {
-    /// The archive, or its address
+    /// An archive or PGN, as for cat
     #[arg(default_value = "-", hide_default_value = true)]
     archive: PathBuf,
     /// The game's number, from 1, or last. An archive of one game needs none
@@ -57,21 +57,38 @@ pub fn in_colour() -> bool {
 }
 
 impl Show {
-    pub fn run(self, console: &Console) -> Result<()> {
-        let (number, game) = damage::with_archive(&self.archive, console, |archive| {
-            let number = match (self.game, archive.game_count()) {
-                (Some(Which::Number(number)), _) => number,
-                (Some(Which::Last), games) | (None, games @ ..=1) => {
-                    GameNumber::new(games).unwrap_or(GameNumber::FIRST)
-                }
-                (None, games) => {
+    fn find(&self, database: &Database, console: &Console) -> Result<Found> {
+        let all = Query::default().threads(console.threads);
+        let number = match self.game {
+            Some(Which::Number(number)) => number,
+            which => match (which, database.count(&all.clone().games("1-".parse()?))?) {
+                (None, games @ 2..) => {
                     return Err(Error::Invalid(format!(
                         "it holds {games} games; choose one with --game N or --game last"
                     )));
                 }
-            };
-            Ok((number, archive.game(number)?))
-        })?;
+                (_, games) => GameNumber::new(games).unwrap_or(GameNumber::FIRST),
+            },
+        };
+        let mut game = None;
+        let keep = |found| {
+            game = found;
+            Ok(())
+        };
+        database.fold(
+            &all.games(number.into()),
+            |game: &mut Option<Found>, found| *game = Some(found.clone()),
+            keep,
+        )?;
+        game.ok_or(Error::NoSuchGame { game: number, games: 0 })
+    }
+
+    pub fn run(self, console: &Console) -> Result<()> {
+        let source = Source::new(&self.archive).repeatable()?;
+        let database = Database::default().source(source.clone());
+        let found = self.find(&database, console);
+        database.take_warnings().iter().for_each(|warning| console.warn(warning));
+        let Found { number, game, .. } = found.map_err(|error| damage::explain(error, source.name()))?;
         let diagram = Diagram::new(&game, self.ply.unwrap_or(game.moves().len()))?;
         let diagram = if self.flip { diagram.flipped() } else { diagram };
         if let Some(problem) = game.problem() {

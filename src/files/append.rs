@@ -14,10 +14,11 @@ use crate::values::duplicates::{self, Seen, Signature};
 use crate::{ArchiveRef, Error, Found, Input, Options, Query, Result, Summary, Warning};
 
 /// Adds the games of `inputs` to an archive, or to a new one. It waits for other writers, and adds
-/// either all of the games or none.
+/// either all of the games or none. UTF-16 with its mark is added as UTF-8.
 ///
 /// # Errors
-/// As for [`compress_all`](crate::compress_all), and [`Error::Damaged`] or [`Error::NotAnArchive`]
+/// As for [`compress_all`](crate::compress_all); [`Error::Refused`] for an input that is not empty but holds no game;
+/// and [`Error::Damaged`] or [`Error::NotAnArchive`]
 /// if the file does not end as an archive does. It is left as it is then.
 pub fn append<'a>(
     archive: impl AsRef<Path>,
@@ -152,7 +153,9 @@ impl<'c> Appender<'c> {
             })?;
         }
         let mut tail = cancel.watch(|| Ok(self.tail))?;
-        let written = write_member(inputs, &mut tail, options, self.contents.settings, seen);
+        let mut options = options.clone();
+        options.only_games = true;
+        let written = write_member(inputs, &mut tail, &options, self.contents.settings, seen);
         let mut summary = tail.step(|tail| tail.is_some().then_some(written))??;
         if has_games && summary.duplicates > 0 && summary.pgn_bytes == 0 {
             summary.archive_bytes = 0;

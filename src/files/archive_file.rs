@@ -12,7 +12,7 @@ use crate::{Archive, Error, Result, Warning};
 /// that append began.
 #[derive(Debug)]
 pub struct ArchiveFile {
-    file: Take<File>,
+    pub(super) file: Take<File>,
     interrupted: bool,
     warnings: Vec<Warning>,
 }
@@ -104,12 +104,12 @@ impl Archive {
     /// # Errors
     /// [`Error::File`] around any error of [`Self::from_reader`].
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::of_file(ArchiveFile::open(&path)?, path.as_ref()).map_err(|error| error.in_file(path))
+        let archive = Self::from_reader(ArchiveFile::open(&path)?).map_err(|error| error.in_file(&path))?;
+        Ok(archive.with_index_beside(path.as_ref()))
     }
 
-    pub(super) fn of_file(file: ArchiveFile, path: &Path) -> Result<Self> {
-        let index =
-            Some(super::index::path_for(path)).filter(|index| index.is_file()).and_then(|index| File::open(index).ok());
-        Ok(index.into_iter().fold(Self::from_reader(file)?, Self::with_index))
+    pub(super) fn with_index_beside(self, path: &Path) -> Self {
+        let index = Some(super::index::path_for(path)).filter(|index| index.is_file());
+        index.and_then(|index| File::open(index).ok()).into_iter().fold(self, Self::with_index)
     }
 }

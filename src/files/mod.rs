@@ -6,13 +6,18 @@ mod attributes;
 mod cancel;
 mod database;
 mod follow;
+#[cfg(feature = "http")]
+mod http;
 mod index;
 mod lock;
 mod names;
 mod output;
 #[cfg(feature = "http")]
 mod remote;
+mod save;
 mod sidecar;
+mod snapshot;
+mod source;
 pub(crate) mod sync;
 mod tail;
 #[cfg(test)]
@@ -34,3 +39,4 @@ pub use output::OutputFile;
 pub use remote::RemoteFile;
 #[cfg(test)]
 pub(crate) use sidecar::sidecar;
+pub use source::Source;

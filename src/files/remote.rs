@@ -1,27 +1,26 @@
-//! An archive on a web server.
+//! A file on a web server.
 
+use std::fmt;
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, OnceLock};
 
-use ureq::http::{Response, StatusCode, Uri, header};
-use ureq::tls::{RootCerts, TlsConfig};
-use ureq::{Agent, Body, ResponseExt};
+use ureq::Body;
+use ureq::http::{Response, StatusCode, header};
 
-use super::database::is_archive;
+use super::http::{Client, dropped, persist};
 use crate::archive::{TRAILER_BYTES, read_indices};
+use crate::input::{Compression, Streams};
+use crate::parallel::locked;
 use crate::{Error, RangeReader, Result};
 
-/// The first request asks for so much, which tells the length, and whether it is an archive at all.
+/// The first request asks for so much, which tells the length and the kind of file.
 const HEAD_BYTES: u64 = 2 << 10;
-/// How long a server may be silent.
-const PATIENCE: Duration = Duration::from_secs(30);
-/// How often in a row a request is tried that brings nothing, and the first pause between two tries.
-const TRIES: u32 = 3;
-const PAUSE: Duration = Duration::from_millis(200);
+/// How often in a row a server may ignore a range before the whole file is taken. A cache may do so once, while it fills.
+const MOST_IGNORED_RANGES: u32 = 2;
 
-/// An archive at an `http://` or `https://` address. Only what is read is downloaded, unless the
+/// A file at an `http://` or `https://` address. Only what is read is downloaded, unless the
 /// server sends no ranges: then the whole file goes to a temporary one first.
 ///
 /// ```no_run
@@ -30,41 +29,35 @@ const PAUSE: Duration = Duration::from_millis(200);
 /// println!("{}", game.map_err(|error| remote.explain(error))?.result());
 /// # Ok::<(), plypack::Error>(())
 /// ```
-#[derive(Clone, Debug)]
-pub struct RemoteFile(Arc<Origin>);
+#[derive(Clone)]
+pub struct RemoteFile(Arc<Server>);
 
-#[derive(Debug)]
-enum Origin {
-    Ranges(Server),
-    Copy(std::sync::Mutex<std::fs::File>, u64),
-}
-
-#[derive(Debug)]
 struct Server {
-    agent: Agent,
-    /// After any redirects.
-    address: Uri,
+    client: Client,
     length: u64,
-    validator: Option<header::HeaderValue>,
-    /// The file's last bytes when they were first fetched. They are a checksum of its last index.
+    validator: Option<Vec<u8>>,
+    /// The file's first bytes.
+    head: Vec<u8>,
+    /// Its last bytes when they were first fetched. In an archive they are a checksum of its last index.
     trailer: OnceLock<Vec<u8>>,
+    /// The end as it was first fetched, which each reader starts with.
+    tail: OnceLock<Vec<u8>>,
+    /// All of it, once the server has sent that instead of a range.
+    copy: Mutex<Option<File>>,
 }
 
 impl RemoteFile {
     /// Asks the server for the start of the file. Redirects are followed, and proxies and certificates are the system's.
     ///
     /// # Errors
-    /// [`Error::Io`] or [`Error::NotAnArchive`], within [`Error::File`].
+    /// [`Error::Io`] or [`Error::Invalid`], within [`Error::File`].
     pub fn open(address: &str) -> Result<Self> {
-        Origin::open(address).map(|origin| Self(Arc::new(origin))).map_err(|error| error.in_file(address))
+        Server::open(address).map(|server| Self(Arc::new(server))).map_err(|error| error.in_file(address))
     }
 
     /// Its size in bytes.
     pub fn length(&self) -> u64 {
-        match &*self.0 {
-            Origin::Ranges(server) => server.length,
-            Origin::Copy(_, length) => *length,
-        }
+        self.0.length
     }
 
     /// Its bytes, for [`Archive::from_reader`](crate::Archive::from_reader) or [`decompress`](crate::decompress).
@@ -72,157 +65,168 @@ impl RemoteFile {
     /// # Errors
     /// [`Error::Io`].
     pub fn reader(&self) -> Result<RangeReader<'static>> {
-        let origin = Arc::clone(&self.0);
-        RangeReader::new(self.length(), move |range| match &*origin {
-            Origin::Ranges(server) => server.fetch(range),
-            Origin::Copy(file, _) => {
-                let (mut file, mut bytes) = (crate::parallel::locked(file), Vec::new());
-                file.seek(SeekFrom::Start(range.start))?;
-                (&mut *file).take(range.end - range.start).read_to_end(&mut bytes).map(|_| bytes)
-            }
-        })
+        let server = Arc::clone(&self.0);
+        Ok(RangeReader::new(self.length(), move |range| server.fetch_or_recall(range))?.with_head(self.0.head.clone()))
     }
 
     /// A file that was replaced while it was read seems damaged, unless its server tells of the change.
     /// Given such an error, this looks again, and says so if that is the cause.
     pub fn explain(&self, error: Error) -> Error {
-        match (&*self.0, error.cause()) {
-            (Origin::Ranges(server), Error::Damaged(_) | Error::NotAnArchive) => server
-                .fetch(server.length.saturating_sub(TRAILER_BYTES as u64)..server.length)
-                .map_or_else(Error::Io, |_| error),
+        match error.cause() {
+            Error::Damaged(_) | Error::NotAnArchive | Error::CutOff(_) => {
+                let end = self.length().saturating_sub(TRAILER_BYTES as u64)..self.length();
+                self.0.fetch(end).map_or_else(Error::Io, |_| error)
+            }
             _ => error,
         }
     }
 }
 
-impl Origin {
-    fn open(address: &str) -> Result<Self> {
-        #[allow(
-            deprecated,
-            reason = "it lacks post-quantum key exchange, but the other provider takes minutes to compile"
-        )]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
-        let tls =
-            TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).unversioned_rustls_crypto_provider(provider);
-        let config = Agent::config_builder()
-            .tls_config(tls.build())
-            .http_status_as_error(false)
-            .user_agent(concat!("plypack/", env!("CARGO_PKG_VERSION")))
-            .timeout_connect(Some(PATIENCE))
-            .timeout_per_read(Some(PATIENCE));
-        let agent = Agent::from(config.build());
-        let address = address.parse().map_err(|error| Error::Invalid(format!("this is no address: {error}")))?;
-        persist(|| {
-            let mut response = request(&agent, &address, 0..HEAD_BYTES)?;
-            let mut head = Vec::new();
-            let (sent, mut body) = (sent_range(&response), response.body_mut().as_reader());
-            body.by_ref().take(HEAD_BYTES).read_to_end(&mut head).map_err(dropped)?;
-            let is_archive = !head.is_empty() && is_archive(&head[..head.len().min(8)]);
-            Ok(match (response.status(), sent) {
-                (StatusCode::RANGE_NOT_SATISFIABLE, _) => Err(Error::NotAnArchive),
-                (_, Some(_)) if head.is_empty() => return Err(dropped(io::ErrorKind::UnexpectedEof.into())),
-                _ if !is_archive => Err(Error::NotAnArchive),
-                (StatusCode::PARTIAL_CONTENT, None) => {
-                    Err(Error::Io(io::Error::other("the server does not tell the file's length")))
-                }
-                (_, Some((_, length))) => Ok(Self::Ranges(Server {
-                    agent: agent.clone(),
-                    address: response.get_uri().clone(),
-                    length,
-                    validator: validator(&response),
-                    trailer: OnceLock::new(),
-                })),
-                (_, None) => Ok(Self::download(&head, response)?),
-            })
-        })?
-    }
-
-    fn download(head: &[u8], response: Response<Body>) -> io::Result<Self> {
-        let is_measured = [header::CONTENT_LENGTH, header::TRANSFER_ENCODING]
-            .iter()
-            .any(|name| response.headers().contains_key(name));
-        let mut file = tempfile::tempfile()?;
-        let length = io::copy(&mut head.chain(response.into_body().into_reader()), &mut file)
-            .map_err(|error| if error.kind() == io::ErrorKind::StorageFull { error } else { dropped(error) })?;
-        if !is_measured && matches!(read_indices(&mut file, 0..length), Err(Error::Damaged(_))) {
-            return Err(dropped(io::Error::other("the server gave no length, and the file ends too early")));
-        }
-        Ok(Self::Copy(file.into(), length))
+impl fmt::Debug for RemoteFile {
+    /// Without the address, which may hold secrets.
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("RemoteFile").field("length", &self.length()).finish_non_exhaustive()
     }
 }
 
 impl Server {
-    /// After a dropped connection, it asks for the rest.
+    fn open(address: &str) -> Result<Self> {
+        let client = Client::new(address)?;
+        let (length, validator, head, copy) = persist(|| {
+            let mut response = client.get(Some(&(0..HEAD_BYTES)))?;
+            let (validator, mut head) = (validator(&response), Vec::new());
+            if response.status() == StatusCode::RANGE_NOT_SATISFIABLE {
+                return Ok((0, validator, head, None));
+            } else if let Some((0, Some(length))) = sent_range(&response) {
+                // What does not arrive here is asked for when it is read.
+                let _ = response.body_mut().as_reader().take(HEAD_BYTES.min(length)).read_to_end(&mut head);
+                return Ok((length, validator, head, None));
+            }
+            let copy = download(&client, response)?;
+            Ok((copy.metadata()?.len(), validator, head, Some(copy)))
+        })?;
+        Ok(Self {
+            client,
+            length,
+            validator,
+            head,
+            trailer: OnceLock::new(),
+            tail: OnceLock::new(),
+            copy: Mutex::new(copy),
+        })
+    }
+
+    fn fetch_or_recall(&self, range: Range<u64>) -> io::Result<Vec<u8>> {
+        match self.tail.get().filter(|tail| range == (self.length - tail.len() as u64..self.length)) {
+            Some(tail) => Ok(tail.clone()),
+            None if range.end == self.length => self.fetch(range).inspect(|tail| _ = self.tail.set(tail.clone())),
+            None => self.fetch(range),
+        }
+    }
+
+    /// After a short answer or a dropped connection, it asks for the rest.
     fn fetch(&self, range: Range<u64>) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
+        let (mut bytes, mut ignored) = (Vec::new(), 0);
         while let start = range.start + bytes.len() as u64
             && start < range.end
         {
+            if let Some(copy) = &mut *locked(&self.copy) {
+                copy.seek(SeekFrom::Start(start))?;
+                copy.take(range.end - start).read_to_end(&mut bytes)?;
+                break;
+            }
             persist(|| {
-                let mut response = request(&self.agent, &self.address, start..range.end)?;
-                if sent_range(&response) != Some((start, self.length)) || validator(&response) != self.validator {
+                let response = self.client.get(Some(&(start..range.end)))?;
+                if let Some((first, length)) = sent_range(&response).filter(|&(first, _)| first <= start) {
+                    self.check(&response, length)?;
+                    return read_part(response, start - first, range.end - start, &mut bytes);
+                }
+                ignored += 1;
+                if response.status() == StatusCode::RANGE_NOT_SATISFIABLE {
                     return Err(changed());
+                } else if ignored >= MOST_IGNORED_RANGES {
+                    self.check(&response, None)?;
+                    let copy = download(&self.client, response)?;
+                    (copy.metadata()?.len() == self.length).then_some(()).ok_or_else(changed)?;
+                    *locked(&self.copy) = Some(copy);
                 }
-                let read = response.body_mut().as_reader().take(range.end - start + 1).read_to_end(&mut bytes);
-                if range.start + bytes.len() as u64 > start {
-                    return Ok(());
-                }
-                Err(dropped(read.err().unwrap_or(io::ErrorKind::UnexpectedEof.into())))
+                Ok(())
             })?;
         }
-        bytes.truncate((range.end - range.start) as usize);
         match bytes.last_chunk::<TRAILER_BYTES>().filter(|_| range.end == self.length) {
             Some(trailer) if self.trailer.get_or_init(|| trailer.to_vec()) != trailer => Err(changed()),
             _ => Ok(bytes),
         }
     }
-}
 
-/// Tries again after a dropped connection.
-fn persist<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
-    for tried in 1..TRIES {
-        match attempt() {
-            Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => std::thread::sleep(PAUSE * tried),
-            outcome => return outcome,
-        }
+    /// Fails if an answer is about another file than the first was. One that is encoded has a validator of its own.
+    fn check(&self, response: &Response<Body>, length: Option<u64>) -> io::Result<()> {
+        let validators = validator(response).zip(self.validator.as_ref()).filter(|_| encoding(response).is_none());
+        let is_same =
+            length.is_none_or(|length| length == self.length) && validators.is_none_or(|(now, first)| now == *first);
+        is_same.then_some(()).ok_or_else(changed)
     }
-    attempt()
 }
 
-fn request(agent: &Agent, address: &Uri, range: Range<u64>) -> io::Result<Response<Body>> {
-    let request = agent.get(address).header(header::RANGE, format!("bytes={}-{}", range.start, range.end - 1));
-    let response = request.header(header::ACCEPT_ENCODING, "identity").call().map_err(|error| match error {
-        ureq::Error::Io(error) if was_dropped(&error) => dropped(error),
-        error => io::Error::other(format!("the request failed: {error}")),
-    })?;
-    let kind = match response.status() {
-        StatusCode::OK | StatusCode::PARTIAL_CONTENT | StatusCode::RANGE_NOT_SATISFIABLE => return Ok(response),
-        StatusCode::NOT_FOUND => io::ErrorKind::NotFound,
-        status if status.is_server_error() => io::ErrorKind::ConnectionAborted,
-        _ => io::ErrorKind::Other,
+/// Adds up to `wanted` bytes of a body to `bytes`, after passing over `skipped`. It fails only if none arrives.
+fn read_part(response: Response<Body>, skipped: u64, wanted: u64, bytes: &mut Vec<u8>) -> io::Result<()> {
+    let (mut body, before) = (response.into_body().into_reader(), bytes.len());
+    // Reading up to the body's end lets the connection be used again.
+    let read = io::copy(&mut body.by_ref().take(skipped), &mut io::sink())
+        .and_then(|_| body.take(wanted + 1).read_to_end(bytes));
+    bytes.truncate(before + wanted as usize);
+    if bytes.len() > before { Ok(()) } else { Err(dropped(read.err().unwrap_or(io::ErrorKind::UnexpectedEof.into()))) }
+}
+
+/// The whole file in a temporary one. `response` is used for that unless it is a part.
+fn download(client: &Client, response: Response<Body>) -> io::Result<File> {
+    let response = if response.status() == StatusCode::OK { response } else { client.get(None)? };
+    if response.status() != StatusCode::OK {
+        return Err(io::Error::other("the server sends neither the ranges that are asked for nor the whole file"));
+    }
+    let is_measured =
+        [header::CONTENT_LENGTH, header::TRANSFER_ENCODING].iter().any(|name| response.headers().contains_key(name));
+    let (encoding, body) = (encoding(&response), response.into_body().into_reader());
+    let mut body: Box<dyn Read> = match encoding.as_deref() {
+        None => Box::new(body),
+        Some("gzip" | "x-gzip") => Box::new(Streams::new(Compression::Gzip, body)),
+        Some("zstd") => Box::new(Streams::new(Compression::Zstd, body)),
+        Some("deflate") => Box::new(flate2::read::ZlibDecoder::new(body)),
+        Some(other) => {
+            return Err(io::Error::other(format!(
+                "the server sends the content encoding {other:?}, which was not asked for"
+            )));
+        }
     };
-    Err(io::Error::new(kind, format!("the server answers {}", response.status())))
+    let mut file = tempfile::tempfile()?;
+    let length = io::copy(&mut body, &mut file)
+        .map_err(|error| if error.kind() == io::ErrorKind::StorageFull { error } else { dropped(error) })?;
+    if !is_measured && matches!(read_indices(&mut file, 0..length), Err(Error::Damaged(_))) {
+        return Err(dropped(io::Error::other("the server gave no length, and the file ends too early")));
+    }
+    Ok(file)
 }
 
-/// Where the bytes of a partial response start, and the length of the file.
-fn sent_range(response: &Response<Body>) -> Option<(u64, u64)> {
-    let range =
-        response.headers().get(header::CONTENT_RANGE).filter(|_| response.status() == StatusCode::PARTIAL_CONTENT)?;
+/// Where the bytes of a partial response start, and the length of the file if the server tells it. A range of encoded
+/// content counts the encoded bytes, and is of no use.
+fn sent_range(response: &Response<Body>) -> Option<(u64, Option<u64>)> {
+    let is_part = response.status() == StatusCode::PARTIAL_CONTENT && encoding(response).is_none();
+    let range = response.headers().get(header::CONTENT_RANGE).filter(|_| is_part)?;
     let (range, length) = range.to_str().ok()?.strip_prefix("bytes ")?.split_once('/')?;
-    Some((range.split_once('-')?.0.parse().ok()?, length.parse().ok()?))
+    Some((range.split_once('-')?.0.parse().ok()?, length.parse().ok()))
 }
 
-fn validator(response: &Response<Body>) -> Option<header::HeaderValue> {
-    response.headers().get(header::ETAG).or(response.headers().get(header::LAST_MODIFIED)).cloned()
+fn encoding(response: &Response<Body>) -> Option<String> {
+    let name = String::from_utf8_lossy(response.headers().get(header::CONTENT_ENCODING)?.as_bytes())
+        .trim()
+        .to_ascii_lowercase();
+    (!matches!(name.as_str(), "" | "identity")).then_some(name)
 }
 
-fn was_dropped(error: &io::Error) -> bool {
-    use io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
-    matches!(error.kind(), BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof)
-}
-
-fn dropped(cause: io::Error) -> io::Error {
-    io::Error::new(io::ErrorKind::ConnectionAborted, format!("the connection was lost ({cause}); try again"))
+/// Caches turn strong tags into weak ones, so the two count alike.
+fn validator(response: &Response<Body>) -> Option<Vec<u8>> {
+    let value = response.headers().get(header::ETAG).or(response.headers().get(header::LAST_MODIFIED))?.as_bytes();
+    Some(value.strip_prefix(b"W/").unwrap_or(value).to_vec())
 }
 
 fn changed() -> io::Error {

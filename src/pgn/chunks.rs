@@ -13,10 +13,20 @@ const LOOKAHEAD_BYTES: usize = 4096;
 
 pub(crate) struct Chunk {
     pub(crate) text: Vec<u8>,
-    /// Whether this is part of a stretch that is too long to be read as a game.
-    pub(crate) oversize: bool,
-    /// Places where a game is known to end, whatever the text looks like.
-    pub(crate) ends: Vec<usize>,
+    pub(crate) holds: Holds,
+}
+
+/// What is known of a chunk's games.
+#[derive(PartialEq, Eq)]
+pub(crate) enum Holds {
+    /// Their bounds are still to be found.
+    Pgn,
+    /// They end at these places, whatever the text looks like. The last is the end of the text.
+    Games(Vec<usize>),
+    /// It is part of a stretch that is too long to be read as a game.
+    Oversize,
+    /// An archive held it as text without games, and so it stays.
+    NoGames,
 }
 
 pub(crate) struct Chunker<R> {
@@ -79,7 +89,8 @@ impl<R: Read> Chunker<R> {
                 (searched / 2, true)
             };
             let rest = self.buffer.split_off(cut);
-            return Ok(Some(Chunk { text: std::mem::replace(&mut self.buffer, rest), oversize, ends: Vec::new() }));
+            let holds = if oversize { Holds::Oversize } else { Holds::Pgn };
+            return Ok(Some(Chunk { text: std::mem::replace(&mut self.buffer, rest), holds }));
         }
     }
 }

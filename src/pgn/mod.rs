@@ -12,9 +12,9 @@ mod regular;
 mod tests;
 mod v1;
 
-pub(crate) use chunks::{Chunk, Chunker, MAX_CHUNK_BYTES};
+pub(crate) use chunks::{Chunk, Chunker, Holds, MAX_CHUNK_BYTES};
 pub(crate) use fit::Fitter;
-pub(crate) use lenient::{Token, Written, continues_game, lex};
+pub(crate) use lenient::{Token, Written, lex, starts_with_tags};
 pub use parting::blank_line_after;
 pub(crate) use reader::{Entry, Reader};
 pub(crate) use v1::{Layout, Patch, SIGNS, Style, Writer, write_move};

@@ -27,6 +27,21 @@ impl<'a> Reader<'a> {
         Self { text, offset: 0, problem_offset: 0, fitter }
     }
 
+    /// Reads the rest of the text as one game, whatever it looks like.
+    pub(crate) fn whole(&mut self) -> Entry {
+        let start = self.offset;
+        if let Some(entry) = self.next().filter(|_| self.offset == self.text.len()) {
+            return entry;
+        }
+        // What the reader takes for no part of the game goes into its layout.
+        let text = &self.text[start..];
+        let (mut game, mut ends) = lenient::read(text).map(|reading| (reading.game, reading.ends)).unwrap_or_default();
+        ends.pop();
+        ends.push(text.len() as u32);
+        self.offset = self.text.len();
+        Entry { layout: self.fitter.fit(&mut game, text, &ends), game }
+    }
+
     fn read_regular(&mut self, text: &[u8]) -> Option<(Entry, usize)> {
         let game = regular::read(text).filter(|game| !game.tags.is_empty())?;
         let (layout, length) = self.fitter.exact(&game, text)?;

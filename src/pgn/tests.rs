@@ -91,7 +91,7 @@ fn the_game_after_an_oversize_one_is_found_wherever_it_starts() {
         text.extend([&b"} *\n\n"[..], next].concat());
         let mut chunker = super::Chunker::new(text.as_slice(), 1 << 21);
         let last = std::iter::from_fn(|| chunker.next_chunk().unwrap()).last().unwrap();
-        assert!(!last.oversize && last.text.ends_with(next), "{past_the_limit}");
+        assert!(!(last.holds == super::Holds::Oversize) && last.text.ends_with(next), "{past_the_limit}");
     }
 }
 

@@ -129,6 +129,10 @@ impl Filter {
         self.root.decide(&mut test)
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.conditions.is_empty() && self.boards.is_empty()
+    }
+
     /// How much of a game its conditions take.
     pub(super) fn depth(&self) -> Option<Depth> {
         self.conditions.iter().map(Condition::depth).max()

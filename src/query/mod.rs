@@ -27,7 +27,8 @@ pub use numbers::Shard;
 pub use pieces::PiecePattern;
 pub use position::PositionPattern;
 pub use ranges::GameRanges;
-pub(crate) use run::{Feed, Origin, Task, count, fold};
+pub(crate) use run::{Feed, Origin, Task, count, fold, run};
+pub(crate) use scan::Purpose;
 pub(crate) use tree::tree;
 pub use tree::{Branch, Tree};
 
@@ -43,8 +44,21 @@ pub struct Query {
     depth: Depth,
     /// `None` for all.
     tags: Option<Vec<String>>,
+    other_text: OtherText,
     threads: usize,
     progress: Progress,
+}
+
+/// What becomes of text that is stored but is no game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum OtherText {
+    /// It is named in a warning, unless only some numbers are asked for, which must not cost more blocks.
+    #[default]
+    Mentioned,
+    /// It is always named in a warning.
+    Named,
+    /// It is handed to the task.
+    Copied,
 }
 
 type ProgressFn = dyn Fn(u64) -> crate::Result<()> + Send + Sync;
@@ -168,6 +182,22 @@ impl Query {
     #[must_use]
     pub fn with_text(self) -> Self {
         Self { depth: Depth::Text, ..self }
+    }
+
+    /// For making an archive of the games: with their text if that is to be `exact`, and with all else that is stored
+    /// if nothing is left out.
+    pub(crate) fn for_copying(self, exact: bool) -> Self {
+        let is_whole =
+            exact && self.numbers.is_all() && self.filter.is_empty() && self.position.is_none() && !self.unique;
+        let (depth, other_text) = (
+            if exact { Depth::Text } else { Depth::Annotations },
+            if is_whole { OtherText::Copied } else { OtherText::Named },
+        );
+        Self { depth, other_text, tags: None, ..self }
+    }
+
+    fn wants_other_text(&self) -> bool {
+        self.other_text != OtherText::Mentioned || self.numbers.ranges.is_none() && self.numbers.shard.is_none()
     }
 
     /// Sets the threads for [`Archive::count`](crate::Archive::count) and

@@ -61,6 +61,10 @@ fn scramble(mut bits: u64) -> u64 {
 }
 
 impl Numbers {
+    pub(super) fn is_all(&self) -> bool {
+        self.ranges.is_none() && self.shard.is_none() && self.sample.is_none()
+    }
+
     /// The parts of `games` that the ranges and the shard leave.
     pub(super) fn runs(&self, games: Range<u64>) -> Vec<Range<u64>> {
         let shard = self.shard.map_or(games.clone(), |shard| shard.of(self.total));

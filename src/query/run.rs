@@ -1,15 +1,17 @@
 //! Feeds the blocks and the PGN of some sources through a query to a task, on all threads.
 
 use std::io::Read;
+use std::path::Path;
 
 use super::index::IndexPart;
 use super::scan::{Purpose, Scan, Sifted, Unit};
-use super::{Condition, Found, Query};
-use crate::archive::{ArchiveRef, Blocks, Input, Options, Source, Tally, WarningKind, read_chunk};
+use super::{Condition, Found, OtherText, Query};
+use crate::archive::{ArchiveRef, Block, Blocks, Chunks, Options, Tally, WarningKind, read_chunk};
 use crate::columns::{Depth, Page};
+use crate::input::{Part, Parts, Unpacking};
 use crate::pgn::{Chunk, Fitter, Writer};
 use crate::values::duplicates::{Seen, Signature};
-use crate::{Error, GameNumber, Result, Warning, parallel};
+use crate::{Error, GameNumber, Input, Result, Warning, parallel};
 
 /// What is made of the chosen games: an output for every few of them.
 pub(crate) trait Task: Sync {
@@ -20,11 +22,15 @@ pub(crate) trait Task: Sync {
 
     /// Adds a chosen game that was not decoded, since the purpose did not take that.
     fn add_undecoded(&self, _output: &mut Self::Output, _index: Option<&IndexPart>, _game: usize) {}
+
+    /// Adds text that is no game, if the query asks for that.
+    fn add_other_text(&self, _output: &mut Self::Output, _text: Vec<u8>) {}
 }
 
 /// Where games come from.
 pub(crate) trait Origin {
-    fn game_total(&self) -> Result<u64>;
+    /// The name of a source that can be read only once, if there is one.
+    fn pipe(&self) -> Option<&Path>;
 
     fn feed<T: Task>(&self, feed: &mut Feed<T>) -> Result<()>;
 }
@@ -42,7 +48,35 @@ pub(crate) struct Feed<'a, T: Task> {
     pub(crate) warnings: Vec<Warning>,
 }
 
-fn outputs_of<T: Task>(query: &Query, task: &T, unit: Unit, offset: u64) -> Result<(Vec<T::Output>, u64)> {
+/// What a block gives.
+struct Answer<O> {
+    outputs: Vec<O>,
+    /// How many games there are up to its end.
+    end: u64,
+    /// Whether it is text without games that is left out.
+    left_out: bool,
+}
+
+fn text_of<T: Task>(query: &Query, task: &T, block: &Block, offset: u64) -> Result<Answer<T::Output>> {
+    /// No more blanks than this are looked for.
+    const MOST_BLANKS: usize = 4096;
+    let mut answer = Answer { outputs: Vec::new(), end: offset + block.first_index, left_out: false };
+    if query.other_text == OtherText::Copied {
+        task.add_other_text(answer.outputs.push_mut(T::Output::default()), block.text()?.0);
+    } else {
+        answer.left_out = block.text_bytes > MOST_BLANKS || !block.text()?.0.trim_ascii().is_empty();
+    }
+    Ok(answer)
+}
+
+fn outputs_of<T: Task>(query: &Query, task: &T, unit: Unit, offset: u64) -> Result<Answer<T::Output>> {
+    match &unit {
+        Unit::Stored(archive, number) if archive.games_of(*number).is_empty() => {
+            return text_of(query, task, &archive.block(*number)?, offset);
+        }
+        Unit::Read(block) if block.games == 0 => return text_of(query, task, block, offset),
+        _ => {}
+    }
     let sifted = Sifted::new(query, unit, offset, T::PURPOSE)?;
     let scan = Scan::new(query, &sifted, T::PURPOSE)?;
     let read_pages = || {
@@ -67,10 +101,8 @@ fn outputs_of<T: Task>(query: &Query, task: &T, unit: Unit, offset: u64) -> Resu
     for game in (0..sifted.answers.len()).filter(|&game| sifted.answers[game] == Some(true) && !scan.needs(game)) {
         task.add_undecoded(undecoded.get_or_insert_default(), sifted.index.as_ref(), game);
     }
-    Ok((
-        outputs.into_iter().map(|(_, output)| output).chain(undecoded).collect(),
-        sifted.first + sifted.answers.len() as u64,
-    ))
+    let outputs = outputs.into_iter().map(|(_, output)| output).chain(undecoded).collect();
+    Ok(Answer { outputs, end: sifted.first + sifted.answers.len() as u64, left_out: false })
 }
 
 /// Runs `work` as [`parallel::in_order`] does. The jobs of a pipe are answered one by one, as they arrive.
@@ -92,71 +124,93 @@ fn each_job<J: Send, R: Send>(
 
 impl<T: Task> Feed<'_, T> {
     pub(crate) fn is_done(&self) -> bool {
-        self.query.numbers.end_before(self.games)
+        self.query.other_text == OtherText::Mentioned && self.query.numbers.end_before(self.games)
     }
 
-    pub(crate) fn archive(&mut self, archive: &ArchiveRef) -> Result<()> {
+    /// Hands on what the blocks of one archive give. `next` gives those that are wanted.
+    fn blocks<'u>(
+        &mut self,
+        name: Option<&Path>,
+        is_pipe: bool,
+        next: impl FnMut() -> Result<Option<Unit<'u>>>,
+    ) -> Result<()> {
         let Self { query, task, take, take_failed, games: offset, .. } = self;
-        let is_wanted =
-            |games: std::ops::Range<u64>| !query.numbers.runs(*offset + games.start..*offset + games.end).is_empty();
-        let mut wanted = (0..archive.blocks()).filter(|&number| is_wanted(archive.games_of(number)));
-        for number in wanted.clone() {
+        let (mut stretches, mut first) = (0, None);
+        let work = |unit| outputs_of(query, *task, unit, *offset);
+        each_job(query.threads, is_pipe, next, work, |Answer { outputs, end, left_out }| {
+            stretches += u64::from(left_out);
+            first = first.or(left_out.then_some(GameNumber::after(end)));
+            let taken = outputs.into_iter().try_for_each(&mut **take);
+            taken.and_then(|()| query.progress.tell(end)).inspect_err(|_| *take_failed = true)
+        })?;
+        let kind = first.map(|first| WarningKind::OtherText(stretches, first));
+        self.warnings.extend(kind.map(|kind| Warning::about(name.unwrap_or(Path::new("the archive")), kind)));
+        Ok(())
+    }
+
+    pub(crate) fn archive(&mut self, archive: &ArchiveRef, name: Option<&Path>) -> Result<()> {
+        let (query, offset) = (self.query, self.games);
+        let has_games =
+            |games: &std::ops::Range<u64>| !query.numbers.runs(offset + games.start..offset + games.end).is_empty();
+        for number in (0..archive.blocks()).filter(|&number| has_games(&archive.games_of(number))) {
             if self.unmet.is_empty() {
                 break;
             }
             let names = archive.block(number)?.tag_names()?;
             self.unmet.retain(|condition| !names.iter().any(|name| condition.concerns(name)));
         }
-        let work = |number| outputs_of(query, *task, Unit::Stored(archive, number), *offset);
-        parallel::in_order(
-            query.threads,
-            || Ok(wanted.next()),
-            work,
-            |(outputs, end)| {
-                outputs
-                    .into_iter()
-                    .try_for_each(&mut **take)
-                    .and_then(|()| query.progress.tell(end))
-                    .inspect_err(|_| *take_failed = true)
-            },
-        )?;
+        let is_wanted = |games: std::ops::Range<u64>| has_games(&games) || games.is_empty() && query.wants_other_text();
+        let mut wanted = (0..archive.blocks()).filter(|&number| is_wanted(archive.games_of(number)));
+        self.blocks(name, false, || Ok(wanted.next().map(|number| Unit::Stored(archive, number))))?;
         self.games += archive.game_count();
         Ok(())
     }
 
-    /// An archive on a pipe.
-    pub(crate) fn stream(&mut self, input: impl Read) -> Result<()> {
-        let Self { query, task, take, take_failed, games, unmet, .. } = self;
-        let (mut blocks, offset) = (Blocks::new(input), *games);
-        let next = || {
-            while !query.numbers.end_before(*games)
-                && let Some(block) = blocks.next_block()?
-            {
-                *games += block.games as u64;
-                if block.games > 0 {
-                    let names = if unmet.is_empty() { Vec::new() } else { block.tag_names()? };
-                    unmet.retain(|condition| !names.iter().any(|name| condition.concerns(name)));
-                    return Ok(Some(block));
-                }
-            }
-            Ok(None)
-        };
-        let work = |block| outputs_of(query, *task, Unit::Read(block), offset);
-        each_job(query.threads, true, next, work, |(outputs, end)| {
-            outputs
-                .into_iter()
-                .try_for_each(&mut **take)
-                .and_then(|()| query.progress.tell(end))
-                .inspect_err(|_| *take_failed = true)
-        })
+    /// An archive that can be read only from front to back.
+    fn stream(&mut self, input: impl Read, name: Option<&Path>, is_pipe: bool) -> Result<()> {
+        let (query, mut games, mut unmet) = (self.query, self.games, std::mem::take(&mut self.unmet));
+        let mut blocks = Blocks::new(input);
+        self.blocks(name, is_pipe, || {
+            let is_done = query.other_text == OtherText::Mentioned && query.numbers.end_before(games);
+            let Some(block) = (if is_done { None } else { blocks.next_block()? }) else { return Ok(None) };
+            games += block.games as u64;
+            let names = if unmet.is_empty() || block.games == 0 { Vec::new() } else { block.tag_names()? };
+            unmet.retain(|condition| !names.iter().any(|name| condition.concerns(name)));
+            Ok(Some(Unit::Read(block)))
+        })?;
+        (self.games, self.unmet) = (games, unmet);
+        Ok(())
     }
 
-    /// Plain or compressed PGN. False if it holds no game.
-    pub(crate) fn pgn(&mut self, input: Input, is_pipe: bool) -> Result<bool> {
+    /// The texts and archives within an input.
+    pub(crate) fn input(&mut self, input: Input, is_pipe: bool) -> Result<()> {
+        let mut parts = Parts::new(input, Unpacking::Games);
+        let mut feed = || {
+            while !self.is_done()
+                && let Some(part) = parts.next_part()?
+            {
+                let (name, faults) = (part.name.clone(), part.faults.clone());
+                let fed = if part.is_archive {
+                    self.stream(part.bytes, name.as_deref(), is_pipe)
+                } else {
+                    self.pgn(part, is_pipe)
+                };
+                let fed =
+                    faults.damaged().filter(|_| !self.take_failed).map_or(fed, |format| Err(Error::CutOff(format)));
+                fed.map_err(|error| if self.take_failed { error } else { error.in_any_file(name.as_deref()) })?;
+            }
+            Ok(())
+        };
+        let fed = feed();
+        self.warnings.append(&mut parts.warnings);
+        fed
+    }
+
+    fn pgn(&mut self, part: Part, is_pipe: bool) -> Result<()> {
         let Self { query, task, take, take_failed, games, unmet, .. } = self;
-        let mut source = Source::open(input, &Options::default())?;
-        let (mut tally, mut any, sought, is_done) =
-            (Tally::new(source.name.clone()), false, unmet.clone(), std::cell::Cell::new(false));
+        let mut source = Chunks::new(part, &Options::default())?;
+        let (mut tally, sought, is_done) =
+            (Tally::new(source.name.clone()), unmet.clone(), std::cell::Cell::new(false));
         let work = |chunk: Chunk| {
             let (findings, parts) = read_chunk(&chunk, &mut Fitter::default());
             let games: Vec<_> = parts.into_iter().filter_map(|(range, entry)| Some((range, entry?.game))).collect();
@@ -164,24 +218,24 @@ impl<T: Task> Feed<'_, T> {
                 games.iter().any(|(_, game)| game.tags().any(|(name, _)| condition.concerns(name)))
             };
             let met: Vec<&Condition> = sought.iter().copied().filter(has_tag).collect();
-            // Any bytes may hold something like a move.
-            let is_pgn =
-                games.iter().any(|(_, game)| game.problem.is_none() || !game.tags.is_empty() || game.plies.len() > 1);
             let text = |range: std::ops::Range<usize>| (query.depth == Depth::Text).then(|| chunk.text[range].to_vec());
             let found = |(range, game)| {
                 query.filter.holds(&game).then(|| Found { number: GameNumber::FIRST, game, text: text(range) })
             };
-            Ok((findings, met, is_pgn, games.into_iter().map(found).collect::<Vec<_>>()))
+            let found: Vec<_> = games.into_iter().map(found).collect();
+            Ok((findings, met, found.is_empty().then_some(chunk.text), found))
         };
         let next = || if is_done.get() { Ok(None) } else { source.next_chunk() };
-        each_job(query.threads, is_pipe, next, work, |(findings, met, is_pgn, found)| {
+        each_job(query.threads, is_pipe, next, work, |(findings, met, other_text, found)| {
             tally.add(findings);
             unmet.retain(|&condition| !met.iter().any(|&met| std::ptr::eq(met, condition)));
-            any |= is_pgn;
             let numbers = std::mem::replace(games, *games + found.len() as u64)..*games;
             let mut output = None;
+            if let Some(text) = other_text.filter(|_| query.other_text == OtherText::Copied) {
+                task.add_other_text(output.get_or_insert_default(), text);
+            }
             for ((index, chosen), found) in numbers.clone().zip(query.numbers.choose(numbers)).zip(found) {
-                if let Some(found) = found.filter(|_| chosen && any) {
+                if let Some(found) = found.filter(|_| chosen && !tally.is_foreign()) {
                     task.add(output.get_or_insert_default(), &Found { number: GameNumber::after(index), ..found });
                 }
             }
@@ -191,8 +245,9 @@ impl<T: Task> Feed<'_, T> {
                 .and_then(|()| query.progress.tell(*games))
                 .inspect_err(|_| *take_failed = true)
         })?;
+        let is_foreign = tally.is_foreign();
         self.warnings.extend(tally.lost_games());
-        Ok(any)
+        if is_foreign { Err(Error::NotAnArchive) } else { Ok(()) }
     }
 }
 
@@ -208,7 +263,7 @@ impl Task for Signing {
 }
 
 /// Hands the task's outputs to `take`, and gives what a user should be told.
-pub(super) fn run<T: Task>(
+pub(crate) fn run<T: Task>(
     origin: &impl Origin,
     query: &Query,
     task: &T,
@@ -216,7 +271,11 @@ pub(super) fn run<T: Task>(
 ) -> Result<Vec<Warning>> {
     let mut query = query.prepared();
     if query.numbers.shard.is_some() {
-        query.numbers.total = origin.game_total()?;
+        if let Some(pipe) = origin.pipe() {
+            return Err(Error::Refused("a pipe cannot be sharded, since its games must be counted first".to_owned())
+                .in_file(pipe));
+        }
+        query.numbers.total = count(origin, &Query::default().threads(query.threads))?.0;
     }
     if !query.unique {
         return feed(origin, &query, task, &mut take);
@@ -291,13 +350,13 @@ pub(crate) fn fold<T: Default + Send>(
 }
 
 impl Origin for ArchiveRef<'_> {
-    fn game_total(&self) -> Result<u64> {
-        Ok(self.game_count())
+    fn pipe(&self) -> Option<&Path> {
+        None
     }
 
     fn feed<T: Task>(&self, feed: &mut Feed<T>) -> Result<()> {
         feed.query.numbers.check(self.game_count())?;
         feed.unmet.clear();
-        feed.archive(self)
+        feed.archive(self, None)
     }
 }

@@ -13,7 +13,7 @@ mod words;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use crate::archive::Source;
+use crate::archive::all_chunks;
 use crate::pgn::{Entry, Fitter, Reader};
 use crate::{Error, Input, Options, Result};
 
@@ -69,8 +69,8 @@ fn each_chunk(
     let mut options = Options::default();
     options.chunk_bytes = chunk_bytes.min(2 << 20);
     for (number, path) in paths.iter().enumerate() {
-        let mut source = Source::open(Input::new(File::open(path)?).named(path), &options)?;
-        while let Some(chunk) = source.next_chunk()?
+        let mut chunks = all_chunks(Input::new(File::open(path)?).named(path), &options);
+        while let Some(chunk) = chunks.next().transpose()?
             && visit(number, Reader::new(&chunk.text, &mut Fitter::default()).collect())?
         {}
     }

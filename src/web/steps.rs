@@ -7,7 +7,8 @@ use shakmaty::variant::VariantPosition;
 use shakmaty::{EnPassantMode, Move, Position};
 
 use crate::game::Ply;
-use crate::{Element, Error, Game, PgnGames, Result};
+use crate::pgn::{Fitter, Reader};
+use crate::{Element, Error, Game, Result};
 
 fn describe(position: &VariantPosition) -> Value {
     let fen = Fen::from_position(position, EnPassantMode::Legal).to_string();
@@ -58,7 +59,7 @@ fn walk(game: &Game, start: &VariantPosition) -> Option<Vec<Value>> {
 /// If there is no game, or its start cannot be read.
 pub fn steps(pgn: &str) -> Result<String> {
     let unplayable = || Error::Refused("this game cannot be played through".to_owned());
-    let game = PgnGames::new(pgn.as_bytes())?.next().ok_or_else(unplayable)??;
+    let game = Reader::new(pgn.as_bytes(), &mut Fitter::default()).whole().game;
     let start = game.position(0).ok_or_else(unplayable)?;
     Ok(json!({ "start": describe(&start), "steps": walk(&game, &start).ok_or_else(unplayable)? }).to_string())
 }

@@ -11,7 +11,7 @@ use crate::archive::index::Index;
 use crate::archive::member::MemberWriter;
 use crate::archive::pack::pack;
 use crate::archive::{Block, Settings};
-use crate::pgn::Chunk;
+use crate::pgn::{Chunk, Holds};
 use crate::{Error, GameNumber, Result, parallel};
 
 /// What is done about a block whose frame is whole.
@@ -192,7 +192,7 @@ fn usable(block: Block, decoding: Decoding) -> Result<Vec<Block>> {
     }
     match block.recovered_text() {
         Ok((text, ends)) if decoding == Decoding::Recover => Ok(pack(
-            vec![Chunk { text, oversize: false, ends }],
+            vec![Chunk { text, holds: Holds::Games(ends) }],
             Settings::new(block.settings.level(), block.settings.recovery_percent),
             true,
         )?

@@ -40,6 +40,12 @@ pub(crate) struct Frame {
     pub(crate) payload: Vec<u8>,
 }
 
+/// Whether a file that starts with `head` is an archive, perhaps one whose start is damaged, and no text.
+pub(crate) fn may_be_archive(head: &[u8]) -> bool {
+    MAGIC.iter().zip(head).filter(|(one, other)| one == other).count() >= MAGIC.len() - 1
+        || !head.is_empty() && head.iter().all(|&byte| byte == 0)
+}
+
 /// The size of a frame with so long a payload.
 pub(crate) const fn size(payload_bytes: usize) -> usize {
     HEADER_BYTES + payload_bytes + TRAILER_BYTES

@@ -2,7 +2,7 @@
 
 use memchr::{memchr2, memchr3};
 
-use super::blanks::skip_blanks;
+use super::blanks::{line_end, skip_blanks};
 use super::tag_pair::tag;
 use super::tokens::{Token, lex};
 use crate::game::GameResult;
@@ -13,6 +13,16 @@ const MOST_BRACKETS: usize = 16;
 /// Whether `text` starts with a tag that can start a game. A heading in brackets cannot.
 pub(crate) fn starts_with_tag(text: &[u8]) -> bool {
     tag(text).is_some_and(|first| first.quoted || first.name == b"Event")
+}
+
+/// Whether the first game of `text` has tags, and only blanks, comments and escape lines come before it.
+pub(crate) fn starts_with_tags(text: &[u8]) -> bool {
+    let mut at = skip_blanks(text, 0).0;
+    while let Some(&first @ (b';' | b'%' | b'{')) = text.get(at) {
+        let end = if first == b'{' { comment_end(text, at).unwrap_or(text.len()) } else { line_end(text, at) };
+        at = skip_blanks(text, end).0;
+    }
+    starts_with_tag(&text[at..])
 }
 
 /// Whether `text` starts with a numbered move, or with a move and then more than prose.
@@ -83,21 +93,6 @@ pub(crate) fn starts_afresh(text: &[u8], at: usize) -> bool {
     } else {
         after_result && matches!(lex(line).0, Token::Number { first: true } | Token::Move(_)) && starts_with_moves(line)
     }
-}
-
-/// Whether `after` is the rest of the game that `before` breaks off in, rather than the next game.
-pub(crate) fn continues_game(before: &[u8], after: &[u8]) -> bool {
-    let in_number = before.last().is_some_and(u8::is_ascii_digit);
-    let (before, after) = (before.trim_ascii_end(), &after[skip_blanks(after, 0).0..]);
-    let in_tags = before.ends_with(b"\"]");
-    let starts_game = if after.starts_with(b"[") && starts_with_tag(after) {
-        !in_tags || after.starts_with(b"[Event ")
-    } else {
-        let has_result = GameResult::ends(before) || before.ends_with(b"0-0");
-        let at_move_one = || lex(after).0 == Token::Number { first: true } && !in_number && !in_tags;
-        !after.is_empty() && starts_with_moves(after) && (has_result || at_move_one())
-    };
-    !starts_game
 }
 
 /// The end of the comment that opens at `at`. If it is never closed, the error is where the

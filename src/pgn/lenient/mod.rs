@@ -8,7 +8,7 @@ mod tags;
 mod tokens;
 mod written;
 
-pub(crate) use bounds::continues_game;
+pub(crate) use bounds::starts_with_tags;
 pub(super) use bounds::{starts_afresh, starts_with_tag};
 pub(crate) use tokens::{Token, lex};
 pub(crate) use written::Written;

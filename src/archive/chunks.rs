@@ -1,0 +1,76 @@
+//! A text or an archive as chunks of PGN.
+
+use std::path::PathBuf;
+
+use super::Settings;
+use super::options::Options;
+use super::repack::Repacker;
+use crate::input::{Bytes, Part, Parts, Unpacking};
+use crate::pgn::{Chunk, Chunker};
+use crate::{Error, Input, Result};
+
+enum Cutter<'a> {
+    Text(Chunker<Bytes<'a>>),
+    Archive(Box<Repacker<Bytes<'a>>>),
+}
+
+/// The chunks of one part of an input.
+pub(crate) struct Chunks<'a> {
+    pub(crate) name: Option<PathBuf>,
+    cutter: Cutter<'a>,
+    /// The format around it that is damaged, if any.
+    damaged: Box<dyn Fn() -> Option<&'static str>>,
+    keep_partial: bool,
+    /// Whether damage has ended it, under `keep_partial`.
+    pub(super) was_cut_off: bool,
+}
+
+impl<'a> Chunks<'a> {
+    pub(crate) fn new(Part { name, is_archive, bytes, faults }: Part<'a>, options: &Options) -> Result<Self> {
+        let chunk_bytes = options.block_bytes.min(options.chunk_bytes);
+        let cutter = if is_archive {
+            let repacker = Repacker::new(bytes, chunk_bytes).map_err(|error| error.in_any_file(name.as_deref()))?;
+            Cutter::Archive(Box::new(repacker))
+        } else {
+            Cutter::Text(Chunker::new(bytes, chunk_bytes))
+        };
+        let damaged = Box::new(move || faults.damaged());
+        Ok(Self { name, cutter, damaged, keep_partial: options.keep_partial, was_cut_off: false })
+    }
+
+    /// The settings of an archive that is being repacked.
+    pub(super) fn settings(&self) -> Option<Settings> {
+        if let Cutter::Archive(archive) = &self.cutter { archive.settings } else { None }
+    }
+
+    pub(crate) fn next_chunk(&mut self) -> Result<Option<Chunk>> {
+        let chunk = match &mut self.cutter {
+            Cutter::Text(chunker) => chunker.next_chunk().map_err(Error::Io),
+            Cutter::Archive(archive) => match archive.next_chunk() {
+                Err(Error::Damaged(_)) if self.keep_partial => {
+                    self.was_cut_off = true;
+                    archive.next_chunk()
+                }
+                chunk => chunk,
+            },
+        };
+        let damaged = (self.damaged)();
+        self.was_cut_off |= damaged.is_some();
+        let chunk = damaged.filter(|_| !self.keep_partial).map_or(chunk, |format| Err(Error::CutOff(format)));
+        chunk.map_err(|error| error.in_any_file(self.name.as_deref()))
+    }
+}
+
+/// The chunks of all parts of an input, for one who reads its games. An error is the last item.
+pub(crate) fn all_chunks<'a>(input: Input<'a>, options: &Options) -> impl Iterator<Item = Result<Chunk>> + use<'a> {
+    let (mut parts, mut current, options) = (Parts::new(input, Unpacking::Games), None::<Chunks>, options.clone());
+    let mut next = move || loop {
+        if let Some(chunk) = current.as_mut().map(Chunks::next_chunk).transpose()?.flatten() {
+            return Ok(Some(chunk));
+        }
+        let Some(part) = parts.next_part()? else { return Ok(None) };
+        current = Some(Chunks::new(part, &options)?);
+    };
+    let mut has_failed = false;
+    std::iter::from_fn(move || if has_failed { None } else { next().inspect_err(|_| has_failed = true).transpose() })
+}

@@ -1,0 +1,182 @@
+//! Requests to a web server: redirects, proxies, passwords, and trying again.
+
+use std::io;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use base64::Engine;
+use ureq::http::{Response, StatusCode, Uri, header};
+use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Agent, Body, Proxy};
+
+use crate::{Error, Result};
+
+/// How long a server may be silent.
+const PATIENCE: Duration = Duration::from_secs(30);
+/// How often in a row a request is tried that brings nothing, and the first pause. Each pause is twice the last.
+const TRIES: u32 = 5;
+const PAUSE: Duration = Duration::from_millis(100);
+/// A server that asks for a longer pause is not waited for.
+const LONGEST_PAUSE: Duration = Duration::from_secs(120);
+const MOST_REDIRECTS: usize = 20;
+
+/// A failure that may pass, with the pause that the server asks for.
+#[derive(Debug, thiserror::Error)]
+#[error("{what}; try again")]
+struct Passing {
+    what: String,
+    pause: Option<Duration>,
+}
+
+pub(super) fn dropped(cause: io::Error) -> io::Error {
+    io::Error::other(Passing { what: format!("the connection was lost ({cause})"), pause: None })
+}
+
+/// Tries again after a dropped connection, a time-out or a busy server.
+pub(super) fn persist<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    for tried in 0..TRIES - 1 {
+        let outcome = attempt();
+        match outcome.as_ref().err().and_then(|error| error.get_ref()?.downcast_ref()) {
+            Some(Passing { pause, .. }) if *pause <= Some(LONGEST_PAUSE) => {
+                std::thread::sleep(pause.unwrap_or(PAUSE * (1 << tried)));
+            }
+            _ => return outcome,
+        }
+    }
+    attempt()
+}
+
+/// One file's address. Each request starts there, since the target of a redirect may be signed for one range or
+/// for a few minutes only.
+pub(super) struct Client {
+    agent: Agent,
+    /// Without its user and password, which are in `authorization`.
+    address: Uri,
+    authorization: Option<String>,
+}
+
+impl Client {
+    pub(super) fn new(address: &str) -> Result<Self> {
+        #[allow(
+            deprecated,
+            reason = "it lacks post-quantum key exchange, but the other provider takes minutes to compile"
+        )]
+        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let tls =
+            TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).unversioned_rustls_crypto_provider(provider);
+        let config = Agent::config_builder()
+            .tls_config(tls.build())
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .user_agent(concat!("plypack/", env!("CARGO_PKG_VERSION")))
+            .timeout_connect(Some(PATIENCE))
+            .timeout_per_read(Some(PATIENCE));
+        let invalid = || Error::Invalid("this is no address; write any / ? # or blank in a password with %".to_owned());
+        let has_sound_port = |given: &Uri| given.port().is_some() || given.host() == Some(host_and_port(given));
+        let given = parse(address).filter(has_sound_port).ok_or_else(invalid)?;
+        let user = given.authority().and_then(|authority| Some(authority.as_str().rsplit_once('@')?.0));
+        let authorization = user.map(|user| {
+            let pair = percent_encoding::percent_decode_str(user).chain((!user.contains(':')).then_some(b':'));
+            format!("Basic {}", base64::engine::general_purpose::STANDARD.encode(pair.collect::<Vec<u8>>()))
+        });
+        let address =
+            given.path_and_query().and_then(|path| resolve(&given, &format!("//{}{path}", host_and_port(&given))));
+        let address = address.ok_or_else(invalid)?;
+        Ok(Self { agent: config.build().into(), address, authorization })
+    }
+
+    /// Asks for a range, or for the whole file. The status of the answer is 200, 206 or 416.
+    pub(super) fn get(&self, range: Option<&Range<u64>>) -> io::Result<Response<Body>> {
+        let mut address = self.address.clone();
+        for _ in 0..MOST_REDIRECTS {
+            let mut request = self.agent.get(&address).header(header::ACCEPT_ENCODING, "identity");
+            if let Some(range) = range {
+                request = request.header(header::RANGE, format!("bytes={}-{}", range.start, range.end - 1));
+            }
+            let is_own = (address.scheme(), address.authority()) == (self.address.scheme(), self.address.authority());
+            if let Some(authorization) = self.authorization.as_ref().filter(|_| is_own) {
+                request = request.header(header::AUTHORIZATION, authorization);
+            }
+            let response = request.config().proxy(proxy_for(&address)?).build().call().map_err(failure)?;
+            let location = response.headers().get(header::LOCATION).filter(|_| response.status().is_redirection());
+            let Some(location) = location else { return accepted(response) };
+            let target = resolve(&address, &String::from_utf8_lossy(location.as_bytes()));
+            address = target.ok_or_else(|| io::Error::other("the server redirects to what is no address"))?;
+        }
+        Err(io::Error::other(format!("the server redirects more than {MOST_REDIRECTS} times")))
+    }
+}
+
+/// Blanks and letters beyond ASCII are escaped, as browsers do.
+fn parse(address: &str) -> Option<Uri> {
+    const ESCAPED: &percent_encoding::AsciiSet = &percent_encoding::CONTROLS.add(b' ');
+    percent_encoding::utf8_percent_encode(address, ESCAPED).to_string().parse().ok()
+}
+
+fn host_and_port(address: &Uri) -> &str {
+    address.authority().and_then(|authority| authority.as_str().rsplit('@').next()).unwrap_or_default()
+}
+
+/// Where a reference leads from `base` (RFC 3986, section 5.2). Dot segments are left to the server.
+fn resolve(base: &Uri, reference: &str) -> Option<Uri> {
+    let (scheme, host) = (base.scheme_str()?, host_and_port(base));
+    parse(&match reference.as_bytes() {
+        [b'/', b'/', ..] => format!("{scheme}:{reference}"),
+        [b'/', ..] => format!("{scheme}://{host}{reference}"),
+        [b'?', ..] => format!("{scheme}://{host}{}{reference}", base.path()),
+        _ if crate::error::address(reference.as_ref()).is_some() => reference.to_owned(),
+        _ => format!("{scheme}://{host}{}/{reference}", base.path().rsplit_once('/')?.0),
+    })
+}
+
+/// The proxy that the environment names for this scheme, as curl reads it.
+fn proxy_for(address: &Uri) -> io::Result<Option<Proxy>> {
+    let own = format!("{}_proxy", address.scheme_str().unwrap_or_default());
+    let names = [own.to_ascii_lowercase(), own.to_ascii_uppercase(), "all_proxy".to_owned(), "ALL_PROXY".to_owned()];
+    let named = names.iter().find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
+    // Only a proxy from the environment knows the exceptions in NO_PROXY.
+    let named = named.filter(|_| Proxy::try_from_env().is_none_or(|any| !any.is_no_proxy(address)));
+    named
+        .map(|proxy| Proxy::new(&proxy).map_err(|_| io::Error::other("the proxy in the environment is no address")))
+        .transpose()
+}
+
+fn failure(error: ureq::Error) -> io::Error {
+    use io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, TimedOut, UnexpectedEof};
+    match error {
+        ureq::Error::Timeout(_) => dropped(TimedOut.into()),
+        ureq::Error::Io(error)
+            if matches!(error.kind(), BrokenPipe | ConnectionAborted | ConnectionReset | TimedOut | UnexpectedEof) =>
+        {
+            dropped(error)
+        }
+        // Its text would hold the whole address.
+        ureq::Error::BadUri(_) => io::Error::other("the request failed: the address is malformed"),
+        error => io::Error::other(format!("the request failed: {error}")),
+    }
+}
+
+fn accepted(response: Response<Body>) -> io::Result<Response<Body>> {
+    let (status, what) = (response.status(), format!("the server answers {}", response.status()));
+    match status {
+        StatusCode::OK | StatusCode::PARTIAL_CONTENT | StatusCode::RANGE_NOT_SATISFIABLE => Ok(response),
+        StatusCode::NOT_FOUND => Err(io::Error::new(io::ErrorKind::NotFound, what)),
+        _ if status.is_server_error()
+            || matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT) =>
+        {
+            let pause = retry_after(&response);
+            let asked =
+                pause.map(|pause| format!(", and asks to wait {} seconds", pause.as_secs())).unwrap_or_default();
+            Err(io::Error::other(Passing { what: what + &asked, pause }))
+        }
+        _ => Err(io::Error::other(what)),
+    }
+}
+
+/// Seconds, or a date (RFC 9110, section 10.2.3).
+fn retry_after(response: &Response<Body>) -> Option<Duration> {
+    let value = response.headers().get(header::RETRY_AFTER)?.to_str().ok()?.trim();
+    let until = || Some(httpdate::parse_http_date(value).ok()?.duration_since(SystemTime::now()).unwrap_or_default());
+    value.parse().ok().map(Duration::from_secs).or_else(until)
+}

@@ -1,0 +1,56 @@
+//! Makes an archive of chosen games.
+
+use std::io::Write;
+
+use super::Database;
+use crate::query::{self, Purpose, Task};
+use crate::{Compressor, Found, Options, Query, Result, Strip, Summary};
+
+/// Collects the texts of games, and text that is no game.
+struct Copying<'a>(&'a [Strip]);
+
+enum Piece {
+    Game(Vec<u8>),
+    OtherText(Vec<u8>),
+}
+
+impl Task for Copying<'_> {
+    type Output = Vec<Piece>;
+    const PURPOSE: Purpose = Purpose::Read;
+
+    fn add(&self, pieces: &mut Vec<Piece>, found: &Found) {
+        pieces.push(Piece::Game(found.text.clone().unwrap_or_else(|| found.game.stripped(self.0).to_pgn())));
+    }
+
+    fn add_other_text(&self, pieces: &mut Vec<Piece>, text: Vec<u8>) {
+        pieces.push(Piece::OtherText(text));
+    }
+}
+
+impl Database {
+    /// Writes an archive of exactly the games that [`Self::count`] counts, without the annotations in `strip`. Its level
+    /// and recovery data are those of the first source that is an archive, unless `options` has others. Text that is
+    /// stored but is no game is copied if nothing is filtered or stripped, and is otherwise named in a warning.
+    ///
+    /// ```
+    /// use plypack::{Database, Query};
+    ///
+    /// let (database, query) = (Database::default().path("data/sample.pgn"), Query::default().games("3-7".parse()?));
+    /// assert_eq!(database.compress(&query, &[], Vec::new(), &Default::default())?.games, 5);
+    /// # Ok::<(), plypack::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Self::count`] and [`Compressor::finish`].
+    pub fn compress(&self, query: &Query, strip: &[Strip], output: impl Write, options: &Options) -> Result<Summary> {
+        let settings = options.settings(self.settings()?);
+        let options = options.clone().level(settings.level()).recovery(settings.recovery_percent);
+        let (mut compressor, query) = (Compressor::new(output, &options), query.clone().for_copying(strip.is_empty()));
+        let mut add = |piece| match piece {
+            Piece::Game(text) => compressor.add_game(&text),
+            Piece::OtherText(text) => compressor.add_other_text(text),
+        };
+        let warnings = query::run(self, &query, &Copying(strip), |pieces| pieces.into_iter().try_for_each(&mut add))?;
+        self.keep(compressor.finish().map(|(_, summary)| summary), warnings)
+    }
+}

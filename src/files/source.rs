@@ -1,0 +1,249 @@
+//! The one opener of whatever games are read from: files, addresses, pipes and readers.
+
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::{Arc, Mutex};
+
+use super::snapshot::{Snapshot, SnapshotOfFile};
+use crate::archive::{Blocks, MAGIC, Pending, ReadSeek, Settings, WarningKind, may_be_archive};
+use crate::error::{address, without_secrets};
+use crate::input::Bytes;
+use crate::parallel::locked;
+use crate::{Archive, Error, Input, Result, Warning};
+
+/// Where games come from. It may hold an archive, or PGN that is plain, in UTF-16 with its mark, or in zstd, bzip2,
+/// gzip, xz or a zip. It is opened when it is first read, and from then on has the bytes that it had at that time.
+/// Clones share that state.
+///
+/// ```
+/// use plypack::{Database, Source};
+///
+/// let database = Database::default().source(Source::new("data/sample.pgn"));
+/// assert_eq!(database.count(&Default::default())?, 200);
+/// # Ok::<(), plypack::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Source {
+    name: PathBuf,
+    kind: Arc<Kind>,
+    progress: Option<Arc<ProgressFn>>,
+}
+
+type ProgressFn = dyn Fn(u64) -> Result<()> + Send + Sync;
+
+enum Kind {
+    File(SnapshotOfFile),
+    #[cfg(feature = "http")]
+    Address(String, Mutex<Option<super::RemoteFile>>),
+    Seekable(Snapshot, Vec<Warning>),
+    /// `None` once it has been read.
+    Pipe(Mutex<Option<Box<dyn Read + Send>>>),
+}
+
+impl Source {
+    /// A source as the command names it: `-` for standard input, an `http://` or `https://` address, or a path.
+    pub fn new(name: impl AsRef<Path>) -> Self {
+        let name = name.as_ref();
+        match address(name) {
+            #[cfg(feature = "http")]
+            Some(address) => Self::of(name, Kind::Address(address.to_owned(), Mutex::default())),
+            None if name == Path::new("-") => Self::pipe(io::stdin(), "standard input"),
+            _ => Self::file(name),
+        }
+    }
+
+    /// A file, whatever its name looks like.
+    pub fn file(path: impl AsRef<Path>) -> Self {
+        let path = path.as_ref().to_owned();
+        if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+            return Self::pipe(NamedPipe(path.clone(), None), path);
+        }
+        Self::of(&path.clone(), Kind::File(SnapshotOfFile::new(path)))
+    }
+
+    /// What can be read once, with a name for messages.
+    pub fn pipe(reader: impl Read + Send + 'static, name: impl AsRef<Path>) -> Self {
+        Self::of(name.as_ref(), Kind::Pipe(Mutex::new(Some(Box::new(reader)))))
+    }
+
+    /// All of `reader`, such as a [`std::io::Cursor`], with a name for messages.
+    ///
+    /// # Errors
+    /// [`Error::Io`].
+    pub fn seekable(mut reader: impl Read + Seek + Send + 'static, name: impl AsRef<Path>) -> Result<Self> {
+        let (name, length) = (name.as_ref(), reader.seek(SeekFrom::End(0))?);
+        let pending = Pending::before(&mut reader, length)?;
+        let warnings = pending.map(|_| Warning::about(name, WarningKind::UnfinishedAppend)).into_iter().collect();
+        let snapshot = Snapshot::of_reader(reader, pending.map_or(length, |pending| pending.start));
+        Ok(Self::of(name, Kind::Seekable(snapshot, warnings)))
+    }
+
+    fn of(name: &Path, kind: Kind) -> Self {
+        Self { name: without_secrets(name), kind: Arc::new(kind), progress: None }
+    }
+
+    /// Has `tell` called with the size of each piece that is read. An error stops the reading.
+    #[must_use]
+    pub fn progress(self, tell: impl Fn(u64) -> Result<()> + Send + Sync + 'static) -> Self {
+        Self { progress: Some(Arc::new(tell)), ..self }
+    }
+
+    /// Its name in messages. That of an address has no password and no query.
+    pub fn name(&self) -> &Path {
+        &self.name
+    }
+
+    /// Whether it can be read only once.
+    pub fn is_pipe(&self) -> bool {
+        matches!(*self.kind, Kind::Pipe(_))
+    }
+
+    /// The same source, or for a pipe a temporary copy, which can be read again.
+    ///
+    /// # Errors
+    /// As for [`Self::input`].
+    pub fn repeatable(self) -> Result<Self> {
+        if !self.is_pipe() {
+            return Ok(self);
+        }
+        let copy = self.input()?.bytes.into_seekable().map_err(Error::Io);
+        copy.and_then(|copy| Self::seekable(copy, &self.name)).map_err(|error| self.explain(error))
+    }
+
+    /// Opens it, for [`compress_all`](crate::compress_all), [`append`](crate::append) or [`decompress`](crate::decompress).
+    ///
+    /// # Errors
+    /// [`Error::Io`], or [`Error::Refused`] for a pipe that has been read or a file that has been rewritten since it
+    /// was first opened; within [`Error::File`].
+    pub fn input(&self) -> Result<Input<'static>> {
+        let (bytes, warnings) = self.open().map_err(|error| error.in_file(&self.name))?;
+        let bytes = match (bytes, self.progress.clone()) {
+            (bytes, None) => bytes,
+            (Bytes::Stream(reader), Some(tell)) => Bytes::Stream(Box::new(Counted(reader, tell))),
+            (Bytes::Seekable(reader), Some(tell)) => Bytes::Seekable(Box::new(Counted(reader, tell))),
+        };
+        let (source, mut input) =
+            (self.clone(), Input { bytes, name: Some(self.name.clone()), warnings, reopen: None });
+        if !self.is_pipe() {
+            input.reopen = Some(Rc::new(move || source.input()));
+        }
+        Ok(input)
+    }
+
+    fn open(&self) -> Result<(Bytes<'static>, Vec<Warning>)> {
+        Ok(match &*self.kind {
+            Kind::File(file) => {
+                file.open().map(|(snapshot, warnings)| (Bytes::Seekable(Box::new(snapshot)), warnings))?
+            }
+            #[cfg(feature = "http")]
+            Kind::Address(address, remote) => {
+                let known = locked(remote).clone().map_or_else(|| super::RemoteFile::open(address), Ok)?;
+                let reader = locked(remote).insert(known).reader()?;
+                let unfinished =
+                    reader.interrupted().then(|| Warning::about(&self.name, WarningKind::UnfinishedAppend));
+                (Bytes::Seekable(Box::new(reader)), unfinished.into_iter().collect())
+            }
+            Kind::Seekable(snapshot, warnings) => (Bytes::Seekable(Box::new(snapshot.clone())), warnings.clone()),
+            Kind::Pipe(pipe) => {
+                let once = || Error::Refused("a pipe can be read only once".to_owned());
+                (Bytes::Stream(locked(pipe).take().ok_or_else(once)?), Vec::new())
+            }
+        })
+    }
+
+    /// Its size in bytes, unless it is a pipe. It opens an address, but no file.
+    ///
+    /// # Errors
+    /// As for [`Self::input`].
+    pub fn length(&self) -> Result<Option<u64>> {
+        let length = match &*self.kind {
+            Kind::File(file) => file.path.metadata().map(|found| Some(found.len())),
+            Kind::Pipe(_) => Ok(None),
+            _ => self.input()?.bytes.into_seekable().and_then(|mut reader| reader.seek(SeekFrom::End(0))).map(Some),
+        };
+        length.map_err(|error| self.explain(error.into()))
+    }
+
+    /// Opens it as an archive, with the index beside a file. A pipe is copied for that. Also gives what a user should be told.
+    ///
+    /// # Errors
+    /// As for [`Self::input`] and [`Archive::from_reader`].
+    pub fn archive(&self) -> Result<(Archive, Vec<Warning>)> {
+        let Input { bytes, warnings, .. } = self.clone().repeatable()?.input()?;
+        let archive = bytes.into_seekable().map_err(Error::Io).and_then(|reader| self.archive_of(reader));
+        Ok((archive.map_err(|error| self.explain(error))?, warnings))
+    }
+
+    pub(super) fn archive_of(&self, reader: Box<dyn ReadSeek + Send>) -> Result<Archive> {
+        let archive = Archive::from_reader(reader)?;
+        Ok(if let Kind::File(file) = &*self.kind { archive.with_index_beside(&file.path) } else { archive })
+    }
+
+    /// Those of its first block, if it is an archive. Nothing of a pipe is lost by asking.
+    pub(super) fn settings(&self) -> Result<Option<Settings>> {
+        let first = |reader: &mut dyn Read| {
+            let mut head = Vec::new();
+            reader.take(MAGIC.len() as u64).read_to_end(&mut head).ok().filter(|_| may_be_archive(&head))?;
+            // Whoever reads the games will meet any error again.
+            Some(Blocks::new(head.chain(reader)).next_block().ok()??.settings)
+        };
+        match &*self.kind {
+            Kind::Pipe(pipe) => Ok(locked(pipe).as_mut().and_then(|reader| {
+                let mut kept = Kept(std::mem::replace(reader, Box::new(io::empty())), Vec::new());
+                let settings = first(&mut kept);
+                *reader = Box::new(io::Cursor::new(kept.1).chain(kept.0));
+                settings
+            })),
+            _ => Ok(first(&mut self.input()?)),
+        }
+    }
+
+    /// Names the source in an error from reading it. A file that was replaced on its server meanwhile seems damaged,
+    /// so this looks again, and says so if that is the cause.
+    pub fn explain(&self, error: Error) -> Error {
+        match &*self.kind {
+            #[cfg(feature = "http")]
+            Kind::Address(_, remote) => locked(remote).iter().fold(error, |error, remote| remote.explain(error)),
+            _ => error,
+        }
+        .in_file(&self.name)
+    }
+}
+
+/// A pipe or a device with a name. Opening it waits for a writer, so that is put off until it is read.
+struct NamedPipe(PathBuf, Option<std::fs::File>);
+
+impl Read for NamedPipe {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match &mut self.1 {
+            Some(file) => file.read(buffer),
+            None => self.1.insert(std::fs::File::open(&self.0)?).read(buffer),
+        }
+    }
+}
+
+/// Keeps what is read.
+struct Kept<R>(R, Vec<u8>);
+
+impl<R: Read> Read for Kept<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|&length| self.1.extend_from_slice(&buffer[..length]))
+    }
+}
+
+/// Tells how much is read.
+struct Counted<R>(R, Arc<ProgressFn>);
+
+impl<R: Read> Read for Counted<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.0.read(buffer)?;
+        Ok(self.1(length as u64).map(|()| length)?)
+    }
+}
+
+impl<R: Seek> Seek for Counted<R> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.0.seek(to)
+    }
+}

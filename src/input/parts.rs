@@ -1,0 +1,162 @@
+//! Takes the layers off an input, and gives the texts and archives within it one after another.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use encoding_rs_io::DecodeReaderBytes;
+
+use super::faults::Faults;
+use super::streams::{Compression, Streams};
+use super::zip::{Zip, is_zip};
+use super::{Bytes, Input};
+use crate::archive::{MAGIC, WarningKind, may_be_archive};
+use crate::pgn::{Fitter, Reader, starts_with_tags};
+use crate::{Error, Result, Warning};
+
+/// How deep zips and compression may nest. A zip can be made to hold itself.
+const MOST_LAYERS: usize = 8;
+/// So many bytes tell every format.
+const MARK_BYTES: usize = 10;
+/// So much of a zip's member is read to tell whether it is PGN.
+const SAMPLE_BYTES: usize = 64 << 10;
+
+/// How far an input is unpacked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unpacking {
+    /// Not at all.
+    Raw,
+    /// Down to the exact bytes of its texts.
+    Exact,
+    /// Down to text whose games can be read: UTF-16 becomes UTF-8.
+    Games,
+}
+
+/// A text or an archive within an input.
+pub(crate) struct Part<'a> {
+    /// For a member of a zip, the zip's name and then its own.
+    pub(crate) name: Option<PathBuf>,
+    pub(crate) is_archive: bool,
+    /// It ends early where a layer around it is damaged, and `faults` says so then.
+    pub(crate) bytes: Bytes<'a>,
+    pub(crate) faults: Faults,
+}
+
+/// Bytes that are still to be looked at, with their name and the number of layers around them.
+struct Layer<'a>(Bytes<'a>, Option<PathBuf>, usize);
+
+pub(crate) struct Parts<'a> {
+    input: Option<Layer<'a>>,
+    /// The zips that are being read, the outermost first.
+    zips: Vec<(Zip<'a>, Option<PathBuf>, usize)>,
+    unpacking: Unpacking,
+    faults: Faults,
+    /// Whether a member of a zip has been given, and whether one has been passed over.
+    gave_member: bool,
+    skipped_member: bool,
+    pub(crate) warnings: Vec<Warning>,
+}
+
+impl<'a> Parts<'a> {
+    pub(crate) fn new(Input { bytes, name, warnings, .. }: Input<'a>, unpacking: Unpacking) -> Self {
+        let (input, zips, faults) = (Some(Layer(bytes, name, 0)), Vec::new(), Faults::default());
+        Self { input, zips, unpacking, faults, gave_member: false, skipped_member: false, warnings }
+    }
+
+    /// The part before it must have been read as far as it is wanted.
+    pub(crate) fn next_part(&mut self) -> Result<Option<Part<'a>>> {
+        loop {
+            self.faults.forget_damage();
+            let layer = match (self.input.take(), self.zips.last_mut()) {
+                (Some(layer), _) => layer,
+                (None, None) => return Ok(None),
+                (None, Some((zip, name, depth))) => {
+                    let Some(member) = zip.members.next() else {
+                        match self.close_zip() {
+                            None => continue,
+                            whole => return Ok(whole),
+                        }
+                    };
+                    let zip_name = name.as_deref().unwrap_or(Path::new("the zip")).display();
+                    let name = PathBuf::from(format!("{zip_name}/{}", member.name));
+                    match zip.read(&member) {
+                        Ok(bytes) => Layer(Bytes::Stream(bytes), Some(name), *depth + 1),
+                        Err(Error::Refused(why)) if !is_called_pgn(&name) => {
+                            self.skip(&name, why);
+                            continue;
+                        }
+                        Err(Error::Refused(why)) => {
+                            return Err(Error::Refused(format!("{why}; unpack the zip first")).in_file(name));
+                        }
+                        Err(error) => return Err(error.in_file(name)),
+                    }
+                }
+            };
+            let name = layer.1.clone();
+            if let Some(part) = self.unpack(layer).map_err(|error| error.in_any_file(name.as_deref()))? {
+                return Ok(Some(part));
+            }
+        }
+    }
+
+    /// A zip in which nothing is PGN, such as a document, is itself the input's one part.
+    fn close_zip(&mut self) -> Option<Part<'a>> {
+        let (zip, name, _) = self.zips.pop()?;
+        let bytes = Bytes::Stream(Box::new(zip.whole()));
+        (self.zips.is_empty() && self.skipped_member && !self.gave_member).then(|| Part {
+            name,
+            is_archive: false,
+            bytes,
+            faults: self.faults.clone(),
+        })
+    }
+
+    fn skip(&mut self, member: &Path, why: String) {
+        self.skipped_member = true;
+        self.warnings.push(Warning::about(member, WarningKind::SkippedMember(why)));
+    }
+
+    /// `None` for a zip, whose members come next, and for a member that is not PGN.
+    fn unpack(&mut self, Layer(mut bytes, name, mut depth): Layer<'a>) -> Result<Option<Part<'a>>> {
+        let faults = self.faults.clone();
+        let mut head = if self.unpacking == Unpacking::Raw { Vec::new() } else { bytes.peek(MARK_BYTES)? };
+        while let Some(compression) = Compression::of(&head).filter(|_| depth <= MOST_LAYERS) {
+            let streams = Streams::new(compression, faults.watch(bytes));
+            (bytes, depth) = (Bytes::Stream(Box::new(faults.until_damage(compression.name(), streams))), depth + 1);
+            head = bytes.peek(MARK_BYTES)?;
+        }
+        if depth > MOST_LAYERS {
+            return Err(Error::Refused(format!("zips and compression nest deeper than the limit of {MOST_LAYERS}")));
+        } else if is_zip(&head) {
+            let file = bytes.into_seekable()?;
+            faults.damaged().map_or(Ok(()), |format| Err(Error::CutOff(format)))?;
+            self.zips.push((Zip::open(file, &faults)?, name, depth));
+            return Ok(None);
+        }
+        let is_archive =
+            head.starts_with(MAGIC) || self.unpacking == Unpacking::Games && depth == 0 && may_be_archive(&head);
+        if let Some(member) = name.as_deref().filter(|_| !self.zips.is_empty()) {
+            if !is_archive && !is_pgn(&bytes.peek(SAMPLE_BYTES)?, member) && faults.damaged().is_none() {
+                self.skip(member, "it is not PGN".to_owned());
+                return Ok(None);
+            }
+            self.gave_member = true;
+        }
+        if self.unpacking == Unpacking::Games && matches!(head[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+            bytes = Bytes::Stream(Box::new(DecodeReaderBytes::new(bytes)));
+        }
+        Ok(Some(Part { name, is_archive, bytes, faults }))
+    }
+}
+
+fn is_called_pgn(member: &Path) -> bool {
+    member.file_name().is_some_and(|name| name.to_string_lossy().to_ascii_lowercase().contains(".pgn"))
+}
+
+/// Whether a member that starts with `sample` is to be read. Under another name than PGN's it must start with tags,
+/// since a README may quote moves.
+fn is_pgn(sample: &[u8], member: &Path) -> bool {
+    let mut text = Vec::new();
+    let _ = DecodeReaderBytes::new(sample).read_to_end(&mut text);
+    let has_games = || Reader::new(&text, &mut Fitter::default()).any(|entry| entry.game.is_surely_chess());
+    starts_with_tags(&text) || is_called_pgn(member) && (sample.len() == SAMPLE_BYTES || has_games())
+}
