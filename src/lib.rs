@@ -57,6 +57,7 @@ mod bytes;
 pub mod cli;
 mod columns;
 mod diagram;
+mod duplicates;
 mod encoding;
 mod entropy;
 mod error;

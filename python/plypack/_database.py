@@ -13,6 +13,7 @@ from itertools import chain
 from typing import IO, Any
 
 from . import _native
+from ._files import located
 from ._native import Game
 from ._progress import Progress, reporter
 from ._table import Table
@@ -29,6 +30,7 @@ class Choice:
     sample: tuple[float, int] | None = None
     shard: tuple[int, int] | None = None
     unique: bool = False
+    without: str | None = None
 
 
 class Database:
@@ -63,6 +65,14 @@ class Database:
             numbers.frombytes(columns[0][2])
         return numbers
 
+    @cached_property
+    def _settled(self) -> Choice:
+        """The same games with their duplicates named by number, so that a narrower choice cannot bring one back."""
+        if not self._choice.unique:
+            return self._choice
+        dropped = [*filter(None, [self._choice.without]), *map(str, self._search().duplicates(self._report()))]
+        return replace(self._choice, unique=False, without=",".join(dropped) or None)
+
     def __len__(self) -> int:
         return self._count
 
@@ -95,7 +105,7 @@ class Database:
         """
         given = {"filter": filter, "moves": moves, "position": position, "material": material, "pattern": pattern}
         tests = tuple((kind, text) for kind, text in given.items() if text is not None)
-        choice = replace(self._choice, tests=self._choice.tests + tests, unique=self._choice.unique or unique)
+        choice = replace(self._settled, tests=self._choice.tests + tests, unique=unique)
         if sample is not None and not 0 <= sample <= 1:
             raise ValueError("a sample is a share from 0 to 1, like 0.1")
         numbers: dict[str, Any] = {"games": games, "sample": None if sample is None else (sample, seed), "shard": shard}
@@ -120,15 +130,15 @@ class Database:
 def open(
     source: Source | Sequence[Source], threads: int = 0, *, encoding: str = "utf-8", progress: Progress = False
 ) -> Database:
-    """Open archives or PGN by their paths, or archives as seekable binary files. Games are numbered on through all.
+    """Open archives or PGN by their paths or addresses, or as seekable binary files. Games are numbered on through all.
 
     0 threads is one for each core. `encoding` is that of the games' text. `progress` is True, or a function that is
     told how many games have been read.
     """
     given = list(source) if isinstance(source, Sequence) and not isinstance(source, str | bytes) else [source]
     if not all(isinstance(one, str | os.PathLike) or hasattr(one, "seek") for one in given):
-        raise TypeError("a source is a path or a seekable binary file")
-    sources: list[Source] = [os.path.abspath(one) if isinstance(one, str | os.PathLike) else one for one in given]
+        raise TypeError("a source is a path, an address or a seekable binary file")
+    sources: list[Source] = [located(one) if isinstance(one, str | os.PathLike) else one for one in given]
     database = Database(sources, Choice(threads, codecs.lookup(encoding).name), progress)
     database._search()
     return database

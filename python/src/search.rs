@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use plypack::{
-    Condition, Database, Encoding, Error, Filter, Found, MaterialPattern, MovesPattern, PiecePattern, PositionPattern,
-    Query, Result, Shard, Table,
+    Condition, Database, Encoding, Error, Filter, Found, GameNumber, MaterialPattern, MovesPattern, PiecePattern,
+    PositionPattern, Query, Result, Shard, Table,
 };
 use pyo3::prelude::*;
 
@@ -46,6 +46,8 @@ struct Choice {
     sample: Option<(f64, u64)>,
     shard: Option<(u64, u64)>,
     unique: bool,
+    /// Numbers to leave out, as `games` lists them.
+    without: Option<String>,
     threads: usize,
     encoding: String,
 }
@@ -70,8 +72,9 @@ impl Choice {
             .transpose()?
             .into_iter()
             .fold(query, Query::shard);
+        query = self.without.as_deref().map(str::parse).transpose()?.iter().fold(query, Query::without);
         query = self.sample.into_iter().fold(query, |query, (share, seed)| query.sample(share, seed));
-        Ok((query.decoding(move |bytes| encoding.decode(bytes).0.into_owned()), encoding))
+        Ok((query.encoding(encoding), encoding))
     }
 }
 
@@ -107,6 +110,12 @@ impl Search {
 
     fn count(&self, py: Python, report: Option<Py<PyAny>>) -> PyResult<u64> {
         Ok(self.start(report, |database, query, send| send(database.count(&query)?))?.wait(py)?.iter().sum())
+    }
+
+    /// The numbers of the chosen games that `unique` would leave out.
+    fn duplicates(&self, py: Python, report: Option<Py<PyAny>>) -> PyResult<Vec<u64>> {
+        let job = self.start(report, |database, query, send| send(database.duplicates(&query)?))?;
+        Ok(job.wait(py)?.iter().flat_map(|games| games.iter().map(GameNumber::get)).collect())
     }
 
     fn games(&self, report: Option<Py<PyAny>>) -> PyResult<Pages> {

@@ -116,3 +116,8 @@ def test_the_command(folder):
     assert polars.read_parquet("a.parquet").equals(polars.DataFrame(plypack.open("a.plp").games()))
     ran = subprocess.run([sys.executable, "-m", "plypack", "verify", "a.parquet"], capture_output=True)
     assert ran.returncode == 3
+
+
+def test_a_selection_of_a_selection_is_a_subset(folder):
+    unique = plypack.open(["a.plp", SAMPLE]).select(unique=True)
+    assert [len(unique.select(shard=(part, 2))) for part in (1, 2)] == [200, 0]

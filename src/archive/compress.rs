@@ -7,8 +7,7 @@ use super::options::Options;
 use super::pack::pack;
 use super::summary::{Summary, Warning, WarningKind};
 use super::tally::Tally;
-use super::unique::drop_duplicates;
-use crate::values::duplicates::Seen;
+use super::unique::Unique;
 use crate::{Input, Result, parallel};
 use std::cell::RefCell;
 use std::io::{Read, Write};
@@ -32,25 +31,24 @@ pub fn compress_all<'a>(
     output: impl Write,
     options: &Options,
 ) -> Result<Summary> {
-    write_member(inputs.into_iter(), output, options, None, Seen::default())
+    write_member(inputs.into_iter(), output, options, None, Unique::default())
 }
 
-/// Writes one member. `kept` are the settings of the archive that it is for, and `seen` its games.
+/// Writes one member. `kept` are the settings of the archive that it is for, and `unique` has its games.
 pub(crate) fn write_member<'a>(
     inputs: impl Iterator<Item = Result<Input<'a>>>,
     output: impl Write,
     options: &Options,
     kept: Option<Settings>,
-    mut seen: Seen,
+    mut unique: Unique,
 ) -> Result<Summary> {
     let tallies = RefCell::new(Vec::new());
-    let mut batches = Batches::new(inputs, options, &tallies)?;
+    let mut batches = Batches::new(unique.read_ahead(inputs, options)?, options, &tallies)?;
     let settings = options.settings(kept.or(batches.settings()));
-    let mut duplicates = 0;
     let next_batch = || {
         let mut batch = batches.next(options.block_bytes(settings.level()))?;
         let chunks = batch.iter_mut().flat_map(|batch| &mut batch.chunks).filter(|_| options.unique);
-        duplicates += chunks.map(|chunk| drop_duplicates(chunk, &mut seen)).sum::<u64>();
+        chunks.for_each(|chunk| unique.drop_duplicates(chunk, options.encoding));
         Ok(batch)
     };
 
@@ -74,7 +72,7 @@ pub(crate) fn write_member<'a>(
     summary
         .warnings
         .extend((failed_games > 0).then_some(Warning { file: None, kind: WarningKind::FailedCheck(failed_games) }));
-    summary.duplicates = duplicates;
+    summary.duplicates = unique.left_out;
     options.heed(&summary.warnings)?;
     summary.archive_bytes = writer.finish()?.0;
     Ok(summary)

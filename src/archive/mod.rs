@@ -55,6 +55,7 @@ pub(crate) use seekable::ReadSeek;
 pub use seekable::{Archive, ArchiveRef};
 pub use summary::{Summary, Warning};
 pub(crate) use tally::Tally;
+pub(crate) use unique::Unique;
 
 /// The version of the format that this library writes, and the latest that it reads.
 pub const FORMAT_VERSION: u8 = Version::LATEST.number();

@@ -2,7 +2,7 @@
 
 use super::Settings;
 use crate::input::Unpacking;
-use crate::{Error, Level, Result, Warning};
+use crate::{Encoding, Error, Level, Result, Warning};
 
 /// How to compress. The default is [`Level::Default`] on all cores, without recovery data.
 #[derive(Clone, Debug)]
@@ -15,6 +15,7 @@ pub struct Options {
     pub(super) keep_partial: bool,
     pub(super) check: bool,
     pub(crate) unique: bool,
+    pub(crate) encoding: Encoding,
     /// Whether the input is wanted for its games, not its bytes: UTF-16 is then read, and input without games refused.
     pub(crate) only_games: bool,
     /// Makes blocks smaller than their level has them.
@@ -34,6 +35,7 @@ impl Default for Options {
             keep_partial: false,
             check: true,
             unique: false,
+            encoding: Encoding::default(),
             only_games: false,
             block_bytes: usize::MAX,
             chunk_bytes: super::pack::SHARE_BYTES,
@@ -90,6 +92,12 @@ impl Options {
     #[must_use]
     pub fn unique(self, unique: bool) -> Self {
         Self { unique, ..self }
+    }
+
+    /// Sets the encoding of the names that tell duplicates apart.
+    #[must_use]
+    pub fn encoding(self, encoding: Encoding) -> Self {
+        Self { encoding, ..self }
     }
 
     pub(super) fn unpacking(&self) -> Unpacking {

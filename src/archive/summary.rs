@@ -62,6 +62,8 @@ pub(crate) enum WarningKind {
     CutOff,
     /// The text ends at this line, in the middle of a game.
     BreaksOff(u64),
+    /// So many games were used with only some of their moves. The first is given.
+    CutShort(u64, GameNumber),
     /// A member of a zip, and why it is not read.
     SkippedMember(String),
     /// So many blocks of an archive hold text without games, the first of them before this game.
@@ -173,6 +175,11 @@ impl fmt::Display for Warning {
             WarningKind::BreaksOff(line) => {
                 write!(out, "line {line}: the text ends in the middle of a game, so it may have been cut off")
             }
+            WarningKind::CutShort(count, first) => write!(
+                out,
+                "{count} {} cut short where the rest could not be read, first game {first}; the field problem says why",
+                if *count == 1 { "game" } else { "games" }
+            ),
             WarningKind::SkippedMember(why) => write!(out, "this member of the zip is not read, since {why}"),
             WarningKind::OtherText(count, before) => write!(
                 out,

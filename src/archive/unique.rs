@@ -1,22 +1,86 @@
-//! Leaves the games that were seen before out of a chunk.
+//! Leaves duplicates out of the chunks that are being compressed.
 
+use rustc_hash::FxHashSet;
+
+use super::batches::Batches;
 use super::pack::read;
+use super::{Options, Tally};
+use crate::duplicates::{Seen, Signature};
 use crate::pgn::{Chunk, Fitter, Holds};
-use crate::values::duplicates::{Seen, Signature};
+use crate::{Encoding, Input, Result, parallel};
 
-/// Gives how many those were.
-pub(super) fn drop_duplicates(chunk: &mut Chunk, seen: &mut Seen) -> u64 {
-    let (mut text, mut ends, mut dropped) = (Vec::new(), Vec::new(), 0);
-    for (range, entry) in read(chunk, &mut Fitter::default()).1 {
-        if entry.is_some_and(|entry| !seen.insert(Signature::of(&entry.game))) {
-            dropped += 1;
-        } else {
-            text.extend_from_slice(&chunk.text[range]);
-            ends.push(text.len());
+/// The games of an archive and of the inputs so far.
+#[derive(Default)]
+pub(crate) struct Unique {
+    seen: Seen,
+    /// How many games of the inputs have been judged, and how many of those have come by to be stored.
+    judged: u64,
+    passed: u64,
+    /// The judged games that are to go.
+    dropped: FxHashSet<u64>,
+    pub(super) left_out: u64,
+}
+
+fn signatures(chunk: &Chunk, encoding: Encoding) -> Vec<(usize, Signature)> {
+    let games = read(chunk, &mut Fitter::default()).1.into_iter();
+    games.filter_map(|(range, entry)| Some((range.end, Signature::of(&entry?.game, encoding)))).collect()
+}
+
+impl Unique {
+    /// Adds a game that the archive has, and keeps whatever comes.
+    pub(crate) fn add_stored(&mut self, signature: Signature) {
+        self.seen.insert(u64::MAX, signature);
+    }
+
+    fn judge(&mut self, signature: Signature) {
+        self.dropped.extend((!self.seen.insert(self.judged, signature)).then_some(self.judged));
+        self.judged += 1;
+    }
+
+    /// Reads the first inputs ahead, as far as they can be read twice, so that a bare copy there yields to a later
+    /// one with notes. Gives the inputs back.
+    pub(super) fn read_ahead<'a, I: Iterator<Item = Result<Input<'a>>>>(
+        &mut self,
+        inputs: I,
+        options: &Options,
+    ) -> Result<impl Iterator<Item = Result<Input<'a>>> + use<'a, I>> {
+        let (mut inputs, mut openers, tallies) =
+            (inputs.peekable(), Vec::new(), std::cell::RefCell::<Vec<Tally>>::default());
+        let can_reopen =
+            |input: &Result<Input>| options.unique && input.as_ref().is_ok_and(|input| input.reopen.is_some());
+        let first = std::iter::from_fn(|| inputs.next_if(can_reopen));
+        let first = first.inspect(|input| openers.extend(input.iter().filter_map(|input| input.reopen.clone())));
+        let mut batches = Batches::new(first, options, &tallies)?;
+        parallel::in_order(
+            options.threads,
+            || batches.next(options.chunk_bytes),
+            |batch| Ok(batch.chunks.iter().flat_map(|chunk| signatures(chunk, options.encoding)).collect::<Vec<_>>()),
+            |games| {
+                games.into_iter().for_each(|(_, signature)| self.judge(signature));
+                Ok(())
+            },
+        )?;
+        drop(batches);
+        self.dropped.extend(self.seen.replaced.drain(..));
+        Ok(openers.into_iter().map(|open| open()).chain(inputs))
+    }
+
+    pub(super) fn drop_duplicates(&mut self, chunk: &mut Chunk, encoding: Encoding) {
+        let (mut text, mut ends, mut start, before) = (Vec::new(), Vec::new(), 0, self.left_out);
+        for (end, signature) in signatures(chunk, encoding) {
+            if self.passed == self.judged {
+                self.judge(signature);
+            }
+            if self.dropped.remove(&self.passed) {
+                self.left_out += 1;
+            } else {
+                text.extend_from_slice(&chunk.text[start..end]);
+                ends.push(text.len());
+            }
+            (start, self.passed) = (end, self.passed + 1);
+        }
+        if self.left_out > before {
+            *chunk = Chunk { text, holds: Holds::Games(ends) };
         }
     }
-    if dropped > 0 {
-        (chunk.text, chunk.holds) = (text, Holds::Games(ends));
-    }
-    dropped
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::{ArchiveFile, Error, Follower, Result, Source};
+use crate::{ArchiveFile, Encoding, Error, Follower, Result, Source};
 use clap::Args;
 use same_file::Handle;
 
@@ -23,6 +23,9 @@ pub struct Append {
     /// Leave out the games that the archive already has
     #[arg(long)]
     unique: bool,
+    /// The encoding of the names that tell duplicates apart, such as latin1
+    #[arg(long, value_name = "LABEL", default_value = "utf-8", requires = "unique")]
+    encoding: Encoding,
     /// Add each game of one growing file once it is complete, until stopped. Started again, it goes on where it was
     #[arg(long, conflicts_with = "unique")]
     follow: bool,
@@ -58,7 +61,8 @@ impl Append {
             let message = "is also standard input, and would be read without end";
             return Err(Error::Refused(message.to_owned()).in_file(&self.archive));
         }
-        let (options, attributes) = (self.method.options(console).unique(self.unique), files::attributes(&inputs));
+        let (options, attributes) =
+            (self.method.options(console).unique(self.unique).encoding(self.encoding), files::attributes(&inputs));
         let added = crate::append_with(
             &self.archive,
             sources.iter().map(Source::input),

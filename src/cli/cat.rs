@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use crate::{Database, Error, Found, GameNumber, Level, Options, Problem, Query, Result, Strip};
+use crate::{Database, Error, Found, GameNumber, Level, Options, Query, Result, Strip};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
@@ -82,8 +82,6 @@ struct Rendered {
     parting: &'static [u8],
     /// The first game with text in another encoding.
     misfit: Option<GameNumber>,
-    /// The games whose moves are not all there.
-    cut_short: Vec<GameNumber>,
 }
 
 impl Cat {
@@ -156,7 +154,7 @@ impl Cat {
         self.output.as_deref().is_none_or(files::is_standard) && io::stdout().is_terminal()
     }
 
-    fn render(&self, format: Format, Rendered { text, parting, misfit, cut_short }: &mut Rendered, found: &Found) {
+    fn render(&self, format: Format, Rendered { text, parting, misfit }: &mut Rendered, found: &Found) {
         let stripped = (!self.strip.is_empty()).then(|| found.game.stripped(&self.strip));
         let game = stripped.as_ref().unwrap_or(&found.game);
         text.extend_from_slice(parting);
@@ -179,7 +177,6 @@ impl Cat {
             Format::Uci => {
                 json::write_uci(game, b" ", text);
                 text.push(b'\n');
-                cut_short.extend(game.problem().filter(Problem::cuts_mainline).map(|_| found.number));
             }
         }
     }
@@ -193,19 +190,17 @@ impl Cat {
         console: &Console,
     ) -> Result<()> {
         let query = match format {
-            Format::Pgn if self.strip.is_empty() => query.with_text(),
+            Format::Pgn if self.strip.is_empty() => query.with_text().ignoring_moves(true),
             Format::Uci => query.mainline_only().only_tags([""; 0]),
             _ => query,
         };
         let (on_terminal, encoding) = (self.is_for_terminal(), self.choice.encoding);
-        let (mut parting, mut first_misfit, mut first_cut, mut cut) = (&b""[..], None, None, 0);
+        let (mut parting, mut first_misfit) = (&b""[..], None);
         database.fold(
             &query,
             |rendered, found| self.render(format, rendered, found),
             |mut rendered: Rendered| {
-                (first_misfit, first_cut) =
-                    (first_misfit.or(rendered.misfit), first_cut.or(rendered.cut_short.first().copied()));
-                cut += rendered.cut_short.len() as u64;
+                first_misfit = first_misfit.or(rendered.misfit);
                 rendered.text.splice(..0, std::mem::replace(&mut parting, rendered.parting).iter().copied());
                 if on_terminal {
                     // JSON is UTF-8 already.
@@ -220,10 +215,6 @@ impl Cat {
         )?;
         if let Some(number) = first_misfit {
             console.warn(format_args!("game {number} has text that is not {encoding}; name its encoding with --encoding, such as --encoding latin1"));
-        }
-        if let Some(first) = first_cut {
-            let games = console::games(cut);
-            console.warn(format_args!("{games} cut short where the rest could not be read, first game {first}; --format jsonl gives each problem"));
         }
         Ok(out.flush()?)
     }

@@ -9,7 +9,7 @@ use crate::{
 };
 use clap::Args;
 
-use super::console::Console;
+use super::console::{Console, counted};
 use super::{damage, files};
 
 #[derive(Args)]
@@ -47,9 +47,12 @@ pub struct Choice {
     /// One of several parts of all games
     #[arg(long, value_name = "3/16")]
     shard: Option<Shard>,
-    /// Only the first of each set of duplicates
+    /// Leave out duplicates, but never a comment or variation that no other copy has
     #[arg(long)]
     unique: bool,
+    /// Only the games that --unique would leave out
+    #[arg(long, conflicts_with = "unique")]
+    duplicates: bool,
     /// The encoding of the games' text, for tests and for output other than PGN, such as latin1 or windows-1251
     #[arg(long, value_name = "LABEL", default_value = "utf-8")]
     pub encoding: Encoding,
@@ -84,6 +87,7 @@ impl Choice {
 
     fn query(&self, console: &Console) -> Result<Query> {
         let (mut query, encoding) = (Query::default().threads(console.threads).unique(self.unique), self.encoding);
+        query = if self.duplicates { query.duplicates() } else { query };
         query = self.games.clone().into_iter().fold(query, Query::games);
         query = self.shard.into_iter().fold(query, Query::shard);
         query = self.sample.into_iter().fold(query, |query, share| query.sample(share, self.seed));
@@ -96,7 +100,7 @@ impl Choice {
         ];
         let tests =
             self.conditions.iter().cloned().map(Filter::from).chain(filters).chain(boards.into_iter().flatten());
-        Ok(tests.fold(query, Query::filter).decoding(move |bytes| encoding.decode(bytes).0.into_owned()))
+        Ok(tests.fold(query, Query::filter).encoding(encoding))
     }
 
     /// Runs `job`, and then tells of what was odd. If an archive turns out damaged, the error says how badly.
@@ -114,6 +118,10 @@ impl Choice {
             let hint =
                 if warning.is_about_encoding() { "; name it with --encoding, such as --encoding latin1" } else { "" };
             console.warn(format_args!("{warning}{hint}"));
+        }
+        if self.unique && done.is_ok() {
+            console
+                .say(format_args!("{} left out", counted(database.take_duplicate_count(), "duplicate", "duplicates")));
         }
         done.map_err(|error| match &error {
             Error::File { path, .. } => {

@@ -76,7 +76,7 @@ impl Show {
             Ok(())
         };
         database.fold(
-            &all.games(number.into()),
+            &all.games(number.into()).ignoring_moves(true),
             |game: &mut Option<Found>, found| *game = Some(found.clone()),
             keep,
         )?;

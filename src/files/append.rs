@@ -9,8 +9,8 @@ use super::cancel::Cancellable;
 use super::sidecar::trailer_before;
 use super::tail::Tail;
 use super::{Attributes, Cancel, lock, refuse_pgn_name, sync};
-use crate::archive::{Settings, WarningKind, read_block, read_indices, text_bytes_at, write_member};
-use crate::values::duplicates::{self, Seen, Signature};
+use crate::archive::{Settings, Unique, WarningKind, read_block, read_indices, text_bytes_at, write_member};
+use crate::duplicates::{self, Signature};
 use crate::{ArchiveRef, Error, Found, Input, Options, Query, Result, Summary, Warning};
 
 /// Adds the games of `inputs` to an archive, or to a new one. It waits for other writers, and adds
@@ -143,19 +143,21 @@ impl<'c> Appender<'c> {
         options: &Options,
         cancel: &Cancel,
     ) -> Result<Summary> {
-        let (mut seen, has_games) = (Seen::default(), self.contents.games > 0);
+        let (mut unique, has_games) = (Unique::default(), self.contents.games > 0);
         if options.unique && has_games {
-            let query = Query::default().only_tags(duplicates::TAGS).threads(options.threads);
-            let sign = |signatures: &mut Vec<Signature>, found: &Found| signatures.push(Signature::of(&found.game));
+            let query = Query::default().only_tags(duplicates::tags()).threads(options.threads);
+            let sign = |signatures: &mut Vec<Signature>, found: &Found| {
+                signatures.push(Signature::of(&found.game, options.encoding))
+            };
             ArchiveRef::from_reader(&self.file)?.fold(&query, sign, |signatures| {
-                signatures.into_iter().for_each(|signature| _ = seen.insert(signature));
+                signatures.into_iter().for_each(|signature| unique.add_stored(signature));
                 Ok(())
             })?;
         }
         let mut tail = cancel.watch(|| Ok(self.tail))?;
         let mut options = options.clone();
         options.only_games = true;
-        let written = write_member(inputs, &mut tail, &options, self.contents.settings, seen);
+        let written = write_member(inputs, &mut tail, &options, self.contents.settings, unique);
         let mut summary = tail.step(|tail| tail.is_some().then_some(written))??;
         if has_games && summary.duplicates > 0 && summary.pgn_bytes == 0 {
             summary.archive_bytes = 0;

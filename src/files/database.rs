@@ -8,8 +8,8 @@ use super::Source;
 use crate::archive::{MAGIC, Settings, WarningKind, may_be_archive};
 use crate::input::Bytes;
 use crate::parallel::locked;
-use crate::query::{self, Feed, Origin, Task};
-use crate::{Archive, Error, Found, Input, PositionPattern, Query, Result, Tree, Warning};
+use crate::query::{self, Feed, Origin, Report, Task};
+use crate::{Archive, Error, Found, GameRanges, Input, PositionPattern, Query, Result, Tree, Warning};
 
 /// Any number of [`Source`]s, whose games are numbered on as if they were joined.
 ///
@@ -23,7 +23,7 @@ use crate::{Archive, Error, Found, Input, PositionPattern, Query, Result, Tree, 
 #[derive(Default)]
 pub struct Database {
     members: Vec<Member>,
-    warnings: Mutex<Vec<Warning>>,
+    report: Mutex<Report>,
 }
 
 enum Member {
@@ -60,9 +60,24 @@ impl Database {
 
     /// What a user should be told about the sources and the searches since the last call.
     pub fn take_warnings(&self) -> Vec<Warning> {
-        let (mut warnings, mut told) = (std::mem::take(&mut *locked(&self.warnings)), std::collections::HashSet::new());
+        let (mut warnings, mut told) =
+            (std::mem::take(&mut locked(&self.report).warnings), std::collections::HashSet::new());
         warnings.retain(|warning| told.insert(warning.to_string()));
         warnings
+    }
+
+    /// How many duplicates the searches since the last call have found.
+    pub fn take_duplicate_count(&self) -> u64 {
+        std::mem::take(&mut locked(&self.report).duplicates)
+    }
+
+    /// The games that [`Query::unique`] would leave out of those that `query` chooses. With [`Query::without`], later
+    /// queries can keep to the rest.
+    ///
+    /// # Errors
+    /// As for [`Self::count`].
+    pub fn duplicates(&self, query: &Query) -> Result<GameRanges> {
+        query::duplicates(self, &query.clone().ignoring_moves(true)).map(|(games, report)| self.report(games, report))
     }
 
     /// As [`Archive::count`].
@@ -71,7 +86,7 @@ impl Database {
     /// As there, within [`Error::File`]; [`Error::CutOff`]; and [`Error::NotAnArchive`] for a source
     /// that is not empty, but neither is an archive nor holds a game.
     pub fn count(&self, query: &Query) -> Result<u64> {
-        query::count(self, query).map(|(count, warnings)| self.keep(count, warnings))
+        query::count(self, query).map(|(count, report)| self.report(count, report))
     }
 
     /// As [`Archive::fold`].
@@ -84,7 +99,7 @@ impl Database {
         add: impl Fn(&mut T, &Found) + Sync,
         take: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
-        query::fold(self, query, add, take).map(|warnings| self.keep((), warnings))
+        query::fold(self, query, add, take).map(|report| self.report((), report))
     }
 
     /// As [`Archive::tree`].
@@ -92,11 +107,16 @@ impl Database {
     /// # Errors
     /// As for [`Self::count`].
     pub fn tree(&self, query: &Query, position: &PositionPattern) -> Result<Tree> {
-        query::tree(self, query, position).map(|(tree, warnings)| self.keep(tree, warnings))
+        query::tree(self, query, position).map(|(tree, report)| self.report(tree, report))
+    }
+
+    pub(super) fn report<T>(&self, result: T, report: Report) -> T {
+        locked(&self.report).duplicates += report.duplicates;
+        self.keep(result, report.warnings)
     }
 
     pub(crate) fn keep<T>(&self, result: T, warnings: impl IntoIterator<Item = Warning>) -> T {
-        locked(&self.warnings).extend(warnings);
+        locked(&self.report).warnings.extend(warnings);
         result
     }
 

@@ -50,7 +50,7 @@ impl Database {
             Piece::Game(text) => compressor.add_game(&text),
             Piece::OtherText(text) => compressor.add_other_text(text),
         };
-        let warnings = query::run(self, &query, &Copying(strip), |pieces| pieces.into_iter().try_for_each(&mut add))?;
-        self.keep(compressor.finish().map(|(_, summary)| summary), warnings)
+        let report = query::run(self, &query, &Copying(strip), |pieces| pieces.into_iter().try_for_each(&mut add))?;
+        self.report(compressor.finish().map(|(_, summary)| summary), report)
     }
 }

@@ -4,6 +4,7 @@
 mod builder;
 mod chunks;
 mod fit;
+mod glyphs;
 mod lenient;
 mod parting;
 mod reader;
@@ -14,6 +15,7 @@ mod v1;
 
 pub(crate) use chunks::{Chunk, Chunker, Holds, MAX_CHUNK_BYTES};
 pub(crate) use fit::Fitter;
+pub(crate) use glyphs::nag_of_sign;
 pub(crate) use lenient::{Token, Written, lex, starts_with_tags};
 pub use parting::blank_line_after;
 pub(crate) use reader::{Entry, Reader};

@@ -14,7 +14,7 @@ use crate::columns::{Depth, FINAL_POSITION_TAG};
 use crate::game::{Game, unescape};
 use crate::parallel::locked;
 use crate::values::is_unknown;
-use crate::{Error, Result, Warning};
+use crate::{Encoding, Error, Result, Warning};
 
 /// How a [`Condition`] compares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,11 +98,9 @@ pub struct Condition {
     given: String,
     value: String,
     pub(super) operand: Operand,
-    decode: Arc<DecodeFn>,
+    encoding: Encoding,
     misreadings: Arc<Mutex<Misreadings>>,
 }
-
-type DecodeFn = dyn Fn(&[u8]) -> String + Send + Sync;
 
 /// How many values there were of each kind, and the first of them in the alphabet, whatever the threads.
 #[derive(Default)]
@@ -146,17 +144,19 @@ impl Condition {
     /// A test against a number, a text, a [`Date`](crate::Date) or a [`GameResult`](crate::GameResult).
     pub fn new(tag: impl Into<String>, comparison: Comparison, value: impl fmt::Display) -> Self {
         let (tag, given) = (tag.into(), value.to_string());
-        let (operand, decode) = (
-            Operand::new(&tag, comparison, &given),
-            Arc::new(|bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned()),
-        );
-        Self { tag, comparison, value: fold(&given), given, operand, decode, misreadings: Arc::default() }
+        let (operand, encoding) = (Operand::new(&tag, comparison, &given), Encoding::default());
+        Self { tag, comparison, value: fold(&given), given, operand, encoding, misreadings: Arc::default() }
     }
 
-    /// Sets how a tag's bytes become the text that is compared. The default reads them as UTF-8.
+    /// Sets the encoding of the tags' bytes. The default is UTF-8.
     #[must_use]
-    pub fn decoding(self, decode: impl Fn(&[u8]) -> String + Send + Sync + 'static) -> Self {
-        Self { decode: Arc::new(decode), ..self }
+    pub fn encoding(self, encoding: Encoding) -> Self {
+        Self { encoding, ..self }
+    }
+
+    /// A copy whose misreadings are not counted, for games that it has met already.
+    pub(super) fn silenced(&self) -> Self {
+        Self { misreadings: Arc::default(), ..self.clone() }
     }
 
     /// The tag that it tests, as it was typed.
@@ -246,8 +246,8 @@ impl Condition {
                 text.into()
             };
         }
-        let text = (self.decode)(value);
-        if text.contains(char::REPLACEMENT_CHARACTER) && str::from_utf8(value).is_err() {
+        let (text, misfit) = self.encoding.decode(value);
+        if misfit {
             tally(&mut locked(&self.misreadings).other_encoding, &text);
         }
         fold(&text).into()
@@ -276,7 +276,7 @@ impl Condition {
                     && (self.comparison.orders()
                         || !matches!(self.operand, Operand::Number(_) | Operand::Round(_))) =>
             {
-                tally(&mut locked(&self.misreadings).unreadable, &(self.decode)(value));
+                tally(&mut locked(&self.misreadings).unreadable, &self.encoding.decode(value).0);
                 None
             }
             ordering => ordering.ok().flatten(),

@@ -133,6 +133,12 @@ impl Filter {
         self.conditions.is_empty() && self.boards.is_empty()
     }
 
+    /// Whether its answer depends on a game's moves.
+    pub(super) fn uses_moves(&self) -> bool {
+        !self.boards.is_empty()
+            || self.conditions.iter().any(|condition| matches!(condition.operand, super::operand::Operand::Plies(_)))
+    }
+
     /// How much of a game its conditions take.
     pub(super) fn depth(&self) -> Option<Depth> {
         self.conditions.iter().map(Condition::depth).max()

@@ -1,11 +1,10 @@
 //! The chosen games of an archive, one by one on the calling thread.
 
-use super::Query;
 use super::scan::{Purpose, Scan, Sifted, Unit};
+use super::{Copies, Query, copies};
 use crate::archive::ArchiveRef;
 use crate::columns::Page;
 use crate::pgn::Writer;
-use crate::values::duplicates::{Seen, Signature};
 use crate::{Game, GameNumber, Result};
 
 /// A game that a query chose.
@@ -46,14 +45,13 @@ pub struct Games<'a> {
     passed: usize,
     found: Found,
     writer: Writer,
-    seen: Seen,
 }
 
 impl<'a> Games<'a> {
     pub(super) fn new(archive: &'a ArchiveRef<'a>, query: &Query) -> Self {
-        let (mut query, (page, writer, seen)) = (query.prepared(), Default::default());
+        let (mut query, (page, writer)) = (query.prepared(), Default::default());
         query.numbers.total = archive.game_count();
-        Self { archive, query, next_block: Some(0), open: None, page, passed: 0, found: Found::blank(), writer, seen }
+        Self { archive, query, next_block: Some(0), open: None, page, passed: 0, found: Found::blank(), writer }
     }
 }
 
@@ -82,7 +80,10 @@ impl Games<'_> {
     }
 
     fn advance(&mut self) -> Result<bool> {
-        let Self { archive, query, next_block, open, page, passed, found, writer, seen } = self;
+        let Self { archive, query, next_block, open, page, passed, found, writer } = self;
+        if query.copies != Copies::All && next_block.is_some() {
+            *query = copies::resolved(*archive, query)?.0;
+        }
         loop {
             let Some(block) = open else {
                 let Some(number) = next_block else { return Ok(false) };
@@ -100,10 +101,7 @@ impl Games<'_> {
             if let Some(skipped) = page.games().iter().skip(*passed).position(|game| game.chosen) {
                 *passed += skipped + 1;
                 block.with_dependent(|_, scan| scan.take(query, page, *passed - 1, found, writer))?;
-                if !query.unique || seen.insert(Signature::of(&found.game)) {
-                    return Ok(true);
-                }
-                continue;
+                return Ok(true);
             }
             if block.with_dependent(|_, scan| scan.next_page(query, page))? { *passed = 0 } else { *open = None }
         }

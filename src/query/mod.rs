@@ -2,6 +2,8 @@
 
 mod board;
 mod condition;
+mod copies;
+mod cut_games;
 mod filter;
 mod games;
 pub(crate) mod index;
@@ -19,6 +21,7 @@ mod syntax;
 mod tree;
 
 pub use condition::{Comparison, Condition};
+pub(crate) use copies::duplicates;
 pub use filter::Filter;
 pub use games::{Found, Games};
 pub use material::MaterialPattern;
@@ -27,11 +30,12 @@ pub use numbers::Shard;
 pub use pieces::PiecePattern;
 pub use position::PositionPattern;
 pub use ranges::GameRanges;
-pub(crate) use run::{Feed, Origin, Task, count, fold, run};
+pub(crate) use run::{Feed, Origin, Report, Task, count, fold, run};
 pub(crate) use scan::Purpose;
 pub(crate) use tree::tree;
 pub use tree::{Branch, Tree};
 
+use crate::Encoding;
 use crate::columns::Depth;
 
 /// Which games to read, and how much of each. The default is every game, with its comments.
@@ -40,13 +44,25 @@ pub struct Query {
     numbers: numbers::Numbers,
     filter: Filter,
     position: Option<PositionPattern>,
-    unique: bool,
+    copies: Copies,
+    encoding: Encoding,
+    /// Whether the output does without the moves, so that a game that is cut short needs no warning.
+    ignores_moves: bool,
     depth: Depth,
     /// `None` for all.
     tags: Option<Vec<String>>,
     other_text: OtherText,
     threads: usize,
     progress: Progress,
+}
+
+/// Which copies of a game are chosen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Copies {
+    #[default]
+    All,
+    Staying,
+    Dropped,
 }
 
 /// What becomes of text that is stored but is no game.
@@ -100,11 +116,25 @@ impl Query {
         self
     }
 
-    /// Of the games that are chosen otherwise, keeps the first of each set of duplicates. Those have the
-    /// same rules, start, mainline and surnames, and agree in `Date`, `Round` and `UTCTime` as far as both go.
+    /// Of the games that are chosen otherwise, leaves out each that is a duplicate of one that stays and has its comments
+    /// and variations too. `docs/database.md` gives the rule. Unless a source is a pipe, the games are read twice for
+    /// that, so that a bare copy yields to a later one with notes.
     #[must_use]
     pub fn unique(self, unique: bool) -> Self {
-        Self { unique, ..self }
+        Self { copies: if unique { Copies::Staying } else { Copies::All }, ..self }
+    }
+
+    /// Chooses exactly the games that [`Self::unique`] would leave out.
+    #[must_use]
+    pub fn duplicates(self) -> Self {
+        Self { copies: Copies::Dropped, ..self }
+    }
+
+    /// Leaves out these game numbers.
+    #[must_use]
+    pub fn without(mut self, ranges: &GameRanges) -> Self {
+        self.numbers.excluded = Some(self.numbers.excluded.iter().fold(ranges.clone(), GameRanges::union));
+        self
     }
 
     /// Adds a filter, or any one test. All of them must hold.
@@ -113,12 +143,15 @@ impl Query {
         Self { filter: self.filter.and(filter), ..self }
     }
 
-    /// Sets [`Condition::decoding`] for all conditions so far.
+    /// Sets the encoding of the games' text, for conditions and for the names of duplicates. The default is UTF-8.
     #[must_use]
-    pub fn decoding(mut self, decode: impl Fn(&[u8]) -> String + Clone + Send + Sync + 'static) -> Self {
-        self.filter.conditions =
-            self.filter.conditions.into_iter().map(|condition| condition.decoding(decode.clone())).collect();
-        self
+    pub fn encoding(self, encoding: Encoding) -> Self {
+        Self { encoding, ..self }
+    }
+
+    /// Says that the output does without the games' moves.
+    pub(crate) fn ignoring_moves(self, ignores_moves: bool) -> Self {
+        Self { ignores_moves, ..self }
     }
 
     /// Its tests of tags, whose [`Condition::warnings`] a user should see.
@@ -126,15 +159,22 @@ impl Query {
         &self.filter.conditions
     }
 
-    /// The query as it is run: with its position among its filters, and with all that telling duplicates takes.
+    /// The query as it is run: with its position among its filters, and its encoding in its conditions.
     fn prepared(&self) -> Self {
         let mut query = self.clone();
         query = query.position.take().into_iter().fold(query, Self::filter);
-        if self.unique {
-            query.depth = query.depth.max(Depth::Annotations);
-            query.tags.iter_mut().for_each(|tags| tags.extend(crate::values::duplicates::TAGS.map(str::to_owned)));
+        if self.encoding != Encoding::default() {
+            query.filter.conditions =
+                query.filter.conditions.into_iter().map(|condition| condition.encoding(self.encoding)).collect();
         }
         query
+    }
+
+    /// The same, decoding all that tells duplicates too.
+    fn for_signatures(mut self) -> Self {
+        self.depth = self.depth.max(Depth::Annotations);
+        self.tags.iter_mut().for_each(|tags| tags.extend(crate::duplicates::tags().map(str::to_owned)));
+        self
     }
 
     /// Adds a condition on a tag. All of them must hold.
@@ -187,13 +227,16 @@ impl Query {
     /// For making an archive of the games: with their text if that is to be `exact`, and with all else that is stored
     /// if nothing is left out.
     pub(crate) fn for_copying(self, exact: bool) -> Self {
-        let is_whole =
-            exact && self.numbers.is_all() && self.filter.is_empty() && self.position.is_none() && !self.unique;
+        let is_whole = exact
+            && self.numbers.is_all()
+            && self.filter.is_empty()
+            && self.position.is_none()
+            && self.copies == Copies::All;
         let (depth, other_text) = (
             if exact { Depth::Text } else { Depth::Annotations },
             if is_whole { OtherText::Copied } else { OtherText::Named },
         );
-        Self { depth, other_text, tags: None, ..self }
+        Self { depth, other_text, tags: None, ignores_moves: exact, ..self }
     }
 
     fn wants_other_text(&self) -> bool {

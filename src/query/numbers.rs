@@ -46,6 +46,7 @@ impl FromStr for Shard {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Numbers {
     pub(super) ranges: Option<GameRanges>,
+    pub(super) excluded: Option<GameRanges>,
     pub(super) shard: Option<Shard>,
     /// The share and the seed.
     pub(super) sample: Option<(f64, u64)>,
@@ -62,7 +63,7 @@ fn scramble(mut bits: u64) -> u64 {
 
 impl Numbers {
     pub(super) fn is_all(&self) -> bool {
-        self.ranges.is_none() && self.shard.is_none() && self.sample.is_none()
+        self.ranges.is_none() && self.excluded.is_none() && self.shard.is_none() && self.sample.is_none()
     }
 
     /// The parts of `games` that the ranges and the shard leave.
@@ -85,6 +86,9 @@ impl Numbers {
         };
         for index in self.runs(games.clone()).into_iter().flatten() {
             chosen[(index - games.start) as usize] = self.sample.is_none_or(|sample| is_drawn(index, sample));
+        }
+        for index in self.excluded.iter().flat_map(|excluded| excluded.within(games.clone())).flatten() {
+            chosen[(index - games.start) as usize] = false;
         }
         chosen
     }

@@ -67,6 +67,16 @@ impl GameRanges {
         Self { runs, last_start }
     }
 
+    /// The numbers that are in either set.
+    pub(super) fn union(self, other: &Self) -> Self {
+        Self::new([self.runs, other.runs.clone()].concat())
+    }
+
+    /// The numbers, in order. An open range goes on to the largest there can be.
+    pub fn iter(&self) -> impl Iterator<Item = GameNumber> {
+        self.runs.iter().cloned().flatten().map(GameNumber::after)
+    }
+
     pub(super) fn check(&self, games: u64) -> Result<()> {
         let missing = self.last_start.filter(|&start| start >= games);
         missing.map_or(Ok(()), |start| Err(Error::NoSuchGame { game: GameNumber::after(start), games }))

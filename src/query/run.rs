@@ -3,14 +3,14 @@
 use std::io::Read;
 use std::path::Path;
 
+use super::cut_games::CutGames;
 use super::index::IndexPart;
 use super::scan::{Purpose, Scan, Sifted, Unit};
-use super::{Condition, Found, OtherText, Query};
+use super::{Condition, Copies, Found, OtherText, Query, copies};
 use crate::archive::{ArchiveRef, Block, Blocks, Chunks, Options, Tally, WarningKind, read_chunk};
 use crate::columns::{Depth, Page};
 use crate::input::{Part, Parts, Unpacking};
 use crate::pgn::{Chunk, Fitter, Writer};
-use crate::values::duplicates::{Seen, Signature};
 use crate::{Error, GameNumber, Input, Result, Warning, parallel};
 
 /// What is made of the chosen games: an output for every few of them.
@@ -45,6 +45,7 @@ pub(crate) struct Feed<'a, T: Task> {
     games: u64,
     /// The conditions whose tag no game has had so far.
     unmet: Vec<&'a Condition>,
+    cut: CutGames,
     pub(crate) warnings: Vec<Warning>,
 }
 
@@ -69,7 +70,7 @@ fn text_of<T: Task>(query: &Query, task: &T, block: &Block, offset: u64) -> Resu
     Ok(answer)
 }
 
-fn outputs_of<T: Task>(query: &Query, task: &T, unit: Unit, offset: u64) -> Result<Answer<T::Output>> {
+fn outputs_of<T: Task>(query: &Query, task: &T, unit: Unit, offset: u64, cut: &CutGames) -> Result<Answer<T::Output>> {
     match &unit {
         Unit::Stored(archive, number) if archive.games_of(*number).is_empty() => {
             return text_of(query, task, &archive.block(*number)?, offset);
@@ -101,6 +102,7 @@ fn outputs_of<T: Task>(query: &Query, task: &T, unit: Unit, offset: u64) -> Resu
     for game in (0..sifted.answers.len()).filter(|&game| sifted.answers[game] == Some(true) && !scan.needs(game)) {
         task.add_undecoded(undecoded.get_or_insert_default(), sifted.index.as_ref(), game);
     }
+    parallel::locked(&sifted.cut).iter().for_each(|&game| cut.add(sifted.first + game as u64));
     let outputs = outputs.into_iter().map(|(_, output)| output).chain(undecoded).collect();
     Ok(Answer { outputs, end: sifted.first + sifted.answers.len() as u64, left_out: false })
 }
@@ -134,9 +136,9 @@ impl<T: Task> Feed<'_, T> {
         is_pipe: bool,
         next: impl FnMut() -> Result<Option<Unit<'u>>>,
     ) -> Result<()> {
-        let Self { query, task, take, take_failed, games: offset, .. } = self;
+        let Self { query, task, take, take_failed, games: offset, cut, .. } = self;
         let (mut stretches, mut first) = (0, None);
-        let work = |unit| outputs_of(query, *task, unit, *offset);
+        let work = |unit| outputs_of(query, *task, unit, *offset, cut);
         each_job(query.threads, is_pipe, next, work, |Answer { outputs, end, left_out }| {
             stretches += u64::from(left_out);
             first = first.or(left_out.then_some(GameNumber::after(end)));
@@ -207,7 +209,7 @@ impl<T: Task> Feed<'_, T> {
     }
 
     fn pgn(&mut self, part: Part, is_pipe: bool) -> Result<()> {
-        let Self { query, task, take, take_failed, games, unmet, .. } = self;
+        let Self { query, task, take, take_failed, games, unmet, cut, .. } = self;
         let mut source = Chunks::new(part, &Options::default())?;
         let (mut tally, sought, is_done) =
             (Tally::new(source.name.clone()), unmet.clone(), std::cell::Cell::new(false));
@@ -219,8 +221,10 @@ impl<T: Task> Feed<'_, T> {
             };
             let met: Vec<&Condition> = sought.iter().copied().filter(has_tag).collect();
             let text = |range: std::ops::Range<usize>| (query.depth == Depth::Text).then(|| chunk.text[range].to_vec());
-            let found = |(range, game)| {
-                query.filter.holds(&game).then(|| Found { number: GameNumber::FIRST, game, text: text(range) })
+            let found = |(range, game): (_, crate::Game)| {
+                let holds = query.filter.holds(&game);
+                let is_cut = game.is_cut_short() && (query.filter.uses_moves() || holds && !query.ignores_moves);
+                (is_cut, holds.then(|| Found { number: GameNumber::FIRST, game, text: text(range) }))
             };
             let found: Vec<_> = games.into_iter().map(found).collect();
             Ok((findings, met, found.is_empty().then_some(chunk.text), found))
@@ -234,7 +238,10 @@ impl<T: Task> Feed<'_, T> {
             if let Some(text) = other_text.filter(|_| query.other_text == OtherText::Copied) {
                 task.add_other_text(output.get_or_insert_default(), text);
             }
-            for ((index, chosen), found) in numbers.clone().zip(query.numbers.choose(numbers)).zip(found) {
+            for ((index, chosen), (is_cut, found)) in numbers.clone().zip(query.numbers.choose(numbers)).zip(found) {
+                if chosen && is_cut {
+                    cut.add(index);
+                }
                 if let Some(found) = found.filter(|_| chosen && !tally.is_foreign()) {
                     task.add(output.get_or_insert_default(), &Found { number: GameNumber::after(index), ..found });
                 }
@@ -251,15 +258,12 @@ impl<T: Task> Feed<'_, T> {
     }
 }
 
-struct Signing;
-
-impl Task for Signing {
-    type Output = Vec<(Signature, Found)>;
-    const PURPOSE: Purpose = Purpose::Read;
-
-    fn add(&self, output: &mut Self::Output, found: &Found) {
-        output.push((Signature::of(&found.game), found.clone()));
-    }
+/// What a user should be told of a search.
+#[derive(Default)]
+pub(crate) struct Report {
+    pub(crate) warnings: Vec<Warning>,
+    /// How many games were found to be duplicates.
+    pub(crate) duplicates: u64,
 }
 
 /// Hands the task's outputs to `take`, and gives what a user should be told.
@@ -268,7 +272,7 @@ pub(crate) fn run<T: Task>(
     query: &Query,
     task: &T,
     mut take: impl FnMut(T::Output) -> Result<()>,
-) -> Result<Vec<Warning>> {
+) -> Result<Report> {
     let mut query = query.prepared();
     if query.numbers.shard.is_some() {
         if let Some(pipe) = origin.pipe() {
@@ -277,35 +281,31 @@ pub(crate) fn run<T: Task>(
         }
         query.numbers.total = count(origin, &Query::default().threads(query.threads))?.0;
     }
-    if !query.unique {
+    if query.copies == Copies::All {
         return feed(origin, &query, task, &mut take);
+    } else if origin.pipe().is_some() {
+        return copies::in_one_pass(origin, &query, task, &mut take);
     }
-    let mut seen = Seen::default();
-    feed(origin, &query, &Signing, &mut |games| {
-        let mut output = None;
-        games
-            .iter()
-            .filter(|(signature, _)| seen.insert(*signature))
-            .for_each(|(_, found)| task.add(output.get_or_insert_default(), found));
-        output.map_or(Ok(()), &mut take)
-    })
+    let (second, Report { duplicates, .. }) = copies::resolved(origin, &query)?;
+    Ok(Report { duplicates, ..feed(origin, &second, task, &mut take)? })
 }
 
-fn feed<T: Task>(
+pub(super) fn feed<T: Task>(
     origin: &impl Origin,
     query: &Query,
     task: &T,
     take: &mut dyn FnMut(T::Output) -> Result<()>,
-) -> Result<Vec<Warning>> {
+) -> Result<Report> {
     let unmet = query.conditions().iter().filter(|condition| condition.depth() != Depth::Shapes).collect();
-    let mut feed = Feed { query, task, take, take_failed: false, games: 0, unmet, warnings: Vec::new() };
+    let mut feed =
+        Feed { query, task, take, take_failed: false, games: 0, unmet, cut: CutGames::default(), warnings: Vec::new() };
     origin.feed(&mut feed)?;
     query.numbers.check(feed.games)?;
     let unmet = feed.unmet.iter().map(|condition| Warning::new(WarningKind::NoSuchTag(condition.tag().to_owned())));
-    Ok(feed.warnings.into_iter().chain(unmet).collect())
+    Ok(Report { warnings: feed.warnings.into_iter().chain(unmet).chain(feed.cut.warning()).collect(), duplicates: 0 })
 }
 
-pub(crate) fn count(origin: &impl Origin, query: &Query) -> Result<(u64, Vec<Warning>)> {
+pub(crate) fn count(origin: &impl Origin, query: &Query) -> Result<(u64, Report)> {
     struct Counting;
 
     impl Task for Counting {
@@ -322,10 +322,11 @@ pub(crate) fn count(origin: &impl Origin, query: &Query) -> Result<(u64, Vec<War
     }
 
     let mut count = 0;
-    let warnings = run(origin, &query.clone().mainline_only().only_tags([""; 0]), &Counting, |games| {
-        count += games;
-        Ok::<_, Error>(())
-    })?;
+    let warnings =
+        run(origin, &query.clone().mainline_only().only_tags([""; 0]).ignoring_moves(true), &Counting, |games| {
+            count += games;
+            Ok::<_, Error>(())
+        })?;
     Ok((count, warnings))
 }
 
@@ -334,7 +335,7 @@ pub(crate) fn fold<T: Default + Send>(
     query: &Query,
     add: impl Fn(&mut T, &Found) + Sync,
     take: impl FnMut(T) -> Result<()>,
-) -> Result<Vec<Warning>> {
+) -> Result<Report> {
     struct Folding<'a, T>(&'a (dyn Fn(&mut T, &Found) + Sync));
 
     impl<T: Default + Send> Task for Folding<'_, T> {

@@ -19,6 +19,8 @@ pub(crate) struct Sifted {
     /// For each game, whether it is chosen, if that is known.
     pub(super) answers: Vec<Option<bool>>,
     pub(super) index: Option<IndexPart>,
+    /// The games that are cut short, among those whose moves were used.
+    pub(super) cut: Mutex<Vec<usize>>,
     /// It is read only if it is needed.
     block: Option<Block>,
 }
@@ -76,6 +78,7 @@ impl Sifted {
             }
             Unit::Read(block) => Some(block),
         };
+        let mut cut = Vec::new();
         // Where the moves must be decoded anyway, the tags are tested on the way.
         if let (Some(block), Some(depth @ (Depth::Tags | Depth::Shapes))) = (&block, filter.depth())
             && (filter.boards.is_empty() || index.is_some())
@@ -91,11 +94,15 @@ impl Sifted {
                             on_board(number, test)
                         }
                     };
+                    cut.extend(
+                        (answers[number].is_none() && filter.uses_moves() && game.entry.game.is_cut_short())
+                            .then_some(number),
+                    );
                     answers[number] = answers[number].or_else(|| filter.decide(test));
                 }
             }
         }
-        Ok(Self { first: offset + games.start, answers, index, block })
+        Ok(Self { first: offset + games.start, answers, index, cut: cut.into(), block })
     }
 }
 
@@ -208,6 +215,9 @@ impl<'a> Scan<'a> {
             judge.answer = answer.filter(|_| self.purpose == Purpose::Read);
             game.chosen = self.needs(number)
                 && (afterwards || judge.answer.or_else(|| judge.start(filter, &game.entry.game)) != Some(false));
+            if game.chosen && game.entry.game.is_cut_short() && (!query.ignores_moves || filter.uses_moves()) {
+                locked(&self.sifted.cut).push(number);
+            }
         }
         if self.depth >= Depth::Mainline {
             moves.mainlines(page, (!afterwards).then_some(&mut judges));

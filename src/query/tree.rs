@@ -6,11 +6,11 @@ use shakmaty::uci::UciMove;
 use shakmaty::variant::VariantPosition;
 
 use super::index::IndexPart;
-use super::run::{Origin, Task, run};
+use super::run::{Origin, Report, Task, run};
 use super::scan::Purpose;
 use super::{Found, PositionPattern, Query};
 use crate::game::Start;
-use crate::{GameResult, Result, Warning};
+use crate::{GameResult, Result};
 
 /// The moves that games of ordinary chess and Chess960 went on with from one position. A game
 /// counts once, at its first visit.
@@ -140,7 +140,7 @@ impl Task for Growing<'_> {
     }
 }
 
-pub(crate) fn tree(origin: &impl Origin, query: &Query, position: &PositionPattern) -> Result<(Tree, Vec<Warning>)> {
+pub(crate) fn tree(origin: &impl Origin, query: &Query, position: &PositionPattern) -> Result<(Tree, Report)> {
     let (query, mut tree) =
         (query.clone().filter(position.clone()).mainline_only().only_tags(["WhiteElo", "BlackElo"]), Tree::default());
     let warnings = run(origin, &query, &Growing(position), |part| {

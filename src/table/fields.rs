@@ -162,6 +162,10 @@ impl Field {
         }
     }
 
+    pub(super) fn uses_moves(&self) -> bool {
+        matches!(self, Self::Plies | Self::FinalFen | Self::Ply(_) | Self::List(_))
+    }
+
     /// The tags that it is read from. `None` for all.
     pub(super) fn tags(&self) -> Option<Vec<&str>> {
         Some(match self {

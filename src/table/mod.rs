@@ -114,7 +114,7 @@ impl Table {
     fn narrow(&self, query: &Query) -> Query {
         let least = if self.per == Per::Ply { Depth::Shapes } else { Depth::Tags };
         let tags: Option<Vec<_>> = self.fields.iter().map(Field::tags).collect();
-        query.clone().decoding_only(
+        query.clone().ignoring_moves(self.per == Per::Game && !self.fields.iter().any(Field::uses_moves)).decoding_only(
             self.fields.iter().map(Field::depth).fold(least, Depth::max),
             tags.map(|tags| tags.concat().into_iter().map(str::to_owned).collect()),
         )

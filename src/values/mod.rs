@@ -2,11 +2,11 @@
 
 mod clock;
 mod date;
-pub(crate) mod duplicates;
 mod evaluation;
 mod number;
 mod readings;
 mod strip;
+mod text;
 mod time_control;
 mod walk;
 
@@ -17,6 +17,7 @@ pub(crate) use number::{decimal, rating};
 pub use readings::Reading;
 use shakmaty::Color;
 pub use strip::Strip;
+pub(crate) use text::without_accents;
 pub use time_control::TimeControl;
 pub use walk::Element;
 

@@ -31,7 +31,7 @@ pub struct Search {
 
 impl Search {
     pub(super) fn new(archive: Rc<Archive>, query: Query, encoding: Encoding) -> Self {
-        let query = query.decoding(move |bytes| encoding.decode(bytes).0.into_owned()).with_text().threads(1);
+        let query = query.encoding(encoding).with_text().threads(1);
         let unmet = query.conditions().iter().filter(|condition| condition.depth() != Depth::Shapes).cloned().collect();
         let games = 0..archive.game_count();
         Self { archive, query, encoding, games, block: 0, cursor: None, unmet, parting: b"", misfit: None }

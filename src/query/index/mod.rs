@@ -1,7 +1,8 @@
 //! The index of a block's games, after Scid's: two signatures that rule out most games at once, and
 //! moves of one byte that replay without a move generator. It is a cache, and no format.
 //!
-//! It holds the games of ordinary chess from the usual start that have no null move. Others are decoded.
+//! It holds the games of ordinary chess from the usual start that have no null move and are not cut short.
+//! Others are decoded.
 
 mod replay;
 
@@ -52,6 +53,7 @@ fn write(game: &Game, out: &mut Vec<u8>) {
         Some(())
     };
     let fits = (matches!(&game.start, Start::Usual) || matches!(&game.start, Start::Own(start) if is_usual(start)))
+        && !game.is_cut_short()
         && game.moves().all(|played| record(played).is_some());
     let Some(length) = u16::try_from(out.len() - start - HEAD_BYTES).ok().filter(|_| fits) else {
         out.truncate(start + HEAD_BYTES);

@@ -1,0 +1,56 @@
+//! An inverted index of many games with one mainline, so that a new game is compared with few of them.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::signature::Fact;
+
+const INDEXED_SLOTS: usize = Fact::NOTE;
+/// No more games are compared with a new one. That keeps the time linear, and at worst keeps a duplicate which is
+/// spelt differently.
+const MOST_CANDIDATES: usize = 64;
+
+pub(super) struct Crowd {
+    /// The games that have a fact, and those that have none in a slot.
+    having: FxHashMap<Fact, Vec<u32>>,
+    lacking: [Vec<u32>; INDEXED_SLOTS],
+    /// A hash of all that each game so far has said, which finds an exact copy among any number.
+    pub(super) digests: FxHashSet<u64>,
+}
+
+impl Default for Crowd {
+    fn default() -> Self {
+        Self {
+            having: FxHashMap::default(),
+            lacking: std::array::from_fn(|_| Vec::new()),
+            digests: FxHashSet::default(),
+        }
+    }
+}
+
+impl Crowd {
+    /// `keys` are a game's facts in order, with the keys of its names in place of those.
+    pub(super) fn add(&mut self, game: u32, keys: &[Fact]) {
+        let mut slots = 0u64;
+        for &key in keys {
+            self.having.entry(key).or_default().push(game);
+            slots |= 1 << key.slot();
+        }
+        self.lacking
+            .iter_mut()
+            .enumerate()
+            .filter(|(slot, _)| slots >> slot & 1 == 0)
+            .for_each(|(_, games)| games.push(game));
+    }
+
+    /// The games that the most telling slot leaves. `None` for a game that says nothing.
+    pub(super) fn candidates(&self, keys: &[Fact]) -> Option<Vec<u32>> {
+        let lists = |keys: &[Fact]| {
+            let having = keys.iter().filter_map(|key| self.having.get(key));
+            having.chain([&self.lacking[keys[0].slot()]]).collect::<Vec<_>>()
+        };
+        let slots = keys.chunk_by(|one, next| one.slot() == next.slot()).map(lists);
+        let mut fewest = slots.min_by_key(|lists| lists.iter().map(|list| list.len()).sum::<usize>())?;
+        fewest.sort_by_key(|list| list.len());
+        Some(fewest.into_iter().flatten().take(MOST_CANDIDATES).copied().collect())
+    }
+}

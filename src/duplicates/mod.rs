@@ -1,0 +1,12 @@
+//! Which games are the same game: those with the same rules, start and mainline that nothing tells apart.
+//! `docs/database.md` gives the rule.
+
+mod crowd;
+mod name;
+mod seen;
+mod signature;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use seen::Seen;
+pub(crate) use signature::{Signature, mainline_key, tags};

@@ -1,0 +1,108 @@
+//! Whether two spellings can be one player's name.
+
+use twox_hash::XxHash3_64;
+
+use crate::Encoding;
+use crate::values::without_accents;
+
+/// A name with more words than this is compared only as a whole.
+const MOST_WORDS: usize = 12;
+
+/// A name without what does not count: letter case, accents, punctuation and the order of words.
+#[derive(Clone, PartialEq, Eq, Hash, Default)]
+pub(super) struct Name {
+    /// The words without digits, each with whether a comma after it shows it to be the surname.
+    words: Vec<(Box<str>, bool)>,
+    /// The words with digits, such as an engine's version, in their order.
+    numbers: Box<str>,
+    /// What TWIC adds to tell namesakes apart: the 1 of `Aldor,B1`.
+    namesake: Option<u16>,
+    /// Whether it is written as a person's, with a blank or a comma. An account's name is never shortened.
+    is_personal: bool,
+}
+
+impl Name {
+    /// `None` if it is unknown.
+    pub(super) fn new(bytes: &[u8], encoding: Encoding) -> Option<Self> {
+        let bytes = Some(bytes.trim_ascii()).filter(|bytes| !bytes.iter().all(|byte| b"?-., ".contains(byte)))?;
+        let whole = || Self { numbers: bytes.escape_ascii().to_string().into(), ..Self::default() };
+        // Letters that could not be decoded all look the same.
+        let (text, false) = encoding.decode(bytes) else { return Some(whole()) };
+        let (surname, given) = text.split_once(',').unwrap_or(("", &text));
+        let bare = given.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        let is_numbered = !surname.is_empty() && bare.ends_with(char::is_alphabetic);
+        let namesake = given[bare.len()..].parse().ok().filter(|_| is_numbered);
+        let given = if namesake.is_some() { bare } else { given };
+        // `Aldor,BJ` has two initials, but `ALDOR, BO` a given name.
+        let are_initials =
+            surname.contains(char::is_lowercase) && given.trim().len() <= 3 && !given.contains(char::is_lowercase);
+        let given =
+            if are_initials { given.chars().flat_map(|letter| [letter, ' ']).collect() } else { given.to_owned() };
+
+        let (mut words, mut numbers) = (Vec::new(), String::new());
+        for (part, is_surname) in [(surname, true), (&given, false)] {
+            let plain = without_accents(part).replace(['\'', '’', '`'], "");
+            for word in
+                plain.split(|letter: char| !letter.is_alphanumeric() && letter != '+').filter(|word| !word.is_empty())
+            {
+                if word.contains(char::is_numeric) {
+                    numbers.extend([word, " "]);
+                } else {
+                    words.push((word.into(), is_surname));
+                }
+            }
+        }
+        if words.len() > MOST_WORDS || words.is_empty() && numbers.is_empty() {
+            return Some(whole());
+        }
+        Some(Self { words, numbers: numbers.into(), namesake, is_personal: text.contains([' ', ',']) })
+    }
+
+    /// Hashes of which two names that fit nearly always share one.
+    pub(super) fn keys(&self) -> impl Iterator<Item = u64> {
+        let seed = XxHash3_64::oneshot(self.numbers.as_bytes());
+        let words = self.words.iter().map(|(word, _)| word).filter(|word| word.len() > 1);
+        let keys = words.clone().map(move |word| XxHash3_64::oneshot_with_seed(seed, word.as_bytes()));
+        keys.chain((words.count() == 0).then_some(seed))
+    }
+
+    pub(super) fn fits(&self, other: &Self) -> bool {
+        if self.numbers != other.numbers || self.namesake.zip(other.namesake).is_some_and(|(own, other)| own != other) {
+            return false;
+        }
+        // `Xiang-Zhi` is `Xiangzhi`.
+        let letters = |name: &'_ Self| name.words.iter().map(|(word, _)| &**word).collect::<String>();
+        if letters(self) == letters(other) {
+            return true;
+        }
+        let [mut own, mut others] = [self, other].map(|name| name.words.iter().collect::<Vec<_>>());
+        let mut shares_a_word = false;
+        pair_off(&mut own, &mut others, |own, other| {
+            shares_a_word |= own == other && own.len() > 1;
+            own == other
+        });
+        if !shares_a_word || own.iter().chain(&others).any(|(_, is_surname)| *is_surname) {
+            return false;
+        }
+        let is_initial_of = |initial: &str, word: &str| initial.chars().count() == 1 && word.starts_with(initial);
+        pair_off(&mut own, &mut others, |own, other| is_initial_of(own, other) || is_initial_of(other, own));
+        // Given names may be missing on one side.
+        match (own.is_empty(), others.is_empty()) {
+            (true, true) => true,
+            (true, false) => other.is_personal,
+            (false, true) => self.is_personal,
+            (false, false) => false,
+        }
+    }
+}
+
+/// Takes the words that go together out of both lists.
+fn pair_off(
+    own: &mut Vec<&(Box<str>, bool)>,
+    others: &mut Vec<&(Box<str>, bool)>,
+    mut go_together: impl FnMut(&str, &str) -> bool,
+) {
+    own.retain(|(word, _)| {
+        others.iter().position(|(other, _)| go_together(word, other)).map(|place| others.remove(place)).is_none()
+    });
+}

@@ -1,0 +1,153 @@
+//! The games so far, and whether a new one is a copy of any.
+
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::crowd::Crowd;
+use super::name::Name;
+use super::signature::{Fact, Key, Signature};
+
+/// More games than this with one mainline get an index.
+const MOST_UNINDEXED: usize = 16;
+const NONE: u32 = u32::MAX;
+
+/// A copy that stays, unless a fuller one has replaced it.
+struct Kept {
+    game: u64,
+    /// The one before it with the same mainline.
+    earlier: u32,
+    is_replaced: bool,
+    /// In order. They include what the copies said that were dropped in its favour, so that `Wang` does not stand
+    /// for both `Wang,H` and `Wang,Y`. The value of a name is its place in `Seen::names`.
+    facts: Box<[Fact]>,
+}
+
+#[derive(Default)]
+pub(crate) struct Seen {
+    kept: Vec<Kept>,
+    /// The last of `kept` with each mainline.
+    latest: FxHashMap<Key, u32>,
+    crowds: FxHashMap<Key, Box<Crowd>>,
+    names: Vec<Rc<Name>>,
+    name_places: FxHashMap<Rc<Name>, u64>,
+    /// The games that were new at their time, and have since yielded to a copy with more notes.
+    pub(crate) replaced: Vec<u64>,
+}
+
+fn notes(facts: &[Fact]) -> &[Fact] {
+    &facts[facts.partition_point(|fact| fact.slot() < Fact::NOTE)..]
+}
+
+fn in_slot(facts: &[Fact], slot: usize) -> impl Iterator<Item = u64> + Clone {
+    facts[facts.partition_point(|fact| fact.slot() < slot)..]
+        .iter()
+        .take_while(move |fact| fact.slot() == slot)
+        .map(|fact| fact.value())
+}
+
+fn has_notes_of(one: &[Fact], other: &[Fact]) -> bool {
+    notes(other).iter().all(|note| notes(one).binary_search(note).is_ok())
+}
+
+/// The facts of both, but no more spellings of names than one person has.
+fn merged(one: &[Fact], other: &[Fact]) -> Box<[Fact]> {
+    const MOST_SPELLINGS: usize = 8;
+    let has_room =
+        |fact: &&Fact| !Fact::NAMES.contains(&fact.slot()) || in_slot(one, fact.slot()).count() < MOST_SPELLINGS;
+    let mut facts: Vec<_> = one.iter().chain(other.iter().filter(has_room)).copied().collect();
+    facts.sort();
+    facts.dedup();
+    facts.into()
+}
+
+impl Seen {
+    /// Adds the game with this number. False if it is a copy of one that stays and has all of its notes.
+    pub(crate) fn insert(&mut self, game: u64, Signature { key, names, mut facts }: Signature) -> bool {
+        // Past 2^32 games, later ones are kept but not remembered.
+        let Some(place) = u32::try_from(self.kept.len()).ok().filter(|&place| place != NONE) else { return true };
+        for (slot, name) in Fact::NAMES.into_iter().zip(names) {
+            facts.extend(name.map(|name| Fact::new(slot, self.place_of(name))));
+        }
+        facts.sort();
+        let mut facts: Box<[Fact]> = facts.into();
+        let Some(candidates) = self.candidates(key, &facts) else { return false };
+        let fitting: Vec<_> = candidates.into_iter().filter(|&kept| self.fits(kept, &facts)).collect();
+        if let Some(&fuller) = fitting.iter().find(|&&kept| has_notes_of(&self.kept[kept as usize].facts, &facts)) {
+            let kept = &mut self.kept[fuller as usize].facts;
+            *kept = merged(kept, &facts);
+            return false;
+        }
+        for barer in fitting {
+            if has_notes_of(&facts, &self.kept[barer as usize].facts) && self.fits(barer, &facts) {
+                let kept = &mut self.kept[barer as usize];
+                (facts, kept.is_replaced) = (merged(&facts, &kept.facts), true);
+                self.replaced.push(kept.game);
+            }
+        }
+        let keys = self.crowds.contains_key(&key).then(|| self.keys(&facts));
+        self.crowds.get_mut(&key).into_iter().zip(keys).for_each(|(crowd, keys)| crowd.add(place, &keys));
+        let earlier = self.latest.insert(key, place).unwrap_or(NONE);
+        self.kept.push(Kept { game, earlier, is_replaced: false, facts });
+        true
+    }
+
+    fn place_of(&mut self, name: Name) -> u64 {
+        self.name_places.get(&name).copied().unwrap_or_else(|| {
+            let (name, place) = (Rc::new(name), self.names.len() as u64);
+            self.names.push(Rc::clone(&name));
+            self.name_places.insert(name, place);
+            place
+        })
+    }
+
+    /// The games that may be the same as one with these facts. `None` if one has said exactly the same.
+    fn candidates(&mut self, key: Key, facts: &[Fact]) -> Option<Vec<u32>> {
+        let earlier = |&place: &u32| Some(self.kept[place as usize].earlier).filter(|&earlier| earlier != NONE);
+        let mut latest: Vec<_> =
+            std::iter::successors(self.latest.get(&key).copied(), earlier).take(MOST_UNINDEXED + 1).collect();
+        latest.reverse();
+        if latest.len() <= MOST_UNINDEXED {
+            return Some(latest);
+        }
+        let mut crowd = self.crowds.remove(&key).unwrap_or_else(|| {
+            let mut crowd = Box::<Crowd>::default();
+            latest.iter().for_each(|&place| crowd.add(place, &self.keys(&self.kept[place as usize].facts)));
+            crowd
+        });
+        let digest = std::hash::BuildHasherDefault::<twox_hash::XxHash3_64>::default().hash_one(facts);
+        let candidates = crowd.digests.insert(digest).then(|| crowd.candidates(&self.keys(facts)).unwrap_or(latest));
+        self.crowds.insert(key, crowd);
+        candidates
+    }
+
+    /// The facts as a [`Crowd`] takes them.
+    fn keys(&self, facts: &[Fact]) -> Vec<Fact> {
+        let mut keys: Vec<_> = facts.iter().copied().take_while(|fact| fact.slot() < Fact::SLOTS).collect();
+        for slot in Fact::NAMES {
+            keys.extend(
+                in_slot(facts, slot).flat_map(|name| self.names[name as usize].keys()).map(|key| Fact::new(slot, key)),
+            );
+        }
+        keys.dedup();
+        keys
+    }
+
+    /// Whether nothing tells a game with these facts from one that stays.
+    fn fits(&self, kept: u32, facts: &[Fact]) -> bool {
+        let Kept { facts: known, is_replaced: false, .. } = &self.kept[kept as usize] else { return false };
+        let agrees = |fact: &Fact| in_slot(known, fact.slot()).all(|value| value == fact.value());
+        let names_fit = |side: usize| {
+            let [own, opponent] = [side, 1 - side].map(|side| in_slot(known, Fact::NAMES[side]));
+            // `Zephyr` could be short for `Zephyr dev`, but not where the two play each other.
+            let fits = |name: u64, other: u64| {
+                name == other
+                    || !opponent.clone().any(|opponent| opponent == name)
+                        && self.names[name as usize].fits(&self.names[other as usize])
+            };
+            in_slot(facts, Fact::NAMES[side]).all(|name| own.clone().all(|other| fits(name, other)))
+        };
+        facts.iter().take_while(|fact| fact.slot() < Fact::SLOTS).all(agrees) && names_fit(0) && names_fit(1)
+    }
+}

@@ -1,0 +1,101 @@
+use super::name::Name;
+use super::{Seen, Signature};
+use crate::{Encoding, Game};
+
+#[test]
+fn names_that_can_be_one_person() {
+    let name = |text: &str| Name::new(text.as_bytes(), Encoding::default()).unwrap();
+    for (one, other, fit) in [
+        ("Wang,H", "Wang, Hao", true),
+        ("Wang,H", "Hao Wang", true),
+        ("Wang,H", "Wang,Y", false),
+        ("Wang, Hao", "Hao, W", false),
+        ("Wang, Hao", "Wang, Haoran", false),
+        ("Zhou Wenlu", "Zhou, Wenlu", true),
+        ("Zephyr dev", "Orca dev", false),
+        ("Aldor,B1", "Aldor, Bo", true),
+        ("Aldor,B1", "Aldor,B2", false),
+        ("Aldor,BJ", "Aldor, Bo Johan", true),
+        ("ÅLDOR, BO", "Bo Aldor (SWE)", true),
+        ("Bo Aldor (SWE)", "Ulf Brisk (SWE)", false),
+        ("Aldor", "Aldor, Bo", true),
+        ("Bo", "Aldor, Bo", false),
+        ("O'Tarn, Xiang-Zhi", "OTarn, Xiangzhi", true),
+        ("Orca 1.10", "Orca 11.0", false),
+        ("Orca 16", "Orca 16.1", false),
+        ("pebble_fox", "pebble", false),
+    ] {
+        assert_eq!([name(one).fits(&name(other)), name(other).fits(&name(one))], [fit; 2], "{one} and {other}");
+    }
+    let [one, other] = [b"M\xfcller", b"M\xf6ller"].map(|name| Name::new(name, Encoding::default()).unwrap());
+    assert!(!one.fits(&other));
+}
+
+/// The places of the games that stay. Each is given as its tags, with `;` between them, and its notes.
+fn staying(games: &[(&str, &str)]) -> Vec<u64> {
+    let (mut seen, mut kept) = (Seen::default(), Vec::new());
+    for (number, (tags, notes)) in (0..).zip(games) {
+        let tags: String = tags
+            .split(';')
+            .filter_map(|tag| tag.split_once('='))
+            .map(|(name, value)| format!("[{name} \"{value}\"]\n"))
+            .collect();
+        let game = Game::from_pgn(format!("[Site \"?\"]\n{tags}\n1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 {notes} *").as_bytes())
+            .unwrap();
+        kept.extend(seen.insert(number, Signature::of(&game, Encoding::default())).then_some(number));
+    }
+    kept.retain(|number| !seen.replaced.contains(number));
+    kept
+}
+
+#[test]
+fn what_tells_games_apart() {
+    for (one, other, same) in [
+        ("Result=1-0", "Result=*", true),
+        ("Result=1-0", "Result=0-1", false),
+        ("Date=2023.??.??", "Date=2023-07-09", true),
+        ("Date=2023.07.09", "UTCDate=2023.07.10", false),
+        ("Date=2023.07.09;UTCDate=2023.07.09", "Date=2023.07.09;UTCDate=2023.07.10", false),
+        ("Date=01/02/2024", "Date=03/04/2024", false),
+        ("Round=03", "Round=3.1", true),
+        ("Round=3.2", "Round=3.1", false),
+        ("Time=10:02", "Time=10:02:30", true),
+        ("EndTime=10:02:31 PDT", "EndTime=10:02:30 PDT", false),
+        ("Link=https://example.org/1", "Link=http://www.example.org/1", true),
+        ("Link=https://example.org/a", "Link=https://example.org/A", false),
+        ("Event=Open", "Event=Open A", true),
+        ("White=Zephyr;Black=Zephyr dev", "White=Zephyr dev;Black=Zephyr", false),
+    ] {
+        assert_eq!(staying(&[(one, ""), (other, "")]).len() == 1, same, "{one} and {other}");
+    }
+}
+
+#[test]
+fn a_vague_copy_stands_for_one_game_only() {
+    assert_eq!(
+        staying(&[("White=Wang", ""), ("White=Wang,H", ""), ("White=Wang,Y", ""), ("White=Hao Wang", "")]),
+        [0, 2]
+    );
+}
+
+#[test]
+fn notes_are_never_lost() {
+    let games = |notes: &[&'static str]| staying(&notes.iter().map(|notes| ("", *notes)).collect::<Vec<_>>());
+    assert_eq!(games(&["", "{a b}", "{ a\nb }", ""]), [1]);
+    assert_eq!(games(&["{a}", "{b}", "(3... d6)", "(3... d6 4. d4)", "{a} {b}"]), [3, 4]);
+    assert_eq!(games(&["{[%clk 0:01:00]}", "{[%eval 0.3] [%clk 0:01:00]}", "{[%clk 0:01:01]}"]), [1, 2]);
+}
+
+#[test]
+fn copies_are_found_in_a_crowd() {
+    for tag in ["Round=1.#", "White=Player #", "Link=#"] {
+        let tags: Vec<_> = ["Black=Aldor, Bo;", "Black=Aldor,B;"]
+            .iter()
+            .flat_map(|black| (0..500).map(move |number| format!("{black}{}", tag.replace('#', &number.to_string()))))
+            .collect();
+        assert!(
+            staying(&tags.iter().map(|tags| (tags.as_str(), "")).collect::<Vec<_>>()).into_iter().eq(0..500),
+            "{tag}"
+        );
+    }
+}

@@ -1,0 +1,66 @@
+//! Runs a query that tells the copies of a game apart.
+
+use super::run::{Origin, Report, Task, feed};
+use super::scan::Purpose;
+use super::{Copies, Found, GameRanges, Query};
+use crate::duplicates::{Seen, Signature};
+use crate::{Encoding, GameNumber, Result};
+
+/// Makes each game's signature, and with `true` keeps the game too.
+struct Signing(Encoding, bool);
+
+impl Task for Signing {
+    type Output = Vec<(GameNumber, Signature, Option<Found>)>;
+    const PURPOSE: Purpose = Purpose::Read;
+
+    fn add(&self, output: &mut Self::Output, found: &Found) {
+        output.push((found.number, Signature::of(&found.game, self.0), self.1.then(|| found.clone())));
+    }
+}
+
+/// Reads the games that `query` chooses otherwise, and gives those that `unique` leaves out.
+pub(crate) fn duplicates(origin: &impl Origin, query: &Query) -> Result<(GameRanges, Report)> {
+    let query =
+        Query { copies: Copies::All, depth: Default::default(), ..query.clone() }.only_tags([""; 0]).for_signatures();
+    let (mut seen, mut dropped) = (Seen::default(), Vec::new());
+    let report = super::run(origin, &query, &Signing(query.encoding, false), |games| {
+        for (number, signature, _) in games {
+            dropped.extend((!seen.insert(number.index(), signature)).then_some(number));
+        }
+        Ok(())
+    })?;
+    dropped.extend(seen.replaced.into_iter().map(GameNumber::after));
+    let duplicates = dropped.len() as u64;
+    Ok((dropped.into_iter().collect(), Report { duplicates, ..report }))
+}
+
+/// A prepared query that chooses the same games without telling duplicates, and the report of finding those.
+pub(super) fn resolved(origin: &impl Origin, query: &Query) -> Result<(Query, Report)> {
+    let (dropped, mut report) = duplicates(origin, &query.clone().ignoring_moves(true))?;
+    report.warnings.clear();
+    let mut second = Query { copies: Copies::All, ..query.clone() };
+    second.filter.conditions = query.filter.conditions.iter().map(super::Condition::silenced).collect();
+    Ok((if query.copies == Copies::Staying { second.without(&dropped) } else { second.games(dropped) }, report))
+}
+
+/// For a pipe, whose games are judged as they arrive.
+pub(super) fn in_one_pass<T: Task>(
+    origin: &impl Origin,
+    query: &Query,
+    task: &T,
+    take: &mut dyn FnMut(T::Output) -> Result<()>,
+) -> Result<Report> {
+    let (mut seen, mut duplicates) = (Seen::default(), 0);
+    let report = feed(origin, &query.clone().for_signatures(), &Signing(query.encoding, true), &mut |games| {
+        let mut output = None;
+        for (number, signature, found) in games {
+            let stays = seen.insert(number.index(), signature);
+            duplicates += u64::from(!stays);
+            if let Some(found) = found.filter(|_| stays == (query.copies == Copies::Staying)) {
+                task.add(output.get_or_insert_default(), &found);
+            }
+        }
+        output.map_or(Ok(()), &mut *take)
+    })?;
+    Ok(Report { duplicates, ..report })
+}
