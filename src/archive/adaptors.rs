@@ -104,10 +104,10 @@ impl<W: Write> Compressor<W> {
         Ok(())
     }
 
-    /// Adds text that is to stay no game.
-    pub(crate) fn add_other_text(&mut self, text: Vec<u8>) -> Result<()> {
+    /// Adds games with their bounds, or text that is to stay no game, as they are.
+    pub(crate) fn add_chunk(&mut self, chunk: Chunk) -> Result<()> {
         self.take_chunks(0)?;
-        self.push(Chunk { text, holds: Holds::NoGames })
+        self.push(chunk)
     }
 
     /// Takes chunks while at least `reserve` bytes wait. The chunker takes a short read for the end of its input, so

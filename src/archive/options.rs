@@ -119,7 +119,13 @@ impl Options {
         self.block_bytes.min(level.block_bytes())
     }
 
-    pub(crate) fn settings(&self, kept: Option<Settings>) -> Settings {
+    /// With the level and the recovery data of an archive, unless others are set.
+    pub(crate) fn keeping(self, kept: Option<Settings>) -> Self {
+        let settings = self.settings(kept);
+        self.level(settings.level()).recovery(settings.recovery_percent)
+    }
+
+    pub(super) fn settings(&self, kept: Option<Settings>) -> Settings {
         let kept = kept.unwrap_or_default();
         Settings::new(self.level.unwrap_or(kept.level()), self.recovery_percent.unwrap_or(kept.recovery_percent))
     }

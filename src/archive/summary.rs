@@ -64,6 +64,9 @@ pub(crate) enum WarningKind {
     BreaksOff(u64),
     /// So many games were used with only some of their moves. The first is given.
     CutShort(u64, GameNumber),
+    /// So many games of a followed file were added once and are gone, or need not be added.
+    RemovedGames(u64),
+    PresentGames(u64),
     /// A member of a zip, and why it is not read.
     SkippedMember(String),
     /// So many blocks of an archive hold text without games, the first of them before this game.
@@ -180,6 +183,12 @@ impl fmt::Display for Warning {
                 "{count} {} cut short where the rest could not be read, first game {first}; the field problem says why",
                 if *count == 1 { "game" } else { "games" }
             ),
+            WarningKind::RemovedGames(count) => write!(
+                out,
+                "the archive no longer has {count} of the games that were added, and they are not added again; \
+                 `plypack append --unique` would add them"
+            ),
+            WarningKind::PresentGames(count) => write!(out, "the archive has {count} of its games already"),
             WarningKind::SkippedMember(why) => write!(out, "this member of the zip is not read, since {why}"),
             WarningKind::OtherText(count, before) => write!(
                 out,

@@ -41,7 +41,9 @@ impl Append {
         };
         let mut follower = Follower::open(&self.archive, file, &self.method.options(console), signals::cancel())?;
         loop {
-            match follower.poll()? {
+            let added = follower.poll();
+            follower.take_warnings().iter().for_each(|warning| console.warn(warning));
+            match added? {
                 Some(summary) => console.summarise(format_args!("added to {}", self.archive.display()), &summary),
                 None => std::thread::sleep(PAUSE),
             }

@@ -9,4 +9,4 @@ mod signature;
 mod tests;
 
 pub(crate) use seen::Seen;
-pub(crate) use signature::{Signature, mainline_key, tags};
+pub(crate) use signature::{Key, Signature, mainline_key, tags};

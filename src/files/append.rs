@@ -4,14 +4,18 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
+use twox_hash::XxHash3_64;
+
 use super::archive_file::Extent;
 use super::cancel::Cancellable;
+use super::names::identity_of;
 use super::sidecar::trailer_before;
 use super::tail::Tail;
 use super::{Attributes, Cancel, lock, refuse_pgn_name, sync};
 use crate::archive::{Settings, Unique, WarningKind, read_block, read_indices, text_bytes_at, write_member};
 use crate::duplicates::{self, Signature};
-use crate::{ArchiveRef, Error, Found, Input, Options, Query, Result, Summary, Warning};
+use crate::pgn::Chunk;
+use crate::{ArchiveRef, Compressor, Error, Found, Input, Options, Query, Result, Summary, Warning};
 
 /// Adds the games of `inputs` to an archive, or to a new one. It waits for other writers, and adds
 /// either all of the games or none. UTF-16 with its mark is added as UTF-8.
@@ -59,20 +63,52 @@ pub(crate) struct Contents {
     /// Where each member and each block starts.
     pub(crate) members: Vec<u64>,
     pub(crate) blocks: Vec<u64>,
+    /// The archive's state after each block.
+    marks: Vec<Mark>,
+    /// Which file this is about. Another one could have the same last index in the same place.
+    identity: Option<(u64, u64)>,
     /// Where the text of each block ends in the archive's, as far as that has been asked.
     text_ends: Vec<u64>,
 }
 
+/// Tells the blocks that an archive had at one time from any others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Mark {
+    pub(super) blocks: u64,
+    pub(super) games: u64,
+    /// A hash of the checksums of their texts.
+    pub(super) digest: u64,
+}
+
 impl Contents {
+    pub(super) fn mark(&self) -> Mark {
+        self.marks.last().copied().unwrap_or_default()
+    }
+
+    /// Whether the archive has only been added to since it had that mark.
+    pub(super) fn starts_as(&self, mark: Mark) -> bool {
+        mark.blocks.checked_sub(1).is_none_or(|last| self.marks.get(last as usize) == Some(&mark))
+    }
+
     fn update(&mut self, file: &mut File, length: u64) -> Result<()> {
-        if self.end > length || trailer_before(file, self.end)? != self.trailer {
-            *self = Self::default();
+        let identity = identity_of(file)?;
+        if identity.is_none()
+            || identity != self.identity
+            || self.end > length
+            || trailer_before(file, self.end)? != self.trailer
+        {
+            *self = Self { identity, ..Self::default() };
         }
         let (indices, end) = read_indices(file, self.end..length)?;
         for (start, index) in indices {
             (self.games, self.settings) = (self.games + index.games(), Some(index.settings));
             self.members.push(start);
             self.blocks.extend(index.blocks.iter().map(|block| start + block.offset));
+            for block in &index.blocks {
+                let Mark { blocks, games, digest } = self.mark();
+                let digest = XxHash3_64::oneshot_with_seed(digest, &block.text_checksum.to_le_bytes());
+                self.marks.push(Mark { blocks: blocks + 1, games: games + block.games, digest });
+            }
         }
         (self.end, self.trailer) = (end, trailer_before(file, end)?);
         Ok(())
@@ -137,7 +173,30 @@ impl<'c> Appender<'c> {
         Ok(self.text_of(block)?.get(within..).unwrap_or_default().to_vec())
     }
 
-    pub(crate) fn append<'a>(
+    /// How many games the blocks hold that end at or before `offset` of the archive's text.
+    pub(super) fn games_before(&mut self, offset: u64) -> Result<u64> {
+        let blocks = self.text_ends()?.partition_point(|&end| end <= offset);
+        Ok(self.contents.marks[..blocks].last().map_or(0, |mark| mark.games))
+    }
+
+    pub(super) fn reader(&self) -> Result<ArchiveRef<'_>> {
+        ArchiveRef::from_reader(&self.file)
+    }
+
+    /// Adds games whose bounds are known. Also gives the archive's mark after that.
+    pub(crate) fn append_games(mut self, games: Chunk, options: &Options, cancel: &Cancel) -> Result<(Summary, Mark)> {
+        let mut tail = cancel.watch(|| Ok(self.tail))?;
+        let mut compressor = Compressor::new(&mut tail, &options.clone().keeping(self.contents.settings));
+        let written = compressor.add_chunk(games).and_then(|()| compressor.finish()).map(|(_, summary)| summary);
+        let mut summary = tail.step(|tail| tail.is_some().then_some(written))??;
+        tail.step(|tail| tail.take().map(Tail::commit))??;
+        summary.warnings.extend(self.warnings);
+        // The games are there in any case, and an older mark only makes a follower look for them.
+        let _ = self.contents.update(&mut self.file, self.contents.end + summary.archive_bytes);
+        Ok((summary, self.contents.mark()))
+    }
+
+    fn append<'a>(
         self,
         inputs: impl Iterator<Item = Result<Input<'a>>>,
         options: &Options,
@@ -149,7 +208,7 @@ impl<'c> Appender<'c> {
             let sign = |signatures: &mut Vec<Signature>, found: &Found| {
                 signatures.push(Signature::of(&found.game, options.encoding))
             };
-            ArchiveRef::from_reader(&self.file)?.fold(&query, sign, |signatures| {
+            self.reader()?.fold(&query, sign, |signatures| {
                 signatures.into_iter().for_each(|signature| unique.add_stored(signature));
                 Ok(())
             })?;

@@ -32,6 +32,16 @@ pub(super) fn leads_to(path: &Path, file: &File) -> io::Result<bool> {
     Ok(path.is_file() && Handle::from_path(path).ok() == Some(Handle::from_file(file.try_clone()?)?))
 }
 
+/// A file's device and inode, where the system has those.
+pub(super) fn identity_of(file: &File) -> io::Result<Option<(u64, u64)>> {
+    #[cfg(unix)]
+    return file
+        .metadata()
+        .map(|found| Some((std::os::unix::fs::MetadataExt::dev(&found), std::os::unix::fs::MetadataExt::ino(&found))));
+    #[cfg(not(unix))]
+    file.metadata().map(|_| None)
+}
+
 /// For a file whose name plypack chose, such as an index. A link under that name could lead to any file of the user's.
 pub(crate) fn refuse_link(path: &Path) -> Result<()> {
     if path.is_symlink() {

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use super::Database;
+use crate::pgn::{Chunk, Holds};
 use crate::query::{self, Purpose, Task};
 use crate::{Compressor, Found, Options, Query, Result, Strip, Summary};
 
@@ -43,12 +44,11 @@ impl Database {
     /// # Errors
     /// As for [`Self::count`] and [`Compressor::finish`].
     pub fn compress(&self, query: &Query, strip: &[Strip], output: impl Write, options: &Options) -> Result<Summary> {
-        let settings = options.settings(self.settings()?);
-        let options = options.clone().level(settings.level()).recovery(settings.recovery_percent);
+        let options = options.clone().keeping(self.settings()?);
         let (mut compressor, query) = (Compressor::new(output, &options), query.clone().for_copying(strip.is_empty()));
         let mut add = |piece| match piece {
             Piece::Game(text) => compressor.add_game(&text),
-            Piece::OtherText(text) => compressor.add_other_text(text),
+            Piece::OtherText(text) => compressor.add_chunk(Chunk { text, holds: Holds::NoGames }),
         };
         let report = query::run(self, &query, &Copying(strip), |pieces| pieces.into_iter().try_for_each(&mut add))?;
         self.report(compressor.finish().map(|(_, summary)| summary), report)

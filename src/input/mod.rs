@@ -16,6 +16,14 @@ pub(crate) use streams::{Compression, Streams};
 use crate::archive::ReadSeek;
 use crate::{Result, Warning};
 
+/// Whether bytes that start so must be unpacked or decoded before their games can be read.
+pub(crate) fn is_wrapped(head: &[u8]) -> bool {
+    streams::Compression::of(head).is_some()
+        || zip::is_zip(head)
+        || parts::is_utf16(head)
+        || head.starts_with(crate::archive::MAGIC)
+}
+
 /// One of several inputs, with a name for messages about it. [`Source::input`](crate::Source::input) makes one of a
 /// file or an address.
 pub struct Input<'a> {

@@ -141,11 +141,15 @@ impl<'a> Parts<'a> {
             }
             self.gave_member = true;
         }
-        if self.unpacking == Unpacking::Games && matches!(head[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+        if self.unpacking == Unpacking::Games && is_utf16(&head) {
             bytes = Bytes::Stream(Box::new(DecodeReaderBytes::new(bytes)));
         }
         Ok(Some(Part { name, is_archive, bytes, faults }))
     }
+}
+
+pub(super) fn is_utf16(head: &[u8]) -> bool {
+    matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
 }
 
 fn is_called_pgn(member: &Path) -> bool {

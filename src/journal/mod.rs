@@ -14,8 +14,9 @@ use shakmaty::CastlingMode;
 
 use crate::Reason;
 use crate::files::{self, Appender, Contents};
+use crate::pgn::{Chunk, Holds};
 use crate::record::{Command, Recorder};
-use crate::{Attributes, Cancel, Error, GameNumber, Input, Options, Result};
+use crate::{Attributes, Cancel, Error, GameNumber, Options, Result};
 use arrival::Place;
 use v1::replay::{HEADING, VERSION, replay};
 
@@ -226,7 +227,7 @@ impl Journal {
                 self.write(&format!("save {start} {result}\n"))?;
                 let (number, text) = (GameNumber::after(appender.contents.games), [parting, &pgn].concat());
                 let options = Options::default().threads(1);
-                appender.append(std::iter::once(Ok(Input::new(text.as_slice()))), &options, &self.cancel)?;
+                appender.append_games(Chunk { holds: Holds::Games(vec![text.len()]), text }, &options, &self.cancel)?;
                 self.saved.push(number);
             }
             self.start_afresh()
