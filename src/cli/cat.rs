@@ -163,7 +163,7 @@ impl Cat {
                 text.extend_from_slice(
                     stripped
                         .as_ref()
-                        .map(crate::Game::to_pgn)
+                        .map(crate::Game::export)
                         .as_ref()
                         .or(found.text.as_ref())
                         .map_or(&[], Vec::as_slice),

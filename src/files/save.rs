@@ -20,7 +20,7 @@ impl Task for Copying<'_> {
     const PURPOSE: Purpose = Purpose::Read;
 
     fn add(&self, pieces: &mut Vec<Piece>, found: &Found) {
-        pieces.push(Piece::Game(found.text.clone().unwrap_or_else(|| found.game.stripped(self.0).to_pgn())));
+        pieces.push(Piece::Game(found.text.clone().unwrap_or_else(|| found.game.stripped(self.0).export())));
     }
 
     fn add_other_text(&self, pieces: &mut Vec<Piece>, text: Vec<u8>) {

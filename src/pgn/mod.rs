@@ -3,6 +3,7 @@
 
 mod builder;
 mod chunks;
+mod export;
 mod fit;
 mod glyphs;
 mod lenient;
@@ -14,6 +15,7 @@ mod tests;
 mod v1;
 
 pub(crate) use chunks::{Chunk, Chunker, Holds, MAX_CHUNK_BYTES};
+pub(crate) use export::{ROSTER, escaped};
 pub(crate) use fit::Fitter;
 pub(crate) use glyphs::nag_of_sign;
 pub(crate) use lenient::{Token, Written, lex, starts_with_tags};

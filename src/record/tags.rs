@@ -1,18 +1,8 @@
 //! The tags of a game that is being made.
 
 use crate::game::Game;
+use crate::pgn::{ROSTER, escaped};
 use crate::{Error, Result};
-
-/// The tags that every PGN game has, in their order, with the values that say "unknown".
-const ROSTER: [(&str, &str); 7] = [
-    ("Event", "?"),
-    ("Site", "?"),
-    ("Date", "????.??.??"),
-    ("Round", "?"),
-    ("White", "?"),
-    ("Black", "?"),
-    ("Result", "*"),
-];
 
 /// Tags as they were given, each name once.
 #[derive(Clone, Debug, Default)]
@@ -48,7 +38,7 @@ impl GivenTags {
         let given = self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()));
         let others = given.filter(|(name, _)| ROSTER.iter().all(|(usual, _)| usual != name));
         for (name, value) in roster.into_iter().chain(set_up).chain(others) {
-            game.push_tag(name.as_bytes(), value.replace('\\', "\\\\").replace('"', "\\\"").as_bytes());
+            game.push_tag(name.as_bytes(), &escaped(value.as_bytes()));
         }
     }
 }

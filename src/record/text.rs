@@ -38,8 +38,8 @@ impl Game {
         Ok(Self { tags: Vec::new(), marker: marker.unwrap_or(TerminationMarker::UNFINISHED), ..recorder.finish("*")? })
     }
 
-    /// The game in PGN's export format, with a blank line after it. For a stored game's original
-    /// text, see [`Query::with_text`](crate::Query::with_text).
+    /// The game with its own tags, in SAN and in lines under 80 characters, with a blank line after it. For the
+    /// standard's strict form, see [`Self::export`]. For a stored game's original text, see [`Query::with_text`](crate::Query::with_text).
     pub fn to_pgn(&self) -> Vec<u8> {
         let mut game = self.clone();
         if let Ok(mut position) = game.start() {

@@ -1,6 +1,7 @@
 //! A game without some of its annotations.
 
-use crate::game::{AnnotationKind, Game};
+use crate::game::{AnnotationKind, Cause, Game};
+use crate::pgn::{Token, lex};
 
 /// A kind of annotation that [`Game::stripped`] leaves out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +16,8 @@ pub enum Strip {
 }
 
 impl Game {
-    /// A copy without these annotations. What could not be read stays, unless its variation goes.
+    /// A copy without these annotations, also within what could not be read. Without comments, only words that look like
+    /// moves stay of that.
     ///
     /// ```
     /// use plypack::{Game, Strip};
@@ -38,6 +40,65 @@ impl Game {
             };
             !kind.into_iter().chain(in_variation.then_some(Strip::Variations)).any(|kind| kinds.contains(&kind))
         });
+        for place in 0..game.annotations.len() {
+            if let AnnotationKind::Unread(text) = game.annotations[place].kind {
+                game.annotations[place].kind =
+                    AnnotationKind::Unread(game.store(&stripped_text(self.text(text), kinds)));
+            }
+        }
+        game.problem.take_if(|(cause, _)| {
+            matches!(cause, Cause::BadVariation | Cause::TooDeep) && kinds.contains(&Strip::Variations)
+        });
         game
     }
+}
+
+/// Whether a word that could not be read is probably a move, such as `Sf3`.
+fn names_a_square(word: &[u8]) -> bool {
+    word.len() <= 10 && word.windows(2).any(|pair| matches!(pair, [b'a'..=b'h', b'1'..=b'8']))
+}
+
+/// The same for movetext that could not be read.
+fn stripped_text(mut text: &[u8], kinds: &[Strip]) -> Vec<u8> {
+    let (mut kept, mut depth, mut after_comment) = (Vec::new(), 0usize, 0);
+    let strips = |kind| kinds.contains(&kind);
+    while let rest @ [first, ..] = text.trim_ascii_start() {
+        let blanks = &text[..text.len() - rest.len()];
+        let (token, length) = match first {
+            b'{' => (None, memchr::memchr(b'}', rest).map_or(rest.len(), |end| end + 1)),
+            b';' | b'%' => (None, memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())),
+            _ => {
+                let (token, length) = lex(rest);
+                (Some(token), length)
+            }
+        };
+        let mut word = &rest[..length];
+        depth += usize::from(token == Some(Token::Open));
+        let goes = match token {
+            _ if strips(Strip::Variations) && (depth > 0 || token == Some(Token::Close)) => true,
+            None => strips(Strip::Comments),
+            // A closing brace shows that the words since the last comment were still part of it.
+            _ if strips(Strip::Comments) && word.contains(&b'}') => {
+                kept.truncate(after_comment);
+                true
+            }
+            Some(Token::Nag(_) | Token::Sign(_)) => strips(Strip::Nags),
+            Some(Token::Unknown) => {
+                while let ([bare @ .., b'!' | b'?'], true) = (word, strips(Strip::Nags)) {
+                    word = bare;
+                }
+                strips(Strip::Comments) && !names_a_square(word)
+            }
+            _ => false,
+        };
+        depth = depth.saturating_sub(usize::from(token == Some(Token::Close)));
+        if !goes {
+            kept.extend([blanks, word].concat());
+        } else if !blanks.is_empty() || token.is_none() {
+            kept.extend(kept.last().filter(|last| !last.is_ascii_whitespace()).map(|_| b' '));
+        }
+        after_comment = if token.is_none() { kept.len() } else { after_comment };
+        text = &rest[length..];
+    }
+    kept.trim_ascii().to_vec()
 }
