@@ -1,9 +1,10 @@
 //! `plypack token`.
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 
 use crate::{Error, Game, Result};
 use clap::{Subcommand, ValueEnum};
+use encoding_rs_io::DecodeReaderBytes;
 
 use super::output;
 use crate::json;
@@ -30,7 +31,7 @@ pub enum Token {
     /// Print the moves of a token
     #[command(after_help = "Example:\n  plypack token decode $(plypack token encode 'd4 d5') --format uci")]
     Decode {
-        /// The token
+        /// The token, or - for one on each line of standard input
         token: String,
         /// What to print
         #[arg(long, value_enum, default_value_t = Format::Pgn)]
@@ -40,24 +41,43 @@ pub enum Token {
 
 impl Token {
     pub fn run(self) -> Result<()> {
-        let line = match self {
-            Self::Encode { moves: Some(moves) } if moves != "-" => Game::from_pgn(moves.as_bytes())?.to_token()?,
+        match self {
+            Self::Encode { moves: Some(moves) } if moves != "-" => encode(moves.as_bytes()),
             Self::Encode { .. } => {
                 let mut text = Vec::new();
-                io::stdin().take(MOST_INPUT_BYTES).read_to_end(&mut text)?;
-                Game::from_pgn(&text)?.to_token()?
+                DecodeReaderBytes::new(io::stdin()).take(MOST_INPUT_BYTES).read_to_end(&mut text)?;
+                encode(&text)
             }
-            Self::Decode { token, format } => {
-                match (Game::from_token(&token).map_err(|error| Error::Refused(error.to_string()))?, format) {
-                    (game, Format::Pgn) => String::from_utf8_lossy(game.to_pgn().trim_ascii_end()).into_owned(),
-                    (game, Format::Uci) => {
-                        let mut moves = Vec::new();
-                        json::write_uci(&game, b" ", &mut moves);
-                        String::from_utf8_lossy(&moves).into_owned()
+            Self::Decode { token, format } if token != "-" => decode(&token, format, ""),
+            Self::Decode { format, .. } => {
+                let (mut input, mut line) = (BufReader::new(DecodeReaderBytes::new(io::stdin())), Vec::new());
+                let mut numbers = 1u64..;
+                while let (1.., Some(number)) =
+                    (input.by_ref().take(MOST_INPUT_BYTES).read_until(b'\n', &mut line)?, numbers.next())
+                {
+                    let token = String::from_utf8_lossy(&line);
+                    let token = token.trim_start_matches('\u{feff}').trim();
+                    if !token.is_empty() {
+                        decode(token, format, "\n").map_err(|error| error.in_file(format!("line {number}")))?;
                     }
+                    line.clear();
                 }
+                Ok(())
             }
-        };
-        Ok(writeln!(output::stdout(), "{line}")?)
+        }
     }
+}
+
+fn encode(moves: &[u8]) -> Result<()> {
+    Ok(writeln!(output::stdout(), "{}", Game::from_pgn(moves)?.to_token()?)?)
+}
+
+/// `parting` follows a game of PGN.
+fn decode(token: &str, format: Format, parting: &str) -> Result<()> {
+    let (game, mut text) = (Game::from_token(token).map_err(|error| Error::Refused(error.to_string()))?, Vec::new());
+    match format {
+        Format::Pgn => text = [game.to_pgn().trim_ascii_end(), parting.as_bytes()].concat(),
+        Format::Uci => json::write_uci(&game, b" ", &mut text),
+    }
+    Ok(output::stdout().write_all(&[&text[..], b"\n"].concat())?)
 }

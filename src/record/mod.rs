@@ -7,6 +7,7 @@ mod tags;
 #[cfg(test)]
 mod tests;
 mod text;
+mod token;
 mod v1;
 
 pub(crate) use command::Command;

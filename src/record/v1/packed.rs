@@ -1,7 +1,5 @@
-//! A game's moves, or a position, as a few bytes that stand alone; and those bytes as a token.
+//! A game's moves, or a position, as a few bytes that stand alone.
 
-use base64::Engine;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use shakmaty::fen::Fen;
 use shakmaty::packed::PackedSetup;
 use shakmaty::variant::{Variant, VariantPosition};
@@ -12,9 +10,9 @@ use crate::game::{Game, GameResult, Ply, Start, TerminationMarker};
 use crate::moves::{Hints, Model, MoveStream, Stream, Walker};
 use crate::{Error, Result, rules};
 
-/// The top six bits of the first byte, and so a token's first letter, `C`: the model of `data/moves-1.bin`.
+/// The top six bits of the first byte: the model of `data/moves-1.bin`.
 const CODEC_ID: u8 = 2;
-/// IDs up to this, `H`, are kept for later codecs. Any other first letter is no token at all.
+/// IDs up to this are kept for later codecs. Any other first byte is no packed game at all.
 const LAST_CODEC_ID: u8 = 7;
 /// The low bits of the first byte.
 const OWN_START: u8 = 1;
@@ -142,32 +140,5 @@ impl Game {
             game.push_tag(b"Result", b"0-0");
         }
         Ok(game)
-    }
-
-    /// [`Self::pack`] as text that is safe in a URL, and never starts with `-`.
-    ///
-    /// ```
-    /// use plypack::Game;
-    ///
-    /// let token = Game::from_pgn(b"e4 e5 Qh5 Nc6 Bc4 Nf6 Qxf7#")?.to_token()?;
-    /// assert!(token.len() <= 12);
-    /// assert_eq!(Game::from_token(&token)?.to_pgn(), b"1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# *\n\n");
-    /// # Ok::<(), plypack::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// As for [`Self::pack`].
-    pub fn to_token(&self) -> Result<String> {
-        Ok(URL_SAFE_NO_PAD.encode(self.pack()?))
-    }
-
-    /// The inverse of [`Self::to_token`].
-    ///
-    /// # Errors
-    /// [`Error::Invalid`] if the text cannot be a token, or [`Error::Newer`].
-    pub fn from_token(token: &str) -> Result<Self> {
-        let invalid = || Error::Invalid("this is not a plypack token, or not all of one".to_owned());
-        let game = Self::unpack(&URL_SAFE_NO_PAD.decode(token.trim()).map_err(|_| invalid())?);
-        game.map_err(|error| if matches!(error, Error::Damaged(_)) { invalid() } else { error })
     }
 }
