@@ -130,7 +130,7 @@ impl Database {
     /// at a time, and only as far as the columns take. [`Table`] has an example.
     ///
     /// # Errors
-    /// As for [`Self::fold`], and [`Error::Refused`] for a game whose rows hold over 1 GiB of text.
+    /// As for [`Self::fold`].
     pub fn batches(&self, query: &Query, table: &Table, mut take: impl FnMut(RecordBatch) -> Result<()>) -> Result<()> {
         let (mut waiting, mut bytes) = (Vec::new(), 0);
         let mut flush = |waiting: Vec<RecordBatch>| match waiting.as_slice() {
@@ -171,10 +171,11 @@ impl Database {
             |rows: &mut Rows, found| rows.add(table, found),
             |rows| {
                 misfit = misfit.or(rows.misfit);
-                let batch = rows.finish(table)?;
-                unmet.retain(|&(place, _)| batch.column(place).null_count() == batch.num_rows());
-                any_row |= batch.num_rows() > 0;
-                if batch.num_rows() > 0 { take(batch) } else { Ok(()) }
+                rows.finish(table, |batch| {
+                    unmet.retain(|&(place, _)| batch.column(place).null_count() == batch.num_rows());
+                    any_row = true;
+                    take(batch)
+                })
             },
         )?;
         let unmet = unmet.into_iter().filter(|_| any_row).map(|(_, name)| WarningKind::NoSuchField(name));

@@ -1,11 +1,11 @@
 //! Fills the columns of a few games.
 
 use std::cell::{Cell, OnceCell};
-use std::iter::repeat_n;
+use std::iter::once;
 
 use arrow_array::builder::{ArrayBuilder, ListBuilder, MapBuilder, PrimitiveBuilder, StringBuilder, make_builder};
 use arrow_array::types::{Date32Type, Float64Type, Int32Type, UInt64Type};
-use arrow_array::{ArrowPrimitiveType, RecordBatch};
+use arrow_array::{ArrayRef, ArrowPrimitiveType, RecordBatch, UInt32Array};
 use shakmaty::EnPassantMode;
 use shakmaty::fen::Fen;
 
@@ -14,15 +14,17 @@ use super::plies::{self, seconds};
 use super::{Per, Table};
 use crate::{Error, Found, GameNumber, Reading, Result};
 
-/// Arrow counts a column's text in 31 bits. Only a game's text that is repeated for each of very many plies gets near that.
-const MOST_TEXT_BYTES: usize = 1 << 30;
+/// A table of plies repeats a game's text in each row. A batch of it has about this much of such text at most.
+const MOST_REPEATED_BYTES: usize = 4 << 20;
 
+/// Until [`Self::finish`], a column of games has one value for each game, also in a table of plies.
 #[derive(Default)]
 pub(super) struct Rows {
     columns: Vec<Box<dyn ArrayBuilder>>,
-    text_bytes: usize,
-    /// The first game that does not fit a table, and the first with text in another encoding.
-    too_large: Option<GameNumber>,
+    /// Each game's plies, and the bytes of text in its columns of games.
+    games: Vec<(usize, usize)>,
+    is_faulty: bool,
+    /// The first game with text in another encoding.
     pub(super) misfit: Option<GameNumber>,
 }
 
@@ -56,31 +58,23 @@ impl Rows {
             self.columns = table.schema.fields().iter().map(|field| make_builder(field.data_type(), rows)).collect();
         }
         let row = Row { found, readings: OnceCell::new() };
-        if self.too_large.is_none()
-            && (0..table.fields.len()).try_for_each(|column| self.fill(table, column, &row)).is_none()
-        {
-            self.too_large = Some(found.number);
-        }
+        self.games.push((found.game.plies.len(), 0));
+        self.is_faulty |= (0..table.fields.len()).try_for_each(|column| self.fill(table, column, &row)).is_none();
     }
 
     fn fill(&mut self, table: &Table, place: usize, row: &Row) -> Option<()> {
         let (game, column, misfit) = (&row.found.game, self.columns[place].as_mut(), Cell::new(false));
-        let rows = if table.per == Per::Ply { game.plies.len() } else { 1 };
-        let mut spend = |bytes: usize| {
-            self.text_bytes = self.text_bytes.saturating_add(bytes.saturating_mul(rows));
-            (self.text_bytes <= MOST_TEXT_BYTES).then_some(())
-        };
-        let mut put_text = |column: &mut dyn ArrayBuilder, bytes: Option<&[u8]>| {
-            let (text, column) =
-                (bytes.map(|bytes| table.encoding.decode(bytes)), as_builder::<StringBuilder>(column)?);
+        let text_bytes = Cell::from_mut(&mut self.games.last_mut()?.1);
+        let put_text = |column: &mut dyn ArrayBuilder, bytes: Option<&[u8]>| {
+            let text = bytes.map(|bytes| table.encoding.decode(bytes));
             misfit.set(text.as_ref().is_some_and(|(_, misfit)| *misfit));
-            spend(text.as_ref().map_or(0, |(text, _)| text.len()))
-                .map(|()| column.extend(repeat_n(text.as_ref().map(|(text, _)| text), rows)))
+            text_bytes.update(|bytes| bytes + text.as_ref().map_or(0, |(text, _)| text.len()));
+            as_builder::<StringBuilder>(column).map(|column| column.append_option(text.map(|(text, _)| text)))
         };
         let fen =
             |ply| game.position(ply).map(|position| Fen::from_position(&position, EnPassantMode::Legal).to_string());
         match &table.fields[place] {
-            Field::Game => put::<UInt64Type>(column, repeat_n(Some(row.found.number.get()), rows)),
+            Field::Game => put::<UInt64Type>(column, once(Some(row.found.number.get()))),
             Field::Known(name) => put_text(
                 column,
                 game.tag(name).as_deref().filter(|value| !value.trim_ascii().iter().all(|&byte| byte == b'?')),
@@ -90,36 +84,34 @@ impl Rows {
                 let whole = game.date().and_then(|date| {
                     chrono::NaiveDate::from_ymd_opt(date.year.into(), date.month?.into(), date.day?.into())
                 });
-                put::<Date32Type>(column, repeat_n(whole.map(Date32Type::from_naive_date), rows))
+                put::<Date32Type>(column, once(whole.map(Date32Type::from_naive_date)))
             }
             Field::Result => put_text(column, Some(game.result().as_bytes())),
-            Field::Rating(color) => put::<Int32Type>(column, repeat_n(game.rating(*color).map(u32::cast_signed), rows)),
-            Field::Plies => put::<Int32Type>(column, repeat_n(Some(game.plies.len() as i32), rows)),
+            Field::Rating(color) => put::<Int32Type>(column, once(game.rating(*color).map(u32::cast_signed))),
+            Field::Plies => put::<Int32Type>(column, once(Some(game.plies.len() as i32))),
             Field::TimeBase => {
-                put::<Float64Type>(column, repeat_n(game.time_control().map(|control| seconds(control.base)), rows))
+                put::<Float64Type>(column, once(game.time_control().map(|control| seconds(control.base))))
             }
-            Field::TimeIncrement => put::<Float64Type>(
-                column,
-                repeat_n(game.time_control().map(|control| seconds(control.increment)), rows),
-            ),
+            Field::TimeIncrement => {
+                put::<Float64Type>(column, once(game.time_control().map(|control| seconds(control.increment))))
+            }
             Field::StartFen => put_text(column, fen(0).as_deref().map(str::as_bytes)),
             Field::FinalFen => put_text(column, fen(game.plies.len()).as_deref().map(str::as_bytes)),
             Field::Pgn => put_text(column, row.found.text.as_deref()),
             Field::Problem => {
                 let problem = game.problem().map(|problem| problem.to_string());
-                as_builder::<StringBuilder>(column).map(|column| column.extend(repeat_n(problem.as_ref(), rows)))
+                as_builder::<StringBuilder>(column).map(|column| column.extend(once(problem.as_ref())))
             }
             Field::Tags => {
                 let (tags, any_misfit) = game.decoded_tags(table.encoding);
                 misfit.set(any_misfit);
-                spend(tags.iter().map(|(name, value)| 1 + name.len() + value.len()).sum())?;
+                text_bytes.update(|bytes| {
+                    bytes + tags.iter().map(|(name, value)| 8 + name.len() + value.len()).sum::<usize>()
+                });
                 let map = as_builder::<MapBuilder<Box<dyn ArrayBuilder>, Box<dyn ArrayBuilder>>>(column)?;
-                (0..rows).try_for_each(|_| {
-                    as_builder::<StringBuilder>(map.keys().as_mut())?.extend(tags.iter().map(|(name, _)| Some(name)));
-                    as_builder::<StringBuilder>(map.values().as_mut())?
-                        .extend(tags.iter().map(|(_, value)| Some(value)));
-                    map.append(true).ok()
-                })
+                as_builder::<StringBuilder>(map.keys().as_mut())?.extend(tags.iter().map(|(name, _)| Some(name)));
+                as_builder::<StringBuilder>(map.values().as_mut())?.extend(tags.iter().map(|(_, value)| Some(value)));
+                map.append(true).ok()
             }
             Field::Ply(field) => plies::fill(*field, row, column),
             Field::List(field) => {
@@ -142,13 +134,37 @@ impl Rows {
         Some(())
     }
 
-    pub(super) fn finish(mut self, table: &Table) -> Result<RecordBatch> {
-        if let Some(game) = self.too_large {
-            return Err(Error::Refused(format!(
-                "the rows of game {game} exceed the limit of 1 GiB of text; ask for its long fields per game"
-            )));
+    /// Hands the rows to `take`, in batches of a bounded size.
+    pub(super) fn finish(mut self, table: &Table, mut take: impl FnMut(RecordBatch) -> Result<()>) -> Result<()> {
+        if self.is_faulty {
+            return Err(Error::Refused("a table could not be made, which is a fault in plypack".to_owned()));
         }
-        RecordBatch::try_new(table.schema(), self.columns.iter_mut().map(|column| column.finish()).collect())
-            .map_err(super::fault)
+        let columns: Vec<ArrayRef> = self.columns.iter_mut().map(|column| column.finish()).collect();
+        let mut hand_over = |columns| take(RecordBatch::try_new(table.schema(), columns).map_err(super::fault)?);
+        if table.per == Per::Game {
+            return hand_over(columns);
+        }
+        let mut rows =
+            (0u32..).zip(&self.games).flat_map(|(game, &(plies, bytes))| std::iter::repeat_n((game, bytes), plies));
+        let mut first = 0;
+        loop {
+            let (mut games, mut bytes) = (Vec::new(), 0);
+            while bytes < MOST_REPEATED_BYTES
+                && let Some((game, more)) = rows.next()
+            {
+                games.push(game);
+                bytes += more;
+            }
+            let (count, games) = (games.len(), UInt32Array::from(games));
+            if count == 0 {
+                return Ok(());
+            }
+            let part = |(field, column): (&Field, &ArrayRef)| match field {
+                Field::Ply(_) => Ok(column.slice(first, count)),
+                _ => arrow_select::take::take(column, &games, None).map_err(super::fault),
+            };
+            hand_over(table.fields.iter().zip(&columns).map(part).collect::<Result<_>>()?)?;
+            first += count;
+        }
     }
 }
