@@ -17,6 +17,7 @@ pub(super) fn fen_fault(fen: &[u8], variant: Variant) -> String {
         (PositionErrorKinds::TOO_MANY_KINGS, "a side has more than one king"),
         (PositionErrorKinds::PAWNS_ON_BACKRANK, "a pawn stands on the first or last rank"),
         (PositionErrorKinds::OPPOSITE_CHECK, "the king of the side that is not to move is in check"),
+        (PositionErrorKinds::IMPOSSIBLE_CHECK, "a king is in a check that the rules do not allow"),
         (PositionErrorKinds::TOO_MUCH_MATERIAL, "there are too many pieces"),
     ];
     let found = faults.into_iter().find(|(kind, _)| kinds.is_some_and(|kinds| kinds.contains(*kind)));

@@ -55,6 +55,9 @@ impl Game {
             }
             _ => {}
         }
+        if matches!(&self.start, Start::Own(start) if rules::lets_a_king_be_taken(start)) {
+            self.start = Start::Unreadable(Cause::BadFen);
+        }
     }
 
     /// The rules that the `Variant` tag names.

@@ -16,10 +16,22 @@ pub(crate) use legal::Legal;
 pub(crate) use listed::Listed;
 pub(crate) use position::ChessPosition;
 pub(crate) use reach::{attackers, farthest_reach, keeps_king_safe, reach};
-use shakmaty::{Bitboard, Role, Square};
+use shakmaty::variant::{Variant, VariantPosition};
+use shakmaty::{Bitboard, Move, Position, Role, Square};
 pub(crate) use sliders::{bishop_attacks, open_lines, rook_attacks};
 pub(crate) use start::{after_null_move, from_setup, start_position, variant_named};
 pub(crate) use view::{RAYS, View, ViewMove, knight_jumps, pawn_captures};
+
+/// Whether a start is one that shakmaty cannot play on from. In Racing Kings it takes for granted that no king is in
+/// check, and so lets one stay there.
+pub(crate) fn lets_a_king_be_taken(start: &VariantPosition) -> bool {
+    start.variant() == Variant::RacingKings && start.is_check()
+}
+
+/// Whether a move takes a king that the rules cannot do without. Only old data has starts that allow it.
+pub(crate) fn takes_a_king(position: &VariantPosition, played: Move) -> bool {
+    played.capture() == Some(Role::King) && position.variant() != Variant::Antichess
+}
 
 /// The lowest of `squares`, or a1 if there is none.
 #[inline(always)]

@@ -12,6 +12,8 @@ mod frozen_answers;
 mod http;
 mod manual;
 mod mishaps;
+#[cfg(feature = "cli")]
+mod odd_fens;
 mod odd_pgn;
 mod query;
 mod record;

@@ -40,6 +40,7 @@ impl Ply {
         let mut ply = Self::unmarked(played);
         match (position, played) {
             (VariantPosition::Chess(position), Some(played)) => ply = Self::play_chess(position, played),
+            (position, Some(played)) if rules::takes_a_king(position, played) => return None,
             (position, Some(played)) => ply.play_variant(position, played),
             (position, None) => *position = rules::after_null_move(position)?,
         }
@@ -51,6 +52,7 @@ impl Ply {
     pub(crate) fn play_unmarked(position: &mut VariantPosition, played: Option<Move>) -> Option<Self> {
         match (position, played) {
             (VariantPosition::Chess(position), Some(played)) => position.play_unchecked(played),
+            (position, Some(played)) if rules::takes_a_king(position, played) => return None,
             (position, Some(played)) => position.play_unchecked(played),
             (position, None) => *position = rules::after_null_move(position)?,
         }
