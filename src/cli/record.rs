@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::PathBuf;
 
-use crate::{Diagram, Error, Journal, JournalOptions, Result};
+use crate::{Diagram, Error, GameResult, Journal, JournalOptions, Result};
 use clap::Args;
 use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;
@@ -158,7 +158,7 @@ impl Record {
                 ("help" | "?", _) => Ok(writeln!(out, "{HELP}")?),
                 ("" | "y" | "yes", Some(ending)) => journal.enter(ending.result),
                 ("n" | "no", Some(_)) => journal.enter("undo"),
-                (line, _) => journal.enter(line),
+                (line, _) => enter_and_confirm(journal, line, &mut editor),
             };
             match entered {
                 Err(error @ (Error::IllegalMove(_) | Error::Refused(_))) => {
@@ -169,6 +169,35 @@ impl Record {
         }
         Ok(())
     }
+}
+
+/// Names a result before it is saved. Who has resigned is easily mistaken, so that is confirmed first.
+fn enter_and_confirm(
+    journal: &mut Journal,
+    line: &str,
+    editor: &mut Editor<Completions, DefaultHistory>,
+) -> Result<()> {
+    let mut rest = line;
+    while let Some(result) = journal.enter_up_to_result(&mut rest)? {
+        let meaning = match result {
+            GameResult::WhiteWins => "White wins",
+            GameResult::BlackWins => "Black wins",
+            GameResult::Draw => "a draw",
+            GameResult::Unfinished => "unfinished",
+            _ => "as the arbiter decided",
+        };
+        let mut last_words = line[..line.len() - rest.len()].split_whitespace().rev().take(2);
+        if last_words.any(|word| word.to_ascii_lowercase().starts_with("resign")) {
+            let answer = editor.readline(&format!("{result}, {meaning}. Enter saves it, n goes back: "));
+            if !answer.is_ok_and(|answer| matches!(answer.trim(), "" | "y" | "yes")) {
+                return Ok(());
+            }
+        } else {
+            writeln!(output::stdout(), "{result}, {meaning}.")?;
+        }
+        journal.enter(result.name())?;
+    }
+    Ok(())
 }
 
 /// The words that may come next.

@@ -16,7 +16,7 @@ use crate::Reason;
 use crate::files::{self, Appender, Contents};
 use crate::pgn::{Chunk, Holds};
 use crate::record::{Command, Recorder};
-use crate::{Attributes, Cancel, Error, GameNumber, Options, Result};
+use crate::{Attributes, Cancel, Error, GameNumber, GameResult, Options, Result};
 use arrival::Place;
 use v1::replay::{HEADING, VERSION, replay};
 
@@ -175,7 +175,15 @@ impl Journal {
     /// [`Error::IllegalMove`] or [`Error::Refused`] for a word that does not fit, and as for
     /// [`append`](crate::append). The words before it are kept.
     pub fn enter(&mut self, mut text: &str) -> Result<()> {
-        while let Some(word) = self.recorder.read_command(&mut text)? {
+        while let Some(result) = self.enter_up_to_result(&mut text)? {
+            self.commit(result.name(), None)?;
+        }
+        Ok(())
+    }
+
+    /// As [`Self::enter`], but stops after a result, and gives that instead of saving the game.
+    pub(crate) fn enter_up_to_result(&mut self, text: &mut &str) -> Result<Option<GameResult>> {
+        while let Some(word) = self.recorder.read_command(text)? {
             match word {
                 Command::Move(played) => {
                     self.recorder.play(played)?;
@@ -187,7 +195,7 @@ impl Journal {
                     return Err(Error::Refused("there is no move to undo".to_owned()));
                 }
                 Command::Undo => self.write("undo\n").map(|()| _ = self.recorder.undo())?,
-                Command::Result(marker) => self.commit(marker.name(), None)?,
+                Command::Result(marker) => return Ok(Some(marker)),
                 Command::Comment(text) => {
                     self.recorder.comment(&text)?;
                     let line = self.recorder.comments().last().map(|(_, text)| format!("comment {text}\n"));
@@ -196,7 +204,7 @@ impl Journal {
                 Command::Nothing => {}
             }
         }
-        Ok(())
+        Ok(None)
     }
 
     fn write(&mut self, line: &str) -> Result<()> {

@@ -18,7 +18,11 @@ fn a_club_game_is_recorded_and_stepped_through() {
     recorder.send_line("Nf3 {quiet start} clock 4:59 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8").unwrap();
     recorder.exp_string("1. Nf3 {quiet start} {[%clk 0:04:59]} 1... Nf6 2. Ng1").unwrap();
     recorder.exp_string("threefold repetition").unwrap();
-    recorder.send_line("resign").unwrap();
+    for (word, named, answer) in [("resign black", "1-0, White wins", "n"), ("resign", "0-1, Black wins", "")] {
+        recorder.send_line(word).unwrap();
+        recorder.exp_string(named).unwrap();
+        recorder.send_line(answer).unwrap();
+    }
     recorder.exp_string("saved as game 1").unwrap();
     let game = folder.ok("cat club.plp --format jsonl").json().remove(0);
     assert_eq!((game["result"].as_str(), game["clocks"][0].as_f64()), (Some("0-1"), Some(299.0)));
