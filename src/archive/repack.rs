@@ -8,7 +8,7 @@ use super::block::Block;
 use super::member::Blocks;
 use crate::Result;
 use crate::game::TerminationMarker;
-use crate::pgn::{Chunk, Fitter, Holds, MAX_CHUNK_BYTES, Reader};
+use crate::pgn::{Chunk, Fitter, Holds, MAX_CHUNK_BYTES, Reader, Token, lex};
 
 pub(super) struct Repacker<R> {
     blocks: Blocks<R>,
@@ -73,7 +73,8 @@ impl<R: Read> Repacker<R> {
             |text: &[u8]| Reader::new(text, &mut Fitter::default()).take(2).map(|entry| entry.game).collect::<Vec<_>>();
         let is_split = last.len() + rest.len() <= MAX_CHUNK_BYTES
             && games(last).iter().all(|game| game.marker == TerminationMarker::Missing)
-            && games(rest).iter().all(|game| game.problem.is_some() && game.tags.is_empty())
+            && (lex(rest.trim_ascii_start()).0 == Token::Number { first: false }
+                || games(rest).iter().all(|game| game.problem.is_some() && game.tags.is_empty()))
             && matches!(&games(&[last, rest].concat())[..], [game] if game.problem.is_none() && game.marker != TerminationMarker::Missing);
         if is_split {
             text.extend_from_slice(rest);

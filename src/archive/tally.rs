@@ -54,7 +54,8 @@ impl Tally {
         if self.content.is_none() || self.is_chess && self.games > 0 {
             return Ok(());
         }
-        let why = self.content.flatten().map(|seems| format!(", because {seems}")).unwrap_or_default();
+        let problem = self.problems.first().map(|(_, line, problem)| format!(" (line {line}: {problem})"));
+        let why = self.content.flatten().map(|seems| format!(", because {seems}")).or(problem).unwrap_or_default();
         Err(Error::Refused(format!("no games found{why}; nothing is added")).in_any_file(self.name.as_deref()))
     }
 

@@ -44,7 +44,7 @@ impl Game {
     pub fn from_token(token: &str) -> Result<Self> {
         let invalid = || Error::Invalid("this is not a plypack token, or it is cut short or mistyped".to_owned());
         let text = match token.trim() {
-            token if token.starts_with(&CHECKED[..1]) => {
+            token if token.starts_with(CHECKED) => {
                 let parts = token.split_at_checked(token.len().saturating_sub(CHECK_LETTERS));
                 let body = parts
                     .filter(|(text, check)| check_of(text) == *check)

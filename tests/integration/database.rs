@@ -77,6 +77,7 @@ fn duplicates_are_told_from_repeats() {
     let kept: String = games.iter().filter(|(_, kept)| *kept).map(|(text, _)| text.as_str()).collect();
     folder.ok("cat a.plp a.pgn --unique -o b.plp");
     assert_eq!(folder.ok("decompress b.plp -c").text(), kept);
+    assert_eq!(folder.ok("cat a.plp --duplicates --fields game").text(), "game\n2\n3\n");
     folder.run("cat a.plp -o b.plp").ends(1, "--force");
     folder.write("more.pgn", game("Reti", "2023.01.01", "3") + &game("Keres", "2023.01.01", "3"));
     folder.run("append b.plp more.pgn --unique").ends(0, "1 duplicate left out");
@@ -84,9 +85,34 @@ fn duplicates_are_told_from_repeats() {
 }
 
 #[test]
+fn a_bare_copy_yields_where_the_source_can_be_read_twice() {
+    let text = "1. e4 *\n\n1. e4 {Best} *\n\n";
+    let folder = Folder::with(text);
+    assert_eq!(folder.run("cat a.plp --unique").ends(0, "1 duplicate left out").text(), &text[9..]);
+    assert_eq!(folder.feed("cat --unique", text).text(), text);
+    folder.run("append b.plp a.pgn --unique").ends(0, "1 duplicate left out");
+    assert_eq!(folder.ok("cat b.plp").text(), &text[9..]);
+}
+
+#[test]
 fn strip() {
     let folder = Folder::with("1. e4! {Best} (1. d4 {Also}) e5 *\n");
-    assert_eq!(folder.ok("cat a.plp --strip comments,nags").text(), "1. e4 (1. d4) 1... e5 *\n\n");
+    assert!(folder.ok("cat a.plp --strip comments,nags").text().ends_with("]\n\n1. e4 (1. d4) 1... e5 *\n\n"));
+    for (moves, kinds, exported) in [
+        (
+            "1. e4 e5 2. Ke3! {x} Nc6 (2... d6) ; y\n3. Sf3?! 1-0",
+            "comments,variations,nags",
+            "1. e4 e5\n% 2. Ke3 Nc6 3. Sf3\n1-0",
+        ),
+        ("1. e4 (1. Ke2 {x} e5 (d5)) e5 *", "comments", "1. e4\n% 1. Ke2 e5 (d5)\n1... e5 *"),
+        ("1. e4 {a {b} then d4} e5 *", "comments", "1. e4\n% e5\n*"),
+        ("1. e4 {never closed *", "comments", "1. e4 *"),
+        ("1. e4 (1. d4 d5", "comments", "1. e4 (1. d4 d5) *"),
+        ("$1 1. e4 {a} (1. d4) $2 e5 ; b}\n*", "variations", "1. e4 $1 $2 {a} 1... e5 {b)} *"),
+    ] {
+        let ran = folder.feed(&format!("cat --strip {kinds}"), format!("[Event \"A\"]\n\n{moves}"));
+        assert_eq!(ran.text().split_once("\n\n").unwrap().1.trim_end(), exported);
+    }
 }
 
 #[test]
