@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use crate::Encoding;
-use crate::{Game, GameNumber};
+use crate::GameNumber;
+use crate::game::GameRef;
+use crate::values::{Row, seconds};
 use serde_json::Value;
 use shakmaty::EnPassantMode;
 use shakmaty::fen::Fen;
@@ -13,8 +15,8 @@ use shakmaty::uci::UciMove;
 const FEW_TAGS: usize = 32;
 
 /// Castling is the king's move in ordinary chess, and the king taking its rook in Chess960.
-pub(crate) fn write_uci(game: &Game, between: &[u8], out: &mut Vec<u8>) {
-    let mode = game.castling_mode();
+pub(crate) fn write_uci(game: GameRef, between: &[u8], out: &mut Vec<u8>) {
+    let mode = game.start.castling_mode();
     for (index, played) in game.moves().enumerate() {
         between.iter().filter(|_| index > 0).for_each(|&byte| out.push(byte));
         match played.map_or(UciMove::Null, |played| played.to_uci(mode)) {
@@ -70,9 +72,10 @@ fn write_number(number: impl itoa::Integer, out: &mut Vec<u8>) {
 }
 
 /// Gives whether some of the game's text did not fit the encoding.
-pub(crate) fn write_game(number: GameNumber, game: &Game, encoding: Encoding, out: &mut Vec<u8>) -> bool {
+pub(crate) fn write_game(row: &Row, encoding: Encoding, out: &mut Vec<u8>) -> bool {
+    let game = row.game;
     out.extend_from_slice(b"{\"game\":");
-    write_number(number.get(), out);
+    write_number(row.number.map_or(1, GameNumber::get), out);
     out.extend_from_slice(b",\"tags\":{");
     let (mut misfit, mut few, mut more) = (false, Vec::with_capacity(FEW_TAGS), HashSet::new());
     for (name, value) in game.tags() {
@@ -100,13 +103,10 @@ pub(crate) fn write_game(number: GameNumber, game: &Game, encoding: Encoding, ou
         None => out.extend_from_slice(b"null"),
     }
     out.extend_from_slice(b",\"result\":");
-    write_string(game.result().as_bytes(), encoding, out);
-    let readings = game.readings();
+    write_string(row.result().name().as_bytes(), encoding, out);
+    let (readings, evaluated) = row.readings();
     let evaluations = || readings.iter().map(|reading| reading.evaluation);
-    let (clocked, evaluated) = (
-        readings.iter().any(|reading| reading.clock.is_some()),
-        readings.iter().any(|reading| reading.evaluation_text.is_some()),
-    );
+    let clocked = readings.iter().any(|reading| reading.clock.is_some());
     write_readings(
         ",\"clocks\":",
         clocked,
@@ -117,15 +117,8 @@ pub(crate) fn write_game(number: GameNumber, game: &Game, encoding: Encoding, ou
                 write_number(clock.as_secs(), out);
                 out.extend_from_slice(b".0");
             }
-            _ => drop(serde_json::to_writer(out, &(clock.as_millis() as f64 / 1000.0))),
+            _ => drop(serde_json::to_writer(out, &seconds(clock))),
         },
-    );
-    write_readings(
-        ",\"evals\":",
-        evaluated,
-        readings.iter().map(|reading| reading.evaluation_text),
-        out,
-        |text, out| _ = write_string(text.as_bytes(), encoding, out),
     );
     write_readings(",\"centipawns\":", evaluated, evaluations().map(|found| found?.centipawns()), out, write_number);
     write_readings(",\"mates\":", evaluated, evaluations().map(|found| found?.mate()), out, write_number);
@@ -155,7 +148,7 @@ impl crate::Found {
     /// The game as a line of JSON, as `plypack cat --format jsonl` writes it.
     pub fn to_json(&self, encoding: Encoding) -> String {
         let mut line = Vec::new();
-        write_game(self.number, &self.game, encoding, &mut line);
+        write_game(&self.row(), encoding, &mut line);
         String::from_utf8_lossy(&line).into_owned()
     }
 }

@@ -91,6 +91,7 @@ mod testing;
 #[allow(clippy::disallowed_types, clippy::disallowed_methods)]
 pub mod train;
 mod values;
+mod warning;
 #[cfg(all(feature = "web", target_family = "wasm"))]
 #[doc(hidden)]
 pub mod web;
@@ -122,7 +123,7 @@ pub use shakmaty;
 #[cfg(feature = "arrow")]
 #[doc(hidden)]
 pub use table::Cell;
-pub use values::{Date, Element, Evaluation, Reading, Strip, TimeControl};
+pub use values::{Date, Doubt, Element, Evaluation, Reading, Strip, TimeControl};
 #[cfg(feature = "arrow")]
 pub use {
     arrow_array, arrow_schema,

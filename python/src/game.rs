@@ -3,11 +3,11 @@
 use plypack::shakmaty::EnPassantMode;
 use plypack::shakmaty::fen::Fen;
 use plypack::shakmaty::uci::UciMove;
-use plypack::{Encoding, Evaluation};
+use plypack::{Doubt, Encoding, Evaluation};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
-use crate::errors::raise;
+use crate::errors::{raise, warn};
 
 /// A game. Its lists have an entry for each ply of the mainline.
 #[pyclass(frozen, module = "plypack")]
@@ -35,12 +35,14 @@ impl Game {
         self.game.position(ply).map(|position| Fen::from_position(&position, EnPassantMode::Legal).to_string())
     }
 
-    fn evaluations(&self, part: fn(Evaluation) -> Option<i32>) -> Option<Vec<Option<i32>>> {
-        let readings = self.game.readings();
-        readings
-            .iter()
-            .any(|reading| reading.evaluation_text.is_some())
-            .then(|| readings.iter().map(|reading| part(reading.evaluation?)).collect())
+    fn evaluations(&self, py: Python, part: fn(Evaluation) -> Option<i32>) -> PyResult<Option<Vec<Option<i32>>>> {
+        let (evaluations, has_any) = (self.game.evaluations(), self.game.has_evaluations());
+        if has_any && evaluations.contains(&None) {
+            let mut doubts =
+                self.game.doubts().into_iter().filter(|doubt| matches!(doubt, Doubt::ScoreSide | Doubt::ScoreUnit));
+            doubts.try_for_each(|doubt| warn(py, doubt.to_string()))?;
+        }
+        Ok(has_any.then(|| evaluations.into_iter().map(|found| part(found?)).collect()))
     }
 }
 
@@ -83,14 +85,14 @@ impl Game {
 
     /// The evaluations from White's side, or None if the game has none.
     #[getter]
-    fn centipawns(&self) -> Option<Vec<Option<i32>>> {
-        self.evaluations(Evaluation::centipawns)
+    fn centipawns(&self, py: Python) -> PyResult<Option<Vec<Option<i32>>>> {
+        self.evaluations(py, Evaluation::centipawns)
     }
 
     /// The evaluations that are mates, in moves, negative if Black mates.
     #[getter]
-    fn mates(&self) -> Option<Vec<Option<i32>>> {
-        self.evaluations(Evaluation::mate)
+    fn mates(&self, py: Python) -> PyResult<Option<Vec<Option<i32>>>> {
+        self.evaluations(py, Evaluation::mate)
     }
 
     /// The start position, if it could be read.

@@ -5,10 +5,10 @@ use std::io::{self, BufRead, Cursor, Read, Write};
 
 use super::member::{Blocks, MemberWriter};
 use super::pack::pack;
-use super::summary::{Warning, WarningKind};
 use super::tally::Tally;
 use super::{Options, Settings, Summary};
 use crate::pgn::{Chunk, Chunker, Holds, MAX_CHUNK_BYTES, blank_line_after};
+use crate::warning::{Warning, WarningKind};
 use crate::{Error, Game, Result, parallel};
 
 /// Compresses what is written to it, as [`compress`](crate::compress) does with [`Options::raw`].

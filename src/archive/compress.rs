@@ -1,13 +1,14 @@
 //! Inputs to an archive, streaming, on any number of threads.
 
 use super::Settings;
+use super::Summary;
 use super::batches::{Batch, Batches};
 use super::member::MemberWriter;
 use super::options::Options;
 use super::pack::pack;
-use super::summary::{Summary, Warning, WarningKind};
 use super::tally::Tally;
 use super::unique::Unique;
+use crate::warning::{Warning, WarningKind};
 use crate::{Input, Result, parallel};
 use std::cell::RefCell;
 use std::io::{Read, Write};

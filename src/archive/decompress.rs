@@ -2,8 +2,9 @@
 
 use std::io::{Read, Write};
 
+use super::Summary;
 use super::member::Blocks;
-use super::summary::{Summary, Warning, WarningKind};
+use crate::warning::{Warning, WarningKind};
 use crate::{Result, parallel};
 
 /// Writes the exact bytes that were stored, and checks every checksum. 0 threads is one for each

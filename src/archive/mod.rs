@@ -28,18 +28,19 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use crate::warning::WarningKind;
 pub(crate) use block::Block;
 pub(crate) use compress::write_member;
 pub use compress::{compress, compress_all};
 pub use decompress::decompress;
 pub(crate) use pending::{Pending, is_torn_member};
 pub(crate) use seek::{read_block, read_indices, text_bytes_at};
-pub(crate) use summary::WarningKind;
 pub(crate) use trailer::{TRAILER_BYTES, append as add_trailer, is_intact as has_trailer};
 pub(crate) use v1::settings::Settings;
 use v1::settings::Version;
 use v1::{block, frame, index, parity, pending, trailer};
 
+pub use crate::warning::Warning;
 pub use adaptors::{Compressor, Decompressor};
 pub(crate) use chunks::{Chunks, all_chunks};
 pub(crate) use frame::{MAGIC, may_be_archive};
@@ -53,7 +54,7 @@ pub(crate) use ranges::sought;
 pub use salvage::{Diagnosis, Loss, Salvage, diagnose, salvage};
 pub(crate) use seekable::ReadSeek;
 pub use seekable::{Archive, ArchiveRef};
-pub use summary::{Summary, Warning};
+pub use summary::Summary;
 pub(crate) use tally::Tally;
 pub(crate) use unique::Unique;
 

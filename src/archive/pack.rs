@@ -27,6 +27,8 @@ pub(crate) struct Findings {
     pub(crate) lines: u64,
     pub(crate) problem_games: u64,
     pub(crate) problems: Vec<(u64, u64, Problem)>,
+    /// The games that contradict their result.
+    pub(crate) contradictions: Vec<u64>,
     pub(crate) oversize: bool,
     /// What the chunk seems to be if it holds no games, and whether it is blank.
     pub(crate) seems: Option<&'static str>,
@@ -139,6 +141,7 @@ pub(crate) fn read(chunk: &Chunk, fitter: &mut Fitter) -> (Findings, Vec<Part>) 
         if let Some(problem) = game.problem().filter(|_| findings.problems.len() < LISTED_PROBLEMS) {
             findings.problems.push((findings.games, lines(&text[..problem_offset]), problem));
         }
+        findings.contradictions.extend(game.lend().contradicts_its_result().then_some(findings.games));
         findings.games += 1;
         findings.is_chess |= game.is_surely_chess();
         findings.has_marker |= game.marker != TerminationMarker::Missing;

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::pack::{BreakOff, Findings, LISTED_PROBLEMS};
-use super::summary::{Warning, WarningKind};
 use crate::game::{GameNumber, Problem};
+use crate::warning::{Warning, WarningKind};
 use crate::{Error, Result};
 
 /// What has been found in one input.
@@ -15,6 +15,8 @@ pub(crate) struct Tally {
     lines: u64,
     problem_games: u64,
     problems: Vec<(GameNumber, u64, Problem)>,
+    contradictions: u64,
+    first_contradiction: Option<GameNumber>,
     oversize_line: Option<u64>,
     /// Whether there is more than blanks, and what it seems to be if not PGN.
     content: Option<Option<&'static str>>,
@@ -37,6 +39,9 @@ impl Tally {
         self.problems.extend(problems.take(LISTED_PROBLEMS - self.problems.len()));
         self.oversize_line = self.oversize_line.or(findings.oversize.then_some(self.lines + 1));
         self.content = self.content.or((!findings.blank).then_some(findings.seems));
+        self.contradictions += findings.contradictions.len() as u64;
+        let first = findings.contradictions.first().map(|game| GameNumber::after(self.games + game));
+        self.first_contradiction = self.first_contradiction.or(first);
         self.problem_games += findings.problem_games;
         self.is_chess |= findings.is_chess || findings.oversize && self.content == Some(None);
         self.has_marker |= findings.has_marker;
@@ -77,6 +82,8 @@ impl Tally {
             breaks_off.then_some(WarningKind::BreaksOff(self.lines + 1)),
             (self.problem_games > 0).then_some(WarningKind::Problems(self.problem_games, self.problems)),
             no_games.map(WarningKind::NoGames).or(self.oversize_line.map(WarningKind::Oversize)),
+            self.first_contradiction
+                .map(|first| WarningKind::Doubt(crate::Doubt::Result, self.contradictions, Some(first))),
             self.cut_off.then_some(WarningKind::CutOff),
         ];
         kinds.into_iter().flatten().map(move |kind| Warning { file: self.name.clone(), kind })

@@ -154,7 +154,13 @@ impl Cat {
         self.output.as_deref().is_none_or(files::is_standard) && io::stdout().is_terminal()
     }
 
-    fn render(&self, format: Format, Rendered { text, parting, misfit }: &mut Rendered, found: &Found) {
+    fn render(
+        &self,
+        database: &Database,
+        format: Format,
+        Rendered { text, parting, misfit }: &mut Rendered,
+        found: &Found,
+    ) {
         let stripped = (!self.strip.is_empty()).then(|| found.game.stripped(&self.strip));
         let game = stripped.as_ref().unwrap_or(&found.game);
         text.extend_from_slice(parting);
@@ -171,11 +177,12 @@ impl Cat {
                 *parting = crate::blank_line_after(text);
             }
             Format::Jsonl | Format::Csv | Format::Parquet => {
-                *misfit =
-                    misfit.or(json::write_game(found.number, game, self.choice.encoding, text).then_some(found.number))
+                let row = crate::values::Row::new(game.lend(), Some(found.number), None);
+                *misfit = misfit.or(json::write_game(&row, self.choice.encoding, text).then_some(found.number));
+                database.note_doubts(&row);
             }
             Format::Uci => {
-                json::write_uci(game, b" ", text);
+                json::write_uci(game.lend(), b" ", text);
                 text.push(b'\n');
             }
         }
@@ -198,7 +205,7 @@ impl Cat {
         let (mut parting, mut first_misfit) = (&b""[..], None);
         database.fold(
             &query,
-            |rendered, found| self.render(format, rendered, found),
+            |rendered, found| self.render(database, format, rendered, found),
             |mut rendered: Rendered| {
                 first_misfit = first_misfit.or(rendered.misfit);
                 rendered.text.splice(..0, std::mem::replace(&mut parting, rendered.parting).iter().copied());

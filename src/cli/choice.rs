@@ -20,8 +20,8 @@ pub struct Choice {
     /// Game numbers, from 1, or @FILE for a file of them
     #[arg(long, value_name = "7,10-20,500-", value_parser = games)]
     games: Option<GameRanges>,
-    /// TAG=VALUE, or with != < <= > >= ~ (contains) or !~. Player is White or Black. All must hold
-    #[arg(long = "where", value_name = "TEST", value_parser = condition)]
+    /// TAG=VALUE or column=VALUE, or with != < <= > >= ~ (contains) or !~. Player is White or Black. All must hold
+    #[arg(long = "where", value_name = "TEST")]
     conditions: Vec<Condition>,
     /// Tests joined by and, or, not and parentheses; moves(…), position(…), material(…) and pattern(…) are tests too
     #[arg(long, value_name = "EXPR")]
@@ -63,16 +63,6 @@ fn games(text: &str) -> Result<GameRanges> {
     match std::fs::read_to_string(path)? {
         listed if listed.trim().is_empty() => Ok(GameRanges::from_iter([])),
         listed => listed.parse(),
-    }
-}
-
-fn condition(text: &str) -> Result<Condition> {
-    let condition: Condition = text.parse()?;
-    match condition.doubt() {
-        Some(doubt) => Err(Error::Invalid(format!(
-            "this {doubt}; to join tests, use --filter 'WhiteElo>=2500 and BlackElo>=2500'"
-        ))),
-        None => Ok(condition),
     }
 }
 

@@ -57,9 +57,13 @@ pub fn write(
     Ok(out.flush()?)
 }
 
-/// What keeps a spreadsheet from running `text` as a formula.
+/// What keeps a spreadsheet from running `text` as a formula. A signed number is none.
 fn guard(text: &str) -> &'static str {
-    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" }
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) && crate::values::decimal(text.as_bytes()).is_none() {
+        "'"
+    } else {
+        ""
+    }
 }
 
 fn write_cell(cell: Cell, out: &mut Vec<u8>) {

@@ -77,7 +77,7 @@ fn decode(token: &str, format: Format, parting: &str) -> Result<()> {
     let (game, mut text) = (Game::from_token(token).map_err(|error| Error::Refused(error.to_string()))?, Vec::new());
     match format {
         Format::Pgn => text = [game.to_pgn().trim_ascii_end(), parting.as_bytes()].concat(),
-        Format::Uci => json::write_uci(&game, b" ", &mut text),
+        Format::Uci => json::write_uci(game.lend(), b" ", &mut text),
     }
     Ok(output::stdout().write_all(&[&text[..], b"\n"].concat())?)
 }

@@ -19,7 +19,7 @@ mod v2;
 pub(crate) use coding::{Coding, Method, PageOrder, StreamLayout};
 pub(crate) use decode::{Decoder, Depth};
 pub(crate) use encode::encode;
-pub(crate) use page::Page;
+pub(crate) use page::{Page, PageGame};
 pub(crate) use page_moves::{PageMoves, Verdict, Watch};
 pub(crate) use stored::{Columns, Part};
 pub(crate) use transform::text::{TextMethods, pack as pack_text, store as store_text};

@@ -24,6 +24,7 @@ use crate::{Archive, Error, Found, GameRanges, Input, PositionPattern, Query, Re
 pub struct Database {
     members: Vec<Member>,
     report: Mutex<Report>,
+    doubts: Mutex<crate::values::DoubtTally>,
 }
 
 enum Member {
@@ -62,6 +63,9 @@ impl Database {
     pub fn take_warnings(&self) -> Vec<Warning> {
         let (mut warnings, mut told) =
             (std::mem::take(&mut locked(&self.report).warnings), std::collections::HashSet::new());
+        let doubts = std::mem::take(&mut *locked(&self.doubts));
+        warnings
+            .extend(doubts.iter().map(|(doubt, count, first)| Warning::new(WarningKind::Doubt(doubt, count, first))));
         warnings.retain(|warning| told.insert(warning.to_string()));
         warnings
     }
@@ -108,6 +112,12 @@ impl Database {
     /// As for [`Self::count`].
     pub fn tree(&self, query: &Query, position: &PositionPattern) -> Result<Tree> {
         query::tree(self, query, position).map(|(tree, report)| self.report(tree, report))
+    }
+
+    pub(crate) fn note_doubts(&self, row: &crate::values::Row) {
+        if !row.doubts.get().is_empty() {
+            locked(&self.doubts).add(row.doubts.get(), row.number);
+        }
     }
 
     pub(super) fn report<T>(&self, result: T, report: Report) -> T {

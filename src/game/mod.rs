@@ -2,6 +2,7 @@
 
 mod annotation;
 mod fen_fault;
+mod lent;
 mod number;
 mod problem;
 mod start;
@@ -12,6 +13,7 @@ use std::borrow::Cow;
 
 use crate::rules::ChessPosition;
 pub(crate) use annotation::{Annotation, AnnotationKind, Item, Span};
+pub(crate) use lent::GameRef;
 pub use number::GameNumber;
 pub use problem::{Cause, Problem};
 use shakmaty::Move;
@@ -51,30 +53,23 @@ pub struct Game {
 impl Game {
     /// The tags' names and values, in order, with `\"` and `\\` unescaped.
     pub fn tags(&self) -> impl Iterator<Item = (&[u8], Cow<'_, [u8]>)> {
-        self.tags.iter().map(|tag| (self.text(tag.name), unescape(self.text(tag.value))))
+        self.lend().tags()
     }
 
     /// The value of the first tag of this name, in any letter case.
     pub fn tag(&self, name: &str) -> Option<Cow<'_, [u8]>> {
-        self.values(name).next().map(unescape)
+        self.lend().tag(name)
     }
 
     /// The mainline. `None` is a null move.
     pub fn moves(&self) -> impl ExactSizeIterator<Item = Option<Move>> {
-        self.plies.iter().map(|ply| ply.played)
+        self.lend().moves()
     }
 
     /// The position after `ply` moves of the mainline, so 0 is the start. `None` past the last
     /// move, or if the game's variant or FEN could not be read.
     pub fn position(&self, ply: usize) -> Option<VariantPosition> {
-        if let Some(end) = self.end.filter(|_| ply == self.plies.len()) {
-            return end.to_shakmaty();
-        }
-        let mut position = self.start().ok()?;
-        for ply in self.plies.get(..ply)? {
-            Ply::play_unmarked(&mut position, ply.played)?;
-        }
-        Some(position)
+        self.lend().position(ply)
     }
 
     /// The name of [`Self::outcome`]: `1-0`, `0-1`, `1/2-1/2`, `0-0`, `1/2-0`, `0-1/2` or `*`.
@@ -84,30 +79,12 @@ impl Game {
 
     /// From the `Result` tag if that gives a result, and otherwise from the end of the moves.
     pub fn outcome(&self) -> GameResult {
-        match (self.values("Result").next().and_then(GameResult::of_tag), self.marker) {
-            (Some(result), _) if result != GameResult::Unfinished => result,
-            (_, TerminationMarker::Given(result)) => result,
-            _ => GameResult::Unfinished,
-        }
+        self.lend().outcome()
     }
 
     /// What could not be read, if anything. [`Self::moves`] holds the moves before it.
     pub fn problem(&self) -> Option<Problem> {
-        let (cause, ply) = self.problem?;
-        if cause == Cause::BadFen {
-            let variant = self.rules().map(|(variant, _)| variant).unwrap_or_default();
-            return Some(Problem::bad_fen(fen_fault::fen_fault(
-                self.values("FEN").next().unwrap_or_default(),
-                variant,
-            )));
-        }
-        let mut unread = self.annotations.iter().filter_map(|annotation| match annotation.kind {
-            AnnotationKind::Unread(text) if annotation.after >= ply => Some(self.text(text)),
-            _ => None,
-        });
-        let unread = if cause.spares_mainline() { unread.next() } else { unread.next_back() };
-        let subject = if cause == Cause::UnknownVariant { self.values("Variant").next() } else { unread };
-        Some(Problem::new(cause, ply, subject.unwrap_or_default()))
+        self.lend().problem()
     }
 
     #[inline]
@@ -133,25 +110,13 @@ impl Game {
 
     #[inline]
     pub(crate) fn values(&self, name: &str) -> impl Iterator<Item = &[u8]> {
-        let named =
-            move |tag: &&Tag| tag.name.len() == name.len() && self.text(tag.name).eq_ignore_ascii_case(name.as_bytes());
-        self.tags.iter().filter(named).map(|tag| self.text(tag.value))
+        self.lend().values(name)
     }
 
     /// The mainline's moves and the annotations, in the order that they are written.
     #[inline]
     pub(crate) fn items(&self) -> impl Iterator<Item = Item> {
-        let (mut annotations, mut played) = (self.annotations.as_slice(), 0);
-        std::iter::from_fn(move || match annotations.split_first() {
-            Some((annotation, rest)) if annotation.after as usize <= played => {
-                annotations = rest;
-                Some(Item::Annotation(annotation.kind))
-            }
-            _ => {
-                played += 1;
-                self.plies.get(played - 1).copied().map(Item::Mainline)
-            }
-        })
+        self.lend().items()
     }
 
     /// Makes this an empty game, and keeps its memory.
@@ -170,7 +135,7 @@ impl Game {
 
     /// Whether mainline moves are missing because they could not be read.
     pub(crate) fn is_cut_short(&self) -> bool {
-        self.problem.is_some_and(|(cause, _)| !cause.spares_mainline())
+        self.lend().is_cut_short()
     }
 
     pub(crate) fn size(&self) -> usize {

@@ -18,15 +18,37 @@ impl Start {
     pub(crate) fn new(position: Result<VariantPosition, Cause>) -> Self {
         position.map_or_else(Self::Unreadable, |position| Self::Own(Box::new(position)))
     }
+
+    pub(crate) fn position(&self) -> Result<VariantPosition, Cause> {
+        match self {
+            Self::Usual => Ok(VariantPosition::default()),
+            Self::Own(position) => Ok(*position.clone()),
+            Self::Unreadable(cause) => Err(*cause),
+        }
+    }
+
+    pub(crate) fn castling_mode(&self) -> CastlingMode {
+        match self {
+            Self::Own(start) if !rules::is_giveaway(start) => start.castles().mode(),
+            _ => CastlingMode::Standard,
+        }
+    }
+
+    /// Who moves after so many plies.
+    pub(crate) fn mover(&self, ply: usize) -> shakmaty::Color {
+        shakmaty::Color::from_white((self.first_ply() as usize + ply).is_multiple_of(2))
+    }
+
+    /// The plies that the position's move number implies were played before it.
+    pub(crate) fn first_ply(&self) -> u32 {
+        let Self::Own(start) = self else { return 0 };
+        super::v1::start::first_ply(start.fullmoves().get(), start.turn())
+    }
 }
 
 impl Game {
     pub(crate) fn start(&self) -> Result<VariantPosition, Cause> {
-        match &self.start {
-            Start::Usual => Ok(VariantPosition::default()),
-            Start::Own(position) => Ok(*position.clone()),
-            Start::Unreadable(cause) => Err(*cause),
-        }
+        self.start.position()
     }
 
     /// Works out the start from the tags. This knows more than format 1 did, and may learn more.
@@ -41,7 +63,7 @@ impl Game {
             }
             Start::Unreadable(Cause::BadFen) => {
                 let mended = |fen: &[u8]| {
-                    let (variant, mode) = self.rules()?;
+                    let (variant, mode) = self.lend().rules()?;
                     // cutechess writes an empty pocket as a dash.
                     let fen = String::from_utf8_lossy(fen)
                         .replace("[-]", "[]")
@@ -60,34 +82,14 @@ impl Game {
         }
     }
 
-    /// The rules that the `Variant` tag names.
-    pub(super) fn rules(&self) -> Option<(Variant, CastlingMode)> {
-        let name = self.values("Variant").next().unwrap_or_default();
-        later_variant(name).or_else(|| rules::variant_named(name))
-    }
-
     /// How to write castling in UCI: as the king's own move, or in Chess960 as the king taking its rook.
     pub fn castling_mode(&self) -> CastlingMode {
-        match &self.start {
-            Start::Own(start) if !rules::is_giveaway(start) => start.castles().mode(),
-            _ => CastlingMode::Standard,
-        }
-    }
-
-    /// Who moves after so many plies.
-    pub(crate) fn mover(&self, ply: usize) -> shakmaty::Color {
-        shakmaty::Color::from_white((self.first_ply() as usize + ply).is_multiple_of(2))
-    }
-
-    /// The plies that the start position's move number implies were played before it.
-    pub(crate) fn first_ply(&self) -> u32 {
-        let Start::Own(start) = &self.start else { return 0 };
-        super::v1::start::first_ply(start.fullmoves().get(), start.turn())
+        self.start.castling_mode()
     }
 }
 
 /// The names that format 1 does not know, or takes for other rules. The numbers are those of FICS and ICC.
-fn later_variant(name: &[u8]) -> Option<(Variant, CastlingMode)> {
+pub(super) fn later_variant(name: &[u8]) -> Option<(Variant, CastlingMode)> {
     let name: String =
         String::from_utf8_lossy(name).to_lowercase().chars().filter(|letter| letter.is_alphanumeric()).collect();
     let name = name.strip_suffix("chess").unwrap_or(&name);

@@ -141,4 +141,13 @@ pub(crate) enum TerminationMarker {
 impl TerminationMarker {
     pub(crate) const UNFINISHED: Self = Self::Given(GameResult::Unfinished);
     pub(crate) const DRAW: Self = Self::Given(GameResult::Draw);
+
+    /// `None` if it is missing or `*`.
+    pub(crate) fn result(self) -> Option<GameResult> {
+        if let Self::Given(result) = self {
+            Some(result).filter(|&result| result != GameResult::Unfinished)
+        } else {
+            None
+        }
+    }
 }

@@ -43,6 +43,14 @@ impl Builder {
         Some(())
     }
 
+    /// The game, with its final position if its mainline was followed to the end.
+    pub(super) fn finish(mut self) -> Game {
+        if let (VariantPosition::Chess(end), 0, None) = (&self.cursor.now, self.cursor.depth(), self.game.problem) {
+            self.game.end = Some(crate::rules::ChessPosition::new(end));
+        }
+        self.game
+    }
+
     pub(super) fn open(&mut self) -> Option<()> {
         if !std::mem::replace(&mut self.has_variations, true) {
             self.cursor.before = self.game.plies.len().checked_sub(1).and_then(|plies| self.game.position(plies));

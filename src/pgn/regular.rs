@@ -21,7 +21,7 @@ pub(super) fn read(text: &[u8]) -> Option<Game> {
     // A move or an annotation takes at least a byte, so no game within this much is over the limit.
     let text = &text[..text.len().min(MAX_ITEMS)];
     let mut visitor = Regular { builder: Builder::new(), comment: None };
-    pgn_reader::Reader::new(ShortReader(text)).read_game(&mut visitor).ok()??.then_some(visitor.builder.game)
+    pgn_reader::Reader::new(ShortReader(text)).read_game(&mut visitor).ok()??.then(|| visitor.builder.finish())
 }
 
 /// Gives pgn-reader a little at a time. It would copy 16 KiB for every game otherwise.

@@ -1,122 +1,82 @@
-//! A test of one tag, such as `WhiteElo>=2500`.
+//! A test of one tag or column, such as `WhiteElo>=2500`.
 
-use std::borrow::Cow;
-use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::Comparison;
+use super::experience::Experience;
 use super::operand::{Operand, Unreadable};
-use crate::archive::WarningKind;
 use crate::columns::{Depth, FINAL_POSITION_TAG};
 use crate::game::{Game, unescape};
 use crate::parallel::locked;
-use crate::values::is_unknown;
+use crate::values::{Column, Row, TIME_TAGS, Value, as_typed, is_unknown};
+use crate::warning::WarningKind;
 use crate::{Encoding, Error, Result, Warning};
 
-/// How a [`Condition`] compares.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Comparison {
-    /// `=`
-    Equal,
-    /// `!=`, which holds wherever `=` does not, so also without the tag.
-    Unequal,
-    /// `<`
-    Less,
-    /// `<=`
-    AtMost,
-    /// `>`
-    Greater,
-    /// `>=`
-    AtLeast,
-    /// `~`
-    Contains,
-    /// `!~`, which holds wherever `~` does not.
-    Lacks,
-}
-
-/// Longer signs before their beginnings.
-pub(super) const SIGNS: [(&str, Comparison); 9] = {
-    use Comparison::*;
-    [
-        ("!=", Unequal),
-        ("!~", Lacks),
-        ("<=", AtMost),
-        (">=", AtLeast),
-        ("=", Equal),
-        ("==", Equal),
-        ("<", Less),
-        (">", Greater),
-        ("~", Contains),
-    ]
-};
-
-impl Comparison {
-    /// The one that `text` starts with, and what follows it.
-    pub(super) fn parse(text: &str) -> Option<(Self, &str)> {
-        SIGNS
-            .iter()
-            .filter_map(|&(sign, comparison)| Some((comparison, text.strip_prefix(sign)?)))
-            .min_by_key(|(_, rest)| rest.len())
-    }
-
-    pub(super) fn orders(self) -> bool {
-        matches!(self, Self::Less | Self::AtMost | Self::Greater | Self::AtLeast)
-    }
-
-    fn accepts(self, ordering: Ordering) -> bool {
-        match self {
-            Self::Less => ordering.is_lt(),
-            Self::AtMost => ordering.is_le(),
-            Self::Greater => ordering.is_gt(),
-            Self::AtLeast => ordering.is_ge(),
-            _ => ordering.is_eq(),
-        }
-    }
-}
-
-/// A test of a tag. It parses from `TAG=VALUE`, or the same with `!=`, `<`, `<=`, `>`, `>=`, `~`
-/// (contains) or `!~`. Letter case and the composing of accents do not matter. Numbers, ratings,
-/// dates, time controls and results compare as such. `Player` stands for `White` or `Black`.
+/// A test of a tag, or of a column of `docs/tables.md`. It parses from `NAME=VALUE`, or the same with `!=`, `<`, `<=`,
+/// `>`, `>=`, `~` (contains) or `!~`. Letter case does not matter in values, and for `~` neither do accents. Numbers,
+/// ratings, dates, time controls and results compare as such. `Player` stands for `White` or `Black`.
 ///
 /// ```
 /// use plypack::{Comparison, Condition, Game};
 ///
 /// let game = Game::from_pgn(b"[TimeControl \"600+5\"]\n\n1. e4 1/2")?;
 /// assert!(Condition::new("TimeControl", Comparison::AtLeast, 300).holds(&game));
-/// assert!("Result=1/2-1/2".parse::<Condition>()?.holds(&game));
+/// assert!("time_increment=5".parse::<Condition>()?.holds(&game));
 /// # Ok::<(), plypack::Error>(())
 /// ```
 #[derive(Clone)]
 pub struct Condition {
-    tag: String,
+    name: String,
+    subject: Subject,
     comparison: Comparison,
-    /// As it was given, and as [`fold`] makes it.
     given: String,
-    value: String,
-    pub(super) operand: Operand,
+    /// The value as [`fold`] makes it. In a search for a player, also with the surname first.
+    folded: Vec<String>,
+    /// The error says why the test can never match.
+    operand: Result<Operand, &'static str>,
     encoding: Encoding,
-    misreadings: Arc<Mutex<Misreadings>>,
+    experience: Arc<Experience>,
 }
 
-/// How many values there were of each kind, and the first of them in the alphabet, whatever the threads.
-#[derive(Default)]
-struct Misreadings {
-    unreadable: (u64, Option<String>),
-    other_encoding: (u64, Option<String>),
+/// What is tested.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Subject {
+    /// Any tag of the test's name.
+    Tag,
+    Player,
+    /// `Date`, or `UTCDate` if that says more. Unlike the column, it may be known in part.
+    Date,
+    /// The game's time control, where it is ordered.
+    TimeControl,
+    Column(Column),
 }
 
-fn tally((count, example): &mut (u64, Option<String>), value: &str) {
-    const LONGEST_EXAMPLE: usize = 60;
-    *count += 1;
-    *example = example.take().into_iter().chain([value.chars().take(LONGEST_EXAMPLE).collect()]).min();
+fn fold(text: &str, comparison: Comparison) -> String {
+    match text.is_ascii() {
+        _ if comparison.searches() => as_typed(text),
+        true => text.to_ascii_lowercase(),
+        false => text.to_lowercase().nfc().collect(),
+    }
 }
 
-fn fold(text: &str) -> String {
-    text.to_lowercase().nfc().collect()
+/// Whether a test looks like several, which take a [`Filter`](crate::Filter).
+fn joins_tests(name: &str, value: &str) -> bool {
+    let starts_test = |rest: &str| {
+        let rest = rest.trim_start_matches([' ', '(']);
+        let after = rest
+            .strip_prefix("not ")
+            .unwrap_or(rest)
+            .trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
+        after.len() < rest.len() && Comparison::parse(after.trim_start()).is_some()
+            || ["moves(", "position(", "material(", "pattern("].iter().any(|test| rest.starts_with(test))
+    };
+    [" and ", " or ", "&&", "||", " & ", " | "].iter().any(|joint| value.split(joint).skip(1).any(starts_test))
+        || name.starts_with('(')
+        || name.starts_with("not ")
 }
 
 impl FromStr for Condition {
@@ -124,28 +84,67 @@ impl FromStr for Condition {
 
     fn from_str(text: &str) -> Result<Self> {
         let parse = || {
-            let (tag, rest) = text.split_at(text.find(['!', '<', '>', '=', '~'])?);
+            let (name, rest) = text.split_at(text.find(['!', '<', '>', '=', '~'])?);
             let (comparison, value) = Comparison::parse(rest)?;
-            let (tag, value) = (tag.trim(), value.trim());
+            let (name, value) = (name.trim(), value.trim());
             let malformed =
-                tag.is_empty() || value.starts_with(['<', '>', '=', '~']) || comparison.orders() && value.is_empty();
-            (!malformed).then(|| Self::new(tag, comparison, value))
+                name.is_empty() || value.starts_with(['<', '>', '=', '~']) || comparison.orders() && value.is_empty();
+            (!malformed).then(|| Self::new(name, comparison, value))
         };
-        parse().ok_or_else(|| {
-            Error::Invalid(
-                "a test is a tag, one of = != < <= > >= ~ !~ and a value, like 'WhiteElo>=2500' or 'Player~carlsen'"
-                    .to_owned(),
-            )
-        })
+        let form = "a test is a tag, one of = != < <= > >= ~ !~ and a value, like 'WhiteElo>=2500' or 'Player~carlsen'";
+        let condition = parse().ok_or_else(|| Error::Invalid(form.to_owned()))?;
+        if joins_tests(&condition.name.to_lowercase(), &condition.given.to_lowercase()) {
+            let advice =
+                "this looks like several tests; to join tests, use --filter 'WhiteElo>=2500 and BlackElo>=2500'";
+            return Err(Error::Invalid(advice.to_owned()));
+        }
+        condition.checked()
     }
 }
 
 impl Condition {
-    /// A test against a number, a text, a [`Date`](crate::Date) or a [`GameResult`](crate::GameResult).
+    /// A test against a number, a text, a [`Date`](crate::Date) or a [`GameResult`](crate::GameResult). If its value
+    /// can never match, [`Self::warnings`] says so.
     pub fn new(tag: impl Into<String>, comparison: Comparison, value: impl fmt::Display) -> Self {
-        let (tag, given) = (tag.into(), value.to_string());
-        let (operand, encoding) = (Operand::new(&tag, comparison, &given), Encoding::default());
-        Self { tag, comparison, value: fold(&given), given, operand, encoding, misreadings: Arc::default() }
+        let (name, given) = (tag.into(), value.to_string());
+        let small = name.to_ascii_lowercase();
+        // The name of a common tag means the column only in small letters.
+        let column = Column::named(&small).filter(|column| {
+            name == small || !matches!(column, Column::Known(_) | Column::Date | Column::FinalFen | Column::Game)
+        });
+        let column =
+            column.filter(|&column| column != Column::Result || name == small || !is_unknown(given.as_bytes()));
+        let subject = match (column, small.as_str()) {
+            (Some(column), _) => Subject::Column(column),
+            (_, "player") => Subject::Player,
+            (_, "date") => Subject::Date,
+            (_, "timecontrol") if comparison.orders() => Subject::TimeControl,
+            _ => Subject::Tag,
+        };
+        let surname_first = given
+            .rsplit_once(' ')
+            .filter(|_| subject == Subject::Player && comparison.searches() && !given.contains(','));
+        let spellings = [given.clone()].into_iter().chain(surname_first.map(|(first, last)| format!("{last},{first}")));
+        let folded = spellings.map(|spelling| fold(&spelling, comparison)).collect();
+        let operand = Operand::new(&small, column, comparison, &given);
+        Self {
+            name,
+            subject,
+            comparison,
+            given,
+            folded,
+            operand,
+            encoding: Encoding::default(),
+            experience: Arc::default(),
+        }
+    }
+
+    /// Fails if its value can never match.
+    pub(super) fn checked(self) -> Result<Self> {
+        match self.operand {
+            Err(why) => Err(Error::Invalid(format!("the test {self} can match nothing: {why}"))),
+            Ok(_) => Ok(self),
+        }
     }
 
     /// Sets the encoding of the tags' bytes. The default is UTF-8.
@@ -154,132 +153,132 @@ impl Condition {
         Self { encoding, ..self }
     }
 
-    /// A copy whose misreadings are not counted, for games that it has met already.
+    /// A copy that adds nothing to the warnings, for games that it has met already.
     pub(super) fn silenced(&self) -> Self {
-        Self { misreadings: Arc::default(), ..self.clone() }
+        Self { experience: Arc::default(), ..self.clone() }
     }
 
-    /// The tag that it tests, as it was typed.
+    /// The tag or column that it tests, as it was typed.
     pub fn tag(&self) -> &str {
-        &self.tag
-    }
-
-    /// Why it is probably not what its author meant, if it is not: it looks like several tests, which
-    /// take a [`Filter`](crate::Filter), or it orders numbers by a word.
-    pub fn doubt(&self) -> Option<&'static str> {
-        let starts_test = |rest: &str| {
-            let rest = rest.trim_start_matches([' ', '(']);
-            let after = rest
-                .strip_prefix("not ")
-                .unwrap_or(rest)
-                .trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
-            after.len() < rest.len() && Comparison::parse(after.trim_start()).is_some()
-                || ["moves(", "position(", "material(", "pattern("].iter().any(|test| rest.starts_with(test))
-        };
-        let joins = [" and ", " or ", "&&", "||", " & ", " | "]
-            .iter()
-            .any(|joint| self.value.split(joint).skip(1).any(starts_test));
-        let tag = self.tag.to_ascii_lowercase();
-        if joins || tag.starts_with('(') || tag.starts_with("not ") {
-            Some("looks like several tests")
-        } else {
-            self.orders_numbers_by_a_word().then_some("orders numbers by a word")
-        }
-    }
-
-    pub(super) fn orders_numbers_by_a_word(&self) -> bool {
-        let tag = self.tag.to_ascii_lowercase();
-        let is_numeric = Operand::is_rating(&tag)
-            || ["plies", "plycount", "time_base", "time_increment", "timecontrol", "date", "ratingdiff"]
-                .iter()
-                .any(|ending| tag.ends_with(ending));
-        is_numeric && self.comparison.orders() && matches!(self.operand, Operand::Text)
+        &self.name
     }
 
     /// What a user should be told of the values that this test and its clones have met so far.
     pub fn warnings(&self) -> Vec<Warning> {
-        let Misreadings { unreadable, other_encoding } = &*locked(&self.misreadings);
-        let warning = |kind: fn(String, u64, String) -> WarningKind, (count, example): &(u64, Option<String>)| {
-            example.clone().map(|example| Warning::new(kind(self.to_string(), *count, example)))
-        };
-        [warning(WarningKind::UnreadValues, unreadable), warning(WarningKind::OtherEncoding, other_encoding)]
-            .into_iter()
-            .flatten()
-            .collect()
+        let is_pattern = matches!(self.operand, Ok(Operand::Text))
+            && self.given.len() > 1
+            && (self.given.contains(['*', '%', '|', '^', '$', '\\'])
+                || self.given.contains('?') && !is_unknown(self.given.as_bytes()));
+        let pattern = "there are no wildcards or regular expressions; ~ finds a part of a text";
+        let hopeless =
+            self.operand.as_ref().err().copied().or((is_pattern && self.experience.only_missed()).then_some(pattern));
+        let hopeless = hopeless.map(|why| WarningKind::HopelessTest(self.to_string(), why.to_owned()));
+        self.experience.warnings(&self.to_string()).into_iter().chain(hopeless).map(Warning::new).collect()
     }
 
     /// Whether it looks at the tag called `name`.
     pub(crate) fn concerns(&self, name: &[u8]) -> bool {
-        let is = |tag: &str| name.eq_ignore_ascii_case(tag.as_bytes());
-        is(self.operand.tag().unwrap_or(&self.tag))
-            || self.tag.eq_ignore_ascii_case("player") && (is("White") || is("Black"))
+        let is = |tag: &&str| name.eq_ignore_ascii_case(tag.as_bytes());
+        match &self.subject {
+            Subject::Tag => is(&self.name.as_str()),
+            Subject::Player => ["White", "Black", "Player"].iter().any(is),
+            Subject::Date => Column::Date.tags().iter().any(is),
+            Subject::TimeControl => TIME_TAGS.iter().any(is),
+            Subject::Column(column) => column.tags().iter().any(is),
+        }
     }
 
-    /// How much of a game it takes.
+    /// Whether it names a tag, and so is probably mistyped if no game has that tag.
+    pub(crate) fn names_a_tag(&self) -> bool {
+        !matches!(self.subject, Subject::Column(_))
+    }
+
+    pub(super) fn uses_moves(&self) -> bool {
+        matches!(self.subject, Subject::Column(column) if column.uses_moves())
+    }
+
+    /// How much of a game it may take.
     pub(crate) fn depth(&self) -> Depth {
-        match self.operand {
+        match self.subject {
+            Subject::Column(column) => column.depth(),
+            Subject::TimeControl => Column::TimeBase.depth(),
             _ if self.concerns(FINAL_POSITION_TAG.as_bytes()) => Depth::Mainline,
-            Operand::Result(_) | Operand::Plies(_) => Depth::Shapes,
             _ => Depth::Tags,
         }
     }
 
-    /// Whether it holds for a game.
+    /// Whether it holds for a game. A game by itself has no number and no text for the columns `game` and `pgn`.
     pub fn holds(&self, game: &Game) -> bool {
-        let mut values =
-            game.tags.iter().filter(|tag| self.concerns(game.text(tag.name))).map(|tag| unescape(game.text(tag.value)));
-        let fits = match self.operand {
-            Operand::Result(wanted) => game.outcome() == wanted,
-            Operand::Plies(wanted) => {
-                (game.plies.len() as f64).partial_cmp(&wanted).is_some_and(|ordering| self.comparison.accepts(ordering))
+        self.holds_for(&game.row())
+    }
+
+    /// The answer, if what is decoded of the game is enough for it.
+    pub(super) fn decide(&self, row: &Row, decoded: Depth) -> Option<bool> {
+        let is_of_time =
+            matches!(self.subject, Subject::TimeControl | Subject::Column(Column::TimeBase | Column::TimeIncrement));
+        (self.depth() <= decoded || is_of_time && !row.time_control_needs_clocks()).then(|| self.holds_for(row))
+    }
+
+    pub(super) fn holds_for(&self, row: &Row) -> bool {
+        let fits = self.operand.as_ref().is_ok_and(|operand| self.fits_game(operand, row));
+        let doubts = row.doubts.take();
+        if !doubts.is_empty() {
+            locked(&self.experience.doubts).add(doubts, row.number);
+        }
+        self.experience.note(fits);
+        fits != self.comparison.is_negated()
+    }
+
+    fn fits_game(&self, operand: &Operand, row: &Row) -> bool {
+        let (game, fits) = (row.game, |value: &[u8]| self.fits(operand, value.trim_ascii(), self.encoding));
+        let accepts = |ordering: Option<_>| ordering.is_some_and(|ordering| self.comparison.accepts(ordering));
+        match self.subject {
+            Subject::Tag => game.values(&self.name).any(|value| fits(&unescape(value))),
+            Subject::Player => ["White", "Black", "Player"]
+                .iter()
+                .flat_map(|name| game.values(name))
+                .any(|value| fits(&unescape(value))),
+            Subject::Date => row.date_tag().is_some_and(fits),
+            Subject::TimeControl => accepts(row.time_control().and_then(|control| operand.compare_control(control))),
+            Subject::Column(column) => match (column.value(row), operand) {
+                (None, _) => false,
+                (Some(Value::Integer(found)), Operand::Number(wanted)) => accepts((found as f64).partial_cmp(wanted)),
+                (Some(Value::Seconds(found)), Operand::Number(wanted)) => accepts(found.partial_cmp(wanted)),
+                (Some(Value::Date(found)), Operand::Date(wanted)) => accepts(found.compare(*wanted)),
+                (Some(Value::Integer(found)), _) => fits(found.to_string().as_bytes()),
+                (Some(Value::Seconds(found)), _) => fits(format!("{found:?}").as_bytes()),
+                (Some(Value::Date(found)), _) => fits(found.to_string().replace('.', "-").as_bytes()),
+                (Some(Value::Bytes(found)), _) => fits(&found),
+                (Some(Value::Text(found)), _) => self.fits(operand, found.as_bytes(), Encoding::default()),
+            },
+        }
+    }
+
+    fn fits(&self, operand: &Operand, value: &[u8], encoding: Encoding) -> bool {
+        let folded = || {
+            let (text, misfit) = encoding.decode(value);
+            if misfit {
+                self.experience.other_encoding.add(&text);
             }
-            _ => values.any(|value| self.fits(value.trim_ascii())),
+            fold(&text, self.comparison)
         };
-        fits != matches!(self.comparison, Comparison::Unequal | Comparison::Lacks)
-    }
-
-    fn folded<'a>(&self, value: &'a [u8]) -> Cow<'a, str> {
-        if let Some(text) = str::from_utf8(value).ok().filter(|text| text.is_ascii()) {
-            return if value.iter().any(u8::is_ascii_uppercase) {
-                text.to_ascii_lowercase().into()
-            } else {
-                text.into()
-            };
-        }
-        let (text, misfit) = self.encoding.decode(value);
-        if misfit {
-            tally(&mut locked(&self.misreadings).other_encoding, &text);
-        }
-        fold(&text).into()
-    }
-
-    fn fits(&self, value: &[u8]) -> bool {
-        if matches!(self.comparison, Comparison::Contains | Comparison::Lacks) {
-            return self.folded(value).contains(&self.value);
-        }
-        if self.comparison.orders()
-            && (value.iter().all(|&byte| byte == b'-')
-                || value.starts_with(b"?") && matches!(self.operand, Operand::Text))
-        {
-            return false;
-        }
-        let ordering = match self.operand.compare(value) {
-            _ if !self.comparison.orders()
-                && self.operand.tag().is_none()
-                && value.eq_ignore_ascii_case(self.value.as_bytes()) =>
-            {
-                return true;
-            }
-            _ if matches!(self.operand, Operand::Text) => Some((*self.folded(value)).cmp(&self.value)),
-            Err(Unreadable)
-                if !is_unknown(value)
-                    && (self.comparison.orders()
-                        || !matches!(self.operand, Operand::Number(_) | Operand::Round(_))) =>
-            {
-                tally(&mut locked(&self.misreadings).unreadable, &self.encoding.decode(value).0);
+        let (orders, is_text) = (self.comparison.orders(), matches!(operand, Operand::Text));
+        let ordering = if self.comparison.searches() {
+            let found = folded();
+            return self.folded.iter().any(|wanted| found.contains(wanted));
+        } else if orders && (value.iter().all(|&byte| byte == b'-') || is_text && value.starts_with(b"?")) {
+            None
+        } else if !orders && value.eq_ignore_ascii_case(self.given.as_bytes()) {
+            return true;
+        } else if is_text {
+            (orders || !value.is_ascii() || !self.given.is_ascii()).then(|| folded().cmp(&self.folded[0]))
+        } else {
+            operand.compare(value).unwrap_or_else(|Unreadable| {
+                if !is_unknown(value) && (orders || !matches!(operand, Operand::Number(_) | Operand::Round(_))) {
+                    self.experience.unreadable.add(&encoding.decode(value).0);
+                }
                 None
-            }
-            ordering => ordering.ok().flatten(),
+            })
         };
         ordering.is_some_and(|ordering| self.comparison.accepts(ordering))
     }
@@ -287,8 +286,7 @@ impl Condition {
 
 impl fmt::Display for Condition {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sign = SIGNS.iter().find(|(_, comparison)| *comparison == self.comparison).map_or("", |(sign, _)| sign);
-        write!(out, "{}{sign}{}", self.tag, self.given)
+        write!(out, "{}{}{}", self.name, self.comparison.sign(), self.given)
     }
 }
 

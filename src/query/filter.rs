@@ -9,6 +9,7 @@ use crate::columns::{Depth, Verdict};
 use crate::game::Start;
 use crate::moves::{Hints, Walker};
 use crate::rules::View;
+use crate::values::Row;
 
 /// Tests of tags and of positions, joined by `and`, `or` and `not`. The default holds for every game.
 ///
@@ -109,11 +110,15 @@ impl Filter {
 
     /// Whether it holds for a game.
     pub fn holds(&self, game: &Game) -> bool {
-        let mut judge = Judge::default();
-        if let Some(holds) = judge.start(self, game) {
+        self.holds_for(&game.row())
+    }
+
+    pub(super) fn holds_for(&self, row: &Row) -> bool {
+        let (mut judge, game) = (Judge::default(), row.game);
+        if let Some(holds) = judge.start(self, row) {
             return holds;
         }
-        let (mut walker, mut moves) = (Walker::at(&game.start, Hints::default()), game.moves());
+        let (mut walker, mut moves) = (Walker::at(game.start, Hints::default()), game.moves());
         let readable = !matches!(game.start, Start::Unreadable(_));
         for ply in 0.. {
             match judge.see(self, ply, Some(&walker).filter(|_| readable), moves.len() == 0) {
@@ -135,8 +140,7 @@ impl Filter {
 
     /// Whether its answer depends on a game's moves.
     pub(super) fn uses_moves(&self) -> bool {
-        !self.boards.is_empty()
-            || self.conditions.iter().any(|condition| matches!(condition.operand, super::operand::Operand::Plies(_)))
+        !self.boards.is_empty() || self.conditions.iter().any(Condition::uses_moves)
     }
 
     /// How much of a game its conditions take.
@@ -180,11 +184,11 @@ pub(super) struct Judge {
 }
 
 impl Judge {
-    pub(super) fn start(&mut self, filter: &Filter, game: &Game) -> Option<bool> {
+    pub(super) fn start(&mut self, filter: &Filter, row: &Row) -> Option<bool> {
         self.tags.clear();
         self.tags.resize(filter.conditions.len(), None);
         self.answer = filter.decide(|test| match test {
-            Test::Tag(place) => Some(*self.tags[place].insert(filter.conditions[place].holds(game))),
+            Test::Tag(place) => Some(*self.tags[place].insert(filter.conditions[place].holds_for(row))),
             Test::Board(_) => None,
         });
         self.boards.clear();

@@ -20,6 +20,10 @@ pub struct Found {
 }
 
 impl Found {
+    pub(crate) fn row(&self) -> crate::values::Row<'_> {
+        crate::values::Row::new(self.game.lend(), Some(self.number), self.text.as_deref())
+    }
+
     pub(super) fn blank() -> Self {
         Self { number: GameNumber::FIRST, game: Game::default(), text: None }
     }

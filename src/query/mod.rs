@@ -1,9 +1,11 @@
 //! Choosing games from an archive, and decoding no more of it than that takes.
 
 mod board;
+mod comparison;
 mod condition;
 mod copies;
 mod cut_games;
+mod experience;
 mod filter;
 mod games;
 pub(crate) mod index;
@@ -20,7 +22,8 @@ mod search;
 mod syntax;
 mod tree;
 
-pub use condition::{Comparison, Condition};
+pub use comparison::Comparison;
+pub use condition::Condition;
 pub(crate) use copies::duplicates;
 pub use filter::Filter;
 pub use games::{Found, Games};
@@ -95,10 +98,10 @@ impl std::fmt::Debug for Progress {
 }
 
 impl Query {
-    /// Keeps to these game numbers.
+    /// Keeps to these game numbers. After an earlier call, it keeps to those that both name.
     #[must_use]
     pub fn games(mut self, ranges: GameRanges) -> Self {
-        self.numbers.ranges = Some(ranges);
+        self.numbers.ranges = Some(self.numbers.ranges.iter().fold(ranges, GameRanges::intersection));
         self
     }
 

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::Comparison;
 use crate::bytes::digits;
-use crate::values::{decimal, rating};
+use crate::values::{Column, Periods, decimal, is_unknown, rating};
 use crate::{Date, GameResult, TimeControl};
 
 #[derive(Clone, Debug)]
@@ -17,74 +17,116 @@ pub(super) enum Operand {
     Round(Vec<i64>),
     /// Time controls are ordered by their base, and by their increment only if the test gives one.
     TimeControl(TimeControl, bool),
-    /// In seconds.
-    TimeBase(f64),
-    TimeIncrement(f64),
     Result(GameResult),
-    Plies(f64),
+    /// The first and the last of a range of ECO codes.
+    Openings([u8; 3], [u8; 3]),
 }
 
 pub(super) struct Unreadable;
 
-pub(super) fn round(text: &[u8]) -> Vec<i64> {
+fn round(text: &[u8]) -> Vec<i64> {
     text.split(|&byte| byte == b'.').map_while(|part| digits::read(part).map(|(value, _)| value)).collect()
 }
 
-impl Operand {
-    pub(super) fn new(tag: &str, comparison: Comparison, value: &str) -> Self {
-        let (tag, bytes) = (tag.to_ascii_lowercase(), value.as_bytes());
-        let is_dated = tag.ends_with("date")
-            || value.matches(['.', '-']).count() == 2
-                && digits::read(bytes).is_some_and(|(_, length)| length == 4)
-                && value.len() <= 10;
-        match (tag.as_str(), decimal(bytes)) {
-            _ if matches!(comparison, Comparison::Contains | Comparison::Lacks) => Self::Text,
-            ("result", _)
-                if !comparison.orders()
-                    && let Some(result) = GameResult::of_tag(bytes) =>
-            {
-                Self::Result(result)
-            }
-            ("plies", Some(number)) => Self::Plies(number),
-            ("time_base", Some(number)) => Self::TimeBase(number),
-            ("time_increment", Some(number)) => Self::TimeIncrement(number),
-            _ if tag.ends_with("timecontrol")
-                && comparison.orders()
-                && let Some(control) = TimeControl::parse(bytes) =>
-            {
-                Self::TimeControl(control, value.contains(['+', '|']))
-            }
-            _ if is_dated && let Some((date, false)) = Date::read(bytes) => Self::Date(date),
-            ("round", Some(_)) if !round(bytes).is_empty() => Self::Round(round(bytes)),
-            (_, Some(number)) if Self::is_rating(&tag) => Self::Rating(number),
-            (_, Some(number)) => Self::Number(number),
-            _ => Self::Text,
+/// The ECO code that `text` starts with, in capitals.
+fn eco(text: &[u8]) -> Option<[u8; 3]> {
+    let &[letter, tens, ones] = text.first_chunk()?;
+    let code = [letter.to_ascii_uppercase(), tens, ones];
+    matches!(code, [b'A'..=b'E', b'0'..=b'9', b'0'..=b'9']).then_some(code)
+}
+
+/// `B20-B99`, `B20-99`, or the codes that start with `B` or `B2`, perhaps with a wildcard after that.
+fn openings(text: &str) -> Option<Operand> {
+    let (first, last) = match text.split_once(['-', '–']).map(|(first, last)| (first.trim(), last.trim())) {
+        Some((first, last)) if last.len() == 2 => (first.to_owned(), format!("{}{last}", first.get(..1)?)),
+        Some((first, last)) => (first.to_owned(), last.to_owned()),
+        None => {
+            let start = Some(text.trim_end_matches(['*', '?', 'x', '%'])).filter(|start| start.len() < 3)?;
+            (format!("{start:0<3}"), format!("{start:9<3}"))
         }
+    };
+    let [first, last] = [first, last].map(|code| eco(code.as_bytes()).filter(|_| code.len() == 3));
+    Some(Operand::Openings(first?, last?)).filter(|_| first <= last)
+}
+
+/// A date that is written in full as far as it goes.
+fn date(text: &str) -> Option<Date> {
+    let (date, false) = Date::read(text.as_bytes())? else { return None };
+    let numbers = text.split(|letter: char| !letter.is_ascii_digit()).filter(|part| !part.is_empty()).count();
+    (numbers.min(3) <= 1 + date.month.iter().chain(&date.day).count()).then_some(date)
+}
+
+impl Operand {
+    /// `name` is in small letters. The error says why no game's value can be compared with `value`.
+    pub(super) fn new(
+        name: &str,
+        column: Option<Column>,
+        comparison: Comparison,
+        value: &str,
+    ) -> Result<Self, &'static str> {
+        let (bytes, number) = (value.as_bytes(), decimal(value.as_bytes()));
+        let is_rating = ["elo", "rating", "uscf"].iter().any(|ending| name.ends_with(ending));
+        let is_numeric = is_rating || ["plycount", "ratingdiff"].iter().any(|ending| name.ends_with(ending));
+        // A tag may say that it is unknown, where a column is null.
+        let seeks_unknown = column.is_none() && !comparison.orders() && is_unknown(bytes);
+        let is_dated = value.matches(['.', '-']).count() == 2
+            && digits::read(bytes).is_some_and(|(_, length)| length == 4)
+            && value.len() <= 10;
+        let not_a_number = "its value is no number; a range takes two tests, with >= and <=";
+        Ok(match column {
+            _ if comparison.searches() || seeks_unknown => Self::Text,
+            Some(Column::Game | Column::Rating(_) | Column::Plies | Column::TimeBase | Column::TimeIncrement) => {
+                Self::Number(number.ok_or(not_a_number)?)
+            }
+            Some(Column::Result) if !comparison.orders() => {
+                Self::Result(GameResult::of_tag(bytes).ok_or("a result is like 1-0, 0-1, 1/2-1/2 or *")?)
+            }
+            Some(Column::Known(_)) if bytes.iter().all(|&byte| byte == b'?') => {
+                return Err("the column is null where its tag is unknown; name the tag with a capital letter");
+            }
+            _ if name.ends_with("date") => Self::Date(date(value).ok_or("a date is like 2024, 2024.03 or 2024-03-01")?),
+            _ if name == "eco"
+                && !comparison.orders()
+                && (eco(bytes).is_none() || value.contains(['-', '–', '*', ','])) =>
+            {
+                openings(value).ok_or("an ECO code is like B20, and a range like B20-B99 or B2*")?
+            }
+            _ if name == "round"
+                && number.is_some()
+                && !round(bytes).is_empty()
+                && (column.is_none() || comparison.orders()) =>
+            {
+                Self::Round(round(bytes))
+            }
+            Some(_) => Self::Text,
+            _ if name.ends_with("timecontrol") && comparison.orders() => {
+                let periods = Periods::parse(bytes).ok_or("a time control is like 300 or 180+2")?;
+                Self::TimeControl(periods.all[0], value.contains(['+', '|']))
+            }
+            _ if is_dated && let Some(date) = date(value) => Self::Date(date),
+            _ => match number {
+                Some(number) if is_rating => Self::Rating(number),
+                Some(number) => Self::Number(number),
+                None if is_numeric && (comparison.orders() || is_rating && rating(bytes).is_none()) => {
+                    return Err(not_a_number);
+                }
+                None => Self::Text,
+            },
+        })
     }
 
-    pub(super) fn is_rating(tag: &str) -> bool {
-        ["elo", "rating", "uscf"].iter().any(|ending| tag.ends_with(ending))
-    }
-
-    /// The tag that it is read from, if that is not the one which the test names.
-    pub(super) fn tag(&self) -> Option<&'static str> {
-        matches!(self, Self::TimeBase(_) | Self::TimeIncrement(_)).then_some("TimeControl")
-    }
-
-    /// How `value` compares with it. `None` if the value does not say enough.
+    /// How a tag's value compares with it. `None` if the value does not say enough.
     pub(super) fn compare(&self, value: &[u8]) -> Result<Option<Ordering>, Unreadable> {
-        let control = || TimeControl::parse(value).ok_or(Unreadable);
         Ok(match self {
             Self::Number(wanted) => decimal(value).ok_or(Unreadable)?.partial_cmp(wanted),
             // A rating of 0 stands for none.
-            Self::Rating(wanted) => decimal(value)
-                .or(rating(value).map(f64::from))
-                .ok_or(Unreadable)
-                .map(|found| found.partial_cmp(wanted).filter(|_| found != 0.0))?,
+            Self::Rating(wanted) => {
+                let found = decimal(value).or_else(|| rating(value).map(f64::from)).ok_or(Unreadable)?;
+                found.partial_cmp(wanted).filter(|_| found != 0.0)
+            }
             Self::Date(wanted) => match Date::read(value) {
-                Some((date, is_ambiguous)) => date
-                    .compare(*wanted)
-                    .map_or(if is_ambiguous { Err(Unreadable) } else { Ok(None) }, |ordering| Ok(Some(ordering)))?,
+                Some((date, true)) => Some(date.compare(*wanted).ok_or(Unreadable)?),
+                Some((date, false)) => date.compare(*wanted),
                 None if value.contains(&b'?') => None,
                 None => return Err(Unreadable),
             },
@@ -94,13 +136,18 @@ impl Operand {
                     found.iter().zip(wanted).map(|(found, wanted)| found.cmp(wanted)).find(|ordering| ordering.is_ne());
                 differing.or((found.len() >= wanted.len()).then_some(Ordering::Equal))
             }
-            Self::TimeControl(wanted, by_increment) => {
-                let key = |control: TimeControl| (control.base, by_increment.then_some(control.increment));
-                Some(key(control()?).cmp(&key(*wanted)))
+            Self::TimeControl(..) => self.compare_control(Periods::parse(value).ok_or(Unreadable)?.all[0]),
+            Self::Openings(first, last) => {
+                (first..=last).contains(&&eco(value).ok_or(Unreadable)?).then_some(Ordering::Equal)
             }
-            Self::TimeBase(wanted) => (control()?.base.as_millis() as f64 / 1000.0).partial_cmp(wanted),
-            Self::TimeIncrement(wanted) => (control()?.increment.as_millis() as f64 / 1000.0).partial_cmp(wanted),
-            Self::Text | Self::Result(_) | Self::Plies(_) => None,
+            Self::Result(wanted) => (value == wanted.name().as_bytes()).then_some(Ordering::Equal),
+            Self::Text => None,
         })
+    }
+
+    pub(super) fn compare_control(&self, found: TimeControl) -> Option<Ordering> {
+        let Self::TimeControl(wanted, by_increment) = self else { return None };
+        let key = |control: TimeControl| (control.base, by_increment.then_some(control.increment));
+        Some(key(found).cmp(&key(*wanted)))
     }
 }

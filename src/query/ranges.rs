@@ -72,6 +72,12 @@ impl GameRanges {
         Self::new([self.runs, other.runs.clone()].concat())
     }
 
+    /// The numbers that are in both sets.
+    pub(super) fn intersection(self, other: &Self) -> Self {
+        let runs = self.runs.iter().flat_map(|run| other.within(run.clone())).collect();
+        Self { runs, last_start: self.last_start.max(other.last_start) }
+    }
+
     /// The numbers, in order. An open range goes on to the largest there can be.
     pub fn iter(&self) -> impl Iterator<Item = GameNumber> {
         self.runs.iter().cloned().flatten().map(GameNumber::after)

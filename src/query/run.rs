@@ -220,30 +220,29 @@ impl<T: Task> Feed<'_, T> {
                 games.iter().any(|(_, game)| game.tags().any(|(name, _)| condition.concerns(name)))
             };
             let met: Vec<&Condition> = sought.iter().copied().filter(has_tag).collect();
-            let text = |range: std::ops::Range<usize>| (query.depth == Depth::Text).then(|| chunk.text[range].to_vec());
-            let found = |(range, game): (_, crate::Game)| {
-                let holds = query.filter.holds(&game);
-                let is_cut = game.is_cut_short() && (query.filter.uses_moves() || holds && !query.ignores_moves);
-                (is_cut, holds.then(|| Found { number: GameNumber::FIRST, game, text: text(range) }))
-            };
-            let found: Vec<_> = games.into_iter().map(found).collect();
-            Ok((findings, met, found.is_empty().then_some(chunk.text), found))
+            Ok((findings, met, chunk.text, games))
         };
         let next = || if is_done.get() { Ok(None) } else { source.next_chunk() };
-        each_job(query.threads, is_pipe, next, work, |(findings, met, other_text, found)| {
+        each_job(query.threads, is_pipe, next, work, |(findings, met, text, found)| {
             tally.add(findings);
             unmet.retain(|&condition| !met.iter().any(|&met| std::ptr::eq(met, condition)));
             let numbers = std::mem::replace(games, *games + found.len() as u64)..*games;
             let mut output = None;
-            if let Some(text) = other_text.filter(|_| query.other_text == OtherText::Copied) {
+            if let Some(text) = (found.is_empty() && query.other_text == OtherText::Copied).then(|| text.clone()) {
                 task.add_other_text(output.get_or_insert_default(), text);
             }
-            for ((index, chosen), (is_cut, found)) in numbers.clone().zip(query.numbers.choose(numbers)).zip(found) {
-                if chosen && is_cut {
+            for ((index, chosen), (range, game)) in numbers.clone().zip(query.numbers.choose(numbers)).zip(found) {
+                let (number, text) = (GameNumber::after(index), &text[range]);
+                let holds =
+                    chosen && query.filter.holds_for(&crate::values::Row::new(game.lend(), Some(number), Some(text)));
+                if chosen && game.is_cut_short() && (query.filter.uses_moves() || holds && !query.ignores_moves) {
                     cut.add(index);
                 }
-                if let Some(found) = found.filter(|_| chosen && !tally.is_foreign()) {
-                    task.add(output.get_or_insert_default(), &Found { number: GameNumber::after(index), ..found });
+                if holds && !tally.is_foreign() {
+                    task.add(
+                        output.get_or_insert_default(),
+                        &Found { number, game, text: (query.depth == Depth::Text).then(|| text.to_vec()) },
+                    );
                 }
             }
             is_done.set(query.numbers.end_before(*games));
@@ -296,7 +295,7 @@ pub(super) fn feed<T: Task>(
     task: &T,
     take: &mut dyn FnMut(T::Output) -> Result<()>,
 ) -> Result<Report> {
-    let unmet = query.conditions().iter().filter(|condition| condition.depth() != Depth::Shapes).collect();
+    let unmet = query.conditions().iter().filter(|condition| condition.names_a_tag()).collect();
     let mut feed =
         Feed { query, task, take, take_failed: false, games: 0, unmet, cut: CutGames::default(), warnings: Vec::new() };
     origin.feed(&mut feed)?;

@@ -89,7 +89,8 @@ impl Sifted {
                 for (number, game) in (page.first..).zip(page.games()) {
                     let test = |test| {
                         if let Test::Tag(place) = test {
-                            Some(filter.conditions[place].holds(&game.entry.game))
+                            filter.conditions[place]
+                                .decide(&row_of(game, offset + games.start + number as u64, None), depth)
                         } else {
                             on_board(number, test)
                         }
@@ -104,6 +105,10 @@ impl Sifted {
         }
         Ok(Self { first: offset + games.start, answers, index, cut: cut.into(), block })
     }
+}
+
+fn row_of<'a>(game: &'a crate::columns::PageGame, index: u64, text: Option<&'a [u8]>) -> crate::values::Row<'a> {
+    crate::values::Row::new(game.entry.game.lend(), Some(GameNumber::after(index)), text)
 }
 
 fn concerns(filter: &Filter, name: &[u8]) -> bool {
@@ -173,7 +178,7 @@ impl<'a> Scan<'a> {
     pub(super) fn new(query: &Query, sifted: &'a Sifted, purpose: Purpose) -> Result<Self> {
         let is_open = sifted.answers.contains(&None);
         let depth = if purpose == Purpose::Read { query.depth } else { Depth::Mainline }.max(if is_open {
-            Depth::Mainline
+            query.filter.depth().unwrap_or(Depth::Tags).max(Depth::Mainline)
         } else {
             Depth::Tags
         });
@@ -208,13 +213,17 @@ impl<'a> Scan<'a> {
         };
         let mut judges = Judges { filter, judges: Default::default(), further_plies };
         // A test of the final position takes whole games.
-        let afterwards = filter.depth() == Some(Depth::Mainline) && self.sifted.answers.contains(&None);
+        let afterwards = filter.depth() >= Some(Depth::Mainline) && self.sifted.answers.contains(&None);
         for (((number, game), judge), answer) in
             (page.first..).zip(page.games_mut()).zip(&mut judges.judges).zip(answers)
         {
             judge.answer = answer.filter(|_| self.purpose == Purpose::Read);
             game.chosen = self.needs(number)
-                && (afterwards || judge.answer.or_else(|| judge.start(filter, &game.entry.game)) != Some(false));
+                && (afterwards
+                    || judge
+                        .answer
+                        .or_else(|| judge.start(filter, &row_of(game, self.sifted.first + number as u64, None)))
+                        != Some(false));
             if game.chosen && game.entry.game.is_cut_short() && (!query.ignores_moves || filter.uses_moves()) {
                 locked(&self.sifted.cut).push(number);
             }
@@ -222,11 +231,18 @@ impl<'a> Scan<'a> {
         if self.depth >= Depth::Mainline {
             moves.mainlines(page, (!afterwards).then_some(&mut judges));
         }
-        page.games_mut()
-            .iter_mut()
-            .filter(|_| afterwards)
-            .for_each(|game| game.chosen = game.chosen && filter.holds(&game.entry.game));
         moves.annotations(page);
+        let (mut writer, mut text) = (Writer::default(), Vec::new());
+        for (index, game) in (self.sifted.first + page.first as u64..)
+            .zip(page.games_mut())
+            .filter(|(_, game)| afterwards && game.chosen)
+        {
+            text.clear();
+            if self.depth == Depth::Text {
+                writer.write(&game.entry.game, &game.entry.layout, &mut text);
+            }
+            game.chosen = filter.holds_for(&row_of(game, index, Some(&text)));
+        }
         page.whole().map(|()| true).ok_or_else(|| steps.block.undecodable())
     }
 

@@ -1,6 +1,6 @@
 //! Runs a query on an archive.
 
-use super::{Condition, Found, Games, PositionPattern, Query, Tree};
+use super::{Found, Games, PositionPattern, Query, Tree};
 use crate::archive::ArchiveRef;
 use crate::{Game, GameNumber, Result};
 
@@ -87,21 +87,5 @@ impl ArchiveRef<'_> {
         take: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
         super::fold(self, query, add, take).map(drop)
-    }
-
-    /// Whether any game has a tag that `condition` looks at. If not, it is probably mistyped.
-    ///
-    /// # Errors
-    /// As for [`Self::count`].
-    pub fn has_tag_for(&self, condition: &Condition) -> Result<bool> {
-        if condition.depth() == crate::columns::Depth::Shapes {
-            return Ok(true);
-        }
-        for number in (0..self.blocks()).filter(|&number| !self.games_of(number).is_empty()) {
-            if self.block(number)?.tag_names()?.iter().any(|name| condition.concerns(name)) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 }

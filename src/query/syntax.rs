@@ -126,11 +126,7 @@ impl<'a> Parser<'a> {
         let at_value = *self;
         let condition =
             Condition::new(name, comparison, self.value(|letter| letter.is_whitespace() || "()".contains(letter))?);
-        if condition.orders_numbers_by_a_word() {
-            Err(at_value.mistake(format_args!("{name} cannot be ordered by this value")))
-        } else {
-            Ok(condition.into())
-        }
+        condition.checked().map(Filter::from).map_err(|error| at_value.mistake(error))
     }
 
     fn value(&mut self, ends: impl Fn(char) -> bool) -> Result<&'a str> {

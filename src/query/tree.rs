@@ -125,7 +125,7 @@ impl Task for Growing<'_> {
         tree.games += 1;
         if let Some(played) = game.moves().nth(ply) {
             let (uci, mover) =
-                (played.map_or(UciMove::Null, |played| played.to_uci(game.castling_mode())), game.mover(ply));
+                (played.map_or(UciMove::Null, |played| played.to_uci(game.castling_mode())), game.start.mover(ply));
             tree.add(Visit { uci, mover, result: game.outcome(), rating: game.rating(mover) }, || game.position(ply));
         }
     }

@@ -168,7 +168,11 @@ impl Database {
         let mut unmet: Vec<_> = table.fields.iter().enumerate().filter_map(tag).collect();
         self.fold(
             &table.narrow(query),
-            |rows: &mut Rows, found| rows.add(table, found),
+            |rows: &mut Rows, found| {
+                let row = found.row();
+                rows.add(table, &row);
+                self.note_doubts(&row);
+            },
             |rows| {
                 misfit = misfit.or(rows.misfit);
                 rows.finish(table, |batch| {

@@ -1,7 +1,5 @@
 //! Fills a column with a value for each ply of a game.
 
-use std::time::Duration;
-
 use arrow_array::builder::{ArrayBuilder, BooleanBuilder, FixedSizeListBuilder, StringBuilder, UInt8Builder};
 use arrow_array::types::{Float64Type, Int32Type, UInt8Type};
 use shakmaty::fen::Fen;
@@ -9,16 +7,16 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Bitboard, EnPassantMode, Position};
 
 use super::fields::PlyField;
-use super::rows::{Row, as_builder, put};
-use crate::Game;
-use crate::game::Ply;
+use super::rows::{as_builder, put};
+use crate::game::{GameRef, Ply};
 use crate::moves::{AnyPosition, Hints, Walker};
 use crate::rules::{Legal, View};
 use crate::simd::{Kernel, Portable};
+use crate::values::{Row, seconds};
 
 /// What `look` sees in the position before each move.
-fn before_each<T>(game: &Game, look: impl Fn(&Walker) -> T) -> impl Iterator<Item = T> {
-    let mut walker = Walker::at(&game.start, Hints::default());
+fn before_each<T>(game: GameRef, look: impl Fn(&Walker) -> T) -> impl Iterator<Item = T> {
+    let mut walker = Walker::at(game.start, Hints::default());
     game.moves().map(move |played| {
         let seen = look(&walker);
         walker.play(played, false);
@@ -53,10 +51,6 @@ fn en_passant(walker: &Walker) -> Option<u8> {
     .map(u8::from)
 }
 
-pub(super) fn seconds(time: Duration) -> f64 {
-    time.as_millis() as f64 / 1000.0
-}
-
 fn put_ascii(
     column: &mut dyn ArrayBuilder,
     count: usize,
@@ -71,8 +65,10 @@ fn put_ascii(
 }
 
 pub(super) fn fill(field: PlyField, row: &Row, column: &mut dyn ArrayBuilder) -> Option<()> {
-    let (game, count) = (&row.found.game, row.found.game.plies.len());
-    let (mode, evaluations) = (game.castling_mode(), || row.readings().iter().map(|reading| reading.evaluation));
+    let (game, count) = (row.game, row.game.plies.len());
+    let (mode, evaluations) =
+        (game.start.castling_mode(), || row.readings().0.iter().map(|reading| reading.evaluation));
+    let before = || [None].into_iter().chain(evaluations()).take(count);
     let uci = |ply: usize| game.plies[ply].played.map_or(UciMove::Null, |played| played.to_uci(mode));
     match field {
         PlyField::Number => put::<Int32Type>(column, (1..).take(count).map(Some)),
@@ -85,7 +81,7 @@ pub(super) fn fill(field: PlyField, row: &Row, column: &mut dyn ArrayBuilder) ->
             put_ascii(column, count, |_, text| sans.next().map(|san| san.append_ascii_to(text)))
         }
         PlyField::Fen => {
-            let mut position = game.start().unwrap_or_default();
+            let mut position = game.start.position().unwrap_or_default();
             put_ascii(column, count, |ply, text| {
                 Fen::from_position(&position, EnPassantMode::Legal).append_ascii_to(text);
                 Ply::play_unmarked(&mut position, game.plies[ply].played).map(drop)
@@ -101,12 +97,14 @@ pub(super) fn fill(field: PlyField, row: &Row, column: &mut dyn ArrayBuilder) ->
             Some(())
         }
         PlyField::Turn => as_builder::<BooleanBuilder>(column)
-            .map(|turns| (0..count).for_each(|ply| turns.append_value(game.mover(ply).is_white()))),
+            .map(|turns| (0..count).for_each(|ply| turns.append_value(game.start.mover(ply).is_white()))),
         PlyField::Castling => put::<UInt8Type>(column, before_each(game, castling).map(Some)),
         PlyField::EnPassant => put::<UInt8Type>(column, before_each(game, en_passant)),
-        PlyField::Clock => put::<Float64Type>(column, row.readings().iter().map(|reading| reading.clock.map(seconds))),
-        PlyField::Spent => put::<Float64Type>(column, game.spent_by(row.readings()).map(|spent| spent.map(seconds))),
+        PlyField::Clock => put::<Float64Type>(column, row.times().iter().map(|reading| reading.clock.map(seconds))),
+        PlyField::Spent => put::<Float64Type>(column, row.times_spent().into_iter().map(|spent| spent.map(seconds))),
         PlyField::Centipawns => put::<Int32Type>(column, evaluations().map(|found| found?.centipawns())),
+        PlyField::CentipawnsBefore => put::<Int32Type>(column, before().map(|found| found?.centipawns())),
+        PlyField::MateBefore => put::<Int32Type>(column, before().map(|found| found?.mate())),
         PlyField::Mate => put::<Int32Type>(column, evaluations().map(|found| found?.mate())),
     }
 }

@@ -1,18 +1,17 @@
 //! Fills the columns of a few games.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 use std::iter::once;
 
 use arrow_array::builder::{ArrayBuilder, ListBuilder, MapBuilder, PrimitiveBuilder, StringBuilder, make_builder};
 use arrow_array::types::{Date32Type, Float64Type, Int32Type, UInt64Type};
 use arrow_array::{ArrayRef, ArrowPrimitiveType, RecordBatch, UInt32Array};
-use shakmaty::EnPassantMode;
-use shakmaty::fen::Fen;
 
 use super::fields::{Field, PlyField};
-use super::plies::{self, seconds};
+use super::plies;
 use super::{Per, Table};
-use crate::{Error, Found, GameNumber, Reading, Result};
+use crate::values::{Column, Row, Value};
+use crate::{Error, GameNumber, Result};
 
 /// A table of plies repeats a game's text in each row. A batch of it has about this much of such text at most.
 const MOST_REPEATED_BYTES: usize = 4 << 20;
@@ -28,18 +27,6 @@ pub(super) struct Rows {
     pub(super) misfit: Option<GameNumber>,
 }
 
-/// One game, and what several columns share of it.
-pub(super) struct Row<'a> {
-    pub(super) found: &'a Found,
-    readings: OnceCell<Vec<Reading<'a>>>,
-}
-
-impl<'a> Row<'a> {
-    pub(super) fn readings(&self) -> &[Reading<'a>] {
-        self.readings.get_or_init(|| self.found.game.readings())
-    }
-}
-
 pub(super) fn as_builder<B: ArrayBuilder>(column: &mut dyn ArrayBuilder) -> Option<&mut B> {
     column.as_any_mut().downcast_mut()
 }
@@ -51,19 +38,26 @@ pub(super) fn put<T: ArrowPrimitiveType>(
     as_builder::<PrimitiveBuilder<T>>(column).map(|column| column.extend(values))
 }
 
+/// Since 1970.
+fn days(value: Value) -> Option<i32> {
+    let Value::Date(date) = value else { return None };
+    chrono::NaiveDate::from_ymd_opt(date.year.into(), date.month?.into(), date.day?.into())
+        .map(Date32Type::from_naive_date)
+}
+
 impl Rows {
-    pub(super) fn add(&mut self, table: &Table, found: &Found) {
+    pub(super) fn add(&mut self, table: &Table, row: &Row) {
         if self.columns.is_empty() {
             let rows = crate::columns::PAGE_GAMES * if table.per == Per::Ply { 80 } else { 1 };
             self.columns = table.schema.fields().iter().map(|field| make_builder(field.data_type(), rows)).collect();
         }
-        let row = Row { found, readings: OnceCell::new() };
-        self.games.push((found.game.plies.len(), 0));
-        self.is_faulty |= (0..table.fields.len()).try_for_each(|column| self.fill(table, column, &row)).is_none();
+
+        self.games.push((row.game.plies.len(), 0));
+        self.is_faulty |= (0..table.fields.len()).try_for_each(|column| self.fill(table, column, row)).is_none();
     }
 
     fn fill(&mut self, table: &Table, place: usize, row: &Row) -> Option<()> {
-        let (game, column, misfit) = (&row.found.game, self.columns[place].as_mut(), Cell::new(false));
+        let (game, column, misfit) = (row.game, self.columns[place].as_mut(), Cell::new(false));
         let text_bytes = Cell::from_mut(&mut self.games.last_mut()?.1);
         let put_text = |column: &mut dyn ArrayBuilder, bytes: Option<&[u8]>| {
             let text = bytes.map(|bytes| table.encoding.decode(bytes));
@@ -71,37 +65,25 @@ impl Rows {
             text_bytes.update(|bytes| bytes + text.as_ref().map_or(0, |(text, _)| text.len()));
             as_builder::<StringBuilder>(column).map(|column| column.append_option(text.map(|(text, _)| text)))
         };
-        let fen =
-            |ply| game.position(ply).map(|position| Fen::from_position(&position, EnPassantMode::Legal).to_string());
         match &table.fields[place] {
-            Field::Game => put::<UInt64Type>(column, once(Some(row.found.number.get()))),
-            Field::Known(name) => put_text(
-                column,
-                game.tag(name).as_deref().filter(|value| !value.trim_ascii().iter().all(|&byte| byte == b'?')),
-            ),
+            Field::Column(kind) => match (kind, kind.value(row)) {
+                (Column::Game, _) => put::<UInt64Type>(column, once(row.number.map(GameNumber::get))),
+                (Column::Date, value) => put::<Date32Type>(column, once(value.and_then(days))),
+                (Column::Rating(_) | Column::Plies, value) => put::<Int32Type>(
+                    column,
+                    once(if let Some(Value::Integer(number)) = value { Some(number as i32) } else { None }),
+                ),
+                (Column::TimeBase | Column::TimeIncrement, value) => put::<Float64Type>(
+                    column,
+                    once(if let Some(Value::Seconds(time)) = value { Some(time) } else { None }),
+                ),
+                (_, Some(Value::Bytes(bytes))) => put_text(column, Some(&bytes)),
+                (_, Some(Value::Text(text))) => {
+                    as_builder::<StringBuilder>(column).map(|column| column.append_value(text))
+                }
+                _ => put_text(column, None),
+            },
             Field::Tag(name) => put_text(column, game.tag(name).as_deref()),
-            Field::Date => {
-                let whole = game.date().and_then(|date| {
-                    chrono::NaiveDate::from_ymd_opt(date.year.into(), date.month?.into(), date.day?.into())
-                });
-                put::<Date32Type>(column, once(whole.map(Date32Type::from_naive_date)))
-            }
-            Field::Result => put_text(column, Some(game.result().as_bytes())),
-            Field::Rating(color) => put::<Int32Type>(column, once(game.rating(*color).map(u32::cast_signed))),
-            Field::Plies => put::<Int32Type>(column, once(Some(game.plies.len() as i32))),
-            Field::TimeBase => {
-                put::<Float64Type>(column, once(game.time_control().map(|control| seconds(control.base))))
-            }
-            Field::TimeIncrement => {
-                put::<Float64Type>(column, once(game.time_control().map(|control| seconds(control.increment))))
-            }
-            Field::StartFen => put_text(column, fen(0).as_deref().map(str::as_bytes)),
-            Field::FinalFen => put_text(column, fen(game.plies.len()).as_deref().map(str::as_bytes)),
-            Field::Pgn => put_text(column, row.found.text.as_deref()),
-            Field::Problem => {
-                let problem = game.problem().map(|problem| problem.to_string());
-                as_builder::<StringBuilder>(column).map(|column| column.extend(once(problem.as_ref())))
-            }
             Field::Tags => {
                 let (tags, any_misfit) = game.decoded_tags(table.encoding);
                 misfit.set(any_misfit);
@@ -116,10 +98,8 @@ impl Rows {
             Field::Ply(field) => plies::fill(*field, row, column),
             Field::List(field) => {
                 let has_any = match field {
-                    PlyField::Clock => row.readings().iter().any(|reading| reading.clock.is_some()),
-                    PlyField::Centipawns | PlyField::Mate => {
-                        row.readings().iter().any(|reading| reading.evaluation_text.is_some())
-                    }
+                    PlyField::Clock => row.times().iter().any(|reading| reading.clock.is_some()),
+                    PlyField::Centipawns | PlyField::Mate => row.readings().1,
                     _ => true,
                 };
                 let list = as_builder::<ListBuilder<Box<dyn ArrayBuilder>>>(column)?;
@@ -130,7 +110,7 @@ impl Rows {
                 Some(())
             }
         }?;
-        self.misfit = self.misfit.or(misfit.get().then_some(row.found.number));
+        self.misfit = self.misfit.or(row.number.filter(|_| misfit.get()));
         Some(())
     }
 

@@ -45,3 +45,14 @@ pub(super) fn time_left(text: &[u8]) -> Option<Duration> {
 pub(super) fn bare(comment: &[u8]) -> Option<Duration> {
     parse(comment).filter(|(_, colons, rest)| *colons == 2 && rest.is_empty()).map(|(time, ..)| time)
 }
+
+/// The time of an engine's move, in seconds or milliseconds. It follows the score and perhaps a count of nodes, as in
+/// `+0.25/14 0.5s`. Without a score it is the whole comment.
+pub(super) fn engine_time(comment: &[u8], has_score: bool) -> Option<Duration> {
+    let time = |word: &[u8]| match parse(word)? {
+        (time, 0, b"s" | b"s,") => Some(time),
+        (time, 0, b"ms" | b"ms,") => Some(time / 1000),
+        _ => None,
+    };
+    if has_score { comment.split(u8::is_ascii_whitespace).skip(1).take(3).find_map(time) } else { time(comment) }
+}

@@ -42,7 +42,13 @@ impl Date {
     /// Leaves out a month or a day that cannot be.
     pub fn new(year: u16, month: Option<u8>, day: Option<u8>) -> Self {
         let month = month.filter(|month| (1..=12).contains(month));
-        Self { year, month, day: month.and(day).filter(|day| (1..=31).contains(day)) }
+        let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
+        let days = match month {
+            Some(2) => 28 + u8::from(is_leap),
+            Some(4 | 6 | 9 | 11) => 30,
+            _ => 31,
+        };
+        Self { year, month, day: month.and(day).filter(|day| (1..=days).contains(day)) }
     }
 
     pub(crate) fn parse(text: &[u8]) -> Option<Self> {

@@ -1,9 +1,11 @@
-//! Evaluations, as servers, databases and engine matches write them.
+//! Evaluations, worked out from all of a game's scores.
 
-use shakmaty::Color;
-
-use super::number::thousandths;
-use crate::bytes::digits;
+use super::remark::Remark;
+use super::score::{Score, Side, Unit};
+use super::server::Server;
+use super::{Doubt, Reading};
+use crate::GameResult;
+use crate::game::GameRef;
 
 /// What an engine thought of a position, from White's side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,6 +18,13 @@ pub enum Evaluation {
 }
 
 impl Evaluation {
+    fn negated(self) -> Self {
+        match self {
+            Self::Centipawns(centipawns) => Self::Centipawns(centipawns.saturating_neg()),
+            Self::Mate(moves) => Self::Mate(moves.saturating_neg()),
+        }
+    }
+
     /// `None` for a mate.
     pub fn centipawns(self) -> Option<i32> {
         if let Self::Centipawns(centipawns) = self { Some(centipawns) } else { None }
@@ -30,80 +39,77 @@ impl Evaluation {
 /// ChessBase writes a mate as a number near 2^15, in a way that it does not document.
 const CHESSBASE_MATES: i64 = 29_000;
 
-/// A score as it is written, and its value if that is clear.
-pub(super) type Written<'a> = (&'a str, Option<Evaluation>);
+/// Scores of at least so many centipawns show by their signs whose side they are from.
+const TELLING_CENTIPAWNS: i32 = 200;
 
-struct Score<'a> {
-    text: &'a str,
-    signed: bool,
-    negative: bool,
-    is_mate: bool,
-    thousandths: i64,
-    places: usize,
-    rest: &'a [u8],
-}
-
-impl<'a> Score<'a> {
-    /// Reads `0.17`, `+1.5`, `#-3`, `-M4` and the like.
-    fn parse(text: &'a [u8]) -> Option<Self> {
-        let marks = &text[..text.iter().take(3).take_while(|byte| b"+-#M".contains(byte)).count()];
-        let (thousandths, places, rest) = thousandths(&text[marks.len()..], b".")?;
-        let has = |any: &[u8]| marks.iter().any(|mark| any.contains(mark));
-        let text = str::from_utf8(&text[..text.len() - rest.len()]).ok()?;
-        Some(Self { text, signed: has(b"+-"), negative: has(b"-"), is_mate: has(b"#M"), thousandths, places, rest })
-    }
-
-    /// A mate's number counts moves, or with 2 `per_move` plies.
-    fn written(&self, side: Color, per_move: i64) -> Written<'a> {
-        let size = if self.is_mate {
-            (self.thousandths / 1000 + per_move - 1) / per_move
-        } else {
-            (self.thousandths + 5) / 10
-        };
-        let value = i32::try_from(if self.negative == side.is_white() { -size } else { size }).ok();
-        (self.text, value.map(if self.is_mate { Evaluation::Mate } else { Evaluation::Centipawns }))
+fn value(score: Score, unit: Unit) -> Option<Evaluation> {
+    let (size, sign) = (score.thousandths.abs(), score.thousandths.signum());
+    let signed = |size: i64| i32::try_from(sign * size).ok();
+    match unit {
+        Unit::Pawns => signed((size + 5) / 10).map(Evaluation::Centipawns),
+        Unit::Centipawns => signed(size / 1000).filter(|_| size / 1000 < CHESSBASE_MATES).map(Evaluation::Centipawns),
+        Unit::MateInMoves => signed(size / 1000).map(Evaluation::Mate),
+        Unit::MateInPlies => signed((size / 1000 + 1) / 2).map(Evaluation::Mate),
+        Unit::Whole => None,
     }
 }
 
-/// The argument of `%eval`: pawns or a mate in moves. A whole number with a depth is ChessBase's centipawns.
-pub(super) fn command(text: &[u8]) -> Option<Written<'_>> {
-    let score = Score::parse(text)?;
-    if score.is_mate || score.places > 0 || !score.rest.starts_with(b",") {
-        return Some(score.written(Color::White, 1));
-    }
-    let (text, value) = Score { thousandths: score.thousandths / 100, ..score }.written(Color::White, 1);
-    Some((text, value.filter(|_| score.thousandths / 1000 < CHESSBASE_MATES)))
-}
-
-/// The argument of TCEC's `wv=`: pawns or a mate in plies, from White's side.
-pub(super) fn white_value(text: &[u8]) -> Option<Written<'_>> {
-    Some(Score::parse(text)?.written(Color::White, 2))
-}
-
-/// A comment that starts with the mover's own score: `+0.25/14 0.5s` from cutechess and fastchess, or
-/// `+0.25 14/20 500 12345` from OpenBench. A score and nothing else counts only where `is_match` holds.
-pub(super) fn engine_comment(comment: &[u8], mover: Color, is_match: impl Fn() -> bool) -> Option<Written<'_>> {
-    // Some programs put the move that the engine expected first, in parentheses.
-    let expected = comment.starts_with(b"(").then(|| memchr::memchr(b')', comment)).flatten();
-    let score = Score::parse(comment[expected.map_or(0, |end| end + 1)..].trim_ascii_start())?;
-    let after_number = |text: &'_ [u8]| digits::read(text).map(|(_, length)| length);
-    let is_exact = score.places == 2 || score.is_mate;
-    let counts = match score.rest {
-        [b'/', depth @ ..] => {
-            // Standings such as `1.5/2 so far` go on in words.
-            let goes_on_in_words =
-                depth[after_number(depth)?..].trim_ascii_start().first().is_some_and(u8::is_ascii_alphabetic);
-            if goes_on_in_words {
-                is_exact && (score.signed || score.thousandths == 0)
-            } else {
-                is_exact || score.signed && score.places > 0
-            }
-        }
-        [] => is_exact && is_match(),
-        [blank, depth @ ..] if blank.is_ascii_whitespace() => {
-            is_exact && after_number(depth).is_some_and(|length| depth[length..].starts_with(b"/"))
-        }
-        _ => false,
+/// The unit of a game's whole numbers. It stays [`Unit::Whole`] if the game does not tell.
+fn unit_of_whole_numbers(remarks: &[Remark]) -> Unit {
+    let sizes = |unit| {
+        let scores = remarks.iter().filter_map(|remark| remark.score).filter(move |score| score.unit == unit);
+        scores.map(|score| score.thousandths.abs() / 1000)
     };
-    counts.then(|| score.written(mover, 2))
+    match (sizes(Unit::Whole).count(), sizes(Unit::Whole).max().unwrap_or(0)) {
+        (_, 0) => Unit::Pawns,
+        _ if sizes(Unit::Pawns).next().is_some() => Unit::Pawns,
+        // No engine gives only whole pawns, or hundreds of them.
+        (3.., 10..) | (_, 200..) => Unit::Centipawns,
+        _ if sizes(Unit::Centipawns).next().is_some() => Unit::Centipawns,
+        _ => Unit::Whole,
+    }
+}
+
+/// Of the large evaluations in a row that have about the same size, how many pairs agree in sign, and how many do not.
+fn agreement(readings: &[Reading]) -> (usize, usize) {
+    let large = |reading: &Reading| reading.evaluation?.centipawns().filter(|size| size.abs() >= TELLING_CENTIPAWNS);
+    let pairs = readings.windows(2).filter_map(|pair| large(&pair[0]).zip(large(&pair[1])));
+    let alike = pairs.filter(|(one, next)| one.abs().abs_diff(next.abs()) <= one.unsigned_abs() / 3);
+    alike.fold(
+        (0, 0),
+        |(same, other), (one, next)| if (one < 0) == (next < 0) { (same + 1, other) } else { (same, other + 1) },
+    )
+}
+
+/// Gives each reading its evaluation, and tells whether the game has any score.
+pub(super) fn fill(game: GameRef, remarks: &[Remark], readings: &mut [Reading], doubt: impl Fn(Doubt)) -> bool {
+    if remarks.iter().all(|remark| remark.score.is_none()) {
+        return false;
+    }
+    let is_match = game.value("ScaleFactor").is_some() || remarks.iter().any(|remark| remark.is_book);
+    let (whole, mut any) = (unit_of_whole_numbers(remarks), false);
+    for (ply, (reading, remark)) in readings.iter_mut().zip(remarks).enumerate() {
+        let Some(score) = remark.score.filter(|score| is_match || score.side != Side::MoverInMatch) else { continue };
+        let unit = if score.unit == Unit::Whole { whole } else { score.unit };
+        if unit == Unit::Whole {
+            doubt(Doubt::ScoreUnit);
+        }
+        let is_blacks = score.side != Side::White && game.start.mover(ply).is_black();
+        reading.evaluation = value(score, unit).map(|found| if is_blacks { found.negated() } else { found });
+        any = true;
+    }
+    // A large advantage does not change sides with every move. If it seems to, Black's scores were read from the
+    // wrong side. Lichess always writes White's side, and there players do miss the same tactic move after move.
+    let (agreeing, alternating) = agreement(readings);
+    if alternating >= 3 && alternating > 2 * agreeing && !Server::of(game).is_lichess() {
+        let blacks = readings.iter_mut().skip(usize::from(game.start.mover(0).is_white())).step_by(2);
+        blacks.for_each(|reading| reading.evaluation = reading.evaluation.map(Evaluation::negated));
+        let last = readings.iter().rev().find_map(|reading| reading.evaluation?.centipawns()).unwrap_or(0);
+        let against = if last > 0 { GameResult::BlackWins } else { GameResult::WhiteWins };
+        if agreeing > 0 || game.outcome() == against {
+            doubt(Doubt::ScoreSide);
+            readings.iter_mut().for_each(|reading| reading.evaluation = None);
+        }
+    }
+    any
 }

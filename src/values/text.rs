@@ -21,3 +21,16 @@ pub(crate) fn without_accents(text: &str) -> String {
     }
     plain
 }
+
+/// As [`without_accents`], and with one blank between words and none beside punctuation.
+pub(crate) fn as_typed(text: &str) -> String {
+    let (mut typed, mut after_blank) = (String::with_capacity(text.len()), false);
+    for letter in without_accents(text).chars() {
+        if !letter.is_whitespace() {
+            let parts_words = after_blank && letter.is_alphanumeric() && typed.ends_with(char::is_alphanumeric);
+            typed.extend(parts_words.then_some(' ').into_iter().chain([letter]));
+        }
+        after_blank = letter.is_whitespace();
+    }
+    typed
+}

@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
+use arrayvec::ArrayVec;
+
 use super::number::thousandths;
+use crate::bytes::digits;
 
 /// The first period of a time control.
 ///
@@ -23,58 +26,151 @@ pub struct TimeControl {
     pub moves: Option<u32>,
 }
 
-/// In seconds, longer words before their beginnings.
-const UNITS: [(&str, u32); 18] = [
-    ("days", 86_400),
-    ("day", 86_400),
-    ("hours", 3600),
-    ("hour", 3600),
-    ("h", 3600),
-    ("minutes", 60),
-    ("minute", 60),
-    ("mins", 60),
-    ("min", 60),
-    ("m", 60),
-    ("seconds", 1),
-    ("second", 1),
-    ("secs", 1),
-    ("sec", 1),
-    ("s", 1),
-    ("''", 1),
-    ("\"", 1),
-    ("'", 60),
-];
-
-/// A time whose unit, if it names none, is `seconds` long; and what follows it.
-fn time(text: &[u8], seconds: u32) -> Option<(Duration, &[u8])> {
-    let (amount, _, rest) = thousandths(text, b".")?;
-    let named = UNITS.iter().find_map(|&(word, seconds)| Some((seconds, rest.strip_prefix(word.as_bytes())?)));
-    let (unit, rest) = named.unwrap_or((seconds, rest));
-    Some((Duration::from_millis(amount as u64).checked_mul(unit)?, rest))
+/// One side's time control.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Periods {
+    /// There is at least one. The last repeats if it has a number of moves.
+    pub(crate) all: ArrayVec<TimeControl, 6>,
+    /// What a move may take before the clock starts to run.
+    pub(super) delay: Duration,
+    pub(super) is_hourglass: bool,
+    /// Whether the base times name no unit, and were taken for seconds as the PGN standard says.
+    pub(super) lacks_unit: bool,
 }
 
-impl TimeControl {
-    /// Plain numbers are seconds, but for the minutes of `G/90` and `5|3`.
-    pub(crate) fn parse(text: &[u8]) -> Option<Self> {
-        let text: Vec<u8> =
-            text.iter().filter(|byte| !byte.is_ascii_whitespace()).map(u8::to_ascii_lowercase).collect();
-        let (mut moves, mut unit, mut text) = (None, if text.contains(&b'|') { 60 } else { 1 }, text.as_slice());
-        if let Some(rest) = text.strip_prefix(b"g/").or(text.strip_prefix(b"g")) {
-            (unit, text) = (60, rest);
-        } else if let Some((count, 0, [b'/', rest @ ..])) = thousandths(text, b".")
-            && rest.first().is_some_and(u8::is_ascii_digit)
-        {
-            (moves, text) = (u32::try_from(count / 1000).ok().filter(|&moves| moves > 0), rest);
+/// In seconds, longer words before their beginnings.
+const UNITS: [(&[&str], u32); 4] = [
+    (&["days", "day"], 86_400),
+    (&["hours", "hour", "hrs", "hr", "h"], 3600),
+    (&["seconds", "second", "secs", "sec", "sek", "s", "''", "\""], 1),
+    (&["minutes", "minute", "mins", "min", "mn", "m", "'"], 60),
+];
+
+/// Reads a time control in small letters and without blanks.
+struct Parser<'a> {
+    rest: &'a [u8],
+    /// The seconds in a base time that names no unit.
+    usual_unit: u32,
+    lacks_unit: bool,
+}
+
+impl Parser<'_> {
+    fn eat(&mut self, words: &[&str]) -> bool {
+        words.iter().find_map(|word| self.rest.strip_prefix(word.as_bytes())).map(|rest| self.rest = rest).is_some()
+    }
+
+    fn number(&mut self) -> Option<Duration> {
+        let (amount, _, rest) = thousandths(self.rest, b".")?;
+        self.rest = rest;
+        Some(Duration::from_millis(amount as u64))
+    }
+
+    fn unit(&mut self) -> Option<u32> {
+        let counts_moves = self.rest.starts_with(b"move") || self.rest.starts_with(b"sd");
+        UNITS.iter().find(|(words, _)| !counts_moves && self.eat(words)).map(|&(_, seconds)| seconds)
+    }
+
+    /// Whether a colon and two digits follow that go on with a time, as in `1:30:00`, and start no new period.
+    fn at_sixtieths(&self) -> bool {
+        matches!(self.rest, [b':', b'0'..=b'5', b'0'..=b'9', rest @ ..]
+            if !matches!(rest, [b'0'..=b'9' | b'/' | b'\'' | b'm', ..]))
+    }
+
+    /// A time such as `90`, `1h30m` or `1:30:00`, and whether it shows its unit. If not, it counts seconds.
+    fn time(&mut self, may_have_colons: bool) -> Option<(Duration, bool)> {
+        let (mut time, mut colons) = (self.number()?, 0);
+        while may_have_colons && colons < 2 && self.at_sixtieths() && self.eat(&[":"]) {
+            (time, colons) = (time.checked_mul(60)?.checked_add(self.number()?)?, colons + 1);
         }
-        // A star marks an hourglass.
-        let (base, rest) = time(text.strip_prefix(b"*").unwrap_or(text), unit)?;
-        let increment = match rest {
-            [b'+' | b'|', rest @ ..] => time(rest, 1)?.0,
-            b"/move" | b"permove" => return Some(Self { base, increment: Duration::ZERO, moves: Some(1) }),
-            // Later periods, or a delay.
-            [] | [b':' | b',' | b';' | b'd', ..] => Duration::ZERO,
-            _ => return None,
-        };
-        Some(Self { base, increment, moves })
+        let Some(mut unit) = self.unit() else { return Some((time, colons == 2)) };
+        time = time.checked_mul(unit)?;
+        while unit > 1 && self.rest.first().is_some_and(u8::is_ascii_digit) {
+            let more = self.number()?;
+            unit = self.unit().unwrap_or(unit / 60);
+            time = time.checked_add(more.checked_mul(unit)?)?;
+        }
+        Some((time, true))
+    }
+
+    /// A count of moves, if one of `words` follows it.
+    fn moves(&mut self, words: &[&str]) -> Option<u32> {
+        let (count, length) = digits::read(self.rest)?;
+        let mut ahead = Parser { rest: &self.rest[length..], ..*self };
+        let found = ahead.eat(words) && (words[0] != "/" || ahead.rest.first().is_some_and(u8::is_ascii_digit));
+        self.rest = if found { ahead.rest } else { self.rest };
+        u32::try_from(count).ok().filter(|&count| found && count > 0)
+    }
+
+    /// A period's moves and its base time.
+    fn period(&mut self) -> Option<TimeControl> {
+        self.eat(&["gamein", "game/", "sd/", "sd", "g/", "g"]);
+        let mut moves = self.moves(&["/", "movesin", "moves/", "in"]);
+        // In `40/120:60` and `5400:30` the colon parts two periods.
+        let may_have_colons =
+            digits::read(self.rest).is_some_and(|(first, _)| first < 60 || self.rest[2..].starts_with(b":00"));
+        let (mut base, has_unit) = self.time(may_have_colons)?;
+        if !has_unit {
+            (base, self.lacks_unit) = (base.checked_mul(self.usual_unit)?, self.usual_unit == 1);
+        }
+        if self.eat(&["/move", "permove"]) {
+            moves = Some(1);
+        } else if !self.eat(&["/end", "/rest", "/game", "/all", "fortherest"]) && self.eat(&["/", "for"]) {
+            moves = Some(self.moves(&["moves", ""])?);
+        }
+        Some(TimeControl { base, increment: Duration::ZERO, moves })
+    }
+
+    fn periods(&mut self) -> Option<Periods> {
+        let mut periods = Periods { is_hourglass: self.eat(&["*"]), ..Periods::default() };
+        periods.all.push(self.period()?);
+        while !self.rest.is_empty() {
+            let is_parted = self.eat(&[":", ",", ";", "then"]);
+            if self.rest.is_empty() {
+                break;
+            } else if self.eat(&["delay", "d/", "d"]) {
+                periods.delay = self.time(false)?.0;
+            } else if self.eat(&["+", "|", "increment", "inc/", "inc"]) {
+                // After a period with a number of moves, `+30min` is the next period.
+                let mut ahead = Parser { ..*self };
+                if periods.all.last()?.moves.is_some() && ahead.number().is_some() && ahead.unit() >= Some(60) {
+                    periods.all.try_push(self.period()?).ok()?;
+                    continue;
+                }
+                let may_have_colons = self.rest.starts_with(b"0:") || self.rest.starts_with(b"00:");
+                let increment = self.time(may_have_colons)?.0;
+                self.eat(&["/move", "permove", "increment", "inc"]);
+                // The standard gives each period its own increment. People write it once for all.
+                let is_for_all = self.eat(&["frommove1", "frommoveone"]) || !self.lacks_unit && self.rest.is_empty();
+                let count = if is_for_all { periods.all.len() } else { 1 };
+                let lacking = periods.all.iter_mut().rev().take(count).filter(|period| period.increment.is_zero());
+                lacking.for_each(|period| period.increment = increment);
+            } else {
+                periods.all.try_push(self.period().filter(|_| is_parted)?).ok()?;
+            }
+        }
+        Some(Periods { lacks_unit: self.lacks_unit, ..periods })
+    }
+}
+
+impl Periods {
+    pub(crate) fn parse(text: &[u8]) -> Option<Self> {
+        let text: ArrayVec<u8, 128> =
+            text.iter().filter(|byte| !byte.is_ascii_whitespace()).map(u8::to_ascii_lowercase).take(128).collect();
+        // The US federation's `G/90` and `40/90, SD/30` count minutes, and so does `5|3`.
+        let in_minutes =
+            text.starts_with(b"g") || text.contains(&b'|') || text.windows(2).any(|pair| matches!(pair, b"sd" | b"g/"));
+        Parser { rest: &text, usual_unit: if in_minutes { 60 } else { 1 }, lacks_unit: false }.periods()
+    }
+
+    /// The period in which a player's move lies, and the next period if that move is the last of its own. Moves count from 1.
+    pub(super) fn at_move(&self, mut number: u32) -> (TimeControl, Option<TimeControl>) {
+        for (place, &period) in self.all.iter().enumerate() {
+            let (next, Some(moves)) = (self.all.get(place + 1).copied(), period.moves) else { return (period, None) };
+            if number <= moves || next.is_none() {
+                return (period, number.is_multiple_of(moves).then_some(next.unwrap_or(period)));
+            }
+            number -= moves;
+        }
+        (self.all[0], None)
     }
 }

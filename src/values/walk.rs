@@ -78,7 +78,13 @@ impl Game {
     /// # Ok::<(), plypack::Error>(())
     /// ```
     pub fn san(&self) -> impl Iterator<Item = SanPlus> {
-        let mut walker = Walker::at(&self.start, Hints::default());
+        self.lend().san()
+    }
+}
+
+impl crate::game::GameRef<'_> {
+    pub(crate) fn san(self) -> impl Iterator<Item = SanPlus> {
+        let mut walker = Walker::at(self.start, Hints::default());
         self.moves().map_while(move |played| walker.play(played, true)).map(Ply::san)
     }
 }

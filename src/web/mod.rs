@@ -14,7 +14,7 @@ use crate::{Encoding, Game, GameNumber, json};
 
 /// A game's JSON, as `plypack cat --format jsonl` has it, with its text as `pgn`. Gives whether all of it fits the encoding.
 fn write_game(number: GameNumber, game: &Game, text: &[u8], encoding: Encoding, out: &mut Vec<u8>) -> bool {
-    json::write_game(number, game, encoding, out);
+    json::write_game(&crate::values::Row::new(game.lend(), Some(number), None), encoding, out);
     out.truncate(out.len() - "}\n".len());
     let (text, misfit) = encoding.decode(text);
     out.extend_from_slice(format!(",\"pgn\":{}}}\n", serde_json::Value::from(text)).as_bytes());

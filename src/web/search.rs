@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::archive::WarningKind;
-use crate::columns::{Depth, PAGE_GAMES};
+use crate::columns::PAGE_GAMES;
 use crate::{Archive, Condition, Encoding, Found, GameNumber, Games, Query, Result, Warning, blank_line_after};
 
 self_cell::self_cell!(
@@ -32,7 +32,7 @@ pub struct Search {
 impl Search {
     pub(super) fn new(archive: Rc<Archive>, query: Query, encoding: Encoding) -> Self {
         let query = query.encoding(encoding).with_text().threads(1);
-        let unmet = query.conditions().iter().filter(|condition| condition.depth() != Depth::Shapes).cloned().collect();
+        let unmet = query.conditions().iter().filter(|condition| condition.names_a_tag()).cloned().collect();
         let games = 0..archive.game_count();
         Self { archive, query, encoding, games, block: 0, cursor: None, unmet, parting: b"", misfit: None }
     }

@@ -59,7 +59,7 @@ fn formats() {
     let games = folder.run("cat a.plp --format jsonl").ends(0, "--encoding").json();
     assert_eq!(games[0]["moves"], json!(["e2e4", "e7e5", "g1f3", "0000"]));
     assert_eq!(games[0]["clocks"], json!([60.5, null, null, null]));
-    assert_eq!(games[0]["evals"], json!(["0.17", "-0.25", null, null]));
+    assert_eq!(games[0]["centipawns"], json!([17, 25, null, null]));
     assert_eq!(games[0]["fen"], "rnbqkbnr/pppp1ppp/8/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3");
     assert_eq!(
         [&games[1]["clocks"], &games[1]["result"], &games[2]["problem"]],

@@ -36,7 +36,7 @@ pub(super) fn write(game: &Game, lines: &mut Lines) {
     let items: Vec<Item> = game.items().collect();
     let (mut nags, mut mainline) = (nags_by_move(&items).into_iter().peekable(), game.san());
     // The plies before the next move, and for each line around this one its plies and whether this one is written.
-    let (mut plies, mut outer, mut is_numbered) = (game.first_ply(), Vec::new(), true);
+    let (mut plies, mut outer, mut is_numbered) = (game.start.first_ply(), Vec::new(), true);
     for (place, item) in items.iter().enumerate() {
         let san = match *item {
             Item::Mainline(_) => mainline.next(),

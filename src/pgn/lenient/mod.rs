@@ -39,7 +39,7 @@ pub(super) fn read(text: &[u8]) -> Option<Reading> {
     reader.read_tags();
     reader.read_movetext();
     reader.ends.push(bounds::next_game(text, reader.at.max(at + 1)).unwrap_or(text.len()) as u32);
-    Some(Reading { game: reader.builder.game, ends: reader.ends, problem_offset: reader.problem_offset })
+    Some(Reading { game: reader.builder.finish(), ends: reader.ends, problem_offset: reader.problem_offset })
 }
 
 impl Lenient<'_> {

@@ -14,7 +14,7 @@ pub(super) struct TagText<'a> {
 }
 
 /// The tag that `text` starts with. Names may hold spaces, and values stray quotes or none.
-/// A tag that is otherwise whole may lack its opening bracket.
+/// A tag that is otherwise whole may lack its opening bracket, or break its line before its value.
 pub(super) fn tag(text: &[u8]) -> Option<TagText<'_>> {
     if let Some(inside) = text.strip_prefix(b"[") {
         return after_bracket(inside).map(|tag| TagText { length: tag.length + 1, ..tag });
@@ -24,10 +24,14 @@ pub(super) fn tag(text: &[u8]) -> Option<TagText<'_>> {
 }
 
 fn after_bracket(inside: &[u8]) -> Option<TagText<'_>> {
-    let head = inside.iter().take(LONGEST_NAME).position(|byte| b"\"[]\n\r".contains(byte))?;
+    let mut head = inside.iter().take(LONGEST_NAME).position(|byte| b"\"[]\n\r".contains(byte))?;
     let name = inside[..head].trim_ascii();
     if !name.first()?.is_ascii_alphabetic() {
         return None;
+    }
+    let gap = inside[head..].iter().take(LONGEST_NAME).take_while(|byte| byte.is_ascii_whitespace()).count();
+    if !name.iter().any(u8::is_ascii_whitespace) && inside.get(head + gap) == Some(&b'"') {
+        head += gap;
     }
     if inside[head] == b']' {
         let (name, value) = name.split_at(name.iter().position(u8::is_ascii_whitespace)?);

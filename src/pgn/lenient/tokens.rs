@@ -72,6 +72,10 @@ pub(crate) fn lex(text: &[u8]) -> (Token, usize) {
 fn number(text: &[u8]) -> Option<(Token, usize)> {
     let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
     let (length, count) = if text[digits..].starts_with(b") ") { (1, 1) } else { dots(&text[digits..]) };
+    // In the numeric notation of correspondence chess, `5254` is the move e2-e4.
+    if count == 0 && (4..=5).contains(&digits) && text[..digits].iter().all(|digit| (b'1'..=b'8').contains(digit)) {
+        return None;
+    }
     let ends = count > 0
         || skip_blanks(text, digits).0 > digits
         || text.get(digits).is_none_or(|next| next.is_ascii_alphabetic() || *next == b'{');

@@ -53,8 +53,8 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
     #[inline(always)]
     pub(crate) fn write_movetext(&mut self, segments: bool) -> Option<()> {
         let first = match self.formatter.style.get() {
-            FirstNumber::FromFen => self.game.first_ply(),
-            FirstNumber::One => self.game.first_ply() % 2,
+            FirstNumber::FromFen => self.game.start.first_ply(),
+            FirstNumber::One => self.game.start.first_ply() % 2,
         };
         let follows_a_move = |annotation: &Annotation| {
             matches!(annotation.kind, AnnotationKind::Comment(_))

@@ -1,0 +1,135 @@
+//! The columns of a game that hold one value each. A test of a column and a table both take the value from here.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use shakmaty::fen::Fen;
+use shakmaty::{Color, EnPassantMode};
+
+use super::{Date, Row};
+use crate::columns::Depth;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Column {
+    Game,
+    /// A tag that is null where it says that it is unknown.
+    Known(&'static str),
+    Date,
+    Result,
+    Rating(Color),
+    Plies,
+    TimeBase,
+    TimeIncrement,
+    StartFen,
+    FinalFen,
+    Problem,
+    Pgn,
+}
+
+pub(crate) enum Value<'a> {
+    Integer(i64),
+    Seconds(f64),
+    /// With its month and its day.
+    Date(Date),
+    /// In the encoding of the games.
+    Bytes(Cow<'a, [u8]>),
+    Text(Cow<'static, str>),
+}
+
+/// The tags that tell a time control, and how the server kept the clocks.
+pub(crate) const TIME_TAGS: &[&str] = &[
+    "TimeControl",
+    "WhiteTimeControl",
+    "BlackTimeControl",
+    "Site",
+    "Event",
+    "Link",
+    "BroadcastURL",
+    "BroadcastName",
+    "WhiteBerserk",
+    "BlackBerserk",
+];
+
+pub(crate) fn seconds(time: Duration) -> f64 {
+    time.as_millis() as f64 / 1000.0
+}
+
+impl Column {
+    pub(crate) const ALL: [(&str, Self); 21] = [
+        ("game", Self::Game),
+        ("event", Self::Known("Event")),
+        ("site", Self::Known("Site")),
+        ("round", Self::Known("Round")),
+        ("white", Self::Known("White")),
+        ("black", Self::Known("Black")),
+        ("eco", Self::Known("ECO")),
+        ("opening", Self::Known("Opening")),
+        ("termination", Self::Known("Termination")),
+        ("variant", Self::Known("Variant")),
+        ("date", Self::Date),
+        ("result", Self::Result),
+        ("white_elo", Self::Rating(Color::White)),
+        ("black_elo", Self::Rating(Color::Black)),
+        ("plies", Self::Plies),
+        ("time_base", Self::TimeBase),
+        ("time_increment", Self::TimeIncrement),
+        ("start_fen", Self::StartFen),
+        ("fen", Self::FinalFen),
+        ("problem", Self::Problem),
+        ("pgn", Self::Pgn),
+    ];
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|(known, _)| *known == name).map(|(_, column)| column)
+    }
+
+    pub(crate) fn value<'a>(self, row: &Row<'a>) -> Option<Value<'a>> {
+        let fen = |ply| {
+            Some(Value::Text(Fen::from_position(&row.game.position(ply)?, EnPassantMode::Legal).to_string().into()))
+        };
+        Some(match self {
+            Self::Game => Value::Integer(row.number?.get() as i64),
+            Self::Known(name) => {
+                Value::Bytes(row.game.tag(name).filter(|value| !value.trim_ascii().iter().all(|&byte| byte == b'?'))?)
+            }
+            Self::Date => Value::Date(row.date().filter(|date| date.day.is_some())?),
+            Self::Result => Value::Text(row.result().name().into()),
+            Self::Rating(side) => Value::Integer(row.rating(side)?.into()),
+            Self::Plies => Value::Integer(row.game.plies.len() as i64),
+            Self::TimeBase => Value::Seconds(seconds(row.time_control()?.base)),
+            Self::TimeIncrement => Value::Seconds(seconds(row.time_control()?.increment)),
+            Self::StartFen => fen(0)?,
+            Self::FinalFen => fen(row.game.plies.len())?,
+            Self::Problem => Value::Text(row.game.problem()?.to_string().into()),
+            Self::Pgn => Value::Bytes(row.text?.into()),
+        })
+    }
+
+    /// How much of a game it may take.
+    pub(crate) fn depth(self) -> Depth {
+        match self {
+            Self::Pgn => Depth::Text,
+            Self::Problem | Self::TimeBase | Self::TimeIncrement => Depth::Annotations,
+            Self::FinalFen => Depth::Mainline,
+            Self::Result | Self::Plies | Self::StartFen => Depth::Shapes,
+            Self::Game | Self::Known(_) | Self::Date | Self::Rating(_) => Depth::Tags,
+        }
+    }
+
+    /// The tags that it is read from, besides those that set the start.
+    pub(crate) fn tags(&self) -> &[&'static str] {
+        match self {
+            Self::Known(name) => std::slice::from_ref(name),
+            Self::Date => &["Date", "UTCDate"],
+            Self::Result => &["Result"],
+            Self::Rating(side) => side.fold_wb(&["WhiteElo"], &["BlackElo"]),
+            Self::TimeBase | Self::TimeIncrement => TIME_TAGS,
+            _ => &[],
+        }
+    }
+
+    /// Whether it is wrong for a game that is cut short.
+    pub(crate) fn uses_moves(self) -> bool {
+        matches!(self, Self::Plies | Self::FinalFen)
+    }
+}

@@ -1,0 +1,121 @@
+//! One game's values, each worked out once. Tests, tables, JSON and the methods of `Game` all ask here.
+
+use std::borrow::Cow;
+use std::cell::{Cell, OnceCell};
+use std::time::Duration;
+
+use shakmaty::Color;
+
+use super::time_control::Periods;
+use super::{Date, Doubt, Doubts, Reading, Remark, TimeControl, evaluation, rating, timing};
+use crate::game::GameRef;
+use crate::{GameNumber, GameResult};
+
+pub(crate) struct Row<'a> {
+    pub(crate) game: GameRef<'a>,
+    pub(crate) number: Option<GameNumber>,
+    /// The game's original text, if that was asked for.
+    pub(crate) text: Option<&'a [u8]>,
+    remarks: OnceCell<Cow<'a, [Remark]>>,
+    /// With whether the game has any score.
+    readings: OnceCell<(Vec<Reading>, bool)>,
+    /// Those that were met in the values so far.
+    pub(crate) doubts: Cell<Doubts>,
+}
+
+impl<'a> Row<'a> {
+    #[inline]
+    pub(crate) fn new(game: GameRef<'a>, number: Option<GameNumber>, text: Option<&'a [u8]>) -> Self {
+        Self { game, number, text, remarks: OnceCell::new(), readings: OnceCell::new(), doubts: Cell::default() }
+    }
+
+    fn doubt(&self, doubt: Doubt) {
+        self.doubts.update(|doubts| doubts.with(doubt));
+    }
+
+    fn remarks(&self) -> &[Remark] {
+        self.remarks.get_or_init(|| {
+            let mut remarks = Vec::new();
+            Remark::of_plies(self.game, &mut remarks, Remark::read);
+            remarks.into()
+        })
+    }
+
+    /// The readings, for their clocks and stated times. Their evaluations are still missing.
+    pub(crate) fn times(&self) -> Vec<Reading> {
+        let mut readings = vec![Reading::default(); self.game.plies.len()];
+        timing::fill(self.game, self.remarks(), &mut readings);
+        readings
+    }
+
+    /// The readings, and whether the game has any score.
+    pub(crate) fn readings(&self) -> (&[Reading], bool) {
+        let (readings, has_scores) = self.readings.get_or_init(|| {
+            let mut readings = self.times();
+            let has_scores = evaluation::fill(self.game, self.remarks(), &mut readings, |doubt| self.doubt(doubt));
+            (readings, has_scores)
+        });
+        (readings, *has_scores)
+    }
+
+    pub(crate) fn times_spent(&self) -> Vec<Option<Duration>> {
+        let readings = self.times();
+        let mut spent: Vec<_> = readings.iter().map(|reading| reading.elapsed).collect();
+        for side in Color::ALL.into_iter().filter(|_| readings.iter().any(|reading| reading.clock.is_some())) {
+            if let Some(periods) = self.periods(side) {
+                timing::spend(self.game, side, &periods, &readings, &mut spent, |doubt| self.doubt(doubt));
+            }
+        }
+        spent
+    }
+
+    fn periods(&self, side: Color) -> Option<Periods> {
+        let proven = |periods: Periods| {
+            if timing::may_be_minutes(self.game, &periods) {
+                timing::in_proven_unit(self.game, periods, self.remarks())
+            } else {
+                Ok(periods)
+            }
+        };
+        timing::tagged(self.game, side).transpose()?.and_then(proven).map_err(|doubt| self.doubt(doubt)).ok()
+    }
+
+    /// Whether [`Self::time_control`] takes the game's comments as well as its tags.
+    pub(crate) fn time_control_needs_clocks(&self) -> bool {
+        let periods = |side| timing::tagged(self.game, side).ok().flatten();
+        Color::ALL.into_iter().filter_map(periods).any(|periods| timing::may_be_minutes(self.game, &periods))
+    }
+
+    pub(crate) fn time_control(&self) -> Option<TimeControl> {
+        let [white, black] = Color::ALL.map(|side| Some(self.periods(side)?.all[0]));
+        if white != black {
+            self.doubt(Doubt::TimeOdds);
+        }
+        white.filter(|_| white == black)
+    }
+
+    pub(crate) fn rating(&self, side: Color) -> Option<u32> {
+        self.game.value(side.fold_wb("WhiteElo", "BlackElo")).and_then(rating).filter(|&rating| rating > 0)
+    }
+
+    /// The value of `Date`, or of `UTCDate` if that says more.
+    pub(crate) fn date_tag(&self) -> Option<&'a [u8]> {
+        let known_parts = |text: &&[u8]| Date::parse(text).map(|date| (date.day.is_some(), date.month.is_some()));
+        [self.game.value("UTCDate"), self.game.value("Date")].into_iter().flatten().max_by_key(known_parts)
+    }
+
+    pub(crate) fn date(&self) -> Option<Date> {
+        let (date, is_ambiguous) = Date::read(self.date_tag()?)?;
+        if is_ambiguous {
+            self.doubt(Doubt::DateOrder);
+        }
+        Some(date)
+    }
+
+    pub(crate) fn result(&self) -> GameResult {
+        if self.game.contradicts_its_result() {
+            self.doubt(Doubt::Result);
+        }
+        self.game.outcome()
+    }
+}

@@ -1,0 +1,174 @@
+//! What a user should be told although the work succeeded.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use crate::game::{GameNumber, Problem};
+use crate::pgn::MAX_CHUNK_BYTES;
+use crate::values::Doubt;
+
+/// Something odd about one input. It displays as a message for a person.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    pub(crate) file: Option<PathBuf>,
+    pub(crate) kind: WarningKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum WarningKind {
+    /// How many games have a problem, and the first few with their lines.
+    Problems(u64, Vec<(GameNumber, u64, Problem)>),
+    /// With what the input seems to be instead.
+    NoGames(Option<&'static str>),
+    /// At this line.
+    Oversize(u64),
+    CutOff,
+    /// The text ends at this line, in the middle of a game.
+    BreaksOff(u64),
+    /// So many games were used with only some of their moves. The first is given.
+    CutShort(u64, GameNumber),
+    /// So many games of a followed file were added once and are gone, or need not be added.
+    RemovedGames(u64),
+    PresentGames(u64),
+    /// A member of a zip, and why it is not read.
+    SkippedMember(String),
+    /// So many blocks of an archive hold text without games, the first of them before this game.
+    OtherText(u64, GameNumber),
+    /// So many games.
+    FailedCheck(u64),
+    /// So many zeros follow the archive.
+    Padding(u64),
+    UnfinishedAppend,
+    IgnoredSidecar(PathBuf),
+    NoSuchTag(String),
+    #[cfg(feature = "arrow")]
+    NoSuchField(String),
+    /// The first game whose text is not in this encoding.
+    Misfit(GameNumber, crate::Encoding),
+    /// How many games have this doubt, and the first of them if its number is known.
+    Doubt(Doubt, u64, Option<GameNumber>),
+    /// A test, and why it matches nothing.
+    HopelessTest(String, String),
+    LackingIndex,
+    /// A test, how many values it could not read, and one of them.
+    UnreadValues(String, u64, String),
+    /// The same for values in another encoding.
+    OtherEncoding(String, u64, String),
+}
+
+impl Warning {
+    pub(crate) fn new(kind: WarningKind) -> Self {
+        Self { file: None, kind }
+    }
+
+    /// Whether it is about text that is not in the encoding that it was read in.
+    pub fn is_about_encoding(&self) -> bool {
+        match self.kind {
+            WarningKind::Misfit(..) => true,
+            WarningKind::OtherEncoding(..) => true,
+            _ => false,
+        }
+    }
+    pub(crate) fn about(file: &Path, kind: WarningKind) -> Self {
+        Self { file: Some(crate::error::without_secrets(file)), kind }
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(file) = &self.file {
+            write!(out, "{}: ", file.display())?;
+        }
+        match &self.kind {
+            WarningKind::Problems(count, first) => {
+                let (games, are) = if *count == 1 { ("game", "is") } else { ("games", "are") };
+                write!(out, "{count} {games} could not be read in full, and {are} partly kept as text")?;
+                first
+                    .iter()
+                    .try_for_each(|(game, line, problem)| write!(out, "\n  game {game}, line {line}: {problem}"))?;
+                count
+                    .checked_sub(first.len() as u64)
+                    .filter(|&more| more > 0)
+                    .map_or(Ok(()), |more| write!(out, "\n  and {more} more"))
+            }
+            WarningKind::NoGames(Some(cause)) => {
+                write!(out, "no games found, because {cause}; it counts as plain bytes")
+            }
+            WarningKind::NoGames(None) => {
+                write!(out, "no games found: there is neither a tag nor a move, so it is kept as plain bytes")
+            }
+            WarningKind::Oversize(line) => write!(
+                out,
+                "line {line}: no game ends within the limit of {} MiB, so this stretch is kept as text",
+                MAX_CHUNK_BYTES >> 20
+            ),
+            WarningKind::FailedCheck(games) => write!(
+                out,
+                "{games} of the games did not restore when checked, and are kept exactly but as plain text, which \
+                 cannot be searched; this is a fault in plypack, so please report it with the input"
+            ),
+            WarningKind::Padding(bytes) => write!(
+                out,
+                "{bytes} zero bytes follow the archive, and are taken as padding; if they overwrote games, those are gone"
+            ),
+            WarningKind::UnreadValues(test, count, example) => write!(
+                out,
+                "the test {test} could not read {count} of the values, such as {example:?}, and they do not match"
+            ),
+            WarningKind::OtherEncoding(test, count, example) => write!(
+                out,
+                "the test {test} met text in another encoding in {count} of the values, such as {example:?}"
+            ),
+            WarningKind::Doubt(doubt, count, first) => {
+                write!(out, "{doubt} ({count} {}", if *count == 1 { "game" } else { "games" })?;
+                first.map_or(Ok(()), |first| write!(out, ", first game {first}"))?;
+                write!(out, ")")
+            }
+            WarningKind::HopelessTest(test, why) => write!(out, "the test {test} matches nothing: {why}"),
+            WarningKind::NoSuchTag(tag) => write!(out, "no game has a tag called {tag}"),
+            #[cfg(feature = "arrow")]
+            WarningKind::NoSuchField(name) => {
+                write!(out, "{name} is no column, and none of the chosen games has a tag called so")
+            }
+            WarningKind::Misfit(game, encoding) => write!(out, "game {game} has text that is not {encoding}"),
+            WarningKind::LackingIndex => write!(
+                out,
+                "its index is stale, damaged or another archive's, and is passed over where it does not fit; index the archive again"
+            ),
+            WarningKind::UnfinishedAppend => {
+                write!(out, "an append was interrupted or is under way; its games are left out")
+            }
+            WarningKind::IgnoredSidecar(sidecar) => {
+                write!(
+                    out,
+                    "{} is ignored, since it is not provably the sidecar of an append to this file",
+                    sidecar.display()
+                )
+            }
+            WarningKind::BreaksOff(line) => {
+                write!(out, "line {line}: the text ends in the middle of a game, so it may have been cut off")
+            }
+            WarningKind::CutShort(count, first) => write!(
+                out,
+                "{count} {} cut short where the rest could not be read, first game {first}; the field problem says why",
+                if *count == 1 { "game" } else { "games" }
+            ),
+            WarningKind::RemovedGames(count) => write!(
+                out,
+                "the archive no longer has {count} of the games that were added, and they are not added again; \
+                 `plypack append --unique` would add them"
+            ),
+            WarningKind::PresentGames(count) => write!(out, "the archive has {count} of its games already"),
+            WarningKind::SkippedMember(why) => write!(out, "this member of the zip is not read, since {why}"),
+            WarningKind::OtherText(count, before) => write!(
+                out,
+                "text that is stored but is no game is left out: {count} {}, the first before game {before}; \
+                 decompress gives all of it",
+                if *count == 1 { "stretch" } else { "stretches" }
+            ),
+            WarningKind::CutOff => {
+                write!(out, "the compressed input is cut off or damaged; what came before that is kept")
+            }
+        }
+    }
+}
