@@ -48,10 +48,10 @@ impl Tree {
                     json!({"uci": uci.to_string(), "san": san.to_string(), "games": games, "white": white, "draws": draws, "black": black, "average_elo": rating(branch)})
                 };
                 let moves: Vec<_> = tree.moves.iter().map(object).collect();
-                return Ok(writeln!(out, "{}", json!({"fen": position.fen(), "games": tree.games, "moves": moves}))?);
+                return Ok(writeln!(out, "{}", json!({"fen": position.shown(tree.mover()), "games": tree.games, "moves": moves}))?);
             }
             let has_bars = io::stdout().is_terminal();
-            writeln!(out, "{}: {}\n", position.fen(), games(tree.games))?;
+            writeln!(out, "{}: {}\n", position.shown(tree.mover()), games(tree.games))?;
             writeln!(out, "move{:>16}   share   score  rating{}", "games", if has_bars { "  █ 1-0  ▒ draw  ░ 0-1" } else { "" })?;
             for branch in &tree.moves {
                 let (share, score) = (100.0 * branch.games as f64 / tree.games as f64, branch.score().map_or("-".to_owned(), |score| format!("{:.1}%", 100.0 * score)));

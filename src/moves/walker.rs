@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use shakmaty::variant::VariantPosition;
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{Bitboard, Chess, Move, Position, Square};
 
 use super::{Context, Hints};
 use crate::game::{Ply, Start};
@@ -45,6 +45,22 @@ impl Walker {
         match &self.position {
             AnyPosition::Chess(position) => position.view,
             AnyPosition::Variant(position) => View::new(position.board(), position.turn()),
+        }
+    }
+
+    /// The rooks that may castle.
+    pub(crate) fn castling_rights(&self) -> Bitboard {
+        match &self.position {
+            AnyPosition::Chess(position) => position.view.mirror_all(position.castling),
+            AnyPosition::Variant(position) => position.castles().castling_rights(),
+        }
+    }
+
+    /// Where a capture en passant is legal.
+    pub(crate) fn en_passant(&self) -> Option<Square> {
+        match &self.position {
+            AnyPosition::Chess(position) => position.view.mirror_all(Legal::new(position).en_passant_square()).first(),
+            AnyPosition::Variant(position) => position.legal_ep_square(),
         }
     }
 

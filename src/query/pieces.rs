@@ -2,23 +2,33 @@
 
 use std::str::FromStr;
 
-use shakmaty::{Board, ByColor, Rank, Role};
+use shakmaty::{Bitboard, Board, ByColor, Color, Rank, Role, Square};
 
 use crate::columns::Verdict;
 use crate::moves::{AnyPosition, Walker};
 use crate::rules::View;
 use crate::{Error, Result};
 
-/// At least these pieces on these squares. It parses from the first field of a FEN.
+/// At least these pieces on these squares. It parses from a FEN. A side to move that it gives must match, and castling rights
+/// and a square for a capture en passant that it gives must be there.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PiecePattern {
     pub(super) board: Board,
     views: ByColor<View>,
+    turn: Option<Color>,
+    castling: Bitboard,
+    en_passant: Option<Square>,
 }
 
 impl From<Board> for PiecePattern {
     fn from(board: Board) -> Self {
-        Self { views: ByColor::new_with(|mover| View::new(&board, mover)), board }
+        Self {
+            views: ByColor::new_with(|mover| View::new(&board, mover)),
+            board,
+            turn: None,
+            castling: Bitboard::EMPTY,
+            en_passant: None,
+        }
     }
 }
 
@@ -26,14 +36,29 @@ impl FromStr for PiecePattern {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let board = text.split_whitespace().next().and_then(|board| board.parse::<Board>().ok());
-        board
-            .map(Self::from)
-            .ok_or_else(|| Error::Invalid("a pattern is a board as in a FEN, like 8/8/8/3P4/8/8/8/8".to_owned()))
+        let invalid = |_| Error::Invalid("a pattern is a board as in a FEN, like 8/8/8/3P4/8/8/8/8".to_owned());
+        let (setup, fields) = super::position::read_fen(text).map_err(invalid)?;
+        if setup.pockets.is_some() || setup.remaining_checks.is_some() {
+            return Err(Error::Invalid("a pattern has no pockets and no count of checks; a position may".to_owned()));
+        }
+        let turn = (fields > 1).then_some(setup.turn);
+        Ok(Self { turn, castling: setup.castling_rights, en_passant: setup.ep_square, ..setup.board.into() })
     }
 }
 
 impl PiecePattern {
+    pub(super) fn is_board_only(&self) -> bool {
+        self.turn.is_none()
+    }
+
+    fn has_rights(&self, walker: &Walker) -> bool {
+        self.turn.is_none_or(|turn| {
+            turn == walker.view().mover
+                && self.castling.is_subset(walker.castling_rights())
+                && self.en_passant.is_none_or(|square| walker.en_passant() == Some(square))
+        })
+    }
+
     pub(super) fn judge(&self, walker: &Walker) -> Verdict {
         let now = walker.view();
         let wanted = self.views.get(now.mover);
@@ -41,7 +66,7 @@ impl PiecePattern {
         (0..6).for_each(|role| missing |= wanted.roles[role] & !now.roles[role]);
         let at_home = wanted.all(Role::Pawn) & (wanted.ours & Rank::Second | wanted.theirs & Rank::Seventh);
         match walker.position {
-            _ if missing.is_empty() => Verdict::Match,
+            _ if missing.is_empty() && self.has_rights(walker) => Verdict::Match,
             AnyPosition::Chess(_) if missing.intersects(at_home) => Verdict::NoMatch,
             _ => Verdict::Open,
         }

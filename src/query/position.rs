@@ -3,9 +3,12 @@
 use std::num::NonZeroU32;
 use std::str::FromStr;
 
-use shakmaty::fen::Fen;
+use shakmaty::fen::{Fen, ParseFenError};
 use shakmaty::variant::{Variant, VariantPosition};
-use shakmaty::{Bitboard, Board, ByColor, CastlingMode, Color, EnPassantMode, Position, Rank, Role, Setup, Square};
+use shakmaty::{
+    Bitboard, Board, ByColor, ByRole, CastlingMode, Color, EnPassantMode, Position, Rank, RemainingChecks, Role, Setup,
+    Square,
+};
 
 use super::index::Sought;
 use crate::columns::Verdict;
@@ -15,7 +18,7 @@ use crate::rules::{self, Legal, View, pawn_captures};
 use crate::{Error, Result};
 
 /// A position to look for. It parses from a FEN, and the fields that are there must match: pieces,
-/// side to move, castling rights, and a possible capture en passant. Move counters never matter.
+/// side to move, castling rights, a possible capture en passant, pockets, promoted pieces and remaining checks. Move counters never matter.
 #[derive(Clone, Debug)]
 pub struct PositionPattern {
     pub(super) board: Board,
@@ -24,16 +27,45 @@ pub struct PositionPattern {
     pub(super) turn: Option<Color>,
     pub(super) castling: Option<Bitboard>,
     pub(super) en_passant: Option<Option<Square>>,
+    variant: VariantFields,
     pub(super) sought: Sought,
     /// Only for showing it.
     halfmoves: u32,
     fullmoves: NonZeroU32,
 }
 
+/// The fields of a FEN that only variants have.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct VariantFields {
+    pockets: Option<ByColor<ByRole<u8>>>,
+    promoted: Bitboard,
+    remaining_checks: Option<ByColor<RemainingChecks>>,
+}
+
+impl VariantFields {
+    fn of(setup: &Setup) -> Self {
+        Self { pockets: setup.pockets, promoted: setup.promoted, remaining_checks: setup.remaining_checks }
+    }
+
+    /// Rules without pockets count as having empty ones, and rules without a count of checks as having had no check.
+    fn fit(&self, setup: &Setup) -> bool {
+        self.pockets.is_none_or(|wanted| wanted == setup.pockets.unwrap_or_default())
+            && self.remaining_checks.is_none_or(|wanted| wanted == setup.remaining_checks.unwrap_or_default())
+            && self.promoted.is_subset(setup.promoted)
+    }
+}
+
+/// A FEN's setup, and how many of its usual fields are given. In an address, `_` or `%20` stands for a blank.
+pub(super) fn read_fen(text: &str) -> Result<(Setup, usize), ParseFenError> {
+    let text = text.replace("%20", " ").replace('_', " ").replace("[-]", "[]");
+    let fields: Vec<&str> = text.split_whitespace().collect();
+    Ok((fields.join(" ").parse::<Fen>()?.into_setup(), fields.len()))
+}
+
 impl PartialEq for PositionPattern {
     fn eq(&self, other: &Self) -> bool {
-        (&self.board, self.turn, self.castling, self.en_passant)
-            == (&other.board, other.turn, other.castling, other.en_passant)
+        (&self.board, self.turn, self.castling, self.en_passant, &self.variant)
+            == (&other.board, other.turn, other.castling, other.en_passant, &other.variant)
     }
 }
 
@@ -48,13 +80,14 @@ impl FromStr for PositionPattern {
                 "{error}; a FEN looks like 'rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -'"
             ))
         };
-        let (mut setup, fields) =
-            (text.trim().parse::<Fen>().map_err(invalid)?.into_setup(), text.split_whitespace().count());
+        let (mut setup, fields) = read_fen(text).map_err(invalid)?;
+        let variant = VariantFields::of(&setup);
         // Many programs name a square after every double step, and claim rights that are gone.
         if let Some(position) = rules::from_setup(Variant::Chess, CastlingMode::Standard, setup.clone()) {
             setup = position.to_setup(EnPassantMode::Legal);
         }
         Ok(Self {
+            variant,
             turn: (fields > 1).then_some(setup.turn),
             castling: (fields > 2).then_some(setup.castling_rights),
             en_passant: (fields > 3).then_some(setup.ep_square),
@@ -75,6 +108,7 @@ impl<P: Position> From<&P> for PositionPattern {
             views: ByColor::new_with(|mover| View::new(&board, mover)),
             sought: Sought::of(&board),
             board,
+            variant: VariantFields::of(&position.to_setup(EnPassantMode::Legal)),
             turn: Some(position.turn()),
             castling: Some(position.castles().castling_rights()),
             en_passant: Some(position.legal_ep_square()),
@@ -94,9 +128,18 @@ impl PositionPattern {
             ep_square: self.en_passant.flatten(),
             fullmoves: self.fullmoves,
             halfmoves: self.halfmoves,
-            ..Setup::empty()
+            pockets: self.variant.pockets,
+            promoted: self.variant.promoted,
+            remaining_checks: self.variant.remaining_checks,
         };
         Fen::try_from_setup(setup).unwrap_or_else(|lossy| lossy.ignore()).to_string()
+    }
+
+    /// As a FEN that claims no side to move but `mover`, unless one was given. Without either, it is the board alone.
+    pub(crate) fn shown(&self, mover: Option<Color>) -> String {
+        let turn = self.turn.or(mover);
+        let fen = Self { turn, ..self.clone() }.fen();
+        if turn.is_some() { fen } else { fen.split(' ').next().unwrap_or_default().to_owned() }
     }
 
     /// The first ply at which a game's mainline has this position.
@@ -138,11 +181,16 @@ impl PositionPattern {
 
     fn is(&self, position: &VariantPosition) -> bool {
         position.board() == &self.board
-            && self.fits(position.turn(), position.castles().castling_rights(), position.legal_ep_square())
+            && self.has_rights(position.turn(), position.castles().castling_rights(), position.legal_ep_square())
+            && self.variant.fit(&position.to_setup(EnPassantMode::Legal))
     }
 
-    /// Whether all but the board is right.
+    /// Whether all but the board is right, in ordinary chess.
     pub(super) fn fits(&self, turn: Color, castling: Bitboard, en_passant: Option<Square>) -> bool {
+        self.has_rights(turn, castling, en_passant) && self.variant.fit(&Setup::empty())
+    }
+
+    fn has_rights(&self, turn: Color, castling: Bitboard, en_passant: Option<Square>) -> bool {
         self.turn.is_none_or(|wanted| wanted == turn)
             && self.castling.is_none_or(|wanted| wanted == castling)
             && self.en_passant.is_none_or(|wanted| wanted == en_passant)

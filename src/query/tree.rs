@@ -1,7 +1,7 @@
 //! What is played from a position, how often and with what score.
 
 use shakmaty::Color;
-use shakmaty::san::SanPlus;
+use shakmaty::san::{San, SanPlus};
 use shakmaty::uci::UciMove;
 use shakmaty::variant::VariantPosition;
 
@@ -67,13 +67,28 @@ pub(super) struct Visit {
     pub(super) rating: Option<u32>,
 }
 
+/// Chess960 writes castling as the king taking its rook. From the usual squares, that is the same move as ordinary castling.
+fn usual_spelling(branch: &Branch) -> UciMove {
+    match (branch.san.san, branch.uci) {
+        (San::Castle(side), UciMove::Normal { from, .. }) => {
+            UciMove::Normal { from, to: side.king_to(branch.mover), promotion: None }
+        }
+        (_, uci) => uci,
+    }
+}
+
 impl Tree {
+    /// The side that all its moves are of, if there is one.
+    pub(crate) fn mover(&self) -> Option<Color> {
+        Some(self.moves.first()?.mover).filter(|&mover| self.moves.iter().all(|branch| branch.mover == mover))
+    }
+
     /// `position` is asked for only for a move that is new.
     fn add(&mut self, Visit { uci, mover, result, rating }: Visit, position: impl FnOnce() -> Option<VariantPosition>) {
-        if !self.moves.iter().any(|branch| branch.uci == uci) {
+        if !self.moves.iter().any(|branch| (branch.uci, branch.mover) == (uci, mover)) {
             let san = position()
                 .and_then(|position| Some(SanPlus::from_move(position.clone(), uci.to_move(&position).ok()?)));
-            let san = san.unwrap_or(SanPlus { san: shakmaty::san::San::Null, suffix: None });
+            let san = san.unwrap_or(SanPlus { san: San::Null, suffix: None });
             self.moves.push(Branch {
                 uci,
                 san,
@@ -86,7 +101,9 @@ impl Tree {
                 rating_sum: 0,
             });
         }
-        let Some(branch) = self.moves.iter_mut().find(|branch| branch.uci == uci) else { return };
+        let Some(branch) = self.moves.iter_mut().find(|branch| (branch.uci, branch.mover) == (uci, mover)) else {
+            return;
+        };
         branch.games += 1;
         branch.white += u64::from(result == GameResult::WhiteWins);
         branch.draws += u64::from(result == GameResult::Draw);
@@ -98,10 +115,15 @@ impl Tree {
     fn merge(&mut self, other: Self) {
         self.games += other.games;
         for more in other.moves {
-            let Some(branch) = self.moves.iter_mut().find(|branch| branch.uci == more.uci) else {
+            let Some(branch) =
+                self.moves.iter_mut().find(|branch| (branch.san, branch.mover) == (more.san, more.mover))
+            else {
                 self.moves.push(more);
                 continue;
             };
+            if branch.uci != more.uci {
+                branch.uci = usual_spelling(branch);
+            }
             (branch.games, branch.white, branch.draws, branch.black) = (
                 branch.games + more.games,
                 branch.white + more.white,

@@ -78,6 +78,11 @@ impl Recorder {
             game.problem = Some((cause, 0));
             Error::Invalid(game.problem().map(|problem| problem.to_string()).unwrap_or_default())
         })?;
+        // Other programs want all six fields.
+        if recorder.tag("FEN").is_some_and(|fen| fen.split_whitespace().count() < 6) {
+            let fen = shakmaty::fen::Fen::from_position(&recorder.position, shakmaty::EnPassantMode::Legal).to_string();
+            recorder.tags.set("FEN".to_owned(), fen)?;
+        }
         Ok(recorder)
     }
 

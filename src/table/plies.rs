@@ -4,13 +4,13 @@ use arrow_array::builder::{ArrayBuilder, BooleanBuilder, FixedSizeListBuilder, S
 use arrow_array::types::{Float64Type, Int32Type, UInt8Type};
 use shakmaty::fen::Fen;
 use shakmaty::uci::UciMove;
-use shakmaty::{Bitboard, EnPassantMode, Position};
+use shakmaty::{Bitboard, EnPassantMode};
 
 use super::fields::PlyField;
 use super::rows::{as_builder, put};
 use crate::game::{GameRef, Ply};
-use crate::moves::{AnyPosition, Hints, Walker};
-use crate::rules::{Legal, View};
+use crate::moves::{Hints, Walker};
+use crate::rules::View;
 use crate::simd::{Kernel, Portable};
 use crate::values::{Row, seconds};
 
@@ -32,23 +32,12 @@ fn board(view: &View) -> [u8; 64] {
 
 fn castling(walker: &Walker) -> u8 {
     let view = walker.view();
-    let rooks = match &walker.position {
-        AnyPosition::Chess(position) => position.castling,
-        AnyPosition::Variant(position) => view.mirror_all(position.castles().castling_rights()),
-    };
+    let rooks = view.mirror_all(walker.castling_rights());
     let rights = |side: Bitboard| {
         let below = (view.all(shakmaty::Role::King) & side).0.wrapping_sub(1);
         u8::from((rooks & side).0 & !below != 0) + 2 * u8::from((rooks & side).0 & below != 0)
     };
     view.mover.fold_wb(rights(view.ours) + 4 * rights(view.theirs), rights(view.theirs) + 4 * rights(view.ours))
-}
-
-fn en_passant(walker: &Walker) -> Option<u8> {
-    match &walker.position {
-        AnyPosition::Chess(position) => position.view.mirror_all(Legal::new(position).en_passant_square()).first(),
-        AnyPosition::Variant(position) => position.legal_ep_square(),
-    }
-    .map(u8::from)
 }
 
 fn put_ascii(
@@ -99,7 +88,7 @@ pub(super) fn fill(field: PlyField, row: &Row, column: &mut dyn ArrayBuilder) ->
         PlyField::Turn => as_builder::<BooleanBuilder>(column)
             .map(|turns| (0..count).for_each(|ply| turns.append_value(game.start.mover(ply).is_white()))),
         PlyField::Castling => put::<UInt8Type>(column, before_each(game, castling).map(Some)),
-        PlyField::EnPassant => put::<UInt8Type>(column, before_each(game, en_passant)),
+        PlyField::EnPassant => put::<UInt8Type>(column, before_each(game, |walker| walker.en_passant().map(u8::from))),
         PlyField::Clock => put::<Float64Type>(column, row.times().iter().map(|reading| reading.clock.map(seconds))),
         PlyField::Spent => put::<Float64Type>(column, row.times_spent().into_iter().map(|spent| spent.map(seconds))),
         PlyField::Centipawns => put::<Int32Type>(column, evaluations().map(|found| found?.centipawns())),

@@ -172,7 +172,9 @@ impl IndexPart {
             BoardTest::Material(material) => {
                 record.ends_within(&material.most) && Replay::new(record.moves).find_material(material)
             }
-            BoardTest::Pieces(pieces) => Replay::new(record.moves).find_pieces(&pieces.board),
+            BoardTest::Pieces(pieces) => {
+                pieces.is_board_only().then(|| Replay::new(record.moves).find_pieces(&pieces.board))?
+            }
         })
     }
 }
