@@ -113,7 +113,7 @@ pub use journal::{Journal, JournalOptions};
 pub use level::Level;
 pub use measure::{CodecFigures, Measurement, measure};
 pub use moves::{Codec, Encoded};
-pub use pgn::blank_line_after;
+pub use pgn::{blank_line_after, closing_comments};
 pub use query::{
     Branch, Comparison, Condition, Filter, Found, GameRanges, Games, MaterialPattern, MovesPattern, PiecePattern,
     PositionPattern, Query, Shard, Tree,

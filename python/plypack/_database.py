@@ -19,6 +19,8 @@ from ._progress import Progress, reporter
 from ._table import Table
 
 Source = str | os.PathLike[str] | IO[bytes]
+# What a file was like when it was opened, so that a pickled database has the same games after an append.
+State = tuple[int, int] | None
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Choice:
     threads: int
     encoding: str
     tests: tuple[tuple[str, str], ...] = ()
-    games: str | None = None
+    games: tuple[str, ...] = ()
     sample: tuple[float, int] | None = None
     shard: tuple[int, int] | None = None
     unique: bool = False
@@ -36,7 +38,7 @@ class Choice:
 class Database:
     """The games of some sources, or those that `select` chose. It pickles, and may be used after a fork."""
 
-    def __init__(self, sources: list[Source], choice: Choice, progress: Progress) -> None:
+    def __init__(self, sources: list[tuple[Source, State]], choice: Choice, progress: Progress) -> None:
         self._sources, self._choice, self._progress = sources, choice, progress
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -82,7 +84,7 @@ class Database:
     def __getitem__(self, index: int) -> Game:
         """A game by its place from 0. This decodes part of a block, so iterate where you can."""
         number = self._numbers[operator.index(index)]
-        [[game]] = self._search(Choice(1, self._choice.encoding, games=str(number))).games(None)
+        [[game]] = self._search(Choice(1, self._choice.encoding, games=(str(number),))).games(None)
         return game
 
     def select(
@@ -101,14 +103,16 @@ class Database:
     ) -> Database:
         """The games for which all of this holds too. Each argument means what the command's flag of that name does.
 
-        `games`, `sample` and `shard` go by the games' numbers in the sources, so each can be given only once.
+        `games`, `sample` and `shard` go by the games' numbers in the sources. The last two can be given only once.
         """
         given = {"filter": filter, "moves": moves, "position": position, "material": material, "pattern": pattern}
         tests = tuple((kind, text) for kind, text in given.items() if text is not None)
         choice = replace(self._settled, tests=self._choice.tests + tests, unique=unique)
+        if games is not None:
+            choice = replace(choice, games=(*choice.games, games))
         if sample is not None and not 0 <= sample <= 1:
             raise ValueError("a sample is a share from 0 to 1, like 0.1")
-        numbers: dict[str, Any] = {"games": games, "sample": None if sample is None else (sample, seed), "shard": shard}
+        numbers: dict[str, Any] = {"sample": None if sample is None else (sample, seed), "shard": shard}
         for name, value in numbers.items():
             if value is not None and getattr(choice, name) is not None:
                 raise ValueError(f"these games were chosen by {name} already")
@@ -139,6 +143,9 @@ def open(
     if not all(isinstance(one, str | os.PathLike) or hasattr(one, "seek") for one in given):
         raise TypeError("a source is a path, an address or a seekable binary file")
     sources: list[Source] = [located(one) if isinstance(one, str | os.PathLike) else one for one in given]
-    database = Database(sources, Choice(threads, codecs.lookup(encoding).name), progress)
+    opened = _native.Sources([(one, None) for one in sources])
+    choice = Choice(threads, codecs.lookup(encoding).name)
+    database = Database(list(zip(sources, opened.states(), strict=True)), choice, progress)
+    database._opened = opened
     database._search()
     return database

@@ -1,4 +1,4 @@
-"""Archives as a Ray Data source. Every node must have them under the same paths."""
+"""Archives and PGN as a Ray Data source. Every node must have them under the same paths."""
 
 from __future__ import annotations
 
@@ -12,9 +12,8 @@ import pyarrow
 from ray.data import DataContext, Dataset, Datasource, ReadTask, read_datasource
 from ray.data.block import BlockMetadata
 
-from . import _native
 from ._database import open
-from ._files import Path
+from ._files import Path, located
 from ._table import Table
 
 __all__ = ["PlypackDatasource", "read"]
@@ -34,7 +33,7 @@ def _blocks(table: Table) -> Iterator[pyarrow.Table]:
 
 
 class PlypackDatasource(Datasource):
-    """Gives a read task for each run of blocks. The arguments are those of `read`."""
+    """Gives a read task for each run of blocks, or each file of PGN. The arguments are those of `read`."""
 
     def __init__(
         self,
@@ -48,11 +47,11 @@ class PlypackDatasource(Datasource):
         super().__init__()  # type: ignore[no-untyped-call]
         if select.get("unique"):
             raise ValueError("tasks cannot know each other's games; drop duplicates first, with `plypack cat --unique`")
-        self._paths = [os.path.abspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+        self._paths = [located(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
         self._database = open(self._paths, threads=1, encoding=encoding).select(**select)
         self._per, self._fields = per, fields
         self._schema = pyarrow.schema(Table(self._database, per, fields))
-        self._ends = list(accumulate(games for path in self._paths for games in _native.games_by_block(path) if games))
+        self._ends = list(accumulate(games for games in self._database._opened.games_by_part() if games))
 
     def estimate_inmemory_data_size(self) -> None:
         return None

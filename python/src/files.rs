@@ -2,9 +2,10 @@
 
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use plypack::{Archive, Attributes, Cancel, Error, Options, OutputFile, Result, Source, Summary};
+use plypack::{Attributes, Cancel, Error, Options, OutputFile, Result, Source, Summary};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
@@ -19,6 +20,9 @@ struct FileObject {
 
 impl FileObject {
     fn with<T>(&self, call: impl FnOnce(&Bound<PyAny>) -> PyResult<T>) -> io::Result<T> {
+        // Several databases may share one file object, and a read must follow its own seek.
+        static TURNS: [Mutex<()>; 61] = [const { Mutex::new(()) }; _];
+        let _turn = TURNS[self.file.as_ptr().addr() % TURNS.len()].lock();
         Python::try_attach(|py| call(self.file.bind(py)).map_err(io::Error::other))
             .unwrap_or_else(|| Err(io::ErrorKind::BrokenPipe.into()))
     }
@@ -126,9 +130,4 @@ pub fn decompress(
         summary.warnings.extend(warnings);
         Ok(summary)
     })
-}
-
-#[pyfunction]
-pub fn games_by_block(path: PathBuf) -> PyResult<Vec<u64>> {
-    Ok(Archive::open(path).map_err(raise)?.games_by_block().collect())
 }

@@ -121,9 +121,7 @@ impl Game {
 
     /// The game as a `chess.pgn.Game`, which needs python-chess.
     fn to_chess<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        // The export format, since python-chess does not know every spelling that plypack does.
-        let text = py.import("io")?.call_method1("StringIO", (self.encoding.decode(&self.game.to_pgn()).0,))?;
-        py.import("chess.pgn")?.call_method1("read_game", (text,))
+        crate::chess::convert(py, &self.game, self.text.as_deref().unwrap_or_default(), self.encoding)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Parts)> {

@@ -1,5 +1,6 @@
 //! The extension module of the Python package. `plypack/_native.pyi` gives its types.
 
+mod chess;
 mod columns;
 mod errors;
 mod files;
@@ -15,7 +16,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         errors::DamagedError,
-        files::{compress, decompress, games_by_block},
+        files::{compress, decompress},
         game::{Game, from_token, pack, parse, to_token, unpack},
         search::{Search, Sources},
     };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use plypack::{
     Condition, Database, Encoding, Error, Filter, Found, GameNumber, MaterialPattern, MovesPattern, PiecePattern,
-    PositionPattern, Query, Result, Shard, Table,
+    PositionPattern, Query, Result, Shard, Source, Table,
 };
 use pyo3::prelude::*;
 
@@ -15,25 +15,37 @@ use crate::job::Job;
 use crate::stream::Batches;
 
 #[pyclass(frozen)]
-pub struct Sources(Arc<Database>);
+pub struct Sources(Arc<Database>, Vec<Source>);
+
+type State = Option<(u64, u32)>;
 
 #[pymethods]
 impl Sources {
     /// Looks at each source, so that a wrong one is an error at once.
     #[new]
-    fn new(py: Python, sources: Vec<Given>) -> PyResult<Self> {
-        let add = |database: Database, given: Given| {
-            let source = given.source()?;
-            if !source.is_pipe() {
-                match Database::default().source(source.clone()).count(&Query::default().games("1".parse()?).threads(1))
-                {
-                    Ok(_) | Err(Error::NoSuchGame { .. }) => {}
-                    Err(error) => return Err(error),
-                }
+    fn new(py: Python, sources: Vec<(Given, State)>) -> PyResult<Self> {
+        let open = |(given, state): (Given, State)| {
+            let source = state.into_iter().fold(given.source()?, Source::in_state).repeatable()?;
+            match Database::default().source(source.clone()).count(&Query::default().games("1".parse()?).threads(1)) {
+                Ok(_) | Err(Error::NoSuchGame { .. }) => Ok(source),
+                Err(error) => Err(error),
             }
-            Ok(database.source(source))
         };
-        Ok(Self(Arc::new(py.detach(|| sources.into_iter().try_fold(Database::default(), add)).map_err(raise)?)))
+        let sources: Vec<Source> = py.detach(|| sources.into_iter().map(open).collect::<Result<_>>()).map_err(raise)?;
+        Ok(Self(Arc::new(sources.iter().cloned().fold(Database::default(), Database::source)), sources))
+    }
+
+    fn states(&self) -> Vec<State> {
+        self.1.iter().map(Source::state).collect()
+    }
+
+    /// The games of each part that can be read by itself: a block of an archive, or a whole text.
+    fn games_by_part(&self, py: Python) -> PyResult<Vec<u64>> {
+        let parts = |source: &Source| match source.archive() {
+            Ok((archive, _)) => Ok(archive.games_by_block().collect()),
+            Err(_) => Database::default().source(source.clone()).count(&Query::default()).map(|games| vec![games]),
+        };
+        Ok(py.detach(|| self.1.iter().map(parts).collect::<Result<Vec<Vec<u64>>>>()).map_err(raise)?.concat())
     }
 }
 
@@ -42,7 +54,7 @@ impl Sources {
 struct Choice {
     /// Each test's kind, and its text.
     tests: Vec<(String, String)>,
-    games: Option<String>,
+    games: Vec<String>,
     sample: Option<(f64, u64)>,
     shard: Option<(u64, u64)>,
     unique: bool,
@@ -65,7 +77,9 @@ impl Choice {
                 _ => text.parse::<Filter>()?,
             });
         }
-        query = self.games.as_deref().map(str::parse).transpose()?.into_iter().fold(query, Query::games);
+        for games in &self.games {
+            query = query.games(games.parse()?);
+        }
         query = self
             .shard
             .map(|(number, count)| Shard::new(number, count))

@@ -1,6 +1,10 @@
 """Files, errors, processes and signals."""
 
 import io
+import pickle
+import time
+from concurrent.futures import ThreadPoolExecutor
+import io
 import multiprocessing
 import pickle
 import signal
@@ -121,3 +125,42 @@ def test_the_command(folder):
 def test_a_selection_of_a_selection_is_a_subset(folder):
     unique = plypack.open(["a.plp", SAMPLE]).select(unique=True)
     assert [len(unique.select(shard=(part, 2))) for part in (1, 2)] == [200, 0]
+
+
+def test_to_chess_has_the_games_own_moves_and_comments(folder):
+    long = "word " * 30 + "end"
+    text = f'[White "A \\"B\\""]\n[Result "0-0"]\n\n1. e4 {{{long}}} e5 ({{or}} 1... c5 +=) 2. Nf3 Nf6 3. Be2 Be7'
+    (folder / "b.pgn").write_text(text + ' 0-0\n\n[Result "1-0"]\n\n1. d4 {first} 1-0 {Black resigns}\n')
+    forfeit, resigned = (game.to_chess() for game in plypack.open("b.pgn"))
+    assert [move.uci() for move in forfeit.mainline_moves()] == plypack.open("b.pgn")[0].moves
+    assert (forfeit.headers["Result"], forfeit.headers["White"], forfeit.next().comment) == ("0-0", 'A "B"', long)
+    variation = forfeit.next().variations[1]
+    assert (variation.starting_comment, variation.nags) == ("or", {14})
+    assert resigned.end().comment == "first Black resigns"
+
+
+def test_an_open_database_is_one_snapshot(folder):
+    db = plypack.open("a.plp")
+    with open("a.plp", "r+b") as file:
+        file.write(file.read())
+    assert len(db) == len(list(db)) == len(pickle.loads(pickle.dumps(db))) == 200
+    assert len(plypack.open("a.plp")) == 400
+
+
+def test_databases_may_share_a_file_object(folder):
+    class Slow(io.BytesIO):
+        def read(self, size=-1):
+            time.sleep(0.001)
+            return super().read(size)
+
+    file = Slow((folder / "a.plp").read_bytes())
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(lambda _: len(list(plypack.open(file))), range(8))) == {200}
+    assert len(plypack.open(io.BytesIO(b"1. e4 *\n\n1. d4 *\n"))) == 2
+
+
+def test_ray_reads_pgn_and_chosen_numbers(folder, local_ray):
+    import plypack.ray
+
+    dataset = plypack.ray.read(["a.plp", "data/sample.pgn"], fields=["game"], games="199-202")
+    assert sorted(row["game"] for row in dataset.take_all()) == [199, 200, 201, 202]

@@ -97,6 +97,16 @@ impl SnapshotOfFile {
         Self { path, first: Mutex::default() }
     }
 
+    /// The length and the fingerprint that it had when it was first opened.
+    pub(super) fn state(&self) -> Option<(u64, u32)> {
+        locked(&self.first).as_ref().map(|first| (first.length, first.fingerprint))
+    }
+
+    pub(super) fn keep_to(&self, (length, fingerprint): (u64, u32)) {
+        HELD_FILES.fetch_add(1, Ordering::Relaxed);
+        *locked(&self.first) = Some(FirstSight { length, fingerprint, held: None, warnings: Vec::new() });
+    }
+
     /// Whatever has been appended since the first call is left out, as is an append that was unfinished then.
     pub(super) fn open(&self) -> Result<(Snapshot, Vec<Warning>)> {
         let mut first = locked(&self.first);

@@ -89,6 +89,20 @@ impl Source {
         Self { progress: Some(Arc::new(tell)), ..self }
     }
 
+    /// For a file that has been opened: its length then, and a checksum of its ends. [`Self::in_state`] takes this.
+    pub fn state(&self) -> Option<(u64, u32)> {
+        if let Kind::File(file) = &*self.kind { file.state() } else { None }
+    }
+
+    /// Has a file keep to the bytes that another process saw, by its [`Self::state`] there.
+    #[must_use]
+    pub fn in_state(self, state: (u64, u32)) -> Self {
+        if let Kind::File(file) = &*self.kind {
+            file.keep_to(state);
+        }
+        self
+    }
+
     /// Its name in messages. That of an address has no password and no query.
     pub fn name(&self) -> &Path {
         &self.name

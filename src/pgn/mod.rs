@@ -18,6 +18,7 @@ pub(crate) use chunks::{Chunk, Chunker, Holds, MAX_CHUNK_BYTES};
 pub(crate) use export::{ROSTER, escaped};
 pub(crate) use fit::Fitter;
 pub(crate) use glyphs::nag_of_sign;
+pub use lenient::closing_comments;
 pub(crate) use lenient::{Token, Written, lex, starts_with_tags};
 pub use parting::blank_line_after;
 pub(crate) use reader::{Entry, Reader};

@@ -28,6 +28,17 @@ pub enum Element<'a> {
     Unread(&'a [u8]),
 }
 
+impl Element<'_> {
+    /// The numeric annotation glyph that it is, or that a sign stands for.
+    pub fn nag(self) -> Option<u8> {
+        match self {
+            Self::Nag(nag) => Some(nag),
+            Self::Sign(sign) => Some(crate::pgn::nag_of_sign(sign)),
+            _ => None,
+        }
+    }
+}
+
 impl Game {
     /// The moves, comments, NAGs and variations, in the order that they are written.
     ///

@@ -42,6 +42,24 @@ pub(super) fn read(text: &[u8]) -> Option<Reading> {
     Some(Reading { game: reader.builder.finish(), ends: reader.ends, problem_offset: reader.problem_offset })
 }
 
+/// The comments between the result of the first game and the next game. They are no part of a [`Game`].
+pub fn closing_comments(text: &[u8]) -> Vec<&[u8]> {
+    let ends = read(text).map(|reading| reading.ends).unwrap_or_default();
+    let [.., mut at, end] = *ends.as_slice() else { return Vec::new() };
+    let text = &text[..end as usize];
+    std::iter::from_fn(|| {
+        let start = blanks::skip_blanks(text, at as usize).0;
+        let (inside_end, end) = match text.get(start)? {
+            b'{' => bounds::comment_end(text, start).ok().map(|end| (end - 1, end))?,
+            b';' => (blanks::line_end(text, start), blanks::line_end(text, start)),
+            _ => return None,
+        };
+        at = end as u32;
+        Some(&text[start + 1..inside_end])
+    })
+    .collect()
+}
+
 impl Lenient<'_> {
     /// Keeps the first problem, unless a later one is the first to cost mainline moves.
     fn report(&mut self, cause: Cause, offset: usize) {

@@ -1,0 +1,70 @@
+//! A game as python-chess's. It is built node by node, since python-chess reads some PGN otherwise than plypack does.
+
+use plypack::shakmaty::uci::UciMove;
+use plypack::{Element, Encoding, Game};
+use pyo3::prelude::*;
+
+/// A game without moves, with the tags and the start of `game`.
+fn root<'py>(py: Python<'py>, game: &Game, encoding: Encoding) -> PyResult<Bound<'py, PyAny>> {
+    // The export format names the rules and the start as python-chess knows them.
+    let exported = game.export();
+    let exported = encoding.decode(&exported).0;
+    let text = py.import("io")?.call_method1("StringIO", (exported.split("\n\n").next(),))?;
+    let root = py.import("chess.pgn")?.call_method1("read_game", (text,))?;
+    let headers = root.getattr("headers")?;
+    for (name, value) in game.decoded_tags(encoding).0 {
+        if headers.contains(&name)? && !["Variant", "SetUp", "FEN"].contains(&name.as_str()) {
+            headers.set_item(name, value)?;
+        }
+    }
+    if game.tag("OriginalResult").is_none() {
+        headers.call_method1("pop", ("OriginalResult", py.None()))?;
+    }
+    headers.set_item("Result", game.result())?;
+    Ok(root)
+}
+
+fn joined(earlier: &str, comment: &str) -> String {
+    format!("{earlier} {}", comment.trim()).trim().to_owned()
+}
+
+/// `text` is the game's original text, which may have comments after the result.
+pub fn convert<'py>(py: Python<'py>, game: &Game, text: &[u8], encoding: Encoding) -> PyResult<Bound<'py, PyAny>> {
+    let (root, from_uci) = (root(py, game, encoding)?, py.import("chess")?.getattr("Move")?.getattr("from_uci")?);
+    // `opening` holds the comments of a variation that has had no move yet.
+    let (mut node, mut outer, mut opening) = (root.clone(), Vec::new(), None::<String>);
+    for element in game.walk().chain(plypack::closing_comments(text).into_iter().map(Element::Comment)) {
+        match (element, &mut opening) {
+            (Element::Move(played), _) => {
+                let uci = played.map_or(UciMove::Null, |played| played.to_uci(game.castling_mode())).to_string();
+                node = node.call_method1("add_variation", (from_uci.call1((uci,))?,))?;
+                node.setattr("starting_comment", opening.take().unwrap_or_default())?;
+            }
+            (Element::Comment(comment), Some(opening)) => *opening = joined(opening, &encoding.decode(comment).0),
+            (Element::Comment(comment), None) => {
+                node.setattr(
+                    "comment",
+                    joined(&node.getattr("comment")?.extract::<String>()?, &encoding.decode(comment).0),
+                )?;
+            }
+            (Element::StartVariation, _) => {
+                outer.push(node.clone());
+                (node, opening) = (node.getattr("parent")?, Some(String::new()));
+            }
+            (Element::EndVariation, _) => {
+                node = outer.pop().unwrap_or(node);
+                node.setattr(
+                    "comment",
+                    joined(&node.getattr("comment")?.extract::<String>()?, &opening.take().unwrap_or_default()),
+                )?;
+            }
+            (other, None) if let Some(nag) = other.nag() => drop(node.getattr("nags")?.call_method1("add", (nag,))?),
+            _ => {}
+        }
+    }
+    if let Some(problem) = game.problem() {
+        root.getattr("errors")?
+            .call_method1("append", (pyo3::exceptions::PyValueError::new_err(problem.to_string()),))?;
+    }
+    Ok(root)
+}
