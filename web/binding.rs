@@ -94,12 +94,6 @@ impl Search {
     }
 }
 
-#[wasm_bindgen]
-pub fn decompress(archive: &[u8]) -> Result<Vec<u8>> {
-    let mut text = Vec::new();
-    plypack::decompress(archive, &mut text, 1)?;
-    Ok(text)
-}
 
 #[wasm_bindgen(js_name = toToken)]
 pub fn to_token(moves: &str) -> Result<String> {

@@ -11,9 +11,7 @@ export interface Game {
   result: string;
   /** Seconds left after each ply, or null if the game has no clocks. */
   clocks: (number | null)[] | null;
-  /** Each ply's evaluation as it is written, or null if the game has none. */
-  evals: (string | null)[] | null;
-  /** The same as numbers, from White's side. */
+  /** Each ply's evaluation from White's side, or null if the game has none. */
   centipawns: (number | null)[] | null;
   mates: (number | null)[] | null;
   /** What could not be read. */

@@ -129,3 +129,42 @@ test("the manual's example runs", (t) => {
   writeFileSync(`${cwd}/example.js`, /```js\n(.*?)```/s.exec(readFileSync(project("docs/web.md"), "utf8"))[1]);
   assert.match(String(execFileSync(process.execPath, ["example.js"], { cwd })), /'e2e4', 'e7e5' \]\n$/);
 });
+
+test("servers that redirect, throttle, shorten, ignore or encode ranges give the same games", async () => {
+  const archive = Buffer.concat(Array(12).fill(frozen("1-default.plp")));
+  const expected = await (await open(archive)).count("moves(e4)");
+  const calls = {};
+  const counted = (name, handle) => (request, response) => handle(request, response, (calls[name] = (calls[name] ?? 0) + 1));
+  const files = {
+    signed: (request, response) => response.writeHead(302, { Location: `/target?for=${request.headers.range}` }).end(),
+    target: (request, response) =>
+      request.url.endsWith(request.headers.range) ? sendRange(request, response, archive) : response.writeHead(403).end(),
+    busy: counted("busy", (request, response, call) =>
+      call % 2 ? response.writeHead(429, { "Retry-After": "0" }).end() : sendRange(request, response, archive),
+    ),
+    dropped: counted("dropped", (request, response, call) => (call === 2 ? response.destroy() : sendRange(request, response, archive))),
+    whole: counted("whole", (request, response, call) => (call === 2 ? response.end(archive) : sendRange(request, response, archive))),
+    short: (request, response) => {
+      const [first, last] = /(\d+)-(\d+)/.exec(request.headers.range).slice(1).map(Number);
+      sendRange({ headers: { range: `${first}-${Math.min(last, first + 20_000)}` } }, response, archive);
+    },
+    encoded: (request, response) =>
+      request.headers.range
+        ? sendRange(request, response, gzipSync(archive), { "Content-Encoding": "gzip" })
+        : response.writeHead(200, { "Content-Encoding": "gzip" }).end(gzipSync(archive)),
+    private: (request, response) =>
+      request.headers.authorization === `Basic ${btoa("me:p@ss")}` ? sendRange(request, response, archive) : response.writeHead(401).end(),
+  };
+  const server = await serve(files);
+  try {
+    assert.ok(archive.length > 64 << 10);
+    for (const name of ["signed", "busy", "dropped", "whole", "short", "encoded"]) {
+      assert.equal(await (await open(server.url + name)).count("moves(e4)"), expected, name);
+    }
+    const withPassword = (password) => `${server.url.replace("//", `//me:${password}@`)}private?key=secret`;
+    assert.equal(await (await open(withPassword("p%40ss"))).count("moves(e4)"), expected);
+    await assert.rejects(open(withPassword("secret")), ({ message }) => message.includes("401") && !message.includes("secret"));
+  } finally {
+    server.close();
+  }
+});
