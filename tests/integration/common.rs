@@ -90,6 +90,13 @@ impl Folder {
         self.feed(arguments, "")
     }
 
+    /// With each argument as it is.
+    pub fn run_words(&self, words: impl IntoIterator<Item = impl AsRef<std::ffi::OsStr>>) -> Ran {
+        let mut command = self.command("");
+        command.args(words);
+        ran(command, Vec::new())
+    }
+
     #[track_caller]
     pub fn ok(&self, arguments: &str) -> Ran {
         self.run(arguments).ends(0, "")

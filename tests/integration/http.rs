@@ -67,11 +67,36 @@ fn each_command_answers_as_for_the_file() {
     let (folder, archive) = folder();
     for command in ["cat @ --where WhiteElo>=2000 --count", "tree @ --json", "info @ --json", "decompress @ -c"] {
         let expected = folder.ok(&command.replace('@', "a.plp")).out;
-        for kind in ["ranges", "no ranges", "redirect", "drops"] {
+        for kind in ["ranges", "no ranges", "redirect", "drops", "signed", "busy", "one whole", "short", "encoded"] {
             let archive = Arc::clone(&archive);
             let (ran, _) = run(&folder, command, move |request| match kind {
                 "no ranges" => response("200 OK", "", &archive),
                 "redirect" if request.path != "/moved" => response("302 Found", "Location: /moved\r\n", b""),
+                "signed" => {
+                    let range = request.range.clone().unwrap();
+                    let target = format!("/signed?{}-{}", range.start, range.end);
+                    match request.path.starts_with("/signed") {
+                        true if request.path == target => request.answer(&archive, ""),
+                        true => response("403 Forbidden", "", b""),
+                        false => response("302 Found", &format!("Location: {target}\r\n"), b""),
+                    }
+                }
+                "busy" if request.number % 2 == 0 => response("429 Too Many Requests", "Retry-After: 0\r\n", b""),
+                "one whole" if request.number == 2 => response("200 OK", "", &archive),
+                "short" => {
+                    let range = request.range.clone().map(|range| range.start..range.end.min(range.start + 9000));
+                    Request { range, path: String::new(), ..*request }.answer(&archive, "")
+                }
+                "encoded" => {
+                    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+                    let (encoded, header) =
+                        (gzip.write_all(&archive).and(gzip.finish()).unwrap(), "Content-Encoding: gzip\r\n");
+                    if request.range.is_some() {
+                        request.answer(&encoded, header)
+                    } else {
+                        response("200 OK", header, &encoded)
+                    }
+                }
                 "drops" if request.number % 2 == 1 => {
                     request.answer(&archive, "").split_last_chunk::<1>().unwrap().0.to_vec()
                 }

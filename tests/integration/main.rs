@@ -1,5 +1,6 @@
 //! The tests of the command and the public interface. They are one program, since each would link the library anew.
 
+mod answers;
 mod best;
 #[cfg(feature = "cli")]
 mod common;
