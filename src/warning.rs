@@ -63,12 +63,9 @@ impl Warning {
 
     /// Whether it is about text that is not in the encoding that it was read in.
     pub fn is_about_encoding(&self) -> bool {
-        match self.kind {
-            WarningKind::Misfit(..) => true,
-            WarningKind::OtherEncoding(..) => true,
-            _ => false,
-        }
+        matches!(self.kind, WarningKind::Misfit(..) | WarningKind::OtherEncoding(..))
     }
+
     pub(crate) fn about(file: &Path, kind: WarningKind) -> Self {
         Self { file: Some(crate::error::without_secrets(file)), kind }
     }

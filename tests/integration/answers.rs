@@ -49,7 +49,7 @@ fn testing_a_column_chooses_the_rows_that_filtering_the_table_does() {
             .filter_map(|path| std::fs::read_to_string(path).ok());
         files.for_each(|file| text.extend([b"\n\n", file.as_bytes()].concat()));
     }
-    text.extend(b"\n\n[Opening \"Open\"]\n[Date \"2020.??.??\"]\n[Round \"3.1\"]\n\n1. e4 *\n");
+    text.extend(b"\n\n[Opening \"Open\"]\n[Termination \"Normal\"]\n[Variant \"Standard\"]\n[Date \"2020.??.??\"]\n[Round \"3.1\"]\n\n1. e4 *\n");
     let (folder, mut random) = (Folder::with(text), Random(22));
     folder.ok("compress a.pgn --level fast -o fast.plp");
     let rows = folder.run_words(["cat", "a.plp", "--format", "jsonl", "--fields", COLUMNS]).json();

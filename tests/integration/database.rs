@@ -17,7 +17,7 @@ fn mistakes_are_pointed_at() {
     assert_eq!(count(&folder, "a.plp --where Event=Rock_and_Roll"), 1);
     for (arguments, words) in [
         ("--where WhiteElo>=2500_and_BlackElo>=2500", "--filter"),
-        ("--where WhiteElo>high", "--filter"),
+        ("--where WhiteElo>high", "no number"),
         ("--filter ECO=B20_or_(ECO=B21", "closing parenthesis"),
         ("--filter Event=Rock_Roll", "at character 12"),
         ("--filter moves(e5)", "illegal"),
