@@ -23,8 +23,6 @@ pub enum Error {
         path: PathBuf,
         /// What went wrong with it.
         error: Box<Error>,
-        /// The same as a value, where a caller can do something about it.
-        reason: Option<Reason>,
     },
     /// The input does not start as an archive does.
     #[error("not a plypack archive")]
@@ -59,35 +57,30 @@ pub enum Error {
     /// An output is there already, and is not to be replaced.
     #[error("already exists")]
     Exists,
+    /// Another kind of file has the journal's name.
+    #[error("this is not a plypack journal")]
+    NotAJournal,
+    /// Another recorder has the journal open.
+    #[error("this journal is in use")]
+    JournalInUse,
+    /// A line of the journal cannot be replayed.
+    #[error("damaged: the journal's line {0:?} makes no sense")]
+    BadJournalLine(String),
+    /// The unfinished game has another value for a tag.
+    #[error("the unfinished game has another {name}, {value:?}")]
+    #[non_exhaustive]
+    TagConflict {
+        /// The tag.
+        name: String,
+        /// Its value there.
+        value: String,
+    },
     /// A [`Cancel`](crate::Cancel) stopped the work, and took it back.
     #[error("cancelled")]
     Cancelled,
 }
 
-/// Why a file was refused or is damaged, for programs that offer a way out.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Reason {
-    /// The journal's place is taken by another kind of file.
-    NotAJournal,
-    /// Another recorder has the journal open.
-    JournalInUse,
-    /// A line of the journal cannot be replayed.
-    BadJournalLine,
-    /// The unfinished game has another value for the tag of this name.
-    TagConflict(String),
-}
-
 impl Error {
-    /// As [`Self::in_file`], with a reason.
-    pub(crate) fn because(self, reason: Reason, path: &Path) -> Self {
-        Self::File { path: path.to_owned(), error: Box::new(self), reason: Some(reason) }
-    }
-
-    /// The reason for this error, if it has one that a program can act on.
-    pub fn reason(&self) -> Option<&Reason> {
-        if let Self::File { reason, .. } = self { reason.as_ref() } else { None }
-    }
     pub(crate) fn damaged(what: &str) -> Self {
         Self::Damaged(what.to_owned())
     }
@@ -97,7 +90,7 @@ impl Error {
     pub fn in_file(self, path: impl AsRef<Path>) -> Self {
         match self {
             Self::File { .. } => self,
-            _ => Self::File { path: without_secrets(path.as_ref()), error: Box::new(self), reason: None },
+            _ => Self::File { path: without_secrets(path.as_ref()), error: Box::new(self) },
         }
     }
 

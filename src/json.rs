@@ -1,18 +1,12 @@
 //! A game as a line of JSON, or of UCI moves. Lines are written straight out, since a value for each move is slow.
 
-use std::collections::HashSet;
-
-use crate::Encoding;
-use crate::GameNumber;
 use crate::game::GameRef;
 use crate::values::{Row, seconds};
+use crate::{Encoding, GameNumber};
 use serde_json::Value;
 use shakmaty::EnPassantMode;
 use shakmaty::fen::Fen;
 use shakmaty::uci::UciMove;
-
-/// With more tags than this, a set finds the repeated ones.
-const FEW_TAGS: usize = 32;
 
 /// Castling is the king's move in ordinary chess, and the king taking its rook in Chess960.
 pub(crate) fn write_uci(game: GameRef, between: &[u8], out: &mut Vec<u8>) {
@@ -31,18 +25,14 @@ pub(crate) fn write_uci(game: GameRef, between: &[u8], out: &mut Vec<u8>) {
     }
 }
 
-/// Gives whether `bytes` did not fit the encoding.
-fn write_string(bytes: &[u8], encoding: Encoding, out: &mut Vec<u8>) -> bool {
-    if bytes.iter().fold(true, |plain, byte| plain & (b' '..=b'~').contains(byte) & (*byte != b'"') & (*byte != b'\\'))
-    {
+fn write_string(text: &str, out: &mut Vec<u8>) {
+    if text.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte) & (byte != b'"') & (byte != b'\\')) {
         out.push(b'"');
-        out.extend_from_slice(bytes);
+        out.extend_from_slice(text.as_bytes());
         out.push(b'"');
-        return false;
+    } else {
+        out.extend_from_slice(line(&text.into()).trim_end().as_bytes());
     }
-    let (text, misfit) = encoding.decode(bytes);
-    out.extend_from_slice(line(&text.into()).trim_end().as_bytes());
-    misfit
 }
 
 /// A list with a null for each ply without a reading, or null if the game has none of their kind.
@@ -71,22 +61,17 @@ fn write_number(number: impl itoa::Integer, out: &mut Vec<u8>) {
     out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
 }
 
-/// Gives whether some of the game's text did not fit the encoding.
-pub(crate) fn write_game(row: &Row, encoding: Encoding, out: &mut Vec<u8>) -> bool {
+/// `with_text` adds the game's text as `pgn`.
+pub(crate) fn write_game(row: &Row, encoding: Encoding, with_text: bool, out: &mut Vec<u8>) {
     let game = row.game;
     out.extend_from_slice(b"{\"game\":");
     write_number(row.number.map_or(1, GameNumber::get), out);
     out.extend_from_slice(b",\"tags\":{");
-    let (mut misfit, mut few, mut more) = (false, Vec::with_capacity(FEW_TAGS), HashSet::new());
-    for (name, value) in game.tags() {
-        if few.contains(&name) || few.len() == FEW_TAGS && !more.insert(name) {
-            continue;
-        }
-        out.extend(few.first().map(|_| b','));
-        few.extend((few.len() < FEW_TAGS).then_some(name));
-        misfit |= write_string(name, encoding, out);
+    for (index, (name, value)) in row.tags(encoding).enumerate() {
+        out.extend((index > 0).then_some(b','));
+        write_string(&name, out);
         out.push(b':');
-        misfit |= write_string(&value, encoding, out);
+        write_string(&value, out);
     }
     let quote: &[u8] = if game.moves().len() == 0 { b"" } else { b"\"" };
     out.extend_from_slice(b"},\"moves\":[");
@@ -103,7 +88,7 @@ pub(crate) fn write_game(row: &Row, encoding: Encoding, out: &mut Vec<u8>) -> bo
         None => out.extend_from_slice(b"null"),
     }
     out.extend_from_slice(b",\"result\":");
-    write_string(row.result().name().as_bytes(), encoding, out);
+    write_string(row.result().name(), out);
     let (readings, evaluated) = row.readings();
     let evaluations = || readings.iter().map(|reading| reading.evaluation);
     let clocked = readings.iter().any(|reading| reading.clock.is_some());
@@ -124,11 +109,14 @@ pub(crate) fn write_game(row: &Row, encoding: Encoding, out: &mut Vec<u8>) -> bo
     write_readings(",\"mates\":", evaluated, evaluations().map(|found| found?.mate()), out, write_number);
     out.extend_from_slice(b",\"problem\":");
     match game.problem() {
-        Some(problem) => _ = write_string(problem.to_string().as_bytes(), Encoding::default(), out),
+        Some(problem) => write_string(&problem.to_string(), out),
         None => out.extend_from_slice(b"null"),
     }
+    if let Some(text) = row.text.filter(|_| with_text) {
+        out.extend_from_slice(b",\"pgn\":");
+        write_string(&row.decode(text, encoding), out);
+    }
     out.extend_from_slice(b"}\n");
-    misfit
 }
 
 /// A value and a line feed. JSON lets DEL and the C1 controls stand as they are, but a terminal may act on them.
@@ -142,13 +130,4 @@ pub(crate) fn line(value: &Value) -> String {
         _ => letter.into(),
     };
     text.chars().map(escape).collect()
-}
-
-impl crate::Found {
-    /// The game as a line of JSON, as `plypack cat --format jsonl` writes it.
-    pub fn to_json(&self, encoding: Encoding) -> String {
-        let mut line = Vec::new();
-        write_game(&self.row(), encoding, &mut line);
-        String::from_utf8_lossy(&line).into_owned()
-    }
 }

@@ -48,18 +48,17 @@
 #![cfg_attr(not(test), warn(clippy::disallowed_types, clippy::disallowed_methods))]
 
 mod archive;
-#[cfg_attr(all(feature = "web", target_family = "wasm"), path = "best_models_loaded.rs")]
-mod best_models;
+mod batch;
 mod bytes;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 #[allow(clippy::disallowed_types, clippy::disallowed_methods)]
 pub mod cli;
-mod columns;
+mod codec;
+mod container;
 mod diagram;
 mod duplicates;
 mod encoding;
-mod entropy;
 mod error;
 #[allow(clippy::disallowed_types, clippy::disallowed_methods)]
 mod files;
@@ -68,10 +67,8 @@ mod input;
 #[allow(clippy::disallowed_types, clippy::disallowed_methods)]
 mod journal;
 mod json;
-mod level;
 #[allow(clippy::disallowed_types)]
 mod measure;
-mod moves;
 #[allow(clippy::disallowed_methods)]
 mod parallel;
 mod pgn;
@@ -81,7 +78,6 @@ mod random;
 mod record;
 pub mod repair;
 mod rules;
-mod simd;
 #[cfg(feature = "arrow")]
 mod table;
 #[cfg(test)]
@@ -96,39 +92,44 @@ mod warning;
 #[doc(hidden)]
 pub mod web;
 
-pub use archive::{Archive, Diagnosis, FORMAT_VERSION, Info, Loss, Options, Salvage, Sizes, Summary, Warning};
-pub use archive::{ArchiveRef, Compressor, Decompressor, PgnGames, RangeReader};
+pub use archive::{Compressor, Decompressor, Diagnosis, Info, Loss, Options, PgnGames, Salvage, Summary};
 pub use archive::{compress, compress_all, decompress, diagnose, salvage};
+pub use codec::adaptive::moves::{Codec, Encoded};
+pub use codec::adaptive::{pack_position, unpack_position};
+pub use codec::{Level, Sizes};
+pub use container::{Archive, ArchiveRef, FORMAT_VERSION, RangeReader};
 pub use diagram::Diagram;
 pub use encoding::Encoding;
-pub use error::{Error, Reason, Result};
+pub use error::{Error, Result};
 #[cfg(feature = "http")]
 pub use files::RemoteFile;
-pub use files::{
-    ArchiveFile, Attributes, Cancel, Database, Follower, OutputFile, Source, append, append_with, build_index,
-};
+pub use files::{Attributes, Cancel, Database, Follower, OutputFile, Source, append, append_with, build_index};
 pub use game::{Cause, Game, GameNumber, GameResult, Problem};
 pub use input::Input;
 pub use journal::{Journal, JournalOptions};
-pub use level::Level;
 pub use measure::{CodecFigures, Measurement, measure};
-pub use moves::{Codec, Encoded};
-pub use pgn::{blank_line_after, closing_comments};
 pub use query::{
     Branch, Comparison, Condition, Filter, Found, GameRanges, Games, MaterialPattern, MovesPattern, PiecePattern,
     PositionPattern, Query, Shard, Tree,
 };
-pub use record::{Ending, Recorder, pack_position, unpack_position};
+pub use record::{Ending, Recorder};
 pub use shakmaty;
-#[cfg(feature = "arrow")]
-#[doc(hidden)]
-pub use table::Cell;
+pub use warning::Warning;
+
 pub use values::{Date, Doubt, Element, Evaluation, Reading, Strip, TimeControl};
 #[cfg(feature = "arrow")]
 pub use {
     arrow_array, arrow_schema,
     table::{Per, Table},
 };
+
+/// What the Python package builds on. It is public only for that, and may change with any release.
+#[cfg(feature = "arrow")]
+#[doc(hidden)]
+pub mod python {
+    pub use crate::pgn::closing_comments;
+    pub use crate::table::Cell;
+}
 
 /// Runs the examples of the manual.
 #[cfg(doctest)]

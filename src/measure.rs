@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use shakmaty::variant::VariantPosition;
 use shakmaty::{Chess, Move, Position, Role};
 
-use crate::archive::{all_chunks, read_chunk};
-use crate::moves::{Hints, encode_line};
-use crate::pgn::Fitter;
-use crate::{Codec, Error, Input, Options, Result, columns};
+use crate::archive::all_chunks;
+use crate::codec::adaptive::{Hints, encode_line, hints_of};
+use crate::pgn::{Fitter, read_chunk};
+use crate::{Codec, Error, Input, Options, Result};
 
 /// Moves from this number on are counted together.
 const LAST_MOVE_NUMBER: usize = 80;
@@ -99,7 +99,7 @@ pub fn measure(input: Input) -> Result<Measurement> {
             if let Ok(VariantPosition::Chess(start)) = entry.game.start() {
                 let line = Line {
                     start,
-                    hints: Hints { opening: 0, ..columns::hints(&entry.game) },
+                    hints: Hints { opening: 0, ..hints_of(&entry.game) },
                     moves: entry.game.moves().map_while(|played| played).collect(),
                 };
                 let mut position = line.start.clone();

@@ -37,16 +37,29 @@ impl Drop for Feeding {
 /// the jobs before it are finished first. 0 threads means one for each core.
 pub(crate) fn in_order<J: Send, R: Send>(
     threads: usize,
-    mut next: impl FnMut() -> Result<Option<J>>,
+    next: impl FnMut() -> Result<Option<J>>,
     work: impl Fn(J) -> Result<R> + Sync,
+    done: impl FnMut(R) -> Result<()>,
+) -> Result<()> {
+    in_steps(threads, next, |job| Ok((work(job)?, None)), done)
+}
+
+/// As [`in_order`], but `work` may also give the rest of its job, whose results come next.
+pub(crate) fn in_steps<J: Send, R: Send>(
+    threads: usize,
+    mut next: impl FnMut() -> Result<Option<J>>,
+    work: impl Fn(J) -> Result<(R, Option<J>)> + Sync,
     mut done: impl FnMut(R) -> Result<()>,
 ) -> Result<()> {
     let threads =
         if threads == 0 { std::thread::available_parallelism().map_or(1, NonZeroUsize::get) } else { threads };
     if threads == 1 {
         return alone(|| {
-            while let Some(job) = next()? {
-                done(work(job)?)?;
+            let mut rest = None;
+            while let Some(job) = rest.take().map_or_else(&mut next, |rest| Ok(Some(rest)))? {
+                let result;
+                (result, rest) = work(job)?;
+                done(result)?;
             }
             Ok(())
         });
@@ -55,23 +68,30 @@ pub(crate) fn in_order<J: Send, R: Send>(
         ThreadPoolBuilder::new().num_threads(threads.min(MOST_THREADS)).start_handler(|_| IS_WORKER.set(true));
     let pool = Arc::new(builder.build().map_err(std::io::Error::other)?);
     let _feeding = Feeding(FED_POOL.replace(Some(Arc::clone(&pool))), IS_WORKER.get());
-    let wait = |result: mpsc::Receiver<Result<R>>| result.recv().unwrap_or(Err(Error::Cancelled));
     pool.in_place_scope_fifo(|scope| {
-        let (mut running, work) = (VecDeque::new(), &work);
-        loop {
-            let job = match next() {
-                Ok(Some(job)) => job,
-                end => {
-                    running.into_iter().try_for_each(|result| done(wait(result)?))?;
-                    return end.map(drop);
-                }
-            };
-            let oldest = if running.len() == threads { running.pop_front().map(wait) } else { None };
-            let (sender, result) = mpsc::channel();
+        let start = |job| {
+            let ((sender, result), work) = (mpsc::channel(), &work);
             // Nobody waits for the result of a job that comes after an error.
             scope.spawn_fifo(move |_| drop(sender.send(work(job))));
-            running.push_back(result);
-            oldest.map_or(Ok(()), |result| done(result?))?;
+            result
+        };
+        // The results to come, a job that waits for a thread, and how `next` has ended.
+        let (mut running, mut waiting, mut end) = (VecDeque::new(), None, None);
+        loop {
+            while end.is_none() && waiting.is_none() {
+                match next() {
+                    Ok(Some(job)) if running.len() < threads => running.push_back(start(job)),
+                    Ok(Some(job)) => waiting = Some(job),
+                    outcome => end = Some(outcome.map(drop)),
+                }
+            }
+            let Some(oldest) = running.pop_front() else { return end.unwrap_or(Ok(())) };
+            let (result, rest) = oldest.recv().unwrap_or(Err(Error::Cancelled))?;
+            match rest {
+                Some(rest) => running.push_front(start(rest)),
+                None => running.extend(waiting.take().map(start)),
+            }
+            done(result)?;
         }
     })
 }

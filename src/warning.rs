@@ -39,7 +39,6 @@ pub(crate) enum WarningKind {
     /// So many zeros follow the archive.
     Padding(u64),
     UnfinishedAppend,
-    IgnoredSidecar(PathBuf),
     NoSuchTag(String),
     #[cfg(feature = "arrow")]
     NoSuchField(String),
@@ -134,13 +133,6 @@ impl fmt::Display for Warning {
             ),
             WarningKind::UnfinishedAppend => {
                 write!(out, "an append was interrupted or is under way; its games are left out")
-            }
-            WarningKind::IgnoredSidecar(sidecar) => {
-                write!(
-                    out,
-                    "{} is ignored, since it is not provably the sidecar of an append to this file",
-                    sidecar.display()
-                )
             }
             WarningKind::BreaksOff(line) => {
                 write!(out, "line {line}: the text ends in the middle of a game, so it may have been cut off")

@@ -74,7 +74,8 @@ pub struct Search(web::Search);
 #[wasm_bindgen]
 impl Search {
     pub fn only(&mut self, game: &str) -> Result<()> {
-        Ok(self.0.only(game.parse()?)?)
+        self.0.only(game.parse()?);
+Ok(())
     }
 
     pub fn progress(&self) -> f64 {

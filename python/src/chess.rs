@@ -33,7 +33,7 @@ pub fn convert<'py>(py: Python<'py>, game: &Game, text: &[u8], encoding: Encodin
     let (root, from_uci) = (root(py, game, encoding)?, py.import("chess")?.getattr("Move")?.getattr("from_uci")?);
     // `opening` holds the comments of a variation that has had no move yet.
     let (mut node, mut outer, mut opening) = (root.clone(), Vec::new(), None::<String>);
-    for element in game.walk().chain(plypack::closing_comments(text).into_iter().map(Element::Comment)) {
+    for element in game.walk().chain(plypack::python::closing_comments(text).into_iter().map(Element::Comment)) {
         match (element, &mut opening) {
             (Element::Move(played), _) => {
                 let uci = played.map_or(UciMove::Null, |played| played.to_uci(game.castling_mode())).to_string();

@@ -3,8 +3,8 @@
 use arrow_array::Array;
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Date32Type, Float64Type, Int32Type, UInt8Type, UInt64Type};
-use plypack::Cell;
 use plypack::arrow_schema::{DataType, Field};
+use plypack::python::Cell;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyByteArray};

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Cursor, Read, Write};
 
-use super::member::{Blocks, MemberWriter};
-use super::pack::pack;
 use super::tally::Tally;
-use super::{Options, Settings, Summary};
+use super::{Options, Summary};
+use crate::codec::pack;
+use crate::container::{Blocks, MemberWriter, Settings};
 use crate::pgn::{Chunk, Chunker, Holds, MAX_CHUNK_BYTES, blank_line_after};
 use crate::warning::{Warning, WarningKind};
 use crate::{Error, Game, Result, parallel};
@@ -47,7 +47,7 @@ pub struct Compressor<W> {
 impl<W: Write> Compressor<W> {
     /// Starts an archive.
     pub fn new(output: W, options: &Options) -> Self {
-        let (settings, (batch, batch_bytes, tally, summary)) = (options.settings(None), Default::default());
+        let (settings, (batch, batch_bytes, tally, summary)) = (options.settings(), Default::default());
         let (writer, chunker) = (
             MemberWriter::new(output, settings),
             Chunker::new(VecDeque::new(), options.block_bytes.min(options.chunk_bytes)),
@@ -132,11 +132,7 @@ impl<W: Write> Compressor<W> {
     }
 
     fn make_room(&mut self, bytes: usize) -> Result<()> {
-        if self.batch_bytes + bytes > self.options.block_bytes(self.settings.level()) {
-            self.write_batch()
-        } else {
-            Ok(())
-        }
+        if self.batch_bytes + bytes > self.options.block_bytes() { self.write_batch() } else { Ok(()) }
     }
 
     fn write_batch(&mut self) -> Result<()> {
@@ -146,7 +142,7 @@ impl<W: Write> Compressor<W> {
         let written = parallel::in_order(
             options.threads,
             || Ok(batch.take()),
-            |chunks| pack(chunks, *settings, options.check),
+            |chunks| pack(&chunks, *settings, options.check),
             |packed| {
                 *failed_games += packed.failed_games;
                 packed.findings.into_iter().for_each(|findings| tally.add(findings));

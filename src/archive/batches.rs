@@ -5,9 +5,10 @@ use std::cell::RefCell;
 use super::chunks::Chunks;
 use super::options::Options;
 use super::tally::Tally;
-use super::{Settings, Warning};
+use crate::container::Settings;
 use crate::input::Parts;
 use crate::pgn::Chunk;
+use crate::warning::Warning;
 use crate::{Input, Result};
 
 /// Chunks, and the number of each one's tally.

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::Settings;
 use super::options::Options;
 use super::repack::Repacker;
+use crate::container::Settings;
 use crate::input::{Bytes, Part, Parts, Unpacking};
 use crate::pgn::{Chunk, Chunker};
 use crate::{Error, Input, Result};

@@ -1,13 +1,12 @@
 //! Inputs to an archive, streaming, on any number of threads.
 
-use super::Settings;
 use super::Summary;
 use super::batches::{Batch, Batches};
-use super::member::MemberWriter;
 use super::options::Options;
-use super::pack::pack;
 use super::tally::Tally;
 use super::unique::Unique;
+use crate::codec::pack;
+use crate::container::{MemberWriter, Settings};
 use crate::warning::{Warning, WarningKind};
 use crate::{Input, Result, parallel};
 use std::cell::RefCell;
@@ -45,16 +44,17 @@ pub(crate) fn write_member<'a>(
 ) -> Result<Summary> {
     let tallies = RefCell::new(Vec::new());
     let mut batches = Batches::new(unique.read_ahead(inputs, options)?, options, &tallies)?;
-    let settings = options.settings(kept.or(batches.settings()));
+    let options = &options.clone().keeping(kept.or(batches.settings()))?;
+    let settings = options.settings();
     let next_batch = || {
-        let mut batch = batches.next(options.block_bytes(settings.level()))?;
+        let mut batch = batches.next(options.block_bytes())?;
         let chunks = batch.iter_mut().flat_map(|batch| &mut batch.chunks).filter(|_| options.unique);
         chunks.for_each(|chunk| unique.drop_duplicates(chunk, options.encoding));
         Ok(batch)
     };
 
     let (mut writer, mut summary) = (MemberWriter::new(output, settings), Summary::default());
-    let pack = |Batch { tallies, chunks }| Ok((tallies, pack(chunks, settings, options.check)?));
+    let pack = |Batch { tallies, chunks }| Ok((tallies, pack(&chunks, settings, options.check)?));
     let mut failed_games = 0;
     parallel::in_order(options.threads, next_batch, pack, |(numbers, packed)| {
         failed_games += packed.failed_games;

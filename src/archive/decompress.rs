@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 
 use super::Summary;
-use super::member::Blocks;
+use crate::container::Blocks;
 use crate::warning::{Warning, WarningKind};
 use crate::{Result, parallel};
 

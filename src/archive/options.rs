@@ -1,6 +1,6 @@
 //! How to compress.
 
-use super::Settings;
+use crate::container::Settings;
 use crate::input::Unpacking;
 use crate::{Encoding, Error, Level, Result, Warning};
 
@@ -38,7 +38,7 @@ impl Default for Options {
             encoding: Encoding::default(),
             only_games: false,
             block_bytes: usize::MAX,
-            chunk_bytes: super::pack::SHARE_BYTES,
+            chunk_bytes: crate::pgn::SHARE_BYTES,
         }
     }
 }
@@ -115,18 +115,17 @@ impl Options {
         warnings.first().filter(|_| self.strict).map_or(Ok(()), refusal)
     }
 
-    pub(super) fn block_bytes(&self, level: Level) -> usize {
-        self.block_bytes.min(level.block_bytes())
+    pub(super) fn block_bytes(&self) -> usize {
+        self.block_bytes.min(self.level.unwrap_or_default().block_bytes())
     }
 
     /// With the level and the recovery data of an archive, unless others are set.
-    pub(crate) fn keeping(self, kept: Option<Settings>) -> Self {
-        let settings = self.settings(kept);
-        self.level(settings.level()).recovery(settings.recovery_percent)
+    pub(crate) fn keeping(self, kept: Option<Settings>) -> Result<Self> {
+        let level = self.level.or(kept.map(Settings::level).transpose()?);
+        Ok(Self { level, recovery_percent: self.recovery_percent.or(kept.map(|kept| kept.recovery_percent)), ..self })
     }
 
-    pub(super) fn settings(&self, kept: Option<Settings>) -> Settings {
-        let kept = kept.unwrap_or_default();
-        Settings::new(self.level.unwrap_or(kept.level()), self.recovery_percent.unwrap_or(kept.recovery_percent))
+    pub(super) fn settings(&self) -> Settings {
+        self.level.unwrap_or_default().settings(self.recovery_percent.unwrap_or(0))
     }
 }

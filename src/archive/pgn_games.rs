@@ -1,8 +1,7 @@
 //! The games of PGN, without an archive in between.
 
-use super::pack::read;
 use super::{Options, all_chunks};
-use crate::pgn::{Chunk, Fitter, MAX_CHUNK_BYTES};
+use crate::pgn::{Chunk, Fitter, MAX_CHUNK_BYTES, read_chunk};
 use crate::{Error, Game, Input, Result};
 
 /// Reads games from PGN as people write it, also in UTF-16, compressed or in a zip. A game that cannot be
@@ -39,7 +38,7 @@ impl<'a> PgnGames<'a> {
             && let Some(mut chunks) = self.chunks.take()
             && let Some(chunk) = chunks.next().transpose()?
         {
-            let (findings, parts) = read(&chunk, &mut self.fitter);
+            let (findings, parts) = read_chunk(&chunk, &mut self.fitter);
             if let Some(why) = findings.seems {
                 return Err(Error::Refused(format!("no games found, because {why}")));
             } else if findings.oversize {

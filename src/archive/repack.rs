@@ -3,10 +3,9 @@
 use std::collections::VecDeque;
 use std::io::Read;
 
-use super::Settings;
-use super::block::Block;
-use super::member::Blocks;
 use crate::Result;
+use crate::container::block::Block;
+use crate::container::{Blocks, Settings};
 use crate::game::TerminationMarker;
 use crate::pgn::{Chunk, Fitter, Holds, MAX_CHUNK_BYTES, Reader, Token, lex};
 

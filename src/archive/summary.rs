@@ -1,8 +1,7 @@
 //! What a run did, and what it has to say about its input.
 
-use super::block::Block;
 use crate::Warning;
-use crate::columns::Part;
+use crate::container::block::Block;
 
 /// What was compressed or restored.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -34,8 +33,8 @@ impl Summary {
         self.plies += block.plies;
         self.unread_games += block.unread_games;
         self.pgn_bytes += block.text_bytes as u64;
-        let columns = (block.games > 0).then(|| block.columns().ok()).flatten();
-        self.mainline_bytes += columns.as_ref().map_or(0, |columns| columns.mainline_bytes() as u64);
-        self.move_bytes += columns.map_or(0, |columns| columns.bytes_of(Part::Moves) as u64);
+        if let Some(Ok((sizes, mainlines))) = (block.games > 0).then(|| block.settings.codec()?.sizes(block)) {
+            (self.move_bytes, self.mainline_bytes) = (self.move_bytes + sizes.moves, self.mainline_bytes + mainlines);
+        }
     }
 }

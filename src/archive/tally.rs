@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::pack::{BreakOff, Findings, LISTED_PROBLEMS};
 use crate::game::{GameNumber, Problem};
+use crate::pgn::{BreakOff, Findings, LISTED_PROBLEMS};
 use crate::warning::{Warning, WarningKind};
 use crate::{Error, Result};
 

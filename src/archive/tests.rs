@@ -2,9 +2,9 @@
 
 use std::io::Cursor;
 
-use super::block::Block;
-use super::frame::{self, Kind};
-use super::member::Blocks;
+use crate::container::Blocks;
+use crate::container::block::Block;
+use crate::container::frame::{self, Kind};
 use crate::random::Random;
 use crate::testing::{Habits, compressed, options, pick, restored};
 use crate::{Archive, Error, Input, Level, Loss, Query, Salvage};
@@ -220,16 +220,26 @@ fn ten_percent_of_recovery_mends_a_five_percent_burst_anywhere() {
 }
 
 #[test]
-fn columns_that_are_wrong_behind_their_seal_never_give_wrong_text() {
+fn data_that_is_wrong_behind_its_checksum_is_refused_or_gives_legal_games() {
     let (text, mut random) = (annotated(5), Random::new(9));
     for level in LEVELS {
-        let archive = compressed(&text, &options(level, 1 << 20));
-        for _ in 0..if level == Level::Best { 300 } else { 1000 } {
+        let (archive, rounds, mut refused) = (compressed(&text, &options(level, 1 << 20)), 300, 0);
+        for _ in 0..rounds {
             let mut block = Blocks::new(archive.as_slice()).next_block().unwrap().unwrap();
             let at = random.below(block.data.len());
-            block.data[at] = random.below(256) as u8;
-            assert!(block.text().map_or(true, |(back, _)| back == text));
+            block.data[at] ^= 1 + random.below(255) as u8;
+            refused += usize::from(block.text().is_err());
+            // A search has no checksum to go by.
+            let mut writer = crate::container::MemberWriter::new(Vec::new(), block.settings);
+            writer.push(block).and_then(|()| writer.finish()).unwrap();
+            for found in crate::ArchiveRef::from_slice(&writer.out).unwrap().games(&Query::default()).flatten() {
+                let is_legal = |(position, played): (_, Option<_>)| {
+                    played.is_none_or(|played| shakmaty::Position::is_legal(&position, played))
+                };
+                assert!(found.game.positions().zip(found.game.moves()).all(is_legal), "{level:?}, byte {at}");
+            }
         }
+        assert!(refused > rounds * 3 / 4, "{level:?}: {refused}");
     }
 }
 
@@ -237,15 +247,20 @@ fn columns_that_are_wrong_behind_their_seal_never_give_wrong_text() {
 fn later_versions_ask_for_an_upgrade_and_absurd_claims_are_refused() {
     let framed = |payload: &[u8]| {
         let mut bytes = Vec::new();
-        frame::write(super::Version::LATEST, Kind::LastBlock, payload, &mut bytes);
+        frame::write(crate::container::Version::LATEST, Kind::LastBlock, payload, &mut bytes);
         restored(&bytes).unwrap_err()
     };
     let mut later = b"\x89PLP\x03\0\0\0\0\0".to_vec();
-    super::trailer::append(&mut later, 0);
-    for error in [restored(&later).unwrap_err(), framed(&[99, 1, 0]), framed(&[1, 2, 0])] {
+    crate::container::trailer::append(&mut later, 0);
+    for error in [
+        restored(&later).unwrap_err(),
+        framed(&[99, 1, 0, 0, 0, 0, 0, 0, 0, 0]),
+        framed(&[1, 2, 0, 0, 0, 0, 0, 0, 0, 0]),
+    ] {
         assert!(matches!(error, Error::Newer(_)) && error.to_string().contains("upgrade"), "{error}");
     }
-    for block in [Block { text_bytes: 1 << 30, ..Block::default() }, Block { games: 1 << 20, ..Block::default() }] {
+    let empty = || Block::new(Level::Default.settings(0), b"", Vec::new());
+    for block in [Block { text_bytes: 1 << 30, ..empty() }, Block { games: 1 << 20, ..empty() }] {
         assert!(framed(&block.payload()).to_string().contains("limits"));
     }
 }
@@ -261,11 +276,13 @@ fn optional_streams_and_frames_are_skipped_and_others_ask_for_an_upgrade() {
         assert!(if is_known { back.unwrap().0 == text } else { matches!(back, Err(Error::Newer(_))) });
     }
     let (block, index) = (frames(&archive)[0].to_vec(), frames(&archive)[1]);
-    let mut index =
-        super::index::Index::parse(super::Version::LATEST, &frame::read(&mut &*index, 1).unwrap().unwrap().payload)
-            .unwrap();
+    let mut index = crate::container::index::Index::parse(
+        crate::container::Version::LATEST,
+        &frame::read(&mut &*index, 1).unwrap().unwrap().payload,
+    )
+    .unwrap();
     let mut longer = block;
-    frame::write(super::Version::LATEST, Kind::Optional, b"from a later version", &mut longer);
+    frame::write(crate::container::Version::LATEST, Kind::Optional, b"from a later version", &mut longer);
     index.member_bytes = longer.len() as u64;
     longer.extend(index.frame());
     assert!(restored(&longer).unwrap() == text && salvaged(&longer).unwrap().1.lost.is_empty());

@@ -3,10 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::batches::Batches;
-use super::pack::read;
 use super::{Options, Tally};
 use crate::duplicates::{Seen, Signature};
-use crate::pgn::{Chunk, Fitter, Holds};
+use crate::pgn::{Chunk, Fitter, Holds, read_chunk};
 use crate::{Encoding, Input, Result, parallel};
 
 /// The games of an archive and of the inputs so far.
@@ -22,8 +21,8 @@ pub(crate) struct Unique {
 }
 
 fn signatures(chunk: &Chunk, encoding: Encoding) -> Vec<(usize, Signature)> {
-    let games = read(chunk, &mut Fitter::default()).1.into_iter();
-    games.filter_map(|(range, entry)| Some((range.end, Signature::of(&entry?.game, encoding)))).collect()
+    let games = read_chunk(chunk, &mut Fitter::default()).1.into_iter();
+    games.filter_map(|(range, entry)| Some((range.end, Signature::of(entry?.game.lend(), encoding)))).collect()
 }
 
 impl Unique {

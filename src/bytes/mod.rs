@@ -1,7 +1,6 @@
 //! Numbers as bytes, and zstd.
 
-mod v1;
+pub(crate) mod digits;
+pub(crate) mod wire;
 #[cfg_attr(target_family = "wasm", path = "zstd_wasm.rs")]
 pub(crate) mod zstd;
-
-pub(crate) use v1::{digits, wire};

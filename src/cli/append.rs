@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::{ArchiveFile, Encoding, Error, Follower, Result, Source};
-use clap::Args;
-use same_file::Handle;
-
 use super::compress::Method;
 use super::console::{Console, counted};
 use super::{damage, files, signals};
+use crate::{Encoding, Error, Follower, Result, Source};
+use clap::Args;
+use same_file::Handle;
+
 use std::time::Duration;
 
 /// Add the games of PGN files to an archive, creating it if needed
@@ -74,11 +74,6 @@ impl Append {
         );
         let summary = added.map_err(|error| match (&error, error.cause()) {
             (Error::File { path, .. }, Error::Damaged(_) | Error::NotAnArchive) if *path == self.archive => {
-                // Opening it tells of a sidecar that was ignored.
-                ArchiveFile::open(path)
-                    .iter()
-                    .flat_map(ArchiveFile::warnings)
-                    .for_each(|warning| console.warn(warning));
                 damage::explain(error, &self.archive)
             }
             _ => self.method.explain(error),

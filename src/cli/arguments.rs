@@ -3,11 +3,10 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
-use crate::Result;
-use clap::{CommandFactory, Parser, Subcommand};
-
 use super::console::Console;
 use super::{append, bench, cat, compress, decompress, index, info, record, repair, show, token, tree, verify};
+use crate::Result;
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// A chess game recorder and byte-exact PGN compressor
 ///

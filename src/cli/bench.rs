@@ -3,13 +3,12 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use super::console::{self, Console, counted};
+use super::{chart, files, output};
 use crate::shakmaty::Role;
 use crate::{CodecFigures, Measurement, Result, Source};
 use clap::Args;
 use serde_json::{Value, json};
-
-use super::console::{self, Console, counted};
-use super::{chart, files, output};
 
 const ROLE_NAMES: [&str; 6] = ["pawn", "knight", "bishop", "rook", "queen", "king"];
 

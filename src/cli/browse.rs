@@ -2,11 +2,9 @@
 
 use std::io::Write;
 
+use super::console::{harmless, in_colour};
 use crate::{Diagram, Element, Error, Game, Result};
 use ::console::{Key, Term};
-
-use super::console::harmless;
-use super::show::in_colour;
 
 const KEYS: &str = "← → step   ↑ start   ↓ end   f flip   q quit";
 

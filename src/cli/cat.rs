@@ -3,15 +3,15 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use crate::{Database, Error, Found, GameNumber, Level, Options, Query, Result, Strip};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
-
 use super::choice::Choice;
 use super::console::{self, Console};
 use super::output::{self, Content};
 use super::{compress, export, files};
-use crate::{Per, Table, json};
+use crate::query::Adding;
+use crate::values::Row;
+use crate::{Database, Error, Game, Level, Options, Per, Query, Result, Strip, Table, json};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
@@ -80,8 +80,6 @@ struct Rendered {
     text: Vec<u8>,
     /// What must come before the next game.
     parting: &'static [u8],
-    /// The first game with text in another encoding.
-    misfit: Option<GameNumber>,
 }
 
 impl Cat {
@@ -135,7 +133,7 @@ impl Cat {
                 if let Some(export) = export {
                     return export::write(database, &query, &table, export, self.is_for_terminal(), out);
                 } else if content != Content::Archive {
-                    return self.print(database, query, format, out, console);
+                    return self.print(database, query, format, out);
                 }
                 let options = self.level.into_iter().fold(Options::default().threads(console.threads), Options::level);
                 let summary = database.compress(
@@ -154,60 +152,41 @@ impl Cat {
         self.output.as_deref().is_none_or(files::is_standard) && io::stdout().is_terminal()
     }
 
-    fn render(
-        &self,
-        database: &Database,
-        format: Format,
-        Rendered { text, parting, misfit }: &mut Rendered,
-        found: &Found,
-    ) {
-        let stripped = (!self.strip.is_empty()).then(|| found.game.stripped(&self.strip));
-        let game = stripped.as_ref().unwrap_or(&found.game);
+    fn render(&self, format: Format, Rendered { text, parting }: &mut Rendered, row: &Row) -> usize {
+        let (before, stripped) =
+            (text.len(), (!self.strip.is_empty()).then(|| Game::from(row.game).stripped(&self.strip)));
         text.extend_from_slice(parting);
-        match format {
-            Format::Pgn => {
-                text.extend_from_slice(
-                    stripped
-                        .as_ref()
-                        .map(crate::Game::export)
-                        .as_ref()
-                        .or(found.text.as_ref())
-                        .map_or(&[], Vec::as_slice),
-                );
-                *parting = crate::blank_line_after(text);
-            }
-            Format::Jsonl | Format::Csv | Format::Parquet => {
-                let row = crate::values::Row::new(game.lend(), Some(found.number), None);
-                *misfit = misfit.or(json::write_game(&row, self.choice.encoding, text).then_some(found.number));
-                database.note_doubts(&row);
-            }
-            Format::Uci => {
-                json::write_uci(game.lend(), b" ", text);
+        match (format, &stripped) {
+            (Format::Pgn, Some(stripped)) => text.extend(stripped.export()),
+            (Format::Pgn, None) => text.extend_from_slice(row.text.unwrap_or_default()),
+            (Format::Uci, _) => {
+                json::write_uci(row.game, b" ", text);
                 text.push(b'\n');
             }
+            (_, Some(stripped)) => {
+                let own = Row::new(stripped.lend(), row.number, None);
+                json::write_game(&own, self.choice.encoding, false, text);
+                row.doubts.swap(&own.doubts);
+                row.misfit.swap(&own.misfit);
+            }
+            (_, None) => json::write_game(row, self.choice.encoding, false, text),
         }
+        *parting = if format == Format::Pgn { crate::pgn::blank_line_after(text) } else { b"" };
+        text.len() - before
     }
 
-    fn print(
-        &self,
-        database: &Database,
-        query: Query,
-        format: Format,
-        out: &mut dyn Write,
-        console: &Console,
-    ) -> Result<()> {
+    fn print(&self, database: &Database, query: Query, format: Format, out: &mut dyn Write) -> Result<()> {
         let query = match format {
             Format::Pgn if self.strip.is_empty() => query.with_text().ignoring_moves(true),
             Format::Uci => query.mainline_only().only_tags([""; 0]),
             _ => query,
         };
         let (on_terminal, encoding) = (self.is_for_terminal(), self.choice.encoding);
-        let (mut parting, mut first_misfit) = (&b""[..], None);
-        database.fold(
+        let mut parting = &b""[..];
+        database.run(
             &query,
-            |rendered, found| self.render(database, format, rendered, found),
+            &Adding(&|rendered, row| self.render(format, rendered, row)),
             |mut rendered: Rendered| {
-                first_misfit = first_misfit.or(rendered.misfit);
                 rendered.text.splice(..0, std::mem::replace(&mut parting, rendered.parting).iter().copied());
                 if on_terminal {
                     // JSON is UTF-8 already.
@@ -220,9 +199,6 @@ impl Cat {
                 Ok(out.write_all(&rendered.text)?)
             },
         )?;
-        if let Some(number) = first_misfit {
-            console.warn(format_args!("game {number} has text that is not {encoding}; name its encoding with --encoding, such as --encoding latin1"));
-        }
         Ok(out.flush()?)
     }
 }

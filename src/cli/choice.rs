@@ -2,15 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::Encoding;
-use crate::{
-    Condition, Database, Error, Filter, GameRanges, MaterialPattern, MovesPattern, PiecePattern, PositionPattern,
-    Query, Result, Shard, Source,
-};
-use clap::Args;
-
 use super::console::{Console, counted};
 use super::{damage, files};
+use crate::{
+    Condition, Database, Encoding, Error, Filter, GameRanges, MaterialPattern, MovesPattern, PiecePattern,
+    PositionPattern, Query, Result, Shard, Source,
+};
+use clap::Args;
 
 #[derive(Args)]
 pub struct Choice {

@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Level, Options, Result, Source};
-use clap::Args;
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-
 use super::console::Console;
 use super::files;
 use super::output::{self, Content, Destination};
+use crate::{Error, Level, Options, Result, Source};
+use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 /// The flags that `compress` and `append` share.
 #[derive(Args, Default)]

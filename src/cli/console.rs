@@ -109,3 +109,8 @@ impl Console {
             .with_finish(ProgressFinish::AndClear)
     }
 }
+
+/// Whether standard output shows colours, and the user has not asked for none.
+pub fn in_colour() -> bool {
+    io::IsTerminal::is_terminal(&io::stdout()) && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}

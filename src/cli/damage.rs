@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use crate::{ArchiveFile, Error, Loss, Source};
-
 use super::console::games;
 use super::exit::WriteError;
 use super::files;
+use crate::{Error, Loss, Source};
 
 pub fn list(losses: &[Loss]) -> String {
     const LISTED: usize = 20;
@@ -22,7 +21,16 @@ pub fn explain(error: Error, archive: &Path) -> Error {
         Error::NotAnArchive => "its start is not that of an archive",
         _ => return error.in_file(files::name(archive)),
     };
-    let diagnosis = archive.is_file().then(|| ArchiveFile::open(archive).and_then(crate::diagnose));
+    if crate::files::sidecar::length_before_append(archive)
+        .is_some_and(|length| archive.metadata().is_ok_and(|now| length < now.len()))
+    {
+        return Error::Damaged(
+            "an append was interrupted; `plypack repair` leaves it out, and loses nothing else".to_owned(),
+        )
+        .in_file(archive);
+    }
+    let diagnosis =
+        archive.is_file().then(|| crate::files::open_finished(archive).and_then(|(file, _)| crate::diagnose(file)));
     let explained = match diagnosis {
         None | Some(Err(_)) if matches!(error.cause(), Error::NotAnArchive) => error,
         Some(Err(Error::NotAnArchive)) => Error::Damaged(format!("{what}; no game can be saved")),

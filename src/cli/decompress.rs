@@ -3,12 +3,11 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Result, Summary};
-use clap::Args;
-
 use super::console::Console;
 use super::output::{self, Content, Destination};
 use super::{damage, files};
+use crate::{Error, Result, Summary};
+use clap::Args;
 
 /// Restore the exact bytes: a.pgn.plp becomes a.pgn
 #[derive(Args, Default)]

@@ -4,9 +4,8 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::{fmt, io};
 
-use crate::{Error, Reason, Result};
-
 use super::console;
+use crate::{Error, Result};
 
 const FAILED: u8 = 1;
 const USAGE: u8 = 2;
@@ -43,7 +42,7 @@ fn code(error: &Error) -> u8 {
             if WriteError::within(error).is_none_or(|write| write.may_stop) { 0 } else { CUT_SHORT }
         }
         Error::Invalid(_) => USAGE,
-        Error::Damaged(_) | Error::NotAnArchive => DAMAGED,
+        Error::Damaged(_) | Error::NotAnArchive | Error::BadJournalLine(_) => DAMAGED,
         _ => FAILED,
     }
 }
@@ -51,12 +50,12 @@ fn code(error: &Error) -> u8 {
 /// Tells the user of an error, unless it is a closed pipe, and gives its exit code.
 pub fn report(error: &Error) -> u8 {
     let code = code(error);
-    let hint = match (error.cause(), error.reason()) {
-        (Error::Exists, _) => "; use --force to replace it",
-        (_, Some(Reason::NotAJournal)) => "; name another with --journal",
-        (_, Some(Reason::JournalInUse)) => "; give a second board its own with --journal",
-        (_, Some(Reason::BadJournalLine)) => "; drop the game with --discard",
-        (_, Some(Reason::TagConflict(_))) => "; leave that out, or drop the game with --discard",
+    let hint = match error.cause() {
+        Error::Exists => "; use --force to replace it",
+        Error::NotAJournal => "; name another with --journal",
+        Error::JournalInUse => "; give a second board its own with --journal",
+        Error::BadJournalLine(_) => "; drop the game with --discard",
+        Error::TagConflict { .. } => "; leave that out, or drop the game with --discard",
         _ => "",
     };
     if !matches!(code, 0 | CUT_SHORT) {

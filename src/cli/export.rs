@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::console::harmless;
 use crate::arrow_array::RecordBatch;
 use crate::table::Cell;
 use crate::{Database, Error, Query, Result, Table, json};
@@ -9,8 +10,6 @@ use parquet::arrow::ArrowWriter;
 use parquet::basic::Compression;
 use parquet::file::properties::WriterProperties;
 use serde_json::Value;
-
-use super::console::harmless;
 
 /// A row group is held in memory until it is whole.
 const ROW_GROUP_BYTES: usize = 32 << 20;

@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::console::Console;
 use crate::{Attributes, Result, Source};
 use indicatif::ProgressBar;
 use same_file::Handle;
-
-use super::console::Console;
 
 pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")

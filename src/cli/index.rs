@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
+use super::console::Console;
+use super::{damage, exit, signals};
 use crate::Result;
 use clap::Args;
 use indicatif::HumanCount;
-
-use super::console::Console;
-use super::{damage, exit, signals};
 
 /// Write ARCHIVE.index, which makes searches of the board and trees far quicker
 #[derive(Args)]

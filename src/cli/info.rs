@@ -3,13 +3,12 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use super::console::{self, Console, counted};
+use super::{damage, output};
 use crate::{Result, Source};
 use clap::Args;
 use indicatif::HumanCount;
 use serde_json::{Map, Value, json};
-
-use super::console::{self, Console, counted};
-use super::{damage, output};
 
 /// How many of the costliest tags the table lists.
 const LISTED_TAGS: usize = 8;

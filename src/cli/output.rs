@@ -4,13 +4,12 @@ use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use crate::{Error, OutputFile, Result};
-use clap::Args;
-use same_file::Handle;
-
 use super::exit::{self, WriteError};
 use super::files::{self, is_standard};
 use super::signals;
+use crate::{Error, OutputFile, Result};
+use clap::Args;
+use same_file::Handle;
 
 /// Where a command's output goes.
 #[derive(Args, Default)]

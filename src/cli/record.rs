@@ -3,14 +3,13 @@
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::PathBuf;
 
+use super::console::{self, Console, counted};
+use super::{output, signals};
 use crate::{Diagram, Error, GameResult, Journal, JournalOptions, Result};
 use clap::Args;
 use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;
 use rustyline::{CompletionType, Config, Context, Editor, Helper, completion, highlight, hint, validate};
-
-use super::console::{self, Console, counted};
-use super::{output, show, signals};
 
 const WORDS: [&str; 10] = ["undo", "clock", "resign", "draw", "1-0", "0-1", "1/2-1/2", "*", "help", "quit"];
 const HELP: &str = "Type moves such as Nf3 or g1f3; Tab completes them. undo takes one back.
@@ -130,7 +129,7 @@ impl Record {
         let mut shown = String::new();
         while !self.announce_saved(journal, console) {
             let (recorder, ending) = (journal.recorder(), journal.recorder().ending());
-            let mut board = Diagram::new(&recorder.finish("*")?, recorder.moves().len())?.text(show::in_colour());
+            let mut board = Diagram::new(&recorder.finish("*")?, recorder.moves().len())?.text(console::in_colour());
             let claim = recorder.claim().map(|reason| format!("A draw can be claimed by {reason}: type draw."));
             board.extend(
                 [recorder.movetext()]

@@ -1,13 +1,13 @@
 //! `plypack repair`.
 
+use std::io::{Read, Seek, SeekFrom};
 use std::path::PathBuf;
-
-use crate::{Error, Result, Source};
-use clap::Args;
 
 use super::console::{Console, games};
 use super::output::{self, Content};
 use super::{damage, files};
+use crate::{Error, Result, Source};
+use clap::Args;
 
 /// Mend what can be mended, and keep every whole block
 #[derive(Args)]
@@ -32,7 +32,11 @@ impl Repair {
             output::write(&self.output, Content::Archive, self.force, std::slice::from_ref(&self.archive), |out| {
                 let input = Source::new(&self.archive).repeatable()?.input()?;
                 input.warnings().iter().for_each(|warning| console.warn(warning));
-                crate::salvage(input.bytes.into_seekable()?, out).map_err(|error| match error {
+                let length = crate::files::sidecar::length_before_append(&self.archive).unwrap_or(u64::MAX);
+                let mut bytes = input.bytes.into_seekable()?;
+                let length = length.min(bytes.seek(SeekFrom::End(0))?);
+                bytes.rewind()?;
+                crate::salvage(bytes.take(length), out).map_err(|error| match error {
                     Error::NotAnArchive => {
                         Error::Damaged("no whole block is left, or this is not a plypack archive".to_owned())
                             .in_file(name)

@@ -1,13 +1,12 @@
 //! `plypack show`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
+use super::console::{Console, in_colour};
+use super::{browse, damage, output};
 use crate::{Database, Diagram, Error, Found, GameNumber, Query, Result, Source};
 use clap::Args;
-
-use super::console::Console;
-use super::{browse, damage, output};
 
 /// Draw the board of a game
 #[derive(Args)]
@@ -49,11 +48,6 @@ enum Which {
 
 fn which(text: &str) -> Result<Which> {
     if text == "last" { Ok(Which::Last) } else { text.parse().map(Which::Number) }
-}
-
-/// Whether standard output shows colours, and the user has not asked for none.
-pub fn in_colour() -> bool {
-    io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
 impl Show {

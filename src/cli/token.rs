@@ -2,12 +2,10 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 
-use crate::{Error, Game, Result};
+use super::output;
+use crate::{Error, Game, Result, json};
 use clap::{Subcommand, ValueEnum};
 use encoding_rs_io::DecodeReaderBytes;
-
-use super::output;
-use crate::json;
 
 /// More than any one game takes, so that the library says so.
 const MOST_INPUT_BYTES: u64 = 32 << 20;

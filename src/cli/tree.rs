@@ -2,15 +2,14 @@
 
 use std::io::{self, IsTerminal, Write};
 
+use super::choice::Choice;
+use super::console::{Console, games};
+use super::output;
 use crate::shakmaty::Chess;
 use crate::{Branch, PositionPattern, Result};
 use clap::Args;
 use indicatif::HumanCount;
 use serde_json::json;
-
-use super::choice::Choice;
-use super::console::{Console, games};
-use super::output;
 
 const BAR_COLUMNS: u64 = 24;
 

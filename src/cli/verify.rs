@@ -3,11 +3,10 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::Result;
-use clap::Args;
-
 use super::console::{Console, games};
 use super::{decompress, exit, files};
+use crate::Result;
+use clap::Args;
 
 /// Decode everything and check every checksum
 #[derive(Args)]

@@ -7,8 +7,8 @@ use twox_hash::{XxHash3_64, XxHash3_128};
 
 use super::name::Name;
 use crate::bytes::digits;
-use crate::game::{Game, Start};
-use crate::values::{is_unknown, parse_clock};
+use crate::game::{GameRef, Start};
+use crate::values::{Row, is_unknown, parse_clock};
 use crate::{Element, Encoding, GameResult};
 
 /// Times of day, which agree as far as both go.
@@ -74,7 +74,7 @@ pub(crate) struct Signature {
 }
 
 impl Signature {
-    pub(crate) fn of(game: &Game, encoding: Encoding) -> Self {
+    pub(crate) fn of(game: GameRef, encoding: Encoding) -> Self {
         let mut facts: Vec<_> =
             (0..).zip(occasion(game)).filter_map(|(slot, value)| Some(Fact::new(slot, value?))).collect();
         facts.extend(notes(game).into_iter().map(|note| Fact::new(Fact::NOTE, note)));
@@ -94,8 +94,8 @@ impl Signature {
     }
 }
 
-pub(crate) fn mainline_key(game: &Game) -> Key {
-    let mut text = match &game.start {
+pub(crate) fn mainline_key(game: GameRef) -> Key {
+    let mut text = match game.start {
         Start::Own(start) if **start != Default::default() || start.castles().mode().is_chess960() => {
             let position = Epd::from_position(&**start, EnPassantMode::Legal);
             format!("{:?} {:?} {position}\n", start.variant(), start.castles().mode()).into_bytes()
@@ -127,13 +127,13 @@ fn hash_words(seed: u64, text: &[u8]) -> u64 {
 }
 
 /// The value of each slot before those of the names. Where a value has parts, the slot of each covers those before it.
-fn occasion(game: &Game) -> Vec<Option<u64>> {
+fn occasion(game: GameRef) -> Vec<Option<u64>> {
     let tag = |name| game.values(name).next().map(<[u8]>::trim_ascii).filter(|value| !is_unknown(value));
     let hash = |text: &[u8]| hash_words(0, &text.to_ascii_lowercase());
     let mut slots =
         vec![Some(game.outcome()).filter(|&result| result != GameResult::Unfinished).map(|result| result as u64)];
 
-    let date = game.date();
+    let date = Row::new(game, None, None).date();
     let year = date.map(|date| u64::from(date.year));
     let month = date.and_then(|date| Some(year? << 8 | u64::from(date.month?)));
     let day = date.and_then(|date| Some(month? << 8 | u64::from(date.day?)));
@@ -174,7 +174,7 @@ fn game_address(site: &[u8]) -> Option<&[u8]> {
 
 /// A hash for each comment, NAG and variation, with its place. What programs write after every move, such as clocks,
 /// would take too much memory that way, and has one hash for each kind.
-fn notes(game: &Game) -> Vec<u64> {
+fn notes(game: GameRef) -> Vec<u64> {
     let (mut notes, mut series, mut place, mut outer) =
         (Vec::new(), FxHashMap::<&[u8], u64>::default(), 0u64, Vec::new());
     let mix = |place: u64, bytes: &[u8]| XxHash3_64::oneshot_with_seed(place, bytes);
@@ -188,8 +188,7 @@ fn notes(game: &Game) -> Vec<u64> {
             }
             Element::StartVariation => outer.push((before, std::mem::replace(&mut place, before))),
             Element::EndVariation => (before, place) = outer.pop().unwrap_or_default(),
-            Element::Nag(nag) => notes.push(mix(place, &[b'$', nag])),
-            Element::Sign(sign) => notes.push(mix(place, &[b'$', crate::pgn::nag_of_sign(sign)])),
+            Element::Nag(_) | Element::Sign(_) => notes.extend(element.nag().map(|nag| mix(place, &[b'$', nag]))),
             Element::Unread(text) => notes.push(hash_words(place, text)),
             Element::Comment(comment) => {
                 for (kind, text) in pieces(comment) {

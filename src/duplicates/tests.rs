@@ -42,7 +42,7 @@ fn staying(games: &[(&str, &str)]) -> Vec<u64> {
             .collect();
         let game = Game::from_pgn(format!("[Site \"?\"]\n{tags}\n1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 {notes} *").as_bytes())
             .unwrap();
-        kept.extend(seen.insert(number, Signature::of(&game, Encoding::default())).then_some(number));
+        kept.extend(seen.insert(number, Signature::of(Game::lend(&game), Encoding::default())).then_some(number));
     }
     kept.retain(|number| !seen.replaced.contains(number));
     kept

@@ -1,7 +1,7 @@
 //! Adds a member to an archive, so that being killed at any moment loses nothing that was there.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use twox_hash::XxHash3_64;
@@ -9,12 +9,13 @@ use twox_hash::XxHash3_64;
 use super::archive_file::Extent;
 use super::cancel::Cancellable;
 use super::names::identity_of;
-use super::sidecar::trailer_before;
 use super::tail::Tail;
 use super::{Attributes, Cancel, lock, refuse_pgn_name, sync};
-use crate::archive::{Settings, Unique, WarningKind, read_block, read_indices, text_bytes_at, write_member};
+use crate::archive::{Unique, write_member};
+use crate::container::{Settings, TRAILER_BYTES, read_block, read_indices, text_bytes_at};
 use crate::duplicates::{self, Signature};
 use crate::pgn::Chunk;
+use crate::warning::WarningKind;
 use crate::{ArchiveRef, Compressor, Error, Found, Input, Options, Query, Result, Summary, Warning};
 
 /// Adds the games of `inputs` to an archive, or to a new one. It waits for other writers, and adds
@@ -130,16 +131,15 @@ impl<'c> Appender<'c> {
             refuse_pgn_name(path)?;
         }
         let (mut file, is_new) = lock::open(path, attributes)?;
-        let extent = Extent::of(&mut file, path)?;
+        let extent = Extent::of(&mut file)?;
         contents.update(&mut file, extent.finished)?;
         if extent.finished < extent.length {
             file.set_len(extent.finished)?;
             sync::all(&file)?;
         }
-        extent.sidecars.remove();
         let padding = Some(extent.finished - contents.end).filter(|&bytes| bytes > 0);
         let padding = padding.map(|bytes| Warning::about(path, WarningKind::Padding(bytes)));
-        let warnings = extent.warning(path).into_iter().chain(padding).collect();
+        let warnings = padding.into_iter().collect();
         let created = (is_new && extent.length == 0).then(|| path.canonicalize()).transpose()?;
         let tail = Tail::new(file.try_clone()?, path.to_owned(), created, contents.end, extent.finished);
         Ok(Self { file, tail, warnings, contents })
@@ -186,7 +186,7 @@ impl<'c> Appender<'c> {
     /// Adds games whose bounds are known. Also gives the archive's mark after that.
     pub(crate) fn append_games(mut self, games: Chunk, options: &Options, cancel: &Cancel) -> Result<(Summary, Mark)> {
         let mut tail = cancel.watch(|| Ok(self.tail))?;
-        let mut compressor = Compressor::new(&mut tail, &options.clone().keeping(self.contents.settings));
+        let mut compressor = Compressor::new(&mut tail, &options.clone().keeping(self.contents.settings)?);
         let written = compressor.add_chunk(games).and_then(|()| compressor.finish()).map(|(_, summary)| summary);
         let mut summary = tail.step(|tail| tail.is_some().then_some(written))??;
         tail.step(|tail| tail.take().map(Tail::commit))??;
@@ -206,7 +206,7 @@ impl<'c> Appender<'c> {
         if options.unique && has_games {
             let query = Query::default().only_tags(duplicates::tags()).threads(options.threads);
             let sign = |signatures: &mut Vec<Signature>, found: &Found| {
-                signatures.push(Signature::of(&found.game, options.encoding))
+                signatures.push(Signature::of(found.game.lend(), options.encoding))
             };
             self.reader()?.fold(&query, sign, |signatures| {
                 signatures.into_iter().for_each(|signature| unique.add_stored(signature));
@@ -237,4 +237,12 @@ impl Write for Cancellable<Tail> {
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
+}
+
+/// The checksums of the index that ends at `end`, which tell one archive from another.
+fn trailer_before(file: &mut File, end: u64) -> io::Result<Vec<u8>> {
+    let mut trailer = Vec::new();
+    let start = file.seek(SeekFrom::Start(end.saturating_sub(TRAILER_BYTES as u64)))?;
+    file.take(end - start).read_to_end(&mut trailer)?;
+    Ok(trailer)
 }

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::Source;
-use crate::archive::{MAGIC, Settings, WarningKind, may_be_archive};
+use crate::container::{MAGIC, Settings, may_be_archive};
 use crate::input::Bytes;
 use crate::parallel::locked;
 use crate::query::{self, Feed, Origin, Report, Task};
+use crate::warning::WarningKind;
 use crate::{Archive, Error, Found, GameRanges, Input, PositionPattern, Query, Result, Tree, Warning};
 
 /// Any number of [`Source`]s, whose games are numbered on as if they were joined.
@@ -24,7 +25,6 @@ use crate::{Archive, Error, Found, GameRanges, Input, PositionPattern, Query, Re
 pub struct Database {
     members: Vec<Member>,
     report: Mutex<Report>,
-    doubts: Mutex<crate::values::DoubtTally>,
 }
 
 enum Member {
@@ -63,9 +63,6 @@ impl Database {
     pub fn take_warnings(&self) -> Vec<Warning> {
         let (mut warnings, mut told) =
             (std::mem::take(&mut locked(&self.report).warnings), std::collections::HashSet::new());
-        let doubts = std::mem::take(&mut *locked(&self.doubts));
-        warnings
-            .extend(doubts.iter().map(|(doubt, count, first)| Warning::new(WarningKind::Doubt(doubt, count, first))));
         warnings.retain(|warning| told.insert(warning.to_string()));
         warnings
     }
@@ -81,7 +78,7 @@ impl Database {
     /// # Errors
     /// As for [`Self::count`].
     pub fn duplicates(&self, query: &Query) -> Result<GameRanges> {
-        query::duplicates(self, &query.clone().ignoring_moves(true)).map(|(games, report)| self.report(games, report))
+        query::duplicates(self, query).map(|(games, report)| self.report(games, report))
     }
 
     /// As [`Archive::count`].
@@ -114,13 +111,17 @@ impl Database {
         query::tree(self, query, position).map(|(tree, report)| self.report(tree, report))
     }
 
-    pub(crate) fn note_doubts(&self, row: &crate::values::Row) {
-        if !row.doubts.get().is_empty() {
-            locked(&self.doubts).add(row.doubts.get(), row.number);
-        }
+    /// Hands the outputs of a task to `take`, in order.
+    pub(crate) fn run<T: Task>(
+        &self,
+        query: &Query,
+        task: &T,
+        take: impl FnMut(T::Output) -> Result<()>,
+    ) -> Result<()> {
+        query::run(self, query, task, take).map(|report| self.report((), report))
     }
 
-    pub(super) fn report<T>(&self, result: T, report: Report) -> T {
+    fn report<T>(&self, result: T, report: Report) -> T {
         locked(&self.report).duplicates += report.duplicates;
         self.keep(result, report.warnings)
     }

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::{Attributes, Cancel, OutputFile, refuse_link};
-use crate::archive::cache;
-use crate::query::index::part_for;
-use crate::{Archive, Error, Result, parallel};
+use crate::container::cache;
+use crate::query::index::write_record;
+use crate::{Archive, ArchiveRef, Error, Query, Result, parallel};
 
 pub(super) fn path_for(archive: &Path) -> PathBuf {
     archive.with_added_extension("index")
@@ -52,4 +52,16 @@ pub fn build_index(
     };
     write().map_err(|error| error.in_file(&index))?;
     Ok(index)
+}
+
+/// The records of one block's games.
+fn part_for(archive: &ArchiveRef, block: usize) -> Result<Vec<u8>> {
+    let (games, mut part) = (archive.games_of(block), Vec::new());
+    let numbers = crate::GameNumber::after(games.start)..=crate::GameNumber::after(games.end - 1);
+    let mut found =
+        archive.games(&Query::default().games(numbers.into()).mainline_only().only_tags(["WhiteElo", "BlackElo"]));
+    while let Some(found) = found.lend() {
+        write_record(&found?.game, &mut part);
+    }
+    Ok(part)
 }

@@ -15,7 +15,8 @@ mod output;
 #[cfg(feature = "http")]
 mod remote;
 mod save;
-mod sidecar;
+#[cfg(feature = "cli")]
+pub(crate) mod sidecar;
 mod snapshot;
 mod source;
 pub(crate) mod sync;
@@ -25,7 +26,7 @@ mod tests;
 
 pub(crate) use append::{Appender, Contents};
 pub use append::{append, append_with};
-pub use archive_file::ArchiveFile;
+pub(crate) use archive_file::open_finished;
 pub use attributes::Attributes;
 pub use cancel::Cancel;
 pub use database::Database;
@@ -37,6 +38,4 @@ pub(crate) use names::{refuse_link, refuse_pgn_name};
 pub use output::OutputFile;
 #[cfg(feature = "http")]
 pub use remote::RemoteFile;
-#[cfg(test)]
-pub(crate) use sidecar::sidecar;
 pub use source::Source;

@@ -10,7 +10,7 @@ use ureq::Body;
 use ureq::http::{Response, StatusCode, header};
 
 use super::http::{Client, dropped, persist};
-use crate::archive::{TRAILER_BYTES, read_indices};
+use crate::container::{TRAILER_BYTES, read_indices};
 use crate::input::{Compression, Streams};
 use crate::parallel::locked;
 use crate::{Error, RangeReader, Result};

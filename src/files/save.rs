@@ -4,8 +4,9 @@ use std::io::Write;
 
 use super::Database;
 use crate::pgn::{Chunk, Holds};
-use crate::query::{self, Purpose, Task};
-use crate::{Compressor, Found, Options, Query, Result, Strip, Summary};
+use crate::query::Task;
+use crate::values::Row;
+use crate::{Compressor, Game, Options, Query, Result, Strip, Summary};
 
 /// Collects the texts of games, and text that is no game.
 struct Copying<'a>(&'a [Strip]);
@@ -17,10 +18,13 @@ enum Piece {
 
 impl Task for Copying<'_> {
     type Output = Vec<Piece>;
-    const PURPOSE: Purpose = Purpose::Read;
 
-    fn add(&self, pieces: &mut Vec<Piece>, found: &Found) {
-        pieces.push(Piece::Game(found.text.clone().unwrap_or_else(|| found.game.stripped(self.0).export())));
+    fn add(&self, pieces: &mut Vec<Piece>, row: &Row) -> usize {
+        let text = row
+            .text
+            .filter(|_| self.0.is_empty())
+            .map_or_else(|| Game::from(row.game).stripped(self.0).export(), <[u8]>::to_vec);
+        (text.len(), pieces.push(Piece::Game(text))).0
     }
 
     fn add_other_text(&self, pieces: &mut Vec<Piece>, text: Vec<u8>) {
@@ -44,13 +48,13 @@ impl Database {
     /// # Errors
     /// As for [`Self::count`] and [`Compressor::finish`].
     pub fn compress(&self, query: &Query, strip: &[Strip], output: impl Write, options: &Options) -> Result<Summary> {
-        let options = options.clone().keeping(self.settings()?);
+        let options = options.clone().keeping(self.settings()?)?;
         let (mut compressor, query) = (Compressor::new(output, &options), query.clone().for_copying(strip.is_empty()));
         let mut add = |piece| match piece {
             Piece::Game(text) => compressor.add_game(&text),
             Piece::OtherText(text) => compressor.add_chunk(Chunk { text, holds: Holds::NoGames }),
         };
-        let report = query::run(self, &query, &Copying(strip), |pieces| pieces.into_iter().try_for_each(&mut add))?;
-        self.report(compressor.finish().map(|(_, summary)| summary), report)
+        self.run(&query, &Copying(strip), |pieces| pieces.into_iter().try_for_each(&mut add))?;
+        Ok(compressor.finish()?.1)
     }
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
-use super::ArchiveFile;
+use super::open_finished;
 use crate::parallel::locked;
 use crate::{Error, Result, Warning};
 
@@ -68,7 +68,7 @@ impl Read for Snapshot {
 
 impl Seek for Snapshot {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.position = crate::archive::sought(to, self.position, self.length)?;
+        self.position = crate::container::sought(to, self.position, self.length)?;
         Ok(self.position)
     }
 }
@@ -120,9 +120,9 @@ impl SnapshotOfFile {
             }
             return Ok((snapshot, warnings.clone()));
         }
-        let opened = ArchiveFile::open(&self.path)?;
-        let (warnings, length) = (opened.warnings().to_vec(), opened.file.limit());
-        let snapshot = Snapshot::of_file(opened.file.into_inner(), length);
+        let (file, warning) = open_finished(&self.path)?;
+        let (warnings, length) = (Vec::from_iter(warning), file.limit());
+        let snapshot = Snapshot::of_file(file.into_inner(), length);
         let fingerprint = snapshot.fingerprint()?;
         let held = (HELD_FILES.fetch_add(1, Ordering::Relaxed) < MOST_HELD_FILES).then(|| snapshot.clone());
         *first = Some(FirstSight { length, fingerprint, held, warnings: warnings.clone() });

@@ -6,10 +6,11 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
 use super::snapshot::{Snapshot, SnapshotOfFile};
-use crate::archive::{Blocks, MAGIC, Pending, ReadSeek, Settings, WarningKind, may_be_archive};
+use crate::container::{Blocks, MAGIC, Pending, ReadSeek, Settings, may_be_archive};
 use crate::error::{address, without_secrets};
 use crate::input::Bytes;
 use crate::parallel::locked;
+use crate::warning::WarningKind;
 use crate::{Archive, Error, Input, Result, Warning};
 
 /// Where games come from. It may hold an archive, or PGN that is plain, in UTF-16 with its mark, or in zstd, bzip2,

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use super::names::leads_to;
 use super::sync;
-use crate::archive::Pending;
+use crate::container::Pending;
 
 /// A frame at a multiple of this lies within one sector and one page, so it is written whole or not at all.
 const ALIGNMENT: u64 = 64;

@@ -1,4 +1,4 @@
-//! Appends under mishaps: a seeded model of what was acknowledged, and the sidecars of release 1.
+//! Appends under mishaps: a seeded model of what was acknowledged.
 
 use std::cell::RefCell;
 use std::fs::{self, File};
@@ -6,7 +6,7 @@ use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use super::tail::Tail;
-use super::{ArchiveFile, Cancel, append, sidecar};
+use super::{Cancel, append, open_finished};
 use crate::random::Random;
 use crate::testing::{compressed, options, pick, restored};
 use crate::{Error, Input, Level, Result};
@@ -26,7 +26,7 @@ fn add(path: &Path, text: &[u8]) -> Result<crate::Summary> {
 
 fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    ArchiveFile::open(path)?.read_to_end(&mut bytes)?;
+    open_finished(path)?.0.read_to_end(&mut bytes)?;
     restored(&bytes)
 }
 
@@ -59,7 +59,7 @@ impl Model {
         }
         assert!(self.harmed && results.iter().all(Option::is_none), "seed {seed}");
         let (before, mut mended) = (fs::read(&self.names[0]).unwrap(), Vec::new());
-        let kept = ArchiveFile::open(&self.names[0]).unwrap();
+        let kept = open_finished(&self.names[0]).unwrap().0;
         assert_eq!(crate::salvage(kept, &mut mended).unwrap().lost, [], "seed {seed}");
         assert!(restored(&mended).unwrap() == self.text && fs::read(&self.names[0]).unwrap() == before, "seed {seed}");
         fs::write(&self.names[0], mended).unwrap();
@@ -85,7 +85,7 @@ fn no_acknowledged_game_is_lost_or_doubled() {
                 },
                 2 | 3 if add(&name, b"").is_ok() => kill_while_adding(&name, &other, &mut random),
                 4 => {
-                    model.harmed |= ArchiveFile::open(&name).unwrap().interrupted();
+                    model.harmed |= open_finished(&name).unwrap().1.is_some();
                     fs::write(&name, [bytes, other].concat()).unwrap();
                     model.text.extend(text);
                 }
@@ -100,11 +100,8 @@ fn no_acknowledged_game_is_lost_or_doubled() {
                     }
                     model.names.push(link);
                 }
-                // Another archive takes the file's place, and a sidecar of the old one stays.
+                // Another archive takes the file's place.
                 6 => {
-                    let old = pick(&mut random, &[0, bytes.len() as u64]);
-                    let stale = sidecar(&mut File::open(&name).unwrap(), old).unwrap();
-                    fs::write(name.with_added_extension("appending"), stale).unwrap();
                     fs::write(&name, other).unwrap();
                     (model.text, model.harmed, flipped) = (text, false, false);
                 }
@@ -120,28 +117,6 @@ fn no_acknowledged_game_is_lost_or_doubled() {
             if round == 13 || random.below(4) == 0 {
                 model.check(seed);
             }
-        }
-    }
-}
-
-#[test]
-fn a_sidecar_of_release_1_never_hides_what_its_append_did_not_write() {
-    let folder = tempfile::tempdir().unwrap();
-    let (path, [old, joined]) = (folder.path().join("a.plp"), [0, 2].map(|round| member(&games(round, 2), 0)));
-    fs::write(&path, &old).unwrap();
-    let sidecar_bytes = sidecar(&mut File::open(&path).unwrap(), old.len() as u64).unwrap();
-    fs::write(path.with_added_extension("appending"), sidecar_bytes).unwrap();
-    let torn = fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen/1-faulty/line-feed.plp")).unwrap();
-    let (mut flipped, mut newer) = (joined.clone(), b"\x89PLP\x63\0\xff\0\0\0".to_vec());
-    *flipped.last_mut().unwrap() ^= 1;
-    crate::archive::add_trailer(&mut newer, 0);
-    for length in 0..torn.len() {
-        fs::write(&path, [&old, &torn[..length]].concat()).unwrap();
-        assert_eq!(read(&path).unwrap(), games(0, 2));
-        for more in [&flipped, &newer] {
-            fs::write(&path, [&old, &torn[..length], more].concat()).unwrap();
-            let file = ArchiveFile::open(&path).unwrap();
-            assert!(!file.interrupted() && file.warnings().len() == 1 && add(&path, b"*").is_err(), "{length}");
         }
     }
 }

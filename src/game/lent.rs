@@ -42,6 +42,22 @@ impl Game {
 }
 
 impl<'a> GameRef<'a> {
+    /// Makes `game` a copy of this one, in the memory that it has.
+    pub(crate) fn copy_to(self, game: &mut Game) {
+        game.clear();
+        self.tags.iter().for_each(|tag| game.push_tag(self.text(tag.name), self.text(tag.value)));
+        game.plies.extend_from_slice(self.plies);
+        game.annotations.extend_from_slice(self.annotations);
+        for annotation in &mut game.annotations {
+            use AnnotationKind::{Comment, LineComment, Unread};
+            if let Comment(text) | LineComment(text) | Unread(text) = &mut annotation.kind {
+                *text = Span::push(&mut game.bytes, self.text(*text));
+            }
+        }
+        (game.marker, game.problem, game.start, game.end) =
+            (self.marker, self.problem, self.start.clone(), self.end.copied());
+    }
+
     #[inline]
     pub(crate) fn text(self, span: Span) -> &'a [u8] {
         span.of(self.bytes)
@@ -148,5 +164,13 @@ impl<'a> GameRef<'a> {
     /// Whether mainline moves are missing because they could not be read.
     pub(crate) fn is_cut_short(self) -> bool {
         self.problem.is_some_and(|(cause, _)| !cause.spares_mainline())
+    }
+}
+
+impl From<GameRef<'_>> for Game {
+    fn from(lent: GameRef) -> Self {
+        let mut game = Self::default();
+        lent.copy_to(&mut game);
+        game
     }
 }

@@ -1,30 +1,36 @@
 //! A game as plypack understands it: tags, a mainline, and the annotations between its moves.
 
 mod annotation;
+mod any_position;
+mod cursor;
+mod depth;
 mod fen_fault;
 mod lent;
 mod number;
+mod ply;
 mod problem;
 mod start;
+mod tagged_start;
 mod termination;
-mod v1;
 
 use std::borrow::Cow;
 
 use crate::rules::ChessPosition;
 pub(crate) use annotation::{Annotation, AnnotationKind, Item, Span};
+pub(crate) use any_position::AnyPosition;
+pub(crate) use cursor::Cursor;
+pub(crate) use depth::Depth;
 pub(crate) use lent::GameRef;
 pub use number::GameNumber;
+pub(crate) use ply::{Check, Ply};
 pub use problem::{Cause, Problem};
 use shakmaty::Move;
 use shakmaty::variant::VariantPosition;
 pub(crate) use start::Start;
 pub use termination::GameResult;
 pub(crate) use termination::TerminationMarker;
-pub(crate) use v1::cursor::Cursor;
-pub(crate) use v1::ply::{Check, Ply};
 
-pub(crate) use v1::MAX_ITEMS;
+pub(crate) use problem::MAX_ITEMS;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tag {
@@ -46,8 +52,6 @@ pub struct Game {
     pub(crate) start: Start,
     /// The final position, if a decoder has been there anyway.
     pub(crate) end: Option<ChessPosition>,
-    /// Of each ply, if the lookahead codec has encoded them. The check of a block needs them.
-    pub(crate) difficulties: Vec<crate::moves::Difficulty>,
 }
 
 impl Game {

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+/// The most tags, moves and annotations in one game. The rest of a longer game is kept as text.
+pub(crate) const MAX_ITEMS: usize = 1 << 20;
+
 /// Why part of a game is kept as text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -56,11 +59,6 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// Whether mainline moves are missing because of it.
-    pub fn cuts_mainline(&self) -> bool {
-        !self.cause.spares_mainline()
-    }
-
     pub(super) fn bad_fen(fault: String) -> Self {
         Self { cause: Cause::BadFen, plies: 0, word: fault }
     }
@@ -100,7 +98,7 @@ impl fmt::Display for Problem {
             Cause::StrayParenthesis => write!(out, "a closing parenthesis without an opening one after ply {read}"),
             Cause::BrokenTag => write!(out, "a tag is cut off or malformed"),
             Cause::TooDeep => write!(out, "variations nest deeper than the limit of 1000 at ply {read}"),
-            Cause::TooLong => write!(out, "more than the limit of {} tags, moves and annotations", super::MAX_ITEMS),
+            Cause::TooLong => write!(out, "more than the limit of {} tags, moves and annotations", MAX_ITEMS),
         }
     }
 }

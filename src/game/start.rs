@@ -3,7 +3,7 @@
 use shakmaty::variant::{Variant, VariantPosition};
 use shakmaty::{CastlingMode, Position};
 
-use super::{Cause, Game};
+use super::Cause;
 use crate::rules;
 
 #[derive(Clone, Debug, Default)]
@@ -42,49 +42,7 @@ impl Start {
     /// The plies that the position's move number implies were played before it.
     pub(crate) fn first_ply(&self) -> u32 {
         let Self::Own(start) = self else { return 0 };
-        super::v1::start::first_ply(start.fullmoves().get(), start.turn())
-    }
-}
-
-impl Game {
-    pub(crate) fn start(&self) -> Result<VariantPosition, Cause> {
-        self.start.position()
-    }
-
-    /// Works out the start from the tags. This knows more than format 1 did, and may learn more.
-    pub(crate) fn read_start(&mut self) {
-        let named = self.values("Variant").next().and_then(later_variant);
-        self.start =
-            named.map_or_else(|| self.tagged_start(), |(variant, mode)| Start::new(self.start_under(variant, mode)));
-        match &self.start {
-            // In FICS's wild 0 and 1 a king on the d-file castles in a way of its own.
-            Start::Own(start) if named.is_some_and(|(_, mode)| mode != start.castles().mode()) => {
-                self.start = Start::Unreadable(Cause::UnknownVariant)
-            }
-            Start::Unreadable(Cause::BadFen) => {
-                let mended = |fen: &[u8]| {
-                    let (variant, mode) = self.lend().rules()?;
-                    // cutechess writes an empty pocket as a dash.
-                    let fen = String::from_utf8_lossy(fen)
-                        .replace("[-]", "[]")
-                        .split_whitespace()
-                        .collect::<Vec<_>>()
-                        .join(" ");
-                    rules::start_position(variant, mode, Some(fen.as_bytes()))
-                };
-                let position = self.values("FEN").next().and_then(mended).filter(|_| self.values("FEN").count() == 1);
-                self.start = Start::new(position.ok_or(Cause::BadFen));
-            }
-            _ => {}
-        }
-        if matches!(&self.start, Start::Own(start) if rules::lets_a_king_be_taken(start)) {
-            self.start = Start::Unreadable(Cause::BadFen);
-        }
-    }
-
-    /// How to write castling in UCI: as the king's own move, or in Chess960 as the king taking its rook.
-    pub fn castling_mode(&self) -> CastlingMode {
-        self.start.castling_mode()
+        (start.fullmoves().get() - 1).min(u32::MAX / 4) * 2 + u32::from(start.turn().is_black())
     }
 }
 

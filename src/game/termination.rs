@@ -33,7 +33,15 @@ pub enum GameResult {
 impl GameResult {
     /// As PGN writes it.
     pub fn name(self) -> &'static str {
-        TerminationMarker::Given(self).name()
+        match self {
+            Self::WhiteWins => "1-0",
+            Self::BlackWins => "0-1",
+            Self::Draw => "1/2-1/2",
+            Self::Unfinished => "*",
+            Self::BothLose => "0-0",
+            Self::WhiteHalf => "1/2-0",
+            Self::BlackHalf => "0-1/2",
+        }
     }
 
     /// White's and Black's points.
@@ -141,6 +149,10 @@ pub(crate) enum TerminationMarker {
 impl TerminationMarker {
     pub(crate) const UNFINISHED: Self = Self::Given(GameResult::Unfinished);
     pub(crate) const DRAW: Self = Self::Given(GameResult::Draw);
+
+    pub(crate) fn name(self) -> &'static str {
+        self.result().unwrap_or(GameResult::Unfinished).name()
+    }
 
     /// `None` if it is missing or `*`.
     pub(crate) fn result(self) -> Option<GameResult> {

@@ -9,20 +9,12 @@ use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-pub(crate) use parts::{Part, Parts, Unpacking};
+pub(crate) use parts::{Part, Parts, Unpacking, is_wrapped};
 #[cfg(feature = "http")]
 pub(crate) use streams::{Compression, Streams};
 
-use crate::archive::ReadSeek;
+use crate::container::ReadSeek;
 use crate::{Result, Warning};
-
-/// Whether bytes that start so must be unpacked or decoded before their games can be read.
-pub(crate) fn is_wrapped(head: &[u8]) -> bool {
-    streams::Compression::of(head).is_some()
-        || zip::is_zip(head)
-        || parts::is_utf16(head)
-        || head.starts_with(crate::archive::MAGIC)
-}
 
 /// One of several inputs, with a name for messages about it. [`Source::input`](crate::Source::input) makes one of a
 /// file or an address.

@@ -9,8 +9,9 @@ use super::faults::Faults;
 use super::streams::{Compression, Streams};
 use super::zip::{Zip, is_zip};
 use super::{Bytes, Input};
-use crate::archive::{MAGIC, WarningKind, may_be_archive};
+use crate::container::{MAGIC, may_be_archive};
 use crate::pgn::{Fitter, Reader, starts_with_tags};
+use crate::warning::WarningKind;
 use crate::{Error, Result, Warning};
 
 /// How deep zips and compression may nest. A zip can be made to hold itself.
@@ -163,4 +164,9 @@ fn is_pgn(sample: &[u8], member: &Path) -> bool {
     let _ = DecodeReaderBytes::new(sample).read_to_end(&mut text);
     let has_games = || Reader::new(&text, &mut Fitter::default()).any(|entry| entry.game.is_surely_chess());
     starts_with_tags(&text) || is_called_pgn(member) && (sample.len() == SAMPLE_BYTES || has_games())
+}
+
+/// Whether bytes that start so must be unpacked or decoded before their games can be read.
+pub(crate) fn is_wrapped(head: &[u8]) -> bool {
+    Compression::of(head).is_some() || is_zip(head) || is_utf16(head) || head.starts_with(MAGIC)
 }

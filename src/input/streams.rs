@@ -2,8 +2,8 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use crate::archive::skip_zeros;
 use crate::bytes::zstd;
+use crate::container::skip_zeros;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Compression {

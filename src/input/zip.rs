@@ -8,7 +8,7 @@ use rawzip::{CompressionMethod, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, 
 
 use super::faults::Faults;
 use super::streams::{Compression, Streams};
-use crate::archive::ReadSeek;
+use crate::container::ReadSeek;
 use crate::{Error, Result};
 
 /// Whether these are the first bytes of a zip file, or of an empty one.

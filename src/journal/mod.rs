@@ -4,7 +4,7 @@
 //! will start in the archive's text, so that after a crash a look there tells whether it arrived.
 
 mod arrival;
-mod v1;
+mod replay;
 
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom, Write};
@@ -12,13 +12,12 @@ use std::path::{Path, PathBuf};
 
 use shakmaty::CastlingMode;
 
-use crate::Reason;
 use crate::files::{self, Appender, Contents};
 use crate::pgn::{Chunk, Holds};
 use crate::record::{Command, Recorder};
 use crate::{Attributes, Cancel, Error, GameNumber, GameResult, Options, Result};
 use arrival::Place;
-use v1::replay::{HEADING, VERSION, replay};
+use replay::{HEADING, VERSION, replay};
 
 /// How to open a [`Journal`].
 #[derive(Clone, Debug, Default)]
@@ -112,8 +111,7 @@ impl Journal {
         self.file.read_to_end(&mut bytes)?;
         let is_archive = same_file::is_same_file(&self.path, &self.archive).unwrap_or(false);
         if is_archive || !bytes.starts_with(HEADING.as_bytes()) && !HEADING.as_bytes().starts_with(&bytes) {
-            let error = Error::Refused("this is not a plypack journal".to_owned());
-            return Err(error.because(Reason::NotAJournal, &self.path));
+            return Err(Error::NotAJournal.in_file(&self.path));
         }
         // A line without its end was never acknowledged.
         bytes.truncate(bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1));
@@ -142,8 +140,8 @@ impl Journal {
                 _ if name.eq_ignore_ascii_case("FEN")
                     && self.recorder.finish("*")?.start().ok() == Some(self.fresh.position().clone()) => {}
                 old => {
-                    let message = format!("the unfinished game has {name} {:?}, not {value:?}", old.unwrap_or(""));
-                    return Err(Error::Refused(message).because(Reason::TagConflict(name.clone()), &self.path));
+                    let error = Error::TagConflict { name: name.clone(), value: old.unwrap_or_default().to_owned() };
+                    return Err(error.in_file(&self.path));
                 }
             }
         }
@@ -262,6 +260,5 @@ impl Drop for Journal {
 }
 
 fn lock(path: &Path, attributes: Attributes) -> Result<File> {
-    files::try_open(path, attributes)?
-        .ok_or_else(|| Error::Refused("this journal is in use".to_owned()).because(Reason::JournalInUse, path))
+    files::try_open(path, attributes)?.ok_or_else(|| Error::JournalInUse.in_file(path))
 }

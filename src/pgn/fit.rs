@@ -1,7 +1,7 @@
 //! Finds the style that leaves a game the fewest patches. This is the encoder's choice alone:
 //! any style with its patches gives the right text.
 
-use super::v1::style::{BlackNumbers, Choice, ResultWrap, Style, StyleOption};
+use super::layout::style::{BlackNumbers, Choice, ResultWrap, Style, StyleOption};
 use super::{Layout, Patch, Writer};
 use crate::game::{AnnotationKind, Game, Item, Span};
 

@@ -4,22 +4,24 @@
 mod builder;
 mod chunks;
 mod export;
+mod findings;
 mod fit;
 mod glyphs;
+mod layout;
 mod lenient;
 mod parting;
 mod reader;
 mod regular;
 #[cfg(test)]
 mod tests;
-mod v1;
 
 pub(crate) use chunks::{Chunk, Chunker, Holds, MAX_CHUNK_BYTES};
 pub(crate) use export::{ROSTER, escaped};
+pub(crate) use findings::{BreakOff, Findings, LISTED_PROBLEMS, SHARE_BYTES, read_chunk};
 pub(crate) use fit::Fitter;
 pub(crate) use glyphs::nag_of_sign;
+pub(crate) use layout::{Layout, Patch, SIGNS, Style, Writer, write_move};
 pub use lenient::closing_comments;
 pub(crate) use lenient::{Token, Written, lex, starts_with_tags};
-pub use parting::blank_line_after;
+pub(crate) use parting::blank_line_after;
 pub(crate) use reader::{Entry, Reader};
-pub(crate) use v1::{Layout, Patch, SIGNS, Style, Writer, write_move};

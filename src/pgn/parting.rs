@@ -1,7 +1,7 @@
 //! What it takes to keep two games apart.
 
 /// The line breaks to add after `text` so that it ends with a blank line. Empty text needs none.
-pub fn blank_line_after(text: &[u8]) -> &'static [u8] {
+pub(crate) fn blank_line_after(text: &[u8]) -> &'static [u8] {
     let blanks = &text[text.trim_ascii_end().len()..];
     let count = |byte| blanks.iter().filter(|&&blank| blank == byte).count();
     match (count(b'\n'), count(b'\r')) {

@@ -1,7 +1,6 @@
 //! Reads the games of a chunk one after another.
 
-use super::{Fitter, Layout};
-use super::{lenient, regular};
+use super::{Fitter, Layout, lenient, regular};
 use crate::game::Game;
 
 /// A game and its layout: all it takes to write the game's exact text.

@@ -9,8 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Comparison;
 use super::experience::Experience;
 use super::operand::{Operand, Unreadable};
-use crate::columns::{Depth, FINAL_POSITION_TAG};
-use crate::game::{Game, unescape};
+use crate::game::{Depth, Game, unescape};
 use crate::parallel::locked;
 use crate::values::{Column, Row, TIME_TAGS, Value, as_typed, is_unknown};
 use crate::warning::WarningKind;
@@ -202,7 +201,6 @@ impl Condition {
         match self.subject {
             Subject::Column(column) => column.depth(),
             Subject::TimeControl => Column::TimeBase.depth(),
-            _ if self.concerns(FINAL_POSITION_TAG.as_bytes()) => Depth::Mainline,
             _ => Depth::Tags,
         }
     }

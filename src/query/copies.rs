@@ -1,9 +1,10 @@
 //! Runs a query that tells the copies of a game apart.
 
-use super::run::{Origin, Report, Task, feed};
-use super::scan::Purpose;
+use super::feed::{Origin, Report, feed};
+use super::task::Task;
 use super::{Copies, Found, GameRanges, Query};
 use crate::duplicates::{Seen, Signature};
+use crate::values::Row;
 use crate::{Encoding, GameNumber, Result};
 
 /// Makes each game's signature, and with `true` keeps the game too.
@@ -11,19 +12,21 @@ struct Signing(Encoding, bool);
 
 impl Task for Signing {
     type Output = Vec<(GameNumber, Signature, Option<Found>)>;
-    const PURPOSE: Purpose = Purpose::Read;
 
-    fn add(&self, output: &mut Self::Output, found: &Found) {
-        output.push((found.number, Signature::of(&found.game, self.0), self.1.then(|| found.clone())));
+    fn add(&self, output: &mut Self::Output, row: &Row) -> usize {
+        let (number, found) =
+            (row.number.unwrap_or(GameNumber::FIRST), self.1.then(|| Found::blank().set(row).clone()));
+        output.push((number, Signature::of(row.game, self.0), found));
+        size_of::<Signature>()
     }
 }
 
-/// Reads the games that `query` chooses otherwise, and gives those that `unique` leaves out.
-pub(crate) fn duplicates(origin: &impl Origin, query: &Query) -> Result<(GameRanges, Report)> {
+/// Reads the games that a prepared `query` chooses otherwise, and gives those that `unique` leaves out.
+pub(super) fn duplicates(origin: &impl Origin, query: &Query) -> Result<(GameRanges, Report)> {
     let query =
         Query { copies: Copies::All, depth: Default::default(), ..query.clone() }.only_tags([""; 0]).for_signatures();
     let (mut seen, mut dropped) = (Seen::default(), Vec::new());
-    let report = super::run(origin, &query, &Signing(query.encoding, false), |games| {
+    let report = feed(origin, &query, &Signing(query.encoding, false), &mut |games| {
         for (number, signature, _) in games {
             dropped.extend((!seen.insert(number.index(), signature)).then_some(number));
         }
@@ -50,17 +53,19 @@ pub(super) fn in_one_pass<T: Task>(
     task: &T,
     take: &mut dyn FnMut(T::Output) -> Result<()>,
 ) -> Result<Report> {
-    let (mut seen, mut duplicates) = (Seen::default(), 0);
+    let (mut seen, mut duplicates, notes) = (Seen::default(), 0, super::notes::Notes::default());
     let report = feed(origin, &query.clone().for_signatures(), &Signing(query.encoding, true), &mut |games| {
         let mut output = None;
         for (number, signature, found) in games {
             let stays = seen.insert(number.index(), signature);
             duplicates += u64::from(!stays);
             if let Some(found) = found.filter(|_| stays == (query.copies == Copies::Staying)) {
-                task.add(output.get_or_insert_default(), &found);
+                let row = found.row();
+                task.add(output.get_or_insert_default(), &row);
+                notes.after(&row);
             }
         }
         output.map_or(Ok(()), &mut *take)
     })?;
-    Ok(Report { duplicates, ..report })
+    Ok(Report { duplicates, warnings: [report.warnings, notes.warnings(true)].concat() })
 }

@@ -4,11 +4,7 @@ use std::ops::Not;
 
 use super::board::BoardTest;
 use super::{Condition, MaterialPattern, MovesPattern, PiecePattern, PositionPattern};
-use crate::Game;
-use crate::columns::{Depth, Verdict};
-use crate::game::Start;
-use crate::moves::{Hints, Walker};
-use crate::rules::View;
+use crate::game::{Depth, Game};
 use crate::values::Row;
 
 /// Tests of tags and of positions, joined by `and`, `or` and `not`. The default holds for every game.
@@ -114,19 +110,11 @@ impl Filter {
     }
 
     pub(super) fn holds_for(&self, row: &Row) -> bool {
-        let (mut judge, game) = (Judge::default(), row.game);
-        if let Some(holds) = judge.start(self, row) {
-            return holds;
-        }
-        let (mut walker, mut moves) = (Walker::at(game.start, Hints::default()), game.moves());
-        let readable = !matches!(game.start, Start::Unreadable(_));
-        for ply in 0.. {
-            match judge.see(self, ply, Some(&walker).filter(|_| readable), moves.len() == 0) {
-                Verdict::Open if moves.next().and_then(|played| walker.play(played, false)).is_some() => {}
-                verdict => return verdict == Verdict::Match,
-            }
-        }
-        false
+        let holds = self.decide(|test| match test {
+            Test::Tag(place) => Some(self.conditions[place].holds_for(row)),
+            Test::Board(place) => Some(self.boards[place].first_match(row.game).is_some()),
+        });
+        holds == Some(true)
     }
 
     /// The answer, if the tests that have one are enough for it.
@@ -143,9 +131,13 @@ impl Filter {
         !self.boards.is_empty() || self.conditions.iter().any(Condition::uses_moves)
     }
 
-    /// How much of a game its conditions take.
-    pub(super) fn depth(&self) -> Option<Depth> {
-        self.conditions.iter().map(Condition::depth).max()
+    pub(super) fn reads_tag(&self, name: &[u8]) -> bool {
+        self.conditions.iter().any(|condition| condition.concerns(name))
+    }
+
+    /// How much of a game its conditions may take.
+    pub(super) fn depth(&self) -> Depth {
+        self.conditions.iter().map(Condition::depth).fold(Depth::Tags, Depth::max)
     }
 }
 
@@ -174,48 +166,3 @@ macro_rules! board_tests {
 }
 
 board_tests!(MovesPattern => Moves, PositionPattern => Position, MaterialPattern => Material, PiecePattern => Pieces);
-
-/// Follows one game through a filter: first its tags, then its positions until the answer is known.
-#[derive(Default)]
-pub(super) struct Judge {
-    tags: Vec<Option<bool>>,
-    boards: Vec<(Option<bool>, Option<View>)>,
-    pub(super) answer: Option<bool>,
-}
-
-impl Judge {
-    pub(super) fn start(&mut self, filter: &Filter, row: &Row) -> Option<bool> {
-        self.tags.clear();
-        self.tags.resize(filter.conditions.len(), None);
-        self.answer = filter.decide(|test| match test {
-            Test::Tag(place) => Some(*self.tags[place].insert(filter.conditions[place].holds_for(row))),
-            Test::Board(_) => None,
-        });
-        self.boards.clear();
-        self.boards.resize(filter.boards.len(), (None, None));
-        self.answer
-    }
-
-    pub(super) fn see(&mut self, filter: &Filter, ply: usize, position: Option<&Walker>, last: bool) -> Verdict {
-        let mut changed = false;
-        for (test, (found, memory)) in filter
-            .boards
-            .iter()
-            .zip(&mut self.boards)
-            .filter(|(_, (found, _))| found.is_none() && self.answer.is_none())
-        {
-            *found = match position.map(|walker| test.judge(walker, ply, memory)) {
-                Some(Verdict::Open) if !last => None,
-                verdict => Some(verdict == Some(Verdict::Match)),
-            };
-            changed |= found.is_some();
-        }
-        if changed {
-            self.answer = filter.decide(|test| match test {
-                Test::Tag(place) => self.tags[place],
-                Test::Board(place) => self.boards[place].0,
-            });
-        }
-        self.answer.map_or(Verdict::Open, |holds| if holds { Verdict::Match } else { Verdict::NoMatch })
-    }
-}

@@ -1,65 +1,67 @@
-//! The chosen games of an archive, one by one on the calling thread.
+//! The chosen games of an archive, step by step on the calling thread.
 
-use super::scan::{Purpose, Scan, Sifted, Unit};
-use super::{Copies, Query, copies};
-use crate::archive::ArchiveRef;
-use crate::columns::Page;
-use crate::pgn::Writer;
-use crate::{Game, GameNumber, Result};
+use super::notes::Notes;
+use super::scan::{Purpose, Scan};
+use super::{Copies, Found, Query, copies};
+use crate::Result;
+use crate::batch::Batch;
+use crate::container::ArchiveRef;
+use crate::values::Row;
 
-/// A game that a query chose.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Found {
-    /// Its place in the archive.
-    pub number: GameNumber,
-    /// The game.
-    pub game: Game,
-    /// Its original text up to the next game, if [`Query::with_text`] asked for it.
-    pub text: Option<Vec<u8>>,
+/// A search on its way through an archive. A step that fails may be tried again.
+pub(crate) struct Stepper {
+    pub(crate) query: Query,
+    pub(crate) notes: Notes,
+    /// The next block to open.
+    pub(crate) block: usize,
+    scan: Option<Scan>,
+    batch: Batch,
 }
 
-impl Found {
-    pub(crate) fn row(&self) -> crate::values::Row<'_> {
-        crate::values::Row::new(self.game.lend(), Some(self.number), self.text.as_deref())
+impl Stepper {
+    pub(crate) fn new(query: &Query, archive: &ArchiveRef) -> Self {
+        let mut query = query.prepared();
+        query.numbers.total = archive.game_count();
+        Self { notes: Notes::new(&query), query, block: 0, scan: None, batch: Batch::default() }
     }
 
-    pub(super) fn blank() -> Self {
-        Self { number: GameNumber::FIRST, game: Game::default(), text: None }
+    /// Decodes the next few games or opens a block, and gives how many more games are chosen. `None` at the end.
+    pub(crate) fn step(&mut self, archive: &ArchiveRef, purpose: Purpose) -> Result<Option<usize>> {
+        let Self { query, notes, block, scan, batch } = self;
+        if let Some(scan) = scan
+            && scan.next(query, notes, batch)?
+        {
+            return Ok(Some(batch.games.len()));
+        }
+        batch.clear();
+        query.numbers.check(archive.game_count())?;
+        let wanted = (*block..archive.blocks()).find(|&block| !query.numbers.runs(archive.games_of(block)).is_empty());
+        *scan = wanted.map(|number| Scan::stored(query, notes, purpose, archive, number, 0)).transpose()?;
+        *block = wanted.map_or(archive.blocks(), |number| number + 1);
+        Ok(scan.as_ref().map(|scan| scan.undecoded().count()))
+    }
+
+    /// One of the games of the last step.
+    pub(crate) fn row(&self, place: usize) -> Option<Row<'_>> {
+        Some(self.batch.row(self.batch.games.get(place)?, self.scan.as_ref()?.earlier))
     }
 }
 
-self_cell::self_cell!(
-    struct OpenBlock {
-        owner: Sifted,
-        #[not_covariant]
-        dependent: Scan,
-    }
-);
-
-/// The games that a query chooses, in order. It decodes them as they are asked for, 32 at a time.
+/// The games that a query chooses, in order. It decodes them as they are asked for, a few at a time.
 pub struct Games<'a> {
     archive: &'a ArchiveRef<'a>,
-    query: Query,
-    /// `None` after an error.
-    next_block: Option<usize>,
-    open: Option<OpenBlock>,
-    page: Page,
-    /// How many of the page's games are done with.
+    stepper: Stepper,
+    has_failed: bool,
+    /// How many games of the last step are done with.
     passed: usize,
     found: Found,
-    writer: Writer,
 }
 
 impl<'a> Games<'a> {
     pub(super) fn new(archive: &'a ArchiveRef<'a>, query: &Query) -> Self {
-        let (mut query, (page, writer)) = (query.prepared(), Default::default());
-        query.numbers.total = archive.game_count();
-        Self { archive, query, next_block: Some(0), open: None, page, passed: 0, found: Found::blank(), writer }
+        Self { archive, stepper: Stepper::new(query, archive), has_failed: false, passed: 0, found: Found::blank() }
     }
-}
 
-impl Games<'_> {
     /// As [`Iterator::next`], but lends the game, which saves copying it.
     ///
     /// ```
@@ -74,41 +76,23 @@ impl Games<'_> {
     /// # Ok::<(), plypack::Error>(())
     /// ```
     pub fn lend(&mut self) -> Option<Result<&Found>> {
-        match self.advance() {
-            Ok(more) => more.then_some(Ok(&self.found)),
-            Err(error) => {
-                (self.next_block, self.open) = (None, None);
-                Some(Err(error))
-            }
-        }
+        let goes_on = if self.has_failed { Ok(false) } else { self.advance() };
+        self.has_failed |= goes_on.is_err();
+        goes_on.map(|goes_on| goes_on.then_some(&self.found)).transpose()
     }
 
     fn advance(&mut self) -> Result<bool> {
-        let Self { archive, query, next_block, open, page, passed, found, writer } = self;
-        if query.copies != Copies::All && next_block.is_some() {
-            *query = copies::resolved(*archive, query)?.0;
+        if self.stepper.query.copies != Copies::All {
+            self.stepper.query = copies::resolved(self.archive, &self.stepper.query)?.0;
         }
-        loop {
-            let Some(block) = open else {
-                let Some(number) = next_block else { return Ok(false) };
-                query.numbers.check(archive.game_count())?;
-                let Some(wanted) =
-                    (*number..archive.blocks()).find(|&block| !query.numbers.runs(archive.games_of(block)).is_empty())
-                else {
-                    return Ok(false);
-                };
-                let sifted = Sifted::new(query, Unit::Stored(archive, wanted), 0, Purpose::Read)?;
-                *open = Some(OpenBlock::try_new(sifted, |sifted| Scan::new(query, sifted, Purpose::Read))?);
-                (*number, *passed) = (wanted + 1, page.games().len());
-                continue;
-            };
-            if let Some(skipped) = page.games().iter().skip(*passed).position(|game| game.chosen) {
-                *passed += skipped + 1;
-                block.with_dependent(|_, scan| scan.take(query, page, *passed - 1, found, writer))?;
-                return Ok(true);
+        while self.stepper.row(self.passed).map(|row| _ = self.found.set(&row)).is_none() {
+            self.passed = 0;
+            if self.stepper.step(self.archive, Purpose::Read)?.is_none() {
+                return Ok(false);
             }
-            if block.with_dependent(|_, scan| scan.next_page(query, page))? { *passed = 0 } else { *open = None }
         }
+        self.passed += 1;
+        Ok(true)
     }
 }
 

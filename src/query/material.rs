@@ -4,8 +4,8 @@ use std::str::FromStr;
 
 use shakmaty::{Color, Role};
 
-use crate::columns::Verdict;
-use crate::moves::{AnyPosition, Walker};
+use crate::codec::Verdict;
+use crate::game::AnyPosition;
 use crate::{Error, Result};
 
 /// How many pieces there are of each kind: White's pawns to kings, then Black's.
@@ -55,8 +55,8 @@ impl MaterialPattern {
         (0..12).fold(true, |fits, kind| fits & (self.least[kind] <= counts[kind]) & (counts[kind] <= self.most[kind]))
     }
 
-    pub(super) fn judge(&self, walker: &Walker) -> Verdict {
-        let view = walker.view();
+    pub(super) fn judge(&self, now: &AnyPosition) -> Verdict {
+        let view = now.view();
         let sides = if view.mover == Color::White { [view.ours, view.theirs] } else { [view.theirs, view.ours] };
         let counts: Counts = std::array::from_fn(|kind| (sides[kind / 6] & view.roles[kind % 6]).count() as u8);
         // Only pawns make new pieces.
@@ -66,7 +66,7 @@ impl MaterialPattern {
                 .sum::<usize>()
                 <= counts[first].into()
         };
-        match walker.position {
+        match now {
             _ if self.fits(&counts) => Verdict::Match,
             AnyPosition::Chess(_) if !suffices(0) || !suffices(6) => Verdict::NoMatch,
             _ => Verdict::Open,

@@ -4,13 +4,16 @@ mod board;
 mod comparison;
 mod condition;
 mod copies;
-mod cut_games;
 mod experience;
+mod feed;
 mod filter;
+mod found;
 mod games;
 pub(crate) mod index;
+mod judges;
 mod material;
 mod moves;
+mod notes;
 mod numbers;
 mod operand;
 mod pieces;
@@ -20,26 +23,32 @@ mod run;
 mod scan;
 mod search;
 mod syntax;
+mod task;
 mod tree;
 
 pub use comparison::Comparison;
 pub use condition::Condition;
-pub(crate) use copies::duplicates;
+
+pub(crate) use feed::{Feed, Origin, Report};
 pub use filter::Filter;
-pub use games::{Found, Games};
+pub use found::Found;
+pub use games::Games;
 pub use material::MaterialPattern;
 pub use moves::MovesPattern;
 pub use numbers::Shard;
 pub use pieces::PiecePattern;
 pub use position::PositionPattern;
 pub use ranges::GameRanges;
-pub(crate) use run::{Feed, Origin, Report, Task, count, fold, run};
-pub(crate) use scan::Purpose;
+pub(crate) use run::{count, duplicates, fold, run};
+pub(crate) use task::{Adding, Task};
+#[cfg(all(feature = "web", target_family = "wasm"))]
+pub(crate) use {games::Stepper, scan::Purpose};
+
 pub(crate) use tree::tree;
 pub use tree::{Branch, Tree};
 
 use crate::Encoding;
-use crate::columns::Depth;
+use crate::game::Depth;
 
 /// Which games to read, and how much of each. The default is every game, with its comments.
 #[derive(Clone, Debug, Default)]
@@ -240,6 +249,11 @@ impl Query {
             if is_whole { OtherText::Copied } else { OtherText::Named },
         );
         Self { depth, other_text, tags: None, ignores_moves: exact, ..self }
+    }
+
+    /// Whether nothing from the game with this index on is wanted.
+    fn ends_before(&self, index: u64) -> bool {
+        self.other_text == OtherText::Mentioned && self.numbers.end_before(index)
     }
 
     fn wants_other_text(&self) -> bool {

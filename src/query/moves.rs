@@ -6,9 +6,8 @@ use shakmaty::variant::VariantPosition;
 use shakmaty::{Move, Position};
 
 use super::PositionPattern;
-use crate::columns::Verdict;
-use crate::game::Ply;
-use crate::moves::{AnyPosition, Walker};
+use crate::codec::Verdict;
+use crate::game::{AnyPosition, Ply};
 use crate::pgn::Written;
 use crate::record::Command;
 use crate::rules::View;
@@ -48,20 +47,19 @@ impl MovesPattern {
     }
 
     /// `expected` is the board that the game's last move must have led to.
-    pub(super) fn judge(&self, walker: &Walker, ply: usize, expected: &mut Option<View>) -> Verdict {
-        if ply > 0 && *expected != Some(walker.view()) {
+    pub(super) fn judge(&self, now: &AnyPosition, ply: usize, expected: &mut Option<View>) -> Verdict {
+        if ply > 0 && *expected != Some(now.view()) {
             return Verdict::NoMatch;
         }
         let Some(&wanted) = self.moves.get(ply) else { return Verdict::Match };
-        *expected =
-            if walker.view() == self.views[ply] { Some(self.views[ply + 1]) } else { after_the_like(walker, wanted) };
+        *expected = if now.view() == self.views[ply] { Some(self.views[ply + 1]) } else { after_the_like(now, wanted) };
         Verdict::Open
     }
 }
 
 /// In a game with another start: the board after the same piece's move to the same square.
-fn after_the_like(walker: &Walker, wanted: Option<Move>) -> Option<View> {
-    let mut position = match &walker.position {
+fn after_the_like(now: &AnyPosition, wanted: Option<Move>) -> Option<View> {
+    let mut position = match now {
         AnyPosition::Chess(position) => position.to_shakmaty()?,
         AnyPosition::Variant(position) => *position.clone(),
     };

@@ -4,8 +4,8 @@ use std::str::FromStr;
 
 use shakmaty::{Bitboard, Board, ByColor, Color, Rank, Role, Square};
 
-use crate::columns::Verdict;
-use crate::moves::{AnyPosition, Walker};
+use crate::codec::Verdict;
+use crate::game::AnyPosition;
 use crate::rules::View;
 use crate::{Error, Result};
 
@@ -51,22 +51,22 @@ impl PiecePattern {
         self.turn.is_none()
     }
 
-    fn has_rights(&self, walker: &Walker) -> bool {
+    fn has_rights(&self, now: &AnyPosition) -> bool {
         self.turn.is_none_or(|turn| {
-            turn == walker.view().mover
-                && self.castling.is_subset(walker.castling_rights())
-                && self.en_passant.is_none_or(|square| walker.en_passant() == Some(square))
+            turn == now.view().mover
+                && self.castling.is_subset(now.castling_rights())
+                && self.en_passant.is_none_or(|square| now.en_passant() == Some(square))
         })
     }
 
-    pub(super) fn judge(&self, walker: &Walker) -> Verdict {
-        let now = walker.view();
-        let wanted = self.views.get(now.mover);
-        let mut missing = wanted.ours & !now.ours | wanted.theirs & !now.theirs;
-        (0..6).for_each(|role| missing |= wanted.roles[role] & !now.roles[role]);
+    pub(super) fn judge(&self, now: &AnyPosition) -> Verdict {
+        let view = now.view();
+        let wanted = self.views.get(view.mover);
+        let mut missing = wanted.ours & !view.ours | wanted.theirs & !view.theirs;
+        (0..6).for_each(|role| missing |= wanted.roles[role] & !view.roles[role]);
         let at_home = wanted.all(Role::Pawn) & (wanted.ours & Rank::Second | wanted.theirs & Rank::Seventh);
-        match walker.position {
-            _ if missing.is_empty() && self.has_rights(walker) => Verdict::Match,
+        match now {
+            _ if missing.is_empty() && self.has_rights(now) => Verdict::Match,
             AnyPosition::Chess(_) if missing.intersects(at_home) => Verdict::NoMatch,
             _ => Verdict::Open,
         }

@@ -10,10 +10,9 @@ use shakmaty::{
     Square,
 };
 
-use super::index::Sought;
-use crate::columns::Verdict;
-use crate::game::{Game, Start};
-use crate::moves::{AnyPosition, Hints, Walker};
+use super::material::Counts;
+use crate::codec::Verdict;
+use crate::game::{AnyPosition, GameRef, Start};
 use crate::rules::{self, Legal, View, pawn_captures};
 use crate::{Error, Result};
 
@@ -142,22 +141,9 @@ impl PositionPattern {
         if turn.is_some() { fen } else { fen.split(' ').next().unwrap_or_default().to_owned() }
     }
 
-    /// The first ply at which a game's mainline has this position.
-    pub fn find_in(&self, game: &Game) -> Option<usize> {
-        let (mut walker, mut moves) = (Walker::at(&game.start, Hints::default()), game.moves());
-        for ply in (0..).take_while(|_| !matches!(game.start, Start::Unreadable(_))) {
-            match self.judge(&walker) {
-                Verdict::Match => return Some(ply),
-                Verdict::NoMatch => break,
-                Verdict::Open => _ = walker.play(moves.next()?, false)?,
-            }
-        }
-        None
-    }
-
     /// `NoMatch` if no later position can be this one either.
-    pub(crate) fn judge(&self, walker: &Walker) -> Verdict {
-        match &walker.position {
+    pub(crate) fn judge(&self, now: &AnyPosition) -> Verdict {
+        match now {
             AnyPosition::Chess(position) => {
                 let wanted = self.views.get(position.view.mover);
                 let fits = || {
@@ -217,4 +203,40 @@ fn may_follow(now: &View, later: &View) -> bool {
             && pawns.count() >= wanted.count()
             && at_home(pawns).count() >= at_home(wanted).count()
     })
+}
+
+/// Shows `judge` a game's positions with their plies, until it has a verdict. Gives the ply of a match.
+pub(super) fn first_match(game: GameRef, mut judge: impl FnMut(&AnyPosition, usize) -> Verdict) -> Option<usize> {
+    let (mut now, mut moves) = (AnyPosition::at(game.start), game.moves());
+    for ply in (0..).take_while(|_| !matches!(game.start, Start::Unreadable(_))) {
+        match judge(&now, ply) {
+            Verdict::Match => return Some(ply),
+            Verdict::NoMatch => break,
+            Verdict::Open => _ = now.play(moves.next()?, false)?,
+        }
+    }
+    None
+}
+
+/// What a test of the board asks of the signatures. It is worked out once.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Sought {
+    /// The pawns that are on their first squares, and the material.
+    pub(super) home_pawns: u16,
+    pub(super) counts: Counts,
+}
+
+impl Sought {
+    pub(super) fn of(board: &Board) -> Self {
+        let count = |kind: usize| board.by_piece(Role::ALL[kind % 6].of(Color::from_white(kind < 6))).count() as u8;
+        Self {
+            home_pawns: home_pawns((board.pawns() & board.white()).0, (board.pawns() & board.black()).0),
+            counts: std::array::from_fn(count),
+        }
+    }
+}
+
+/// White's first squares as the low byte, and Black's as the high.
+pub(super) fn home_pawns(white: u64, black: u64) -> u16 {
+    (white >> 8 & 0xff | black >> 40 & 0xff00) as u16
 }

@@ -1,7 +1,7 @@
 //! Runs a query on an archive.
 
 use super::{Found, Games, PositionPattern, Query, Tree};
-use crate::archive::ArchiveRef;
+use crate::container::ArchiveRef;
 use crate::{Game, GameNumber, Result};
 
 impl ArchiveRef<'_> {

@@ -5,11 +5,15 @@ use shakmaty::san::{San, SanPlus};
 use shakmaty::uci::UciMove;
 use shakmaty::variant::VariantPosition;
 
-use super::index::IndexPart;
-use super::run::{Origin, Report, Task, run};
+use super::feed::{Origin, Report};
+use super::index::{IndexPart, Visit};
+use super::position::first_match;
+use super::run::run;
 use super::scan::Purpose;
-use super::{Found, PositionPattern, Query};
+use super::task::Task;
+use super::{PositionPattern, Query};
 use crate::game::Start;
+use crate::values::Row;
 use crate::{GameResult, Result};
 
 /// The moves that games of ordinary chess and Chess960 went on with from one position. A game
@@ -57,14 +61,6 @@ impl Branch {
         (decided > 0)
             .then(|| (self.mover.fold_wb(self.white, self.black) as f64 + self.draws as f64 / 2.0) / decided as f64)
     }
-}
-
-/// One game's move from the position.
-pub(super) struct Visit {
-    pub(super) uci: UciMove,
-    pub(super) mover: Color,
-    pub(super) result: GameResult,
-    pub(super) rating: Option<u32>,
 }
 
 /// Chess960 writes castling as the king taking its rook. From the usual squares, that is the same move as ordinary castling.
@@ -141,15 +137,19 @@ impl Task for Growing<'_> {
     type Output = Tree;
     const PURPOSE: Purpose = Purpose::NextMove;
 
-    fn add(&self, tree: &mut Tree, Found { game, .. }: &Found) {
-        let is_variant = matches!(&game.start, Start::Own(start) if !matches!(**start, VariantPosition::Chess(_)));
-        let Some(ply) = self.0.find_in(game).filter(|_| !is_variant) else { return };
+    fn add(&self, tree: &mut Tree, row: &Row) -> usize {
+        let game = row.game;
+        let is_variant = matches!(game.start, Start::Own(start) if !matches!(**start, VariantPosition::Chess(_)));
+        let Some(ply) = first_match(game, |now, _| self.0.judge(now)).filter(|_| !is_variant) else { return 0 };
         tree.games += 1;
         if let Some(played) = game.moves().nth(ply) {
-            let (uci, mover) =
-                (played.map_or(UciMove::Null, |played| played.to_uci(game.castling_mode())), game.start.mover(ply));
-            tree.add(Visit { uci, mover, result: game.outcome(), rating: game.rating(mover) }, || game.position(ply));
+            let (uci, mover) = (
+                played.map_or(UciMove::Null, |played| played.to_uci(game.start.castling_mode())),
+                game.start.mover(ply),
+            );
+            tree.add(Visit { uci, mover, result: game.outcome(), rating: row.rating(mover) }, || game.position(ply));
         }
+        0
     }
 
     fn add_undecoded(&self, tree: &mut Tree, index: Option<&IndexPart>, game: usize) {

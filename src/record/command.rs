@@ -2,8 +2,7 @@
 
 use shakmaty::{Color, Move, Position};
 
-use super::recorder::Recorder;
-use super::recorder::clock_comment;
+use super::recorder::{Recorder, clock_comment};
 use super::refusal::refusal;
 use crate::game::{Cause, GameResult};
 use crate::pgn::{Token, lex};

@@ -8,8 +8,6 @@ mod tags;
 mod tests;
 mod text;
 mod token;
-mod v1;
 
 pub(crate) use command::Command;
 pub use recorder::{Ending, Recorder};
-pub use v1::packed::{pack_position, unpack_position};

@@ -79,21 +79,15 @@ fn a_journal_cut_anywhere_resumes_with_its_whole_lines() {
 #[test]
 fn a_game_arrives_once_wherever_its_saving_was_cut_short() {
     let folder = tempfile::tempdir().unwrap();
-    let [archive, path, sidecar] = ["a.plp", "a.plp.journal", "a.plp.appending"].map(|name| folder.path().join(name));
+    let [archive, path] = ["a.plp", "a.plp.journal"].map(|name| folder.path().join(name));
     open(&archive).enter("d4 1-0 e4 e5").unwrap();
     let (before, journal) = (fs::read(&archive).unwrap(), fs::read_to_string(&path).unwrap());
-    let sidecar_bytes = crate::files::sidecar(&mut fs::File::open(&archive).unwrap(), before.len() as u64).unwrap();
     open(&archive).enter("0-1").unwrap();
     let after = fs::read(&archive).unwrap();
-    // Only release 1 left a sidecar, and so only the start of a member of format 1 is cut off by it.
-    let torn =
-        [&before[..], &fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen/1-faulty/line-feed.plp")).unwrap()]
-            .concat();
-    for bytes in (before.len()..torn.len()).map(|length| &torn[..length]).chain([after.as_slice()]) {
+    for bytes in [&before, &after] {
         fs::write(&archive, bytes).unwrap();
-        fs::write(&sidecar, &sidecar_bytes).unwrap();
         fs::write(&path, format!("{journal}commit {} 0-1\n", before.len())).unwrap();
-        assert_eq!(Archive::open(&archive).unwrap().game_count(), 1 + u64::from(bytes == after));
+        assert_eq!(Archive::open(&archive).unwrap().game_count(), 1 + u64::from(*bytes == after));
         assert_eq!(open(&archive).recorder().moves().len(), 0);
         assert_eq!(restored(&fs::read(&archive).unwrap()).unwrap(), restored(&after).unwrap());
     }
@@ -122,7 +116,7 @@ fn a_journal_is_never_its_archive() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.plp");
     let error = Journal::open(&path, &JournalOptions::default().path(&path)).unwrap_err();
-    assert!(matches!(error.cause(), Error::Refused(_)) && !path.exists());
+    assert!(matches!(error.cause(), Error::NotAJournal) && !path.exists());
 }
 
 #[test]
@@ -131,11 +125,10 @@ fn a_journal_is_locked_and_keeps_its_tags() {
     let (archive, event) = (folder.path().join("a.plp"), |name| JournalOptions::default().tag("Event", name));
     let mut first = Journal::open(&archive, &event("One")).unwrap();
     first.enter("e4").unwrap();
-    assert!(matches!(Journal::open(&archive, &event("One")).unwrap_err().cause(), Error::Refused(_)));
+    assert!(matches!(Journal::open(&archive, &event("One")).unwrap_err().cause(), Error::JournalInUse));
     drop(first);
-    assert_eq!(
-        Journal::open(&archive, &event("Two")).unwrap_err().reason(),
-        Some(&crate::Reason::TagConflict("Event".into()))
+    assert!(
+        matches!(Journal::open(&archive, &event("Two")).unwrap_err().cause(), Error::TagConflict { name, .. } if name == "Event")
     );
     assert_eq!(Journal::open(&archive, &event("One").tag("Round", "2")).unwrap().recorder().tag("Round"), Some("2"));
     assert_eq!(Journal::open(&archive, &event("Two").discard(true)).unwrap().recorder().moves().len(), 0);

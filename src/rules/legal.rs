@@ -1,10 +1,10 @@
 //! The legal moves of ordinary chess from checks and pins, without listing them.
 
-use shakmaty::attacks::{between, king_attacks, knight_attacks, pawn_attacks, ray};
+use shakmaty::attacks::{between, king_attacks, pawn_attacks, ray};
 use shakmaty::{Bitboard, CastlingSide, Color, Move, Rank, Role, Square};
 
 use super::view::{knight_jumps, sideways};
-use super::{ChessPosition, LegalMoves, View, ViewMove, bishop_attacks, pawn_captures, reach, rook_attacks};
+use super::{ChessPosition, LegalMoves, View, ViewMove, pawn_captures, reach};
 
 pub(crate) struct Legal<'a> {
     pub(crate) position: &'a ChessPosition,
@@ -49,13 +49,7 @@ impl<'a> Legal<'a> {
 
     #[inline(always)]
     fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
-        let [pawns, knights, bishops, rooks, queens, kings] = self.view.roles;
-        self.view.theirs
-            & (pawn_attacks(Color::White, square) & pawns
-                | knight_attacks(square) & knights
-                | bishop_attacks(square, occupied) & (bishops | queens)
-                | rook_attacks(square, occupied) & (rooks | queens)
-                | king_attacks(square) & kings)
+        self.view.theirs & super::reach::attackers_among(&self.view.roles, square, Color::Black, occupied)
     }
 
     #[inline(always)]

@@ -6,10 +6,8 @@ mod listed;
 mod position;
 mod reach;
 mod sliders;
-mod v1;
-
-pub(crate) use v1::PROMOTIONS;
-use v1::{start, view};
+mod start;
+mod view;
 
 pub(crate) use giveaway::{GIVEAWAY, castling_move, is_giveaway};
 pub(crate) use legal::Legal;
@@ -20,7 +18,7 @@ use shakmaty::variant::{Variant, VariantPosition};
 use shakmaty::{Bitboard, Move, Position, Role, Square};
 pub(crate) use sliders::{bishop_attacks, open_lines, rook_attacks};
 pub(crate) use start::{after_null_move, from_setup, start_position, variant_named};
-pub(crate) use view::{RAYS, View, ViewMove, knight_jumps, pawn_captures};
+pub(crate) use view::{PROMOTIONS, RAYS, View, ViewMove, expand, knight_jumps, pawn_captures};
 
 /// Whether a start is one that shakmaty cannot play on from. In Racing Kings it takes for granted that no king is in
 /// check, and so lets one stay there.

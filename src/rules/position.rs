@@ -91,6 +91,16 @@ impl ChessPosition {
         (self.king, self.checkers, self.pinned) = (king, checkers, pinned);
     }
 
+    /// The mover's castling rights times 4, plus the other side's. 2 is the king's side, and 1 the queen's.
+    #[inline(always)]
+    pub(crate) fn rights(&self) -> usize {
+        let of = |side: Bitboard| {
+            let (rooks, below) = ((self.castling & side).0, (self.view.all(Role::King) & side).0.wrapping_sub(1));
+            2 * usize::from(rooks & !below != 0) + usize::from(rooks & below != 0)
+        };
+        4 * of(self.view.ours) + of(self.view.theirs)
+    }
+
     /// Plays a legal move, and gives it as it is on the real board.
     #[inline(always)]
     pub(crate) fn play(&mut self, step: ViewMove) -> Move {

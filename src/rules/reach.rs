@@ -49,12 +49,19 @@ pub(crate) fn farthest_reach(from: Square, role: Role) -> Bitboard {
 /// The pieces of `color` that attack a square.
 #[inline(always)]
 pub(crate) fn attackers(board: &Board, square: Square, color: Color, occupied: Bitboard) -> Bitboard {
-    board.by_color(color)
-        & (knight_attacks(square) & board.knights()
-            | pawn_attacks(!color, square) & board.pawns()
-            | bishop_attacks(square, occupied) & board.bishops_and_queens()
-            | rook_attacks(square, occupied) & board.rooks_and_queens()
-            | king_attacks(square) & board.kings())
+    let roles = [board.pawns(), board.knights(), board.bishops(), board.rooks(), board.queens(), board.kings()];
+    board.by_color(color) & attackers_among(&roles, square, color, occupied)
+}
+
+/// The pieces of either side that attack a square, if all pawns went as those of `color` do.
+#[inline(always)]
+pub(super) fn attackers_among(roles: &[Bitboard; 6], square: Square, color: Color, occupied: Bitboard) -> Bitboard {
+    let &[pawns, knights, bishops, rooks, queens, kings] = roles;
+    pawn_attacks(!color, square) & pawns
+        | knight_attacks(square) & knights
+        | bishop_attacks(square, occupied) & (bishops | queens)
+        | rook_attacks(square, occupied) & (rooks | queens)
+        | king_attacks(square) & kings
 }
 
 /// Whether the mover's king is safe after a piece goes from one square to another.

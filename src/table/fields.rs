@@ -1,11 +1,11 @@
 //! The columns that a table may have: their names and types, and how much of a game each takes.
 
+use std::str::FromStr;
 use std::sync::Arc;
 
 use arrow_schema::{DataType, Field as ArrowField};
 
-use super::Per;
-use crate::columns::{Depth, FINAL_POSITION_TAG};
+use crate::game::Depth;
 use crate::values::{Column, TIME_TAGS};
 use crate::{Error, Result};
 
@@ -120,11 +120,19 @@ impl Field {
     pub(super) fn depth(&self) -> Depth {
         match self {
             Self::Column(column) => column.depth(),
-            Self::Ply(field) | Self::List(field) if field.is_reading() => Depth::Annotations,
+            Self::Ply(field) | Self::List(field) if field.is_reading() => Depth::Remarks,
             Self::Ply(PlyField::Number | PlyField::Turn) => Depth::Shapes,
-            Self::Tag(name) if name.eq_ignore_ascii_case(FINAL_POSITION_TAG) => Depth::Mainline,
-            Self::Tags | Self::Ply(_) | Self::List(_) => Depth::Mainline,
-            Self::Tag(_) => Depth::Tags,
+            Self::Ply(_) | Self::List(_) => Depth::Mainline,
+            Self::Tag(_) | Self::Tags => Depth::Tags,
+        }
+    }
+
+    /// About what it takes for a game of so many plies, besides text of the game's own.
+    pub(super) fn bytes_for(&self, plies: usize) -> usize {
+        match self {
+            Self::Ply(PlyField::Fen | PlyField::Board) => 64 * plies,
+            Self::Ply(_) | Self::List(_) => 8 * plies,
+            _ => 8,
         }
     }
 
@@ -163,6 +171,29 @@ impl PlyField {
             Self::Board => DataType::new_fixed_size_list(DataType::UInt8, 64, true),
             Self::Turn => DataType::Boolean,
             Self::Clock | Self::Spent => DataType::Float64,
+        }
+    }
+}
+
+/// What a row of a table is. It parses from `game` or `ply`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Per {
+    /// A game.
+    #[default]
+    Game,
+    /// A move of a mainline, with the position before it.
+    Ply,
+}
+
+impl FromStr for Per {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match name {
+            "game" => Ok(Self::Game),
+            "ply" => Ok(Self::Ply),
+            _ => Err(Error::Invalid("a row is a game or a ply".to_owned())),
         }
     }
 }

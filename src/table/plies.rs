@@ -1,25 +1,25 @@
 //! Fills a column with a value for each ply of a game.
 
-use arrow_array::builder::{ArrayBuilder, BooleanBuilder, FixedSizeListBuilder, StringBuilder, UInt8Builder};
+use arrow_array::ArrowPrimitiveType;
+use arrow_array::builder::{
+    ArrayBuilder, BooleanBuilder, FixedSizeListBuilder, PrimitiveBuilder, StringBuilder, UInt8Builder,
+};
 use arrow_array::types::{Float64Type, Int32Type, UInt8Type};
 use shakmaty::fen::Fen;
 use shakmaty::uci::UciMove;
 use shakmaty::{Bitboard, EnPassantMode};
 
 use super::fields::PlyField;
-use super::rows::{as_builder, put};
-use crate::game::{GameRef, Ply};
-use crate::moves::{Hints, Walker};
+use crate::game::{AnyPosition, GameRef, Ply};
 use crate::rules::View;
-use crate::simd::{Kernel, Portable};
 use crate::values::{Row, seconds};
 
 /// What `look` sees in the position before each move.
-fn before_each<T>(game: GameRef, look: impl Fn(&Walker) -> T) -> impl Iterator<Item = T> {
-    let mut walker = Walker::at(game.start, Hints::default());
+fn before_each<T>(game: GameRef, look: impl Fn(&AnyPosition) -> T) -> impl Iterator<Item = T> {
+    let mut now = AnyPosition::at(game.start);
     game.moves().map(move |played| {
-        let seen = look(&walker);
-        walker.play(played, false);
+        let seen = look(&now);
+        now.play(played, false);
         seen
     })
 }
@@ -27,12 +27,12 @@ fn before_each<T>(game: GameRef, look: impl Fn(&Walker) -> T) -> impl Iterator<I
 fn board(view: &View) -> [u8; 64] {
     let [one, two, four] = view.role_bits();
     let sets = [(one, 1), (two, 2), (four, 4), (view.mover.fold_wb(view.theirs, view.ours), 6)];
-    Portable.expand(sets.map(|(squares, value)| (view.mirror_all(squares).0, value)))
+    crate::rules::expand(sets.map(|(squares, value)| (view.mirror_all(squares).0, value)))
 }
 
-fn castling(walker: &Walker) -> u8 {
-    let view = walker.view();
-    let rooks = view.mirror_all(walker.castling_rights());
+fn castling(now: &AnyPosition) -> u8 {
+    let view = now.view();
+    let rooks = view.mirror_all(now.castling_rights());
     let rights = |side: Bitboard| {
         let below = (view.all(shakmaty::Role::King) & side).0.wrapping_sub(1);
         u8::from((rooks & side).0 & !below != 0) + 2 * u8::from((rooks & side).0 & below != 0)
@@ -81,14 +81,14 @@ pub(super) fn fill(field: PlyField, row: &Row, column: &mut dyn ArrayBuilder) ->
         PlyField::Board => {
             let boards = as_builder::<FixedSizeListBuilder<Box<dyn ArrayBuilder>>>(column)?;
             let squares = as_builder::<UInt8Builder>(boards.values().as_mut())?;
-            before_each(game, |walker| board(&walker.view())).for_each(|board| squares.append_slice(&board));
+            before_each(game, |now| board(&now.view())).for_each(|board| squares.append_slice(&board));
             (0..count).for_each(|_| boards.append(true));
             Some(())
         }
         PlyField::Turn => as_builder::<BooleanBuilder>(column)
             .map(|turns| (0..count).for_each(|ply| turns.append_value(game.start.mover(ply).is_white()))),
         PlyField::Castling => put::<UInt8Type>(column, before_each(game, castling).map(Some)),
-        PlyField::EnPassant => put::<UInt8Type>(column, before_each(game, |walker| walker.en_passant().map(u8::from))),
+        PlyField::EnPassant => put::<UInt8Type>(column, before_each(game, |now| now.en_passant().map(u8::from))),
         PlyField::Clock => put::<Float64Type>(column, row.times().iter().map(|reading| reading.clock.map(seconds))),
         PlyField::Spent => put::<Float64Type>(column, row.times_spent().into_iter().map(|spent| spent.map(seconds))),
         PlyField::Centipawns => put::<Int32Type>(column, evaluations().map(|found| found?.centipawns())),
@@ -96,4 +96,15 @@ pub(super) fn fill(field: PlyField, row: &Row, column: &mut dyn ArrayBuilder) ->
         PlyField::MateBefore => put::<Int32Type>(column, before().map(|found| found?.mate())),
         PlyField::Mate => put::<Int32Type>(column, evaluations().map(|found| found?.mate())),
     }
+}
+
+pub(super) fn as_builder<B: ArrayBuilder>(column: &mut dyn ArrayBuilder) -> Option<&mut B> {
+    column.as_any_mut().downcast_mut()
+}
+
+pub(super) fn put<T: ArrowPrimitiveType>(
+    column: &mut dyn ArrayBuilder,
+    values: impl Iterator<Item = Option<T::Native>>,
+) -> Option<()> {
+    as_builder::<PrimitiveBuilder<T>>(column).map(|column| column.extend(values))
 }

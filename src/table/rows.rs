@@ -3,12 +3,12 @@
 use std::cell::Cell;
 use std::iter::once;
 
-use arrow_array::builder::{ArrayBuilder, ListBuilder, MapBuilder, PrimitiveBuilder, StringBuilder, make_builder};
+use arrow_array::builder::{ArrayBuilder, ListBuilder, MapBuilder, StringBuilder, make_builder};
 use arrow_array::types::{Date32Type, Float64Type, Int32Type, UInt64Type};
-use arrow_array::{ArrayRef, ArrowPrimitiveType, RecordBatch, UInt32Array};
+use arrow_array::{ArrayRef, RecordBatch, UInt32Array};
 
 use super::fields::{Field, PlyField};
-use super::plies;
+use super::plies::{self, as_builder, put};
 use super::{Per, Table};
 use crate::values::{Column, Row, Value};
 use crate::{Error, GameNumber, Result};
@@ -23,19 +23,6 @@ pub(super) struct Rows {
     /// Each game's plies, and the bytes of text in its columns of games.
     games: Vec<(usize, usize)>,
     is_faulty: bool,
-    /// The first game with text in another encoding.
-    pub(super) misfit: Option<GameNumber>,
-}
-
-pub(super) fn as_builder<B: ArrayBuilder>(column: &mut dyn ArrayBuilder) -> Option<&mut B> {
-    column.as_any_mut().downcast_mut()
-}
-
-pub(super) fn put<T: ArrowPrimitiveType>(
-    column: &mut dyn ArrayBuilder,
-    values: impl Iterator<Item = Option<T::Native>>,
-) -> Option<()> {
-    as_builder::<PrimitiveBuilder<T>>(column).map(|column| column.extend(values))
 }
 
 /// Since 1970.
@@ -46,24 +33,27 @@ fn days(value: Value) -> Option<i32> {
 }
 
 impl Rows {
-    pub(super) fn add(&mut self, table: &Table, row: &Row) {
+    /// Gives about how many bytes that takes.
+    pub(super) fn add(&mut self, table: &Table, row: &Row) -> usize {
         if self.columns.is_empty() {
-            let rows = crate::columns::PAGE_GAMES * if table.per == Per::Ply { 80 } else { 1 };
+            let rows = 32 * if table.per == Per::Ply { 80 } else { 1 };
             self.columns = table.schema.fields().iter().map(|field| make_builder(field.data_type(), rows)).collect();
         }
 
         self.games.push((row.game.plies.len(), 0));
         self.is_faulty |= (0..table.fields.len()).try_for_each(|column| self.fill(table, column, row)).is_none();
+        self.games.last().map_or(0, |&(_, bytes)| bytes)
+            + table.fields.iter().map(|field| field.bytes_for(row.game.plies.len())).sum::<usize>()
     }
 
     fn fill(&mut self, table: &Table, place: usize, row: &Row) -> Option<()> {
-        let (game, column, misfit) = (row.game, self.columns[place].as_mut(), Cell::new(false));
+        let (game, column) = (row.game, self.columns[place].as_mut());
         let text_bytes = Cell::from_mut(&mut self.games.last_mut()?.1);
         let put_text = |column: &mut dyn ArrayBuilder, bytes: Option<&[u8]>| {
-            let text = bytes.map(|bytes| table.encoding.decode(bytes));
-            misfit.set(text.as_ref().is_some_and(|(_, misfit)| *misfit));
-            text_bytes.update(|bytes| bytes + text.as_ref().map_or(0, |(text, _)| text.len()));
-            as_builder::<StringBuilder>(column).map(|column| column.append_option(text.map(|(text, _)| text)))
+            let text = bytes.map(|bytes| row.decode(bytes, table.encoding));
+
+            text_bytes.update(|bytes| bytes + text.as_ref().map_or(0, |text| text.len()));
+            as_builder::<StringBuilder>(column).map(|column| column.append_option(text))
         };
         match &table.fields[place] {
             Field::Column(kind) => match (kind, kind.value(row)) {
@@ -85,8 +75,7 @@ impl Rows {
             },
             Field::Tag(name) => put_text(column, game.tag(name).as_deref()),
             Field::Tags => {
-                let (tags, any_misfit) = game.decoded_tags(table.encoding);
-                misfit.set(any_misfit);
+                let tags: Vec<_> = row.tags(table.encoding).collect();
                 text_bytes.update(|bytes| {
                     bytes + tags.iter().map(|(name, value)| 8 + name.len() + value.len()).sum::<usize>()
                 });
@@ -109,9 +98,7 @@ impl Rows {
                 list.append(has_any);
                 Some(())
             }
-        }?;
-        self.misfit = self.misfit.or(row.number.filter(|_| misfit.get()));
-        Some(())
+        }
     }
 
     /// Hands the rows to `take`, in batches of a bounded size.

@@ -6,11 +6,11 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use super::{Progress, each_chunk};
-use crate::columns::{self, Priors, Vocabulary};
-use crate::entropy::prior::{COUNTS, INPUTS, SETS};
-use crate::entropy::{Mixer, Predictor, Prior};
+use crate::Result;
+use crate::codec::adaptive::columns::{self, Priors, Vocabulary};
+use crate::codec::adaptive::entropy::prior::{COUNTS, INPUTS, SETS};
+use crate::codec::adaptive::entropy::{Mixer, Predictor, Prior};
 use crate::pgn::Entry;
-use crate::{Level, Result};
 
 const SAMPLE_BYTES: usize = 1 << 20;
 /// No file gives more samples than this, so that the large ones do not drown the rest.
@@ -48,7 +48,7 @@ pub(super) fn learn(corpus: &Path, words: &[u8], progress: Progress) -> Result<V
         };
         samples
             .iter()
-            .map(|(_, entries)| Ok(columns::encode(&mut entries.clone(), Level::Fast.method(), priors, harvest)?.len()))
+            .map(|(_, entries)| Ok(columns::encode(&mut entries.clone(), columns::FAST, priors, harvest)?.data.len()))
             .sum::<Result<usize>>()
     };
     let slots = |samples: &[(usize, Vec<Entry>)]| {

@@ -2,23 +2,22 @@
 //!
 //! This is public only for `plypack-train`, and may change with any release.
 
+mod corpus;
 mod counts;
 mod lookahead;
 mod moves;
 mod network;
 mod numbers;
 mod samples;
+mod vector;
 mod words;
 
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::archive::all_chunks;
-use crate::pgn::{Entry, Fitter, Reader};
-use crate::{Error, Input, Options, Result};
+pub use corpus::Progress;
+use corpus::each_chunk;
 
-/// Receives a line of progress.
-pub type Progress<'a> = &'a mut dyn FnMut(String);
+use crate::Result;
 
 /// Trains the move model on the games in `corpus`, going through them `epochs` times.
 ///
@@ -53,26 +52,4 @@ pub fn column_models(corpus: &Path, progress: Progress) -> Result<(Vec<u8>, Vec<
     let words = words::learn(corpus)?;
     let counts = counts::learn(corpus, &words, progress)?;
     Ok((words, counts))
-}
-
-/// Shows `visit` the games of each PGN file, some `chunk_bytes` at a time, with the file's number.
-/// It moves on to the next file when `visit` returns false.
-fn each_chunk(
-    corpus: &Path,
-    chunk_bytes: usize,
-    mut visit: impl FnMut(usize, Vec<Entry>) -> Result<bool>,
-) -> Result<()> {
-    let listing = fs::read_dir(corpus).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = listing.map_err(|error| Error::from(error).in_file(corpus))?;
-    paths.retain(|path| path.file_name().is_some_and(|name| name.to_string_lossy().contains(".pgn")));
-    paths.sort();
-    let mut options = Options::default();
-    options.chunk_bytes = chunk_bytes.min(2 << 20);
-    for (number, path) in paths.iter().enumerate() {
-        let mut chunks = all_chunks(Input::new(File::open(path)?).named(path), &options);
-        while let Some(chunk) = chunks.next().transpose()?
-            && visit(number, Reader::new(&chunk.text, &mut Fitter::default()).collect())?
-        {}
-    }
-    Ok(())
 }

@@ -8,11 +8,11 @@ use super::Progress;
 use super::network::Network;
 use super::samples::{self, Sample};
 use crate::Result;
-use crate::moves::v1::model::{Features, HashedContexts};
-use crate::moves::{Context, Hints};
+use crate::codec::adaptive::moves::model::{Features, HashedContexts};
+use crate::codec::adaptive::moves::{Context, Hints};
+use crate::codec::adaptive::simd::Portable;
 use crate::random::Random;
 use crate::rules::{ChessPosition, Legal};
-use crate::simd::Portable;
 
 /// Moves are drawn from this many games at a time, so that neighbouring steps are unrelated.
 const GAMES_AT_ONCE: usize = 1024;

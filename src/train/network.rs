@@ -1,10 +1,12 @@
 //! The move model in floating point, with its gradient step.
 
-use crate::moves::v1::model::layout::WIDTH;
-use crate::moves::v1::model::layout::{FILE_BYTES, INPUT_ROWS, NAMED, OUTPUT_ROWS, ROW_SCALE, SCORE_SCALE, WEIGHTS};
-use crate::moves::v1::model::{Candidate, Choice, Features, Pieces, Targets};
+use super::vector;
+use crate::codec::adaptive::moves::model::layout::{
+    FILE_BYTES, INPUT_ROWS, NAMED, OUTPUT_ROWS, ROW_SCALE, SCORE_SCALE, WEIGHTS, WIDTH,
+};
+use crate::codec::adaptive::moves::model::{Candidate, Choice, Features, Pieces, Targets};
+use crate::codec::adaptive::simd::{CEILING, INPUT_SHIFT, Portable};
 use crate::random::Random;
-use crate::simd::{CEILING, INPUT_SHIFT, Portable};
 use arrayvec::ArrayVec;
 use shakmaty::Square;
 
@@ -27,37 +29,7 @@ const HIDDEN_LIMIT: f32 = CEILING as f32 / ROW_SCALE as f32;
 /// Candidates whose probability is wrong by less than this are not worth a step.
 const NEGLIGIBLE: f32 = 0.003;
 
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Lanes([f32; WIDTH]);
-
-impl Lanes {
-    const ZERO: Self = Self([0.0; WIDTH]);
-
-    #[inline(always)]
-    fn add(&mut self, factor: f32, other: &Self) {
-        for (lane, other) in self.0.iter_mut().zip(&other.0) {
-            *lane += factor * other;
-        }
-    }
-
-    /// Sums in a fixed order, so that every processor gets the same result.
-    #[inline(always)]
-    fn dot(&self, other: &Self) -> f32 {
-        let mut sums = [0.0; 16];
-        for (ours, theirs) in self.0.as_chunks::<16>().0.iter().zip(other.0.as_chunks::<16>().0) {
-            for lane in 0..16 {
-                sums[lane] += ours[lane] * theirs[lane];
-            }
-        }
-        for half in [8, 4, 2, 1] {
-            for lane in 0..half {
-                sums[lane] += sums[lane + half];
-            }
-        }
-        sums[0]
-    }
-}
+type Lanes = vector::Vector<WIDTH>;
 
 /// Each row and weight has its own Adagrad sum of squared gradients.
 pub(super) struct Network {
@@ -72,7 +44,7 @@ impl Network {
     pub(super) fn new(random: &mut Random) -> Self {
         let mut row = |index| {
             let bias = if index < INPUT_ROWS { INPUT_BIAS } else { 0.0 };
-            Lanes([(); WIDTH].map(|()| bias + (random.below(2001) as f32 - 1000.0) * 0.00005))
+            vector::Vector([(); WIDTH].map(|()| bias + (random.below(2001) as f32 - 1000.0) * 0.00005))
         };
         Self {
             rows: (0..ROWS).map(&mut row).collect(),
@@ -92,7 +64,7 @@ impl Network {
         for &input in &self.inputs {
             sums.add(1.0, &self.rows[input]);
         }
-        let hidden = Lanes(sums.0.map(|sum| sum.clamp(0.0, HIDDEN_LIMIT)));
+        let hidden = vector::Vector(sums.0.map(|sum| sum.clamp(0.0, HIDDEN_LIMIT)));
         let mut gradient = Lanes::ZERO;
         let bits = self.choose(&Pieces::new(Portable, features, &mut [[0; _]; _]), from, &hidden, &mut gradient, rate)
             + self.choose(&Targets::new(features, from), to, &hidden, &mut gradient, rate);
@@ -100,7 +72,7 @@ impl Network {
             for (lane, sum) in gradient.0.iter_mut().zip(sums.0) {
                 *lane = if (sum > 0.0) & (sum < HIDDEN_LIMIT) { *lane } else { 0.0 };
             }
-            let square = gradient.dot(&gradient) / WIDTH as f32;
+            let square = gradient.dot_by_sixteens(&gradient) / WIDTH as f32;
             for index in 0..self.inputs.len() {
                 self.descend(self.inputs[index], square, rate, &gradient);
             }
@@ -144,12 +116,12 @@ impl Network {
         for (score, candidate) in odds.iter_mut().zip(&candidates) {
             let mut sum = Lanes::ZERO;
             rows(candidate).into_iter().for_each(|row| sum.add(1.0, &self.rows[row]));
-            *score = sum.dot(hidden) + weights(candidate).map(|weight| self.weights[weight].0).sum::<f32>();
+            *score = sum.dot_by_sixteens(hidden) + weights(candidate).map(|weight| self.weights[weight].0).sum::<f32>();
         }
         let best = odds.iter().copied().fold(f32::MIN, f32::max);
         odds.iter_mut().for_each(|score| *score = (*score - best).exp2());
         let total: f32 = odds.iter().sum();
-        let square = hidden.dot(hidden) / WIDTH as f32;
+        let square = hidden.dot_by_sixteens(hidden) / WIDTH as f32;
         let mut bits = 0.0;
         for ((odds, candidate), target) in odds.iter().zip(&candidates).zip(choice.squares()) {
             let mut error = odds / total;

@@ -4,11 +4,11 @@
 use std::path::Path;
 
 use super::{Progress, each_chunk};
-use crate::columns::{self, Priors};
-use crate::entropy::{Predictor, Residual, ResidualPrior};
+use crate::codec::adaptive::columns::{self, Priors};
+use crate::codec::adaptive::entropy::{Predictor, Residual, ResidualPrior};
 use crate::pgn::Entry;
 use crate::random::Random;
-use crate::{Level, Result, parallel};
+use crate::{Result, parallel};
 
 const SAMPLE_BYTES: usize = 512 << 10;
 /// No file gives more samples than this, so that one player does not drown the rest.
@@ -36,7 +36,7 @@ pub(super) fn train(corpus: &Path, epochs: usize, seed: u64, progress: Progress)
                 ResidualPrior { file: file.clone().leak(), rate: FIRST_RATE * (total - done) as f32 / total as f32 };
             let priors = Priors { residual: Some(prior), ..Priors::built_in(Predictor::Mixed) };
             bytes += parallel::with_helpers(|| {
-                columns::encode(&mut entries.clone(), Level::Best.method(), priors, &mut |mixer| {
+                columns::encode(&mut entries.clone(), columns::BEST, priors, &mut |mixer| {
                     file = mixer
                         .residual
                         .as_ref()
@@ -44,6 +44,7 @@ pub(super) fn train(corpus: &Path, epochs: usize, seed: u64, progress: Progress)
                         .unwrap_or(std::mem::take(&mut file));
                 })
             })?
+            .data
             .len();
         }
         progress(format!("numbers, epoch {}: {} samples take {bytes} bytes", epoch + 1, samples.len()));

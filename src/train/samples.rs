@@ -6,10 +6,11 @@ use shakmaty::variant::VariantPosition;
 use shakmaty::{Chess, Move};
 
 use super::each_chunk;
-use crate::moves::{Ending, Finish, Hints};
+use crate::codec::adaptive::columns;
+use crate::codec::adaptive::moves::{Ending, Finish, Hints};
 use crate::random::Random;
 use crate::rules::ChessPosition;
-use crate::{Error, Result, columns};
+use crate::{Error, Result};
 
 /// One game in this many is held out.
 const HELD_OUT: usize = 100;
@@ -47,7 +48,7 @@ pub(super) fn read(corpus: &Path) -> Result<Vec<Sample>> {
                 let ending = Ending::new(&game, Finish::of(game.values("Termination").next().unwrap_or_default()));
                 samples.push(Sample {
                     start: (start != Chess::default()).then(|| Box::new(start)),
-                    hints: Hints { ending, ..columns::hints(&game) },
+                    hints: Hints { ending, ..columns::hints_of(&game) },
                     moves: game.moves().map_while(|played| played).collect(),
                 });
             }

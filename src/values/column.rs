@@ -7,7 +7,7 @@ use shakmaty::fen::Fen;
 use shakmaty::{Color, EnPassantMode};
 
 use super::{Date, Row};
-use crate::columns::Depth;
+use crate::game::Depth;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Column {
@@ -109,7 +109,8 @@ impl Column {
     pub(crate) fn depth(self) -> Depth {
         match self {
             Self::Pgn => Depth::Text,
-            Self::Problem | Self::TimeBase | Self::TimeIncrement => Depth::Annotations,
+            Self::Problem => Depth::Annotations,
+            Self::TimeBase | Self::TimeIncrement => Depth::Remarks,
             Self::FinalFen => Depth::Mainline,
             Self::Result | Self::Plies | Self::StartFen => Depth::Shapes,
             Self::Game | Self::Known(_) | Self::Date | Self::Rating(_) => Depth::Tags,

@@ -3,38 +3,9 @@
 use super::remark::Remark;
 use super::score::{Score, Side, Unit};
 use super::server::Server;
-use super::{Doubt, Reading};
+use super::{Doubt, Evaluation, Reading};
 use crate::GameResult;
 use crate::game::GameRef;
-
-/// What an engine thought of a position, from White's side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Evaluation {
-    /// Hundredths of a pawn.
-    Centipawns(i32),
-    /// Mate in so many moves. It is negative if Black mates.
-    Mate(i32),
-}
-
-impl Evaluation {
-    fn negated(self) -> Self {
-        match self {
-            Self::Centipawns(centipawns) => Self::Centipawns(centipawns.saturating_neg()),
-            Self::Mate(moves) => Self::Mate(moves.saturating_neg()),
-        }
-    }
-
-    /// `None` for a mate.
-    pub fn centipawns(self) -> Option<i32> {
-        if let Self::Centipawns(centipawns) = self { Some(centipawns) } else { None }
-    }
-
-    /// `None` unless it is a mate.
-    pub fn mate(self) -> Option<i32> {
-        if let Self::Mate(moves) = self { Some(moves) } else { None }
-    }
-}
 
 /// ChessBase writes a mate as a number near 2^15, in a way that it does not document.
 const CHESSBASE_MATES: i64 = 29_000;

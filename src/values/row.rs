@@ -4,12 +4,14 @@ use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 use std::time::Duration;
 
+use arrayvec::ArrayVec;
+use rustc_hash::FxHashSet;
 use shakmaty::Color;
 
 use super::time_control::Periods;
 use super::{Date, Doubt, Doubts, Reading, Remark, TimeControl, evaluation, rating, timing};
 use crate::game::GameRef;
-use crate::{GameNumber, GameResult};
+use crate::{Encoding, GameNumber, GameResult};
 
 pub(crate) struct Row<'a> {
     pub(crate) game: GameRef<'a>,
@@ -21,12 +23,50 @@ pub(crate) struct Row<'a> {
     readings: OnceCell<(Vec<Reading>, bool)>,
     /// Those that were met in the values so far.
     pub(crate) doubts: Cell<Doubts>,
+    /// An encoding that some of its text so far did not fit.
+    pub(crate) misfit: Cell<Option<Encoding>>,
 }
 
 impl<'a> Row<'a> {
     #[inline]
     pub(crate) fn new(game: GameRef<'a>, number: Option<GameNumber>, text: Option<&'a [u8]>) -> Self {
-        Self { game, number, text, remarks: OnceCell::new(), readings: OnceCell::new(), doubts: Cell::default() }
+        Self {
+            game,
+            number,
+            text,
+            remarks: OnceCell::new(),
+            readings: OnceCell::new(),
+            doubts: Cell::default(),
+            misfit: Cell::default(),
+        }
+    }
+
+    /// For a game whose comments have been read already.
+    #[inline]
+    pub(crate) fn with_remarks(self, remarks: &'a [Remark]) -> Self {
+        Self { remarks: Cow::from(remarks).into(), ..self }
+    }
+
+    /// Some of the game's bytes as text.
+    pub(crate) fn decode<'t>(&self, bytes: &'t [u8], encoding: Encoding) -> Cow<'t, str> {
+        let (text, misfit) = encoding.decode(bytes);
+        self.misfit.update(|earlier| earlier.or(misfit.then_some(encoding)));
+        text
+    }
+
+    /// The tags as text, of a repeated one the first.
+    pub(crate) fn tags(&self, encoding: Encoding) -> impl Iterator<Item = (Cow<'a, str>, Cow<'a, str>)> {
+        /// With more tags than this, a set finds the repeated ones.
+        const FEW: usize = 32;
+        let (mut few, mut more) = (ArrayVec::<_, FEW>::new(), FxHashSet::default());
+        let tags = self
+            .game
+            .tags()
+            .filter(move |&(name, _)| !few.contains(&name) && (few.try_push(name).is_ok() || more.insert(name)));
+        tags.map(move |(name, value)| match value {
+            Cow::Borrowed(value) => (self.decode(name, encoding), self.decode(value, encoding)),
+            Cow::Owned(value) => (self.decode(name, encoding), self.decode(&value, encoding).into_owned().into()),
+        })
     }
 
     fn doubt(&self, doubt: Doubt) {

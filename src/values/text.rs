@@ -34,3 +34,10 @@ pub(crate) fn as_typed(text: &str) -> String {
     }
     typed
 }
+
+/// Whether a tag's value is one of the ways to say that it is unknown.
+pub(crate) fn is_unknown(text: &[u8]) -> bool {
+    const WORDS: [&str; 8] = ["unrated", "unr", "unknown", "none", "n/a", "na", "inf", "unlimited"];
+    text.iter().all(|byte| b"?-. ".contains(byte))
+        || WORDS.iter().any(|word| text.eq_ignore_ascii_case(word.as_bytes()))
+}

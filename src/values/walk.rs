@@ -4,8 +4,7 @@ use shakmaty::Move;
 use shakmaty::san::{San, SanPlus, Suffix};
 use shakmaty::variant::VariantPosition;
 
-use crate::game::{AnnotationKind, Check, Game, Item, Ply};
-use crate::moves::{Hints, Walker};
+use crate::game::{AnnotationKind, AnyPosition, Check, Game, Item, Ply};
 use crate::pgn::SIGNS;
 
 /// One part of a game's movetext.
@@ -51,17 +50,7 @@ impl Game {
     /// # Ok::<(), plypack::Error>(())
     /// ```
     pub fn walk(&self) -> impl Iterator<Item = Element<'_>> {
-        self.items().map(|item| match item {
-            Item::Mainline(ply) | Item::Annotation(AnnotationKind::Move(ply)) => Element::Move(ply.played),
-            Item::Annotation(AnnotationKind::Comment(text) | AnnotationKind::LineComment(text)) => {
-                Element::Comment(self.text(text))
-            }
-            Item::Annotation(AnnotationKind::Nag(nag)) => Element::Nag(nag),
-            Item::Annotation(AnnotationKind::Sign(sign)) => Element::Sign(SIGNS.get(usize::from(sign)).unwrap_or(&"")),
-            Item::Annotation(AnnotationKind::Open) => Element::StartVariation,
-            Item::Annotation(AnnotationKind::Close) => Element::EndVariation,
-            Item::Annotation(AnnotationKind::Unread(text)) => Element::Unread(self.text(text)),
-        })
+        self.lend().walk()
     }
 
     /// The start, and the position after each move of the mainline. None if the start could not be read.
@@ -93,10 +82,24 @@ impl Game {
     }
 }
 
-impl crate::game::GameRef<'_> {
+impl<'a> crate::game::GameRef<'a> {
+    pub(crate) fn walk(self) -> impl Iterator<Item = Element<'a>> {
+        self.items().map(move |item| match item {
+            Item::Mainline(ply) | Item::Annotation(AnnotationKind::Move(ply)) => Element::Move(ply.played),
+            Item::Annotation(AnnotationKind::Comment(text) | AnnotationKind::LineComment(text)) => {
+                Element::Comment(self.text(text))
+            }
+            Item::Annotation(AnnotationKind::Nag(nag)) => Element::Nag(nag),
+            Item::Annotation(AnnotationKind::Sign(sign)) => Element::Sign(SIGNS.get(usize::from(sign)).unwrap_or(&"")),
+            Item::Annotation(AnnotationKind::Open) => Element::StartVariation,
+            Item::Annotation(AnnotationKind::Close) => Element::EndVariation,
+            Item::Annotation(AnnotationKind::Unread(text)) => Element::Unread(self.text(text)),
+        })
+    }
+
     pub(crate) fn san(self) -> impl Iterator<Item = SanPlus> {
-        let mut walker = Walker::at(self.start, Hints::default());
-        self.moves().map_while(move |played| walker.play(played, true)).map(Ply::san)
+        let mut now = AnyPosition::at(self.start);
+        self.moves().map_while(move |played| now.play(played, true)).map(Ply::san)
     }
 }
 

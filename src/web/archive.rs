@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 
 use super::Search;
 use super::chunks::Chunks;
-use crate::archive::WarningKind;
 use crate::parallel::locked;
+use crate::warning::WarningKind;
 use crate::{Archive, Encoding, Error, Query, RangeReader, Result, Warning};
 
 /// After an error, the caller asks what is [`missing`](Self::missing), supplies that, and tries

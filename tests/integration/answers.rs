@@ -211,3 +211,56 @@ fn every_field_of_a_fen_counts() {
     }
     assert!(folder.ok(&format!("tree a.plp --position {board}")).text().starts_with(&format!("{board} b")));
 }
+
+/// An archive gives clocks and scores from its numbers, and PGN gives them from its text.
+#[test]
+fn numbers_from_an_archive_are_those_of_its_text() {
+    const TEMPLATES: [&str; 14] = [
+        "[%clk T]",
+        " [%eval S] [%clk T] ",
+        "[%eval W,W]",
+        "[%eval W]",
+        "[%emt T][%clk T,W]",
+        "S/W Fs",
+        "S/W Wms",
+        "S/W book",
+        "S W/W W W",
+        "wv=S, tl=W, mt=T, pv=e4",
+        "ev=S, tl=Fs",
+        "T",
+        "S",
+        "[%eval 0.W] [%clk 1T]",
+    ];
+    let (mut random, mut text) = (Random(23), String::new());
+    for _ in 0..150 {
+        let usual = [0; 2].map(|_| TEMPLATES[random.below(TEMPLATES.len())]);
+        text += ["[Event \"a\"]\n\n", "[ScaleFactor \"1\"]\n[TimeControl \"90+30\"]\n\n"][random.below(2)];
+        for san in ["Nf3", "Nf6", "Ng1", "Ng8"].repeat(3) {
+            let template = usual[random.below(2)];
+            let mut field = |letter| {
+                let size = [1, 10, 1000, 1 << 40][random.below(4)];
+                let [whole, a, b] = [size, 60, 60].map(|bound| random.below(bound));
+                let sign = ["", "+", "-"][random.below(3)];
+                match (letter, random.below(4)) {
+                    ('T', 0) => format!("{a}:{b:02}"),
+                    ('T', 1) => format!("{}:{a:02}:{b:02}.{}", whole % 200, a % 10),
+                    ('T', _) => format!("{}:{a:02}:{b:02}", whole % 3),
+                    ('S', 0) => [format!("#{sign}{a}"), format!("{sign}M{a}")][b % 2].clone(),
+                    ('S', 1) => format!("{sign}{whole}.{}", a % 2),
+                    ('S', _) => format!("{sign}{whole}.{:02}", a * (b % 2)),
+                    ('F', _) => format!("{whole}.{a:03}"),
+                    ('W', _) => whole.to_string(),
+                    _ => letter.to_string(),
+                }
+            };
+            text += &format!("{san} {{{}}} ", template.chars().map(&mut field).collect::<String>());
+        }
+        text += "*\n\n";
+    }
+    let folder = Folder::with(text);
+    folder.ok("compress a.pgn --level fast -o fast.plp");
+    let [text, default, fast] = ["a.pgn", "a.plp", "fast.plp"]
+        .map(|source| folder.ok(&format!("cat {source} --per ply --fields clock,spent,centipawns,mate")));
+    assert!(text.text().lines().filter(|&line| line != ",,,").count() > 1200);
+    assert!(text.out == default.out && text.out == fast.out && text.said == default.said && text.said == fast.said);
+}

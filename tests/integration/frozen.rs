@@ -59,17 +59,18 @@ fn recovery_data() {
 }
 
 #[test]
-fn an_append_that_was_killed() {
-    let folder = tempfile::tempdir().unwrap();
-    for name in ["torn.plp", "torn.plp.appending"] {
-        fs::copy(frozen("1-faulty").join(name), folder.path().join(name)).unwrap();
-    }
-    let path = folder.path().join("torn.plp");
-    assert_eq!(Archive::open(&path).unwrap().game_count(), 1);
-    plypack::append(&path, [Ok(plypack::Input::new(&b"1. e4 *\n"[..]))], &Default::default()).unwrap();
-    let mut text = Vec::new();
-    plypack::decompress(fs::File::open(&path).unwrap(), &mut text, 1).unwrap();
-    assert!(text == b"1. d4 *\n\n1. e4 *\n" && fs::read_dir(folder.path()).unwrap().count() == 1);
+#[cfg(feature = "cli")]
+fn a_repair_leaves_out_a_killed_append_of_format_1_and_nothing_else() {
+    let (folder, torn) = (crate::common::Folder::new(), fs::read(frozen("1-faulty/torn.plp")).unwrap());
+    folder.write("torn.plp", &torn);
+    folder.write("torn.plp.appending", fs::read(frozen("1-faulty/torn.plp.appending")).unwrap());
+    folder.run("cat torn.plp").ends(3, "an append was interrupted");
+    folder.run("repair torn.plp -o mended.plp").ends(0, "nothing is lost");
+    assert_eq!(folder.ok("cat mended.plp").text(), "1. d4 *\n\n");
+    // The sidecar does not hide what its append did not write.
+    folder.write("torn.plp", [torn, folder.read("mended.plp")].concat());
+    folder.run("repair torn.plp -o more.plp");
+    assert_eq!(folder.ok("cat more.plp --count").text(), "2\n");
 }
 
 #[test]

@@ -24,8 +24,8 @@ fn archives(folder: &str, ending: &str) -> Vec<PathBuf> {
 fn as_text(archive: &Path, folder: &Path) -> (Database, Vec<GameNumber>) {
     let (archive, mut text, mut sound) = (Archive::open(archive).unwrap(), Vec::new(), Vec::new());
     for found in archive.games(&Query::default().with_text()).map(Result::unwrap) {
-        text.extend_from_slice(plypack::blank_line_after(&text));
         text.extend(found.text.unwrap());
+        text.extend(b"\n\n");
         sound.extend(found.game.problem().is_none().then_some(found.number));
     }
     fs::write(folder.join("games.pgn"), text).unwrap();
@@ -69,7 +69,8 @@ fn check(paths: Vec<PathBuf>) {
         same(&all, Per::Ply, &["game", "clock"]);
 
         let [game, expected] = [&stored, &text].map(|database| one_game(database, middle));
-        assert!(game.text == expected.text && game.game.walk().eq(expected.game.walk()), "{name}");
+        let [text, expected_text] = [&game, &expected].map(|found| found.text.as_ref().unwrap().trim_ascii_end());
+        assert!(text == expected_text && game.game.walk().eq(expected.game.walk()), "{name}");
         if let Some(position) = game.game.position(game.game.moves().len().min(9)) {
             let fen = Fen::from_position(&position, EnPassantMode::Legal).to_string();
             let board = fen.split([' ', '[']).next().unwrap().parse().unwrap();

@@ -15,7 +15,12 @@ fn odd_files_are_read_right_or_get_a_warning() {
             let games = folder.feed("cat --format jsonl", packed.out).ends(0, "").json();
             let faulty = row[1] == "-"
                 || ["illegal", "truncated", "variation-illegal"].iter().any(|kind| name.starts_with(kind));
-            assert_eq!(packed.said.contains("warning"), faulty || name.starts_with("result-mismatch"), "{name}: {}", packed.said);
+            assert_eq!(
+                packed.said.contains("warning"),
+                faulty || name.starts_with("result-mismatch"),
+                "{name}: {}",
+                packed.said
+            );
             assert_eq!(games.iter().any(|game| game["problem"].is_string()), faulty, "{name}");
             if row[1] != "-" {
                 let plies: Vec<_> =

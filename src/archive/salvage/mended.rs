@@ -4,8 +4,8 @@ use std::io::{self, Read, Seek, SeekFrom};
 
 use super::scanner::Scanner;
 use crate::Result;
-use crate::archive::frame::Kind;
-use crate::archive::parity::ParityHeader;
+use crate::container::frame::Kind;
+use crate::container::parity::ParityHeader;
 
 /// Holds one parity group in memory at a time. Every byte keeps its offset.
 pub(super) struct Mended<R> {

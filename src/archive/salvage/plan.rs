@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::survey::{Label, Part, Survey};
-use crate::archive::index::Index;
+use crate::container::index::Index;
 
 /// A member's blocks by their numbers, each with where it lies.
 pub(super) type Found = BTreeMap<u64, (Range<u64>, Label)>;

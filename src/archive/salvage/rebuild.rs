@@ -7,10 +7,9 @@ use super::plan::{self, Found, Member};
 use super::report::{Loss, Salvage};
 use super::scanner::Scanner;
 use super::survey::{Label, Survey};
-use crate::archive::index::Index;
-use crate::archive::member::MemberWriter;
-use crate::archive::pack::pack;
-use crate::archive::{Block, Settings};
+use crate::codec::pack;
+use crate::container::index::Index;
+use crate::container::{Block, MemberWriter};
 use crate::pgn::{Chunk, Holds};
 use crate::{Error, GameNumber, Result, parallel};
 
@@ -187,16 +186,14 @@ fn lose(report: &mut Salvage, before: &mut u64, games: Option<u64>) {
 
 /// The blocks to write for one that was found: itself, its text packed anew, or none.
 fn usable(block: Block, decoding: Decoding) -> Result<Vec<Block>> {
+    let settings = block.settings.level()?.settings(block.settings.recovery_percent);
     if decoding == Decoding::Skip || block.text().is_ok() {
         return Ok(vec![block]);
     }
-    match block.recovered_text() {
-        Ok((text, ends)) if decoding == Decoding::Recover => Ok(pack(
-            vec![Chunk { text, holds: Holds::Games(ends) }],
-            Settings::new(block.settings.level(), block.settings.recovery_percent),
-            true,
-        )?
-        .blocks),
+    match block.restored(true) {
+        Ok((text, ends)) if decoding == Decoding::Recover => {
+            Ok(pack(&[Chunk { text, holds: Holds::Games(ends) }], settings, true)?.blocks)
+        }
         _ => Ok(Vec::new()),
     }
 }

@@ -2,8 +2,8 @@
 
 use std::io::Read;
 
-use crate::archive::frame::{self, Frame, HEADER_BYTES, Header, MAGIC};
-use crate::archive::trailer;
+use crate::container::frame::{self, Frame, HEADER_BYTES, Header, MAGIC};
+use crate::container::trailer;
 use crate::{Error, Result};
 
 const READ_BYTES: usize = 1 << 16;

@@ -4,11 +4,10 @@ use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 
 use super::scanner::Scanner;
-use crate::archive::block::Block;
-use crate::archive::frame::{self, Kind};
-use crate::archive::index::Index;
-use crate::archive::pending::Pending;
-use crate::archive::seek::zeros_from;
+use crate::container::block::Block;
+use crate::container::frame::{self, Kind};
+use crate::container::index::Index;
+use crate::container::{Pending, zeros_from};
 use crate::{Error, Result};
 
 /// What a block says of itself.

@@ -12,8 +12,8 @@ use std::path::PathBuf;
 
 use super::append::Mark;
 use super::{Appender, Attributes, Cancel, Contents};
-use crate::archive::WarningKind;
 use crate::pgn::{Chunk, Holds};
+use crate::warning::WarningKind;
 use crate::{Error, Options, Result, Summary, Warning};
 use growing::GrowingFile;
 use note::{Note, NoteFile, Proof};

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use crate::archive::{add_trailer, has_trailer};
+use crate::container::{add_trailer, has_trailer};
 use crate::files::append::Mark;
 use crate::files::names::target_of;
 use crate::files::{Attributes, refuse_link, try_open};

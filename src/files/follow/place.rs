@@ -40,7 +40,7 @@ impl Identity {
         let comments = game.walk().flat_map(|element| if let Element::Comment(text) = element { text } else { &[] });
         let comments: Vec<u8> = comments.copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
         let comments = if comments.is_empty() { 0 } else { XxHash3_64::oneshot(&comments) };
-        Self { mainline: mainline_key(game), tags: tags.fold(0, u64::wrapping_add), comments }
+        Self { mainline: mainline_key(game.lend()), tags: tags.fold(0, u64::wrapping_add), comments }
     }
 }
 
@@ -79,7 +79,7 @@ fn games_from(file: &GrowingFile, mut offset: u64, added: u64) -> Result<Vec<Fil
             // The blanks between two games may have been written later than the note.
             let own = &text[(offset - first) as usize..end];
             let was_added = offset + ((own.len() - own.trim_ascii_start().len()) as u64) < added;
-            let signature = was_added.then(|| Box::new(Signature::of(&game, Encoding::default())));
+            let signature = was_added.then(|| Box::new(Signature::of(game.lend(), Encoding::default())));
             offset = first + end as u64;
             games.push(FileGame { end: offset, identity: Identity::of(&game), signature, is_held: false });
         }
@@ -113,8 +113,8 @@ pub(super) fn find(
     let identify = |alike: &mut Vec<(Identity, Signature)>, Found { game, .. }: &Found| {
         alike.extend(
             mainlines
-                .contains(&mainline_key(game))
-                .then(|| (Identity::of(game), Signature::of(game, Encoding::default()))),
+                .contains(&mainline_key(game.lend()))
+                .then(|| (Identity::of(game), Signature::of(game.lend(), Encoding::default()))),
         );
     };
     let query = Query::default().games(later.into()).threads(threads);

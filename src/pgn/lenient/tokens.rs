@@ -3,7 +3,7 @@
 use super::blanks::skip_blanks;
 use super::written::Written;
 use crate::game::GameResult;
-use crate::pgn::v1::{MARKS, SIGNS};
+use crate::pgn::layout::{MARKS, SIGNS};
 
 /// Words that say nothing about the moves. They are kept as layout.
 const HARMLESS: [&str; 15] =

@@ -6,15 +6,15 @@
 
 mod replay;
 
-use shakmaty::{Board, Color, Move, Position, Role};
+use shakmaty::{Color, Move, Position};
 
+use super::PositionPattern;
 use super::board::BoardTest;
 use super::material::Counts;
-use super::{PositionPattern, Query};
-use crate::archive::ArchiveRef;
+use crate::GameResult;
 use crate::game::{Game, Start};
-use crate::{GameResult, Result};
-use replay::{Replay, home_pawns};
+use replay::Replay;
+pub(super) use replay::Visit;
 
 /// What comes before a game's moves.
 const HEAD_BYTES: usize = 22;
@@ -35,7 +35,7 @@ const RESULTS: [GameResult; 4] =
     [GameResult::Unfinished, GameResult::WhiteWins, GameResult::Draw, GameResult::BlackWins];
 
 /// Appends a game's record.
-fn write(game: &Game, out: &mut Vec<u8>) {
+pub(crate) fn write_record(game: &Game, out: &mut Vec<u8>) {
     let (start, mut replay, mut departures, mut flags) = (out.len(), Replay::new(&[]), 0u64, 0);
     out.resize(start + HEAD_BYTES, 0);
     let is_usual = |start: &shakmaty::variant::VariantPosition| {
@@ -71,39 +71,9 @@ fn write(game: &Game, out: &mut Vec<u8>) {
     head[DEPARTURES..][..8].copy_from_slice(&departures.to_le_bytes());
 }
 
-/// The records of one block's games.
-pub(crate) fn part_for(archive: &ArchiveRef, block: usize) -> Result<Vec<u8>> {
-    let (games, mut part) = (archive.games_of(block), Vec::new());
-    let numbers = crate::GameNumber::after(games.start)..=crate::GameNumber::after(games.end - 1);
-    let mut found =
-        archive.games(&Query::default().games(numbers.into()).mainline_only().only_tags(["WhiteElo", "BlackElo"]));
-    while let Some(found) = found.lend() {
-        write(&found?.game, &mut part);
-    }
-    Ok(part)
-}
-
 pub(crate) struct IndexPart {
     bytes: Vec<u8>,
     starts: Vec<usize>,
-}
-
-/// What a test of the board asks of the signatures. It is worked out once.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Sought {
-    /// The pawns that are on their first squares, and the material.
-    home_pawns: u16,
-    counts: Counts,
-}
-
-impl Sought {
-    pub(super) fn of(board: &Board) -> Self {
-        let count = |kind: usize| board.by_piece(Role::ALL[kind % 6].of(Color::from_white(kind < 6))).count() as u8;
-        Self {
-            home_pawns: home_pawns((board.pawns() & board.white()).0, (board.pawns() & board.black()).0),
-            counts: std::array::from_fn(count),
-        }
-    }
 }
 
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ use shakmaty::{Bitboard, Board, CastlingMode, Color, Move, Piece, Position, Role
 
 use crate::GameResult;
 use crate::query::material::Counts;
-use crate::query::tree::Visit;
+use crate::query::position::home_pawns;
 use crate::query::{MaterialPattern, PositionPattern};
 use crate::rules::{self, PROMOTIONS};
 
@@ -47,9 +47,12 @@ static TARGETS: [[[u8; 16]; 64]; 16] = {
     targets
 };
 
-/// White's first squares as the low byte, and Black's as the high.
-pub(super) fn home_pawns(white: u64, black: u64) -> u16 {
-    (white >> 8 & 0xff | black >> 40 & 0xff00) as u16
+/// One game's move from the position.
+pub(crate) struct Visit {
+    pub(crate) uci: UciMove,
+    pub(crate) mover: Color,
+    pub(crate) result: GameResult,
+    pub(crate) rating: Option<u32>,
 }
 
 fn kind_of(piece: Piece) -> usize {

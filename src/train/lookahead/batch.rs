@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use crate::moves::v2::lookahead::layout::HASHED_CONTEXTS;
-use crate::moves::v2::lookahead::proposal::{Proposal, key};
-use crate::moves::v2::lookahead::{Candidate, Situation};
-use crate::moves::{Context, Ending};
+use crate::codec::adaptive::moves::lookahead::layout::HASHED_CONTEXTS;
+use crate::codec::adaptive::moves::lookahead::proposal::{Proposal, key};
+use crate::codec::adaptive::moves::lookahead::{Candidate, Situation};
+use crate::codec::adaptive::moves::{Context, Ending};
+use crate::codec::adaptive::simd::{self, Kernel, Task};
 use crate::random::Random;
 use crate::rules::{ChessPosition, ViewMove};
-use crate::simd::{self, Kernel, Task};
 use crate::train::samples::Sample;
 
 /// One game in this many is shown without its ending.

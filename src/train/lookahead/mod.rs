@@ -12,9 +12,9 @@ use network::Learner;
 
 use super::Progress;
 use super::samples::{self, Sample};
-use crate::entropy::{Encoder, RangeEncoder, mix};
-use crate::moves::v2::lookahead::{Network, forecast_by};
-use crate::moves::{Context, Ending, Hints};
+use crate::codec::adaptive::entropy::{Encoder, RangeEncoder, mix};
+use crate::codec::adaptive::moves::lookahead::{Network, forecast_by};
+use crate::codec::adaptive::moves::{Context, Ending, Hints};
 use crate::random::Random;
 use crate::rules::ChessPosition;
 use crate::{Error, Result};

@@ -1,10 +1,13 @@
 //! The lookahead network in floats, with its steps of Adagrad. Scores are in bits.
 
 use super::batch::{Batch, Example};
-use crate::moves::v2::lookahead::layout::{MOVE_ROWS, POSITION_ROWS, PRIOR_EIGHTHS, ROW_SCALE, WEIGHTS, WORD_SCALE};
-use crate::moves::v2::lookahead::proposal::MOST_LIKELY;
+use crate::codec::adaptive::moves::lookahead::layout::{
+    MOVE_ROWS, POSITION_ROWS, PRIOR_EIGHTHS, ROW_SCALE, WEIGHTS, WORD_SCALE,
+};
+use crate::codec::adaptive::moves::lookahead::proposal::MOST_LIKELY;
+use crate::codec::adaptive::simd::{self, Kernel, Task, UNITS};
 use crate::random::Random;
-use crate::simd::{self, Kernel, Task, UNITS};
+use crate::train::vector;
 
 /// The top of a unit's range.
 const TOP: f32 = 255.0 / ROW_SCALE;
@@ -16,41 +19,7 @@ const NEGLIGIBLE: f32 = 0.003;
 const SHARED_RATE: f32 = 0.4;
 const WEIGHT_RATE: f32 = 2.0;
 
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Vector([f32; UNITS]);
-
-impl Vector {
-    const ZERO: Self = Self([0.0; UNITS]);
-
-    #[inline(always)]
-    fn add(&mut self, factor: f32, other: &Self) {
-        for (lane, other) in self.0.iter_mut().zip(&other.0) {
-            *lane += factor * other;
-        }
-    }
-
-    #[inline(always)]
-    fn with(mut self, other: &Self, combine: impl Fn(f32, f32) -> f32) -> Self {
-        for (lane, &other) in self.0.iter_mut().zip(&other.0) {
-            *lane = combine(*lane, other);
-        }
-        self
-    }
-
-    /// Adds up in an order that suits vectors, and is the same on every processor.
-    #[inline(always)]
-    fn dot(&self, other: &Self) -> f32 {
-        let (Self(mut products), mut half) = (self.with(other, |a, b| a * b), UNITS / 2);
-        while half > 0 {
-            for lane in 0..half {
-                products[lane] += products[lane + half];
-            }
-            half /= 2;
-        }
-        products[0]
-    }
-}
+type Vector = vector::Vector<UNITS>;
 
 /// Rows, each with the sum of its squared gradients so far.
 struct Matrix {
@@ -61,7 +30,10 @@ struct Matrix {
 impl Matrix {
     fn random(rows: usize, mean: f32, spread: f32, random: &mut Random) -> Self {
         let mut draw = |()| mean + spread * (random.below(2001) as f32 / 1000.0 - 1.0);
-        Self { rows: (0..rows).map(|_| Vector([(); UNITS].map(&mut draw))).collect(), energies: vec![0.1; rows] }
+        Self {
+            rows: (0..rows).map(|_| vector::Vector([(); UNITS].map(&mut draw))).collect(),
+            energies: vec![0.1; rows],
+        }
     }
 
     #[inline(always)]
@@ -81,7 +53,7 @@ impl Matrix {
 
     #[inline(always)]
     fn step_all(&mut self, rows: &[u16], gradient: Vector, rate: f32) {
-        let energy = gradient.dot(&gradient) / UNITS as f32;
+        let energy = gradient.dot_by_halves(&gradient) / UNITS as f32;
         for &row in rows {
             self.step(row.into(), 1.0, &gradient, energy, rate);
         }
@@ -106,7 +78,7 @@ pub(super) struct Learner {
 impl Learner {
     pub(super) fn new(random: &mut Random) -> Self {
         let mut factors = Matrix::random(UNITS + 1, 0.0, 0.01, random);
-        factors.rows[UNITS] = Vector(std::array::from_fn(|unit| [0.25, -0.25][unit % 2]));
+        factors.rows[UNITS] = vector::Vector(std::array::from_fn(|unit| [0.25, -0.25][unit % 2]));
         Self {
             base: Matrix::random(POSITION_ROWS, 0.002, 0.02, random),
             trunk: Matrix::random(POSITION_ROWS, 0.002, 0.04, random),
@@ -142,7 +114,8 @@ impl Learner {
         let (mut odds, mut best) = ([0.0; MOST_LIKELY + 1], f32::MIN);
         for ((choice, sum), score) in choices.iter().zip(&mut *sums).zip(&mut odds) {
             *sum = self.moves.sum(base, &batch.rows[choice.rows.clone()]).with(&base, |sum, _| sum.clamp(0.0, TOP));
-            *score = sum.with(sum, |a, b| a * b).dot(&factors) - (choice.surprise * PRIOR_EIGHTHS) as f32 / 256.0;
+            *score =
+                sum.with(sum, |a, b| a * b).dot_by_halves(&factors) - (choice.surprise * PRIOR_EIGHTHS) as f32 / 256.0;
             *score += choice.weights.iter().map(|&weight| self.weights[weight as usize][0]).sum::<f32>();
             best = best.max(*score);
         }
@@ -167,14 +140,16 @@ impl Learner {
                 *weight += WEIGHT_RATE * rate * error / energy.sqrt();
             }
         }
-        let (mut to_trunk, energies) =
-            (Vector::ZERO, [to_base.dot(&to_base) / UNITS as f32, to_factors.dot(&to_factors) / UNITS as f32]);
+        let (mut to_trunk, energies) = (
+            Vector::ZERO,
+            [to_base.dot_by_halves(&to_base) / UNITS as f32, to_factors.dot_by_halves(&to_factors) / UNITS as f32],
+        );
         let rate = rate * SHARED_RATE;
         for unit in shakmaty::Bitboard(active).into_iter().map(usize::from) {
             if trunk.0[unit] < TOP {
                 let mut products = self.shifts.rows[unit].with(&to_base, |a, b| a * b);
                 products.add(1.0, &self.factors.rows[unit].with(&to_factors, |a, b| a * b));
-                to_trunk.0[unit] = products.dot(&Vector([1.0; UNITS]));
+                to_trunk.0[unit] = products.dot_by_halves(&vector::Vector([1.0; UNITS]));
             }
             self.shifts.step(unit, trunk.0[unit].min(TOP), &to_base, energies[0], rate);
             self.factors.step(unit, trunk.0[unit].min(TOP), &to_factors, energies[1], rate);

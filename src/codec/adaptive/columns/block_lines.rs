@@ -1,0 +1,100 @@
+//! The mainlines of a block whose openings come first. Its numbers need the moves, so either a
+//! reader of the columns or a reader of a page may ask for a page's moves, and they are decoded once.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::guide::Guide;
+use super::openings::{Mainline, PageLines, code_openings};
+use super::streams::{PAGE_GAMES, Stream};
+use super::{Columns, Page};
+use crate::bytes::wire;
+use crate::codec::adaptive::entropy::RangeDecoder;
+use crate::codec::adaptive::moves::{Line, MoveStream};
+use crate::game::Depth;
+use crate::parallel::{self, locked};
+
+pub(super) struct BlockLines<'a> {
+    /// `None` once a page has failed to decode.
+    pages: Vec<Mutex<Option<PageLines<RangeDecoder<'a>>>>>,
+    /// Whether the columns have needed moves since a thread last worked ahead.
+    in_demand: AtomicBool,
+}
+
+impl<'a> BlockLines<'a> {
+    /// Decodes the openings, which takes the tags and the shapes of all games.
+    pub(super) fn new(columns: &Columns<'a>) -> Option<Self> {
+        let (mut decoder, _) = columns.open(Depth::Shapes, &|name| name == b"White" || name == b"Black")?;
+        let (mut page, mut lines, mut plies) = (Page::default(), Vec::with_capacity(columns.games), 0);
+        while decoder.next_page(&mut page) {
+            page.whole()?;
+            plies += page.games().iter().map(|game| game.entry.game.plies.len()).sum::<usize>();
+            (plies <= columns.text_bytes).then_some(())?;
+            lines.extend(page.games().iter().map(|game| Mainline::new(&game.entry.game, &game.tags)));
+        }
+        code_openings(&mut RangeDecoder::new(columns.stream(Stream::Openings)), &mut lines)?;
+        let (count, mut lines) = (columns.games.div_ceil(PAGE_GAMES), lines.into_iter());
+        let streams = wire::split(columns.stream(Stream::Mainlines), count).filter(|streams| streams.len() == count)?;
+        let page = |bytes| {
+            Mutex::new(Some(PageLines::new(RangeDecoder::new(bytes), lines.by_ref().take(PAGE_GAMES).collect())))
+        };
+        Some(Self { pages: streams.into_iter().map(page).collect(), in_demand: AtomicBool::new(false) })
+    }
+
+    /// Shows `read` a page's lines, decoded up to so many plies.
+    fn read<T>(&self, page: usize, plies: usize, read: impl FnOnce(&[Mainline]) -> Option<T>) -> Option<T> {
+        let mut page = locked(self.pages.get(page)?);
+        page.take_if(|page| page.reach(plies).is_none());
+        read(&page.as_ref()?.lines)
+    }
+
+    pub(super) fn guide(&self, game: usize, guide: &mut Guide) -> Option<()> {
+        self.in_demand.store(true, Ordering::Relaxed);
+        self.read(game / PAGE_GAMES, usize::MAX, |lines| {
+            lines.get(game % PAGE_GAMES).map(|line| guide.set(&line.plies, &line.difficulties))
+        })
+    }
+
+    /// The columns go in order, on one thread at a time. If they need moves, a thread that has just had
+    /// this page from them decodes the moves of the page that it will likely have next.
+    pub(super) fn work_ahead(&self, page: usize) {
+        if parallel::helpers() > 1 && self.in_demand.swap(false, Ordering::Relaxed) {
+            self.read(page + parallel::helpers(), usize::MAX, |_| Some(()));
+        }
+    }
+
+    pub(super) fn stream(&self, page: usize) -> KnownMoves<'_, 'a> {
+        KnownMoves { block: self, page, rounds: 0 }
+    }
+}
+
+/// Plays the moves of a page, as if it decoded them.
+pub(super) struct KnownMoves<'b, 'a> {
+    block: &'b BlockLines<'a>,
+    page: usize,
+    rounds: usize,
+}
+
+impl MoveStream for KnownMoves<'_, '_> {
+    fn decodes(&self) -> bool {
+        true
+    }
+
+    fn advance_all(&mut self, lines: &mut [Line], rounds: usize) -> Option<()> {
+        let done = self.rounds;
+        self.rounds = done.saturating_add(rounds);
+        self.block.read(self.page, self.rounds, |known| {
+            for (Line { walker, plies, written }, known) in lines.iter_mut().zip(known) {
+                for known in known.plies.iter().skip(done).take(rounds) {
+                    *plies.split_off_first_mut()? = walker.play(known.played, *written)?;
+                }
+            }
+            Some(())
+        })
+    }
+
+    /// Mainlines have no flags.
+    fn flag(&mut self, flag: bool, _: u16) -> bool {
+        flag
+    }
+}

@@ -1,0 +1,79 @@
+//! The clocks and scores of a game's comments, straight from their templates and numbers.
+
+use rustc_hash::FxHashMap;
+
+use super::field::{Field, Kind, MATE};
+use super::{PageGame, PageMoves, template};
+use crate::values::{Remark, RemarkPlan};
+
+/// The plans so far, by a template's number and the forms of its fields.
+#[derive(Default)]
+pub(crate) struct RemarkPlans {
+    plans: FxHashMap<Vec<u8>, Option<RemarkPlan>>,
+    last: (Vec<u8>, Option<RemarkPlan>),
+    key: Vec<u8>,
+    sizes: Vec<u64>,
+}
+
+/// A quoted line of moves matters only as words, and only as so many.
+const TELLING_MOVES: i64 = 4;
+
+fn is_mate(kind: Kind, field: Field) -> bool {
+    kind == Kind::Score && field.value.unsigned_abs() >= MATE as u64
+}
+
+/// A comment whose fields have these sizes in place of their own. A field's form holds its sign.
+fn write(template: &[u8], fields: &[(Kind, Field)], sizes: &[u64]) -> Vec<u8> {
+    let (mut text, mut fields) = (Vec::new(), fields.iter().zip(sizes));
+    for (literal, kind) in template::parts(template) {
+        text.extend_from_slice(literal);
+        match kind.and_then(|_| fields.next()) {
+            Some(((Kind::Line, line), _)) => {
+                text.extend(vec!["e4"; line.value.clamp(0, TELLING_MOVES) as usize].join(" ").bytes())
+            }
+            Some((&(kind, field), &size)) => {
+                kind.write(
+                    Field { value: (size as i64).wrapping_add(if is_mate(kind, field) { MATE } else { 0 }), ..field },
+                    &mut text,
+                );
+            }
+            None => {}
+        }
+    }
+    text
+}
+
+impl RemarkPlans {
+    /// Appends one for each ply.
+    pub(crate) fn read(&mut self, game: &PageGame, moves: &PageMoves, out: &mut Vec<Remark>) {
+        let (mut comments, mut fields) = (game.comments.comments.iter(), game.comments.fields.as_slice());
+        let mut next = || {
+            let &(number, count) = comments.next()?;
+            let template = moves.templates.spans.get(number as usize)?.of(&moves.templates.store);
+            Some(self.remark(number, template, fields.split_off(..count as usize)?))
+        };
+        Remark::of_plies(game.entry.game.lend(), out, |_| next().unwrap_or_default());
+    }
+
+    #[inline]
+    fn remark(&mut self, number: u32, template: &[u8], fields: &[(Kind, Field)]) -> Remark {
+        let Self { plans, last, key, sizes } = self;
+        key.clear();
+        key.extend(number.to_le_bytes());
+        sizes.clear();
+        for &(kind, field) in fields {
+            let size = field.value.unsigned_abs() - if is_mate(kind, field) { MATE as u64 } else { 0 };
+            key.extend([field.form, size.min(if kind == Kind::Line { TELLING_MOVES as u64 } else { 1 }) as u8]);
+            sizes.push(size);
+        }
+        if *key != last.0 {
+            let find = || RemarkPlan::find(sizes, |sizes| write(template, fields, sizes));
+            last.1 = plans.get(key).copied().unwrap_or_else(|| *plans.entry(key.clone()).or_insert_with(find));
+            last.0.clone_from(key);
+        }
+        last.1
+            .as_ref()
+            .and_then(|plan| plan.apply(sizes))
+            .unwrap_or_else(|| Remark::read(&write(template, fields, sizes)))
+    }
+}

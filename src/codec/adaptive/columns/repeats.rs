@@ -1,0 +1,54 @@
+//! The numbers of a game that its block has already had cost one flag.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::field::{Field, Kind};
+use super::selector::FORM;
+use crate::codec::adaptive::entropy::{Coder, ContextModel};
+
+// A context ID.
+const IS_REPEATED: u64 = 103;
+
+#[derive(Default)]
+pub(crate) struct Repeats {
+    pub(crate) is_off: bool,
+    fields: Vec<(Kind, Field)>,
+    /// By the hash of a mainline: the fields of the last game that had it.
+    games: FxHashMap<u64, Range<usize>>,
+    /// If the game in hand is a repeat, its fields that are still to come.
+    coming: Range<usize>,
+    /// If it is new, its mainline's hash and where its fields start.
+    new: Option<(u64, usize)>,
+}
+
+impl Repeats {
+    /// Starts on a game, whose fields are `given` when encoding. Without a `mainline` it is passed over.
+    pub(crate) fn next_game<C: Coder>(
+        &mut self,
+        model: &mut ContextModel<C>,
+        mainline: Option<u64>,
+        given: &[(Kind, Field)],
+    ) {
+        self.games.extend(self.new.take().map(|(mainline, start)| (mainline, start..self.fields.len())));
+        let mainline = mainline.filter(|_| !self.is_off);
+        let earlier = mainline.and_then(|mainline| self.games.get(&mainline)).cloned();
+        let repeated = earlier.filter(|fields| model.flag(FORM, [IS_REPEATED], self.fields[fields.clone()] == *given));
+        self.new = mainline.filter(|_| repeated.is_none()).map(|mainline| (mainline, self.fields.len()));
+        self.coming = repeated.unwrap_or_default();
+    }
+
+    /// The next field of a repeat, or else the one that `code` gives.
+    #[inline(always)]
+    pub(crate) fn field(&mut self, kind: Kind, code: impl FnOnce() -> Option<Field>) -> Option<Field> {
+        if let Some((known, field)) = self.coming.next().map(|place| self.fields[place]) {
+            return (known == kind).then_some(field);
+        }
+        let field = code()?;
+        if self.new.is_some() {
+            self.fields.push((kind, field));
+        }
+        Some(field)
+    }
+}

@@ -1,0 +1,95 @@
+//! The values that a column has had, and the ways to name one of them again.
+
+use rustc_hash::FxHashMap;
+
+use super::known::Recall;
+use super::values::Value;
+use super::vocabulary::Vocabulary;
+use crate::codec::adaptive::entropy::{hash_bytes, mix};
+use crate::game::Span;
+
+/// A value that was last used longer ago than this many others is spelt anew.
+const FARTHEST: usize = 1 << 14;
+
+pub(super) struct Dictionary {
+    recall: Recall,
+    column: u64,
+    vocabulary: fn() -> &'static Vocabulary,
+    values: Vec<Value>,
+    /// Lists of places in `values`. A recent list has its latest last.
+    lists: Vec<Vec<u32>>,
+    keys: FxHashMap<u64, usize>,
+    /// The key and the place of the list in use.
+    open: (u64, usize),
+    /// For the encoder: by key and hash, a value's place in its list, or if that moves in `values`.
+    places: Option<FxHashMap<u64, u32>>,
+}
+
+impl Dictionary {
+    pub(super) fn new(recall: Recall, column: u64, vocabulary: fn() -> &'static Vocabulary, encodes: bool) -> Self {
+        let (values, lists, keys) = Default::default();
+        Self { recall, column, vocabulary, values, lists, keys, open: (0, 0), places: encodes.then(FxHashMap::default) }
+    }
+
+    /// Turns to a key's list, which starts with what the vocabulary has for it. This comes before
+    /// the other methods.
+    #[inline]
+    pub(super) fn open(&mut self, key: u64, store: &mut Vec<u8>) {
+        if self.lists.is_empty() || key != self.open.0 {
+            self.open = (key, *self.keys.entry(key).or_insert(self.lists.len()));
+        }
+        if self.open.1 == self.lists.len() {
+            self.lists.push(Vec::new());
+            if matches!(self.recall, Recall::Listed | Recall::ListedByKey) {
+                for word in (self.vocabulary)().list(self.column, key) {
+                    self.add(Value::new(Span::push(store, word), store), store);
+                }
+            }
+        }
+    }
+
+    pub(super) fn add(&mut self, value: Value, store: &[u8]) {
+        if self.recall == Recall::Never {
+            return;
+        }
+        let list = &mut self.lists[self.open.1];
+        if let Some(places) = &mut self.places {
+            places.insert(
+                mix(self.open.0, hash_bytes(value.span.of(store))),
+                if self.recall == Recall::MoveToFront { self.values.len() } else { list.len() } as u32,
+            );
+        }
+        list.push(self.values.len() as u32);
+        self.values.push(value);
+    }
+
+    /// The number that names `text`.
+    #[inline]
+    pub(super) fn find(&self, text: &[u8], store: &[u8]) -> Option<u64> {
+        let mut place = *self.places.as_ref()?.get(&mix(self.open.0, hash_bytes(text)))?;
+        if self.recall == Recall::MoveToFront {
+            place = self.lists[self.open.1].iter().rev().take(FARTHEST).position(|&word| word == place)? as u32;
+        }
+        self.peek(place.into()).filter(|value| value.span.of(store) == text).map(|_| place.into())
+    }
+
+    #[inline]
+    pub(super) fn peek(&self, number: u64) -> Option<Value> {
+        let (list, number) = (&self.lists[self.open.1], usize::try_from(number).ok()?);
+        let place =
+            if self.recall == Recall::MoveToFront { list.len().checked_sub(1)?.checked_sub(number)? } else { number };
+        Some(self.values[*list.get(place)? as usize])
+    }
+
+    /// The value that `number` names, which becomes the most recent.
+    #[inline]
+    pub(super) fn take(&mut self, number: u64) -> Option<Value> {
+        let value = self.peek(number)?;
+        if self.recall == Recall::MoveToFront {
+            let list = Some(&mut self.lists[self.open.1]).filter(|_| number < FARTHEST as u64)?;
+            let word = list.remove(list.len() - 1 - number as usize);
+            list.push(word);
+        }
+        Some(value)
+    }
+}

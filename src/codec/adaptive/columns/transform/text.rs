@@ -1,0 +1,45 @@
+//! Chooses the general method for a text stream.
+
+use std::io::Write;
+
+use ppmd_rust::Ppmd7Encoder;
+
+use crate::Result;
+use crate::bytes::zstd;
+use crate::codec::adaptive::columns::text_stream::{PPMD, PPMD_ORDER, STORED, ZSTD, labelled, ppmd_memory};
+
+/// The methods that an encoder tries.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TextMethods {
+    Zstd,
+    ZstdAndPpmd,
+}
+
+/// Text that zstd leaves at this percentage or more is noise, and text at this or less is mere
+/// repetition. PPMd would be slow on the first and no better on either.
+const NOISE_PERCENT: usize = 75;
+const REPETITION_PERCENT: usize = 2;
+
+/// Compresses any bytes: a method, their length, and the data. No bytes give no bytes.
+pub(crate) fn pack(text: &[u8], methods: TextMethods) -> Result<Vec<u8>> {
+    if text.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut best = (ZSTD, zstd::compress(text)?);
+    let percent = best.1.len() * 100 / text.len();
+    if methods == TextMethods::ZstdAndPpmd
+        && (text.len() < 1 << 16 || (REPETITION_PERCENT..NOISE_PERCENT).contains(&percent))
+    {
+        let mut encoder =
+            Ppmd7Encoder::new(Vec::new(), PPMD_ORDER, ppmd_memory(text.len())).map_err(std::io::Error::other)?;
+        encoder.write_all(text)?;
+        let packed = encoder.finish(false)?;
+        best = if packed.len() < best.1.len() { (PPMD, packed) } else { best };
+    }
+    Ok(if best.1.len() < text.len() { labelled(best.0, text, &best.1) } else { store(text) })
+}
+
+/// As [`pack`], without compressing.
+pub(crate) fn store(text: &[u8]) -> Vec<u8> {
+    labelled(STORED, text, text)
+}

@@ -1,0 +1,52 @@
+//! How a game ends. An archive has that before the moves, so they need not tell it again.
+
+use crate::game::{Game, GameResult, TerminationMarker};
+
+/// What a `Termination` tag says.
+#[derive(Clone, Copy, Default, Debug)]
+pub(crate) enum Finish {
+    #[default]
+    Unknown,
+    Normal,
+    OnTime,
+    Mate,
+    Resignation,
+    Other,
+}
+
+impl Finish {
+    pub(crate) fn of(termination: &[u8]) -> Self {
+        const LAST_WORDS: [(&[u8], Finish); 5] = [
+            (b"Normal", Finish::Normal),
+            (b"forfeit", Finish::OnTime),
+            (b"on time", Finish::OnTime),
+            (b"checkmate", Finish::Mate),
+            (b"resignation", Finish::Resignation),
+        ];
+        let known = LAST_WORDS.into_iter().find(|(words, _)| termination.ends_with(words));
+        known.map_or(if termination.is_empty() { Self::Unknown } else { Self::Other }, |(_, finish)| finish)
+    }
+}
+
+/// The default says nothing.
+#[derive(Clone, Copy, Default, Debug)]
+pub(crate) struct Ending {
+    /// The length of the mainline.
+    pub(super) plies: u32,
+    /// For White and for Black: 0 if unknown, then a loss, a draw, a win.
+    pub(crate) outcomes: [u8; 2],
+    pub(super) finish: Finish,
+}
+
+impl Ending {
+    /// Takes only the number of the game's plies, and its termination marker.
+    pub(crate) fn new(game: &Game, finish: Finish) -> Self {
+        let outcomes = match game.marker {
+            TerminationMarker::Given(GameResult::WhiteWins) => [3, 1],
+            TerminationMarker::Given(GameResult::BlackWins) => [1, 3],
+            TerminationMarker::Given(GameResult::Draw) => [2, 2],
+            _ => [0, 0],
+        };
+        Self { plies: game.plies.len() as u32, outcomes, finish }
+    }
+}

@@ -1,0 +1,36 @@
+//! A position, and what the move models know of how it came about.
+
+use shakmaty::Move;
+use shakmaty::variant::VariantPosition;
+
+use super::{Context, Hints};
+use crate::game::{AnyPosition, Ply, Start};
+
+#[derive(Clone)]
+pub(crate) struct Walker {
+    pub(crate) position: AnyPosition,
+    /// Only ordinary chess keeps it up to date.
+    pub(crate) context: Context,
+}
+
+impl Walker {
+    pub(crate) fn new(position: VariantPosition, hints: Hints) -> Self {
+        Self { position: AnyPosition::new(position), context: Context::new(hints) }
+    }
+
+    pub(crate) fn at(start: &Start, hints: Hints) -> Self {
+        Self { position: AnyPosition::at(start), context: Context::new(hints) }
+    }
+
+    /// As [`AnyPosition::play`].
+    pub(crate) fn play(&mut self, played: Option<Move>, written: bool) -> Option<Ply> {
+        match (&self.position, played) {
+            (AnyPosition::Chess(position), Some(played)) => {
+                self.context.push(&position.view, position.view.of_move(played))
+            }
+            (AnyPosition::Chess(_), None) => self.context.push_null(),
+            _ => {}
+        }
+        self.position.play(played, written)
+    }
+}

@@ -1,0 +1,100 @@
+//! A block's games to batches, a page at a time.
+
+use std::sync::{Mutex, OnceLock};
+
+use super::columns::{Coding, Columns, Decoder, FINAL_POSITION_TAG, Page, PageMoves, RemarkPlans};
+use super::restore::restore;
+use crate::Result;
+use crate::batch::Batch;
+use crate::codec::{BlockReader, Verdict, Wanted, Watch};
+use crate::container::Block;
+use crate::game::Depth;
+use crate::parallel::{self, locked};
+use crate::pgn::Writer;
+
+pub(super) struct Reader<'a> {
+    block: &'a Block,
+    coding: Coding,
+    /// With how many games it has done.
+    decoder: Mutex<(Decoder<'a>, usize)>,
+    moves: PageMoves<'a>,
+    /// Up to the last game that is wanted.
+    games: Vec<bool>,
+    depth: Depth,
+    text_is_right: OnceLock<bool>,
+    /// The memory of threads that are between two pages.
+    idle: Mutex<Vec<(Page, RemarkPlans, Writer)>>,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(block: &'a Block, coding: Coding, Wanted { mut games, mut depth, tags }: Wanted) -> Result<Self> {
+        let (columns, last) = (Columns::new(block, coding)?, FINAL_POSITION_TAG.as_bytes());
+        if depth < Depth::Mainline && tags(last) && columns.tag_names().iter().flatten().any(|name| name == last) {
+            depth = Depth::Mainline;
+        }
+        while games.pop_if(|is_wanted| !*is_wanted).is_some() {}
+        let (decoder, moves) = columns.open(depth, tags).ok_or_else(|| block.undecodable())?;
+        let (text_is_right, idle) = Default::default();
+        Ok(Self { block, coding, decoder: Mutex::new((decoder, 0)), moves, games, depth, text_is_right, idle })
+    }
+
+    fn next_columns(&self, page: &mut Page) -> Result<bool> {
+        let (decoder, done) = &mut *locked(&self.decoder);
+        if *done >= self.games.len() || !decoder.next_page(page) {
+            return Ok(false);
+        }
+        *done += page.games().len();
+        // Only the text's checksum tells whether a tag with an escaped line feed was read rightly.
+        let restores = || {
+            parallel::alone(|| restore(self.block, self.coding, false))
+                .is_ok_and(|(text, _)| self.block.is_its_text(&text))
+        };
+        let is_right = !decoder.met_escaped_line_feed() || *self.text_is_right.get_or_init(restores);
+        page.whole().filter(|()| is_right).map(|()| true).ok_or_else(|| self.block.undecodable())
+    }
+
+    fn fill(
+        &self,
+        (page, plans, writer): &mut (Page, RemarkPlans, Writer),
+        batch: &mut Batch,
+        watch: Option<&mut dyn Watch>,
+    ) -> Option<()> {
+        // The tag with the final position is known only after the moves.
+        let mut watch =
+            watch.filter(|watch| self.depth >= Depth::Mainline && !watch.reads_tag(FINAL_POSITION_TAG.as_bytes()));
+        for (index, game) in (page.first..).zip(page.games_mut()) {
+            let mut begin = || watch.as_mut().map(|watch| watch.begin(index, game.entry.game.lend()));
+            game.chosen = self.games.get(index) == Some(&true) && begin() != Some(Verdict::NoMatch);
+        }
+        if self.depth >= Depth::Mainline {
+            self.moves.mainlines(page, watch);
+        }
+        self.moves.annotations(page);
+        for (index, game) in (page.first..).zip(page.games_mut()).filter(|(_, game)| game.chosen) {
+            let start = batch.texts.len();
+            match self.depth {
+                Depth::Text => writer.write(&game.entry.game, &game.entry.layout, &mut batch.texts)?,
+                Depth::Remarks => {
+                    plans.read(game, &self.moves, &mut batch.remarks);
+                    game.entry.game.annotations.clear();
+                }
+                _ => {}
+            }
+            batch.push(index, game.entry.game.lend(), (self.depth == Depth::Text).then_some(start..batch.texts.len()));
+        }
+        page.whole()
+    }
+}
+
+impl BlockReader for Reader<'_> {
+    fn next(&self, batch: &mut Batch, watch: Option<&mut dyn Watch>) -> Result<bool> {
+        batch.clear();
+        let mut memory = locked(&self.idle).pop().unwrap_or_default();
+        let goes_on = self.next_columns(&mut memory.0)?;
+        if goes_on {
+            self.fill(&mut memory, batch, watch).ok_or_else(|| self.block.undecodable())?;
+        }
+        locked(&self.idle).push(memory);
+        Ok(goes_on)
+    }
+}

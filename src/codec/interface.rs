@@ -1,0 +1,104 @@
+//! What a codec does.
+
+use crate::Result;
+use crate::batch::Batch;
+use crate::container::{Block, Settings};
+use crate::game::{AnyPosition, Depth, GameRef};
+use crate::pgn::{Chunk, Findings};
+
+pub(crate) trait BlockCodec: Sync {
+    /// With `check`, each block is decoded again and compared with its input, and what fails is stored as text.
+    fn pack(&self, chunks: &[Chunk], settings: Settings, check: bool) -> Result<Packed>;
+
+    /// The text, which the caller compares with its checksum. With `recover`, as a faulty encoder of a release meant it.
+    fn restore(&self, block: &Block, recover: bool) -> Result<Restored>;
+
+    /// The rest are only for blocks with games.
+    fn open<'a>(&self, block: &'a Block, wanted: Wanted) -> Result<Box<dyn BlockReader + 'a>>;
+
+    /// The names of the tags that any game has.
+    fn tag_names(&self, block: &Block) -> Result<Vec<Vec<u8>>>;
+
+    /// Where the bytes go, and how many of those for moves are for the mainlines and their lengths.
+    fn sizes(&self, block: &Block) -> Result<(Sizes, u64)>;
+
+    /// The bytes of each tag, or of each group of tags that share theirs.
+    fn tag_sizes(&self, block: &Block) -> Result<Vec<(Vec<u8>, usize)>>;
+}
+
+/// The blocks of some chunks, and what was found in each chunk.
+pub(crate) struct Packed {
+    pub(crate) blocks: Vec<Block>,
+    pub(crate) findings: Vec<Findings>,
+    /// The games that failed the check, and are stored as text.
+    pub(crate) failed_games: u64,
+}
+
+/// A block's text, and where each game ends in it.
+pub(crate) type Restored = (Vec<u8>, Vec<usize>);
+
+/// What to decode of a block. A reader may give more of each game.
+pub(crate) struct Wanted<'a> {
+    /// For each game, whether it is wanted.
+    pub(crate) games: Vec<bool>,
+    pub(crate) depth: Depth,
+    pub(crate) tags: &'a dyn Fn(&[u8]) -> bool,
+}
+
+pub(crate) trait BlockReader: Send + Sync {
+    /// Fills `batch` with the next few of the wanted games, perhaps none. False at the end. Any number of threads may
+    /// take turns at this. A reader that heeds the `watch` leaves out the games that do not match.
+    fn next(&self, batch: &mut Batch, watch: Option<&mut dyn Watch>) -> Result<bool>;
+}
+
+/// What is known so far of whether a game is wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Open,
+    Match,
+    NoMatch,
+}
+
+/// Judges the games of one batch while they are decoded, so that a reader can leave each as early as possible.
+pub(crate) trait Watch {
+    fn reads_tag(&self, name: &[u8]) -> bool;
+
+    /// Sees a game's tags and shape. Games come in order, each with its index in the block.
+    fn begin(&mut self, index: usize, game: GameRef) -> Verdict;
+
+    /// Sees a game's position after `ply` plies, or none if its start could not be read. The `last` settles it.
+    fn see(&mut self, index: usize, ply: usize, position: Option<&AnyPosition>, last: bool) -> Verdict;
+
+    /// How many more plies of a game that matches are wanted.
+    fn further_plies(&self) -> usize;
+}
+
+/// The bytes of an archive by what they hold. They add up to its size.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Sizes {
+    /// Moves of mainlines, variations and engine lines, and game lengths.
+    pub moves: u64,
+    /// Tags.
+    pub tags: u64,
+    /// Clocks, evaluations and other numbers in comments.
+    pub numbers: u64,
+    /// The rest of comments, NAGs and the shape of variations.
+    pub comments: u64,
+    /// Styles and patches, with any text between games.
+    pub layout: u64,
+    /// What could not be read as chess.
+    pub raw: u64,
+    /// Parity shards and their headers.
+    pub recovery: u64,
+    /// Headers, indices, checksums and syndromes.
+    pub container: u64,
+}
+
+impl Sizes {
+    pub(crate) fn add(&mut self, more: Self) {
+        let Self { moves, tags, numbers, comments, layout, raw, .. } = self;
+        let parts = [more.moves, more.tags, more.numbers, more.comments, more.layout, more.raw];
+        [moves, tags, numbers, comments, layout, raw].into_iter().zip(parts).for_each(|(sum, part)| *sum += part);
+    }
+}

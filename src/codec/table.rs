@@ -1,0 +1,58 @@
+//! The one table from a block's version and IDs to its codec.
+
+use super::adaptive::{self, BEST, DEFAULT, FAST};
+use super::{BlockCodec, Level, Packed, Restored};
+use crate::container::{Block, Settings, Version};
+use crate::pgn::Chunk;
+use crate::{Error, Result};
+
+/// A level writes with its first row. Adding to an archive keeps to the level of that archive's row.
+static CODECS: &[(Version, [u64; 2], Level, &dyn BlockCodec)] = &[
+    (Version::Two, [3, 1], Level::Fast, &FAST),
+    (Version::Two, [2, 1], Level::Default, &DEFAULT),
+    (Version::Two, [4, 2], Level::Best, &BEST),
+    (Version::Two, [3, 0], Level::Fast, &FAST.game_by_game()),
+    (Version::Two, [2, 0], Level::Default, &DEFAULT.game_by_game()),
+    (Version::Two, [1, 1], Level::Fast, &adaptive::PIECE),
+    (Version::Two, [1, 0], Level::Fast, &adaptive::PIECE.game_by_game()),
+    (Version::One, [1, 1], Level::Fast, &adaptive::PIECE.in_format_1()),
+    (Version::One, [2, 1], Level::Default, &DEFAULT.in_format_1()),
+];
+
+impl Level {
+    pub(crate) fn settings(self, recovery_percent: u8) -> Settings {
+        let &(version, ids, ..) = CODECS.iter().find(|row| row.2 == self).unwrap_or(&CODECS[0]);
+        Settings { version, ids, recovery_percent }
+    }
+}
+
+impl Settings {
+    fn row(self) -> Result<(Level, &'static dyn BlockCodec)> {
+        let row = CODECS.iter().find(|row| (row.0, row.1) == (self.version, self.ids));
+        row.map(|row| (row.2, row.3)).ok_or_else(|| Error::Newer(format!("codec {}.{}", self.ids[0], self.ids[1])))
+    }
+
+    pub(crate) fn codec(self) -> Result<&'static dyn BlockCodec> {
+        Ok(self.row()?.1)
+    }
+
+    pub(crate) fn level(self) -> Result<Level> {
+        Ok(self.row()?.0)
+    }
+}
+
+pub(crate) fn pack(chunks: &[Chunk], settings: Settings, check: bool) -> Result<Packed> {
+    settings.codec()?.pack(chunks, settings, check)
+}
+
+impl Block {
+    /// The original text, checked against its checksum.
+    pub(crate) fn text(&self) -> Result<Restored> {
+        self.restored(false)
+    }
+
+    pub(crate) fn restored(&self, recover: bool) -> Result<Restored> {
+        let restored = self.settings.codec()?.restore(self, recover)?;
+        if self.is_its_text(&restored.0) { Ok(restored) } else { Err(self.undecodable()) }
+    }
+}

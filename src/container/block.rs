@@ -1,0 +1,106 @@
+//! A block: some games as columns, or a stretch of text that holds none. It decodes on its own.
+
+use super::settings::{Settings, Version, numbers};
+use crate::bytes::wire;
+use crate::game::GameNumber;
+use crate::pgn::MAX_CHUNK_BYTES;
+use crate::{Error, Result};
+
+pub(crate) const MAX_GAMES: usize = 1 << 16;
+/// The most text in a block of format 2. In format 1 it is one chunk's.
+const MAX_TEXT_BYTES: usize = 32 << 20;
+
+pub(crate) struct Block {
+    pub(crate) settings: Settings,
+    /// How many blocks and how many games come before it in its member.
+    pub(crate) number: u64,
+    pub(crate) earlier_games: u64,
+    /// 0 for a block of text.
+    pub(crate) games: usize,
+    pub(crate) plies: u64,
+    pub(crate) unread_games: u64,
+    pub(crate) text_bytes: usize,
+    pub(crate) text_checksum: u32,
+    pub(crate) data: Vec<u8>,
+    /// How many games come before it in the archive. A reader works this out.
+    pub(crate) first_index: u64,
+}
+
+impl Block {
+    /// One with this text and no games so far.
+    pub(crate) fn new(settings: Settings, text: &[u8], data: Vec<u8>) -> Self {
+        let (text_bytes, text_checksum) = (text.len(), crc32fast::hash(text));
+        Self {
+            settings,
+            number: 0,
+            earlier_games: 0,
+            games: 0,
+            plies: 0,
+            unread_games: 0,
+            text_bytes,
+            text_checksum,
+            data,
+            first_index: 0,
+        }
+    }
+
+    pub(crate) fn is_its_text(&self, text: &[u8]) -> bool {
+        text.len() == self.text_bytes && crc32fast::hash(text) == self.text_checksum
+    }
+
+    pub(crate) fn payload(&self) -> Vec<u8> {
+        let mut payload = Vec::with_capacity(self.data.len() + 40);
+        self.settings.write(&mut payload);
+        for number in [
+            self.number,
+            self.earlier_games,
+            self.games as u64,
+            self.plies,
+            self.unread_games,
+            self.text_bytes as u64,
+            self.text_checksum.into(),
+        ] {
+            wire::put(number, &mut payload);
+        }
+        payload.extend_from_slice(&self.data);
+        payload
+    }
+
+    pub(crate) fn parse(version: Version, mut payload: Vec<u8>) -> Result<Self> {
+        let mut rest = payload.as_slice();
+        let settings = Settings::read(version, &mut rest)?;
+        let [number, earlier_games, games, plies, unread_games, text_bytes, text_checksum] = numbers(&mut rest)?;
+        if text_bytes > if version == Version::One { MAX_CHUNK_BYTES } else { MAX_TEXT_BYTES } as u64
+            || games > MAX_GAMES as u64
+            || plies > text_bytes
+            || unread_games > games
+            || number.max(earlier_games) >> 48 > 0
+        {
+            return Err(Error::damaged("a block claims more than the format's limits allow"));
+        }
+        payload.drain(..payload.len() - rest.len());
+        let (games, text_bytes, text_checksum) = (games as usize, text_bytes as usize, text_checksum as u32);
+        Ok(Self {
+            settings,
+            number,
+            earlier_games,
+            games,
+            plies,
+            unread_games,
+            text_bytes,
+            text_checksum,
+            data: payload,
+            first_index: 0,
+        })
+    }
+
+    /// The error for contents that do not decode, although their trailer holds.
+    pub(crate) fn undecodable(&self) -> Error {
+        let (first, last) = (GameNumber::after(self.first_index), self.first_index + self.games as u64);
+        Error::Damaged(if self.games == 0 {
+            format!("the text before game {first} does not decode")
+        } else {
+            format!("games {first}-{last} do not decode")
+        })
+    }
+}

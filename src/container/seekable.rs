@@ -1,0 +1,149 @@
+//! An archive that can be read in any order, by its indices.
+
+use std::io::{Read, Seek, SeekFrom};
+use std::ops::Range;
+
+use super::block::Block;
+use super::cache::{self, Key};
+use super::index::Listing;
+use super::seek::{ReadSeek, not_listed, read_block, read_indices};
+use crate::parallel::locked;
+use crate::{Error, Result};
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Mutex;
+
+use rustc_hash::FxHashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// A reader that threads take turns at.
+trait SharedReader: Send + Sync + UnwindSafe + RefUnwindSafe {
+    fn lend(&self, to: &mut dyn FnMut(&mut dyn ReadSeek));
+}
+
+impl<R: Read + Seek + Send> SharedReader for Mutex<R> {
+    fn lend(&self, to: &mut dyn FnMut(&mut dyn ReadSeek)) {
+        to(&mut *locked(self));
+    }
+}
+
+impl dyn SharedReader + '_ {
+    fn read_at<T>(&self, offset: u64, read: impl Fn(&mut dyn ReadSeek) -> Result<T>) -> Result<T> {
+        let mut result = Err(Error::Cancelled);
+        self.lend(&mut |file| result = file.seek(SeekFrom::Start(offset)).map_err(Error::Io).and_then(|_| read(file)));
+        result
+    }
+}
+
+struct IndexFile<'a> {
+    file: Box<dyn SharedReader + 'a>,
+    parts: FxHashMap<Key, Range<u64>>,
+    /// Whether a search has lacked a part.
+    was_lacking: AtomicBool,
+}
+
+/// An open archive that owns its reader. [`ArchiveRef`] has its other methods.
+pub type Archive = ArchiveRef<'static>;
+
+/// An open archive. Reading a game decodes part of one block, however large the archive is.
+pub struct ArchiveRef<'a> {
+    file: Box<dyn SharedReader + 'a>,
+    /// Each block, with its offset in the file, and how many games come before it.
+    blocks: Vec<(Listing, u64)>,
+    games: u64,
+    index: Option<IndexFile<'a>>,
+}
+
+impl<'a> ArchiveRef<'a> {
+    /// Opens an archive in memory, without copying it.
+    ///
+    /// ```
+    /// let mut bytes = Vec::new();
+    /// plypack::compress(&b"1. e4 *\n"[..], &mut bytes, &Default::default())?;
+    /// assert_eq!(plypack::ArchiveRef::from_slice(&bytes)?.game_count(), 1);
+    /// # Ok::<(), plypack::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Self::from_reader`].
+    pub fn from_slice(bytes: &'a [u8]) -> Result<Self> {
+        Self::from_reader(std::io::Cursor::new(bytes))
+    }
+
+    /// Opens an archive that is all of `reader`, such as a [`std::io::Cursor`].
+    ///
+    /// # Errors
+    /// [`Error::NotAnArchive`], [`Error::Damaged`], [`Error::Newer`] or [`Error::Io`].
+    pub fn from_reader(mut reader: impl Read + Seek + Send + 'a) -> Result<Self> {
+        let length = Some(reader.seek(SeekFrom::End(0))?).filter(|&length| length > 0).ok_or(Error::NotAnArchive)?;
+        let (mut blocks, mut games) = (Vec::new(), 0);
+        for (start, index) in read_indices(&mut reader, 0..length)?.0 {
+            for listing in index.blocks {
+                blocks.push((Listing { offset: start + listing.offset, ..listing }, games));
+                games += listing.games;
+            }
+        }
+        Ok(Self { file: Box::new(Mutex::new(reader)), blocks, games, index: None })
+    }
+
+    /// Lets searches of the board use an index that [`build_index`](crate::build_index) wrote. Whatever
+    /// in it is stale, damaged or another archive's is passed over. [`Archive::open`] finds one by itself.
+    #[must_use]
+    pub fn with_index(self, mut index: impl Read + Seek + Send + 'a) -> Self {
+        let parts = cache::parts(&mut index);
+        Self {
+            index: Some(IndexFile { file: Box::new(Mutex::new(index)), parts, was_lacking: AtomicBool::new(false) }),
+            ..self
+        }
+    }
+
+    /// Whether a search so far had to decode a block that its index does not cover.
+    pub fn index_was_lacking(&self) -> bool {
+        self.index.as_ref().is_some_and(|index| index.was_lacking.load(Ordering::Relaxed))
+    }
+
+    pub(crate) fn index_key(&self, block: usize) -> Result<Key> {
+        self.read_at(self.blocks[block].0.offset, cache::key_here)
+    }
+
+    pub(crate) fn index_part(&self, block: usize) -> Option<Vec<u8>> {
+        let index = self.index.as_ref()?;
+        let range = self.index_key(block).ok().and_then(|key| index.parts.get(&key));
+        let part =
+            range.and_then(|range| index.file.read_at(range.start, |file| Ok(cache::read_part(file, range))).ok()?);
+        index.was_lacking.fetch_or(part.is_none(), Ordering::Relaxed);
+        part
+    }
+
+    /// How many games it holds.
+    pub fn game_count(&self) -> u64 {
+        self.games
+    }
+
+    /// How many games each block holds. Runs of whole blocks are the cheapest parts to read apart.
+    pub fn games_by_block(&self) -> impl Iterator<Item = u64> {
+        self.blocks.iter().map(|(listing, _)| listing.games)
+    }
+
+    pub(crate) fn blocks(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// The indices of a block's games in the archive.
+    pub(crate) fn games_of(&self, block: usize) -> Range<u64> {
+        let (listing, first) = self.blocks[block];
+        first..first + listing.games
+    }
+
+    pub(crate) fn read_at<T>(&self, offset: u64, read: impl Fn(&mut dyn ReadSeek) -> Result<T>) -> Result<T> {
+        self.file.read_at(offset, read)
+    }
+
+    pub(crate) fn block(&self, number: usize) -> Result<Block> {
+        let (listing, first_index) = self.blocks[number];
+        let block = self.read_at(listing.offset, |mut file| read_block(&mut file, listing.offset))?;
+        if Listing::of(&block, listing.offset) != listing {
+            return Err(not_listed(listing.offset));
+        }
+        Ok(Block { first_index, ..block })
+    }
+}

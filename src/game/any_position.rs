@@ -1,0 +1,81 @@
+//! A position under any rules. Ordinary chess has a form of its own, which is quicker to play on.
+
+use std::sync::LazyLock;
+
+use shakmaty::variant::VariantPosition;
+use shakmaty::{Bitboard, Chess, Move, Position, Square};
+
+use super::{Ply, Start};
+use crate::rules::{self, ChessPosition, Legal, View};
+
+#[derive(Clone)]
+pub(crate) enum AnyPosition {
+    Chess(ChessPosition),
+    Variant(Box<VariantPosition>),
+}
+
+impl AnyPosition {
+    pub(crate) fn new(position: VariantPosition) -> Self {
+        match position {
+            VariantPosition::Chess(chess) => Self::Chess(ChessPosition::new(&chess)),
+            variant => Self::Variant(Box::new(variant)),
+        }
+    }
+
+    /// A game's start, or the usual one if that could not be read.
+    pub(crate) fn at(start: &Start) -> Self {
+        static USUAL: LazyLock<ChessPosition> = LazyLock::new(|| ChessPosition::new(&Chess::default()));
+        if let Start::Own(position) = start { Self::new(*position.clone()) } else { Self::Chess(*USUAL) }
+    }
+
+    pub(crate) fn view(&self) -> View {
+        match self {
+            Self::Chess(position) => position.view,
+            Self::Variant(position) => View::new(position.board(), position.turn()),
+        }
+    }
+
+    /// The rooks that may castle.
+    pub(crate) fn castling_rights(&self) -> Bitboard {
+        match self {
+            Self::Chess(position) => position.view.mirror_all(position.castling),
+            Self::Variant(position) => position.castles().castling_rights(),
+        }
+    }
+
+    /// Where a capture en passant is legal.
+    pub(crate) fn en_passant(&self) -> Option<Square> {
+        match self {
+            Self::Chess(position) => position.view.mirror_all(Legal::new(position).en_passant_square()).first(),
+            Self::Variant(position) => position.legal_ep_square(),
+        }
+    }
+
+    pub(crate) fn is_legal(&self, played: Move) -> bool {
+        match self {
+            Self::Chess(position) => Legal::new(position).allows(played),
+            Self::Variant(position) => position.is_legal(played),
+        }
+    }
+
+    /// Plays a legal move or a null move, and works out its SAN if it will be `written`.
+    #[inline]
+    pub(crate) fn play(&mut self, played: Option<Move>, written: bool) -> Option<Ply> {
+        match (&mut *self, played) {
+            (Self::Variant(position), _) if written => Ply::play(position, played),
+            (Self::Variant(position), _) => Ply::play_unmarked(position, played),
+            (Self::Chess(position), Some(played)) => {
+                let step = position.view.of_move(played);
+                Some(if written {
+                    Ply::play_step(position, step, true)
+                } else {
+                    Ply::unmarked(Some(position.play(step)))
+                })
+            }
+            (Self::Chess(position), None) => {
+                *self = Self::new(rules::after_null_move(&position.to_shakmaty()?)?);
+                Some(Ply::default())
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! The start that a game's tags give.
+
+use shakmaty::variant::{Variant, VariantPosition};
+use shakmaty::{CastlingMode, Position};
+
+use super::start::later_variant;
+use super::{Cause, Game, Start};
+use crate::rules;
+
+impl Game {
+    pub(crate) fn start(&self) -> Result<VariantPosition, Cause> {
+        self.start.position()
+    }
+
+    /// Works out the start from the tags. This knows more than format 1 did, and may learn more.
+    pub(crate) fn read_start(&mut self) {
+        let named = self.values("Variant").next().and_then(later_variant);
+        self.start =
+            named.map_or_else(|| self.tagged_start(), |(variant, mode)| Start::new(self.start_under(variant, mode)));
+        match &self.start {
+            // In FICS's wild 0 and 1 a king on the d-file castles in a way of its own.
+            Start::Own(start) if named.is_some_and(|(_, mode)| mode != start.castles().mode()) => {
+                self.start = Start::Unreadable(Cause::UnknownVariant)
+            }
+            Start::Unreadable(Cause::BadFen) => {
+                let mended = |fen: &[u8]| {
+                    let (variant, mode) = self.lend().rules()?;
+                    // cutechess writes an empty pocket as a dash.
+                    let fen = String::from_utf8_lossy(fen)
+                        .replace("[-]", "[]")
+                        .split_whitespace()
+                        .collect::<Vec<_>>()
+                        .join(" ");
+                    rules::start_position(variant, mode, Some(fen.as_bytes()))
+                };
+                let position = self.values("FEN").next().and_then(mended).filter(|_| self.values("FEN").count() == 1);
+                self.start = Start::new(position.ok_or(Cause::BadFen));
+            }
+            _ => {}
+        }
+        if matches!(&self.start, Start::Own(start) if rules::lets_a_king_be_taken(start)) {
+            self.start = Start::Unreadable(Cause::BadFen);
+        }
+    }
+
+    /// How to write castling in UCI: as the king's own move, or in Chess960 as the king taking its rook.
+    pub fn castling_mode(&self) -> CastlingMode {
+        self.start.castling_mode()
+    }
+
+    /// The start position that the `Variant`, `FEN` and `SetUp` tags give. Archives rely on this rule, so it may never change.
+    pub(crate) fn tagged_start(&self) -> Start {
+        match self.values("Variant").next().map(rules::variant_named) {
+            None if self.values("FEN").next().is_none() => Start::Usual,
+            None => Start::new(self.start_under(Variant::Chess, CastlingMode::Standard)),
+            Some(None) => Start::Unreadable(Cause::UnknownVariant),
+            Some(Some((variant, mode))) => Start::new(self.start_under(variant, mode)),
+        }
+    }
+
+    /// The start that the `FEN` and `SetUp` tags give under these rules.
+    pub(crate) fn start_under(&self, variant: Variant, mode: CastlingMode) -> Result<VariantPosition, Cause> {
+        let mut fens = self.values("FEN").filter(|fen| !matches!(fen.trim_ascii(), b"" | b"?" | b"-"));
+        let fen = fens.next();
+        let position = rules::start_position(variant, mode, fen).ok_or(Cause::BadFen)?;
+        if fens.any(|other| Some(other) != fen) {
+            return Err(Cause::TwoFens);
+        }
+        let differs = || position.board() != VariantPosition::new(variant).board();
+        if fen.is_some() && self.values("SetUp").next() == Some(b"0") && differs() {
+            return Err(Cause::FenWithoutSetUp);
+        }
+        Ok(position)
+    }
+}

@@ -1,0 +1,39 @@
+//! Reads the lines of a journal.
+
+use std::path::Path;
+
+use super::arrival::Place;
+use crate::{Error, Recorder, Result};
+
+pub(crate) const HEADING: &str = "plypack journal ";
+pub(crate) const VERSION: &str = "1";
+
+/// The game in a journal, and if it was being saved, where to and with what result.
+pub(crate) fn replay<'a>(text: &'a str, path: &Path) -> Result<(Recorder, Option<(Place, &'a str)>)> {
+    let mut lines = text.lines();
+    if let Some(version) =
+        lines.next().and_then(|line| line.strip_prefix(HEADING)).filter(|&version| version != VERSION)
+    {
+        return Err(Error::Newer(format!("journal version {version:?}")));
+    }
+    let damaged = |line: &str| Error::BadJournalLine(line.to_string()).in_file(path);
+    let tags = lines.clone().filter_map(|line| line.strip_prefix("tag ")?.split_once(' '));
+    let (mut recorder, mut commit) = (Recorder::with_tags(tags).map_err(|_| damaged("tag"))?, None);
+    for line in lines {
+        commit = None;
+        match line.split_once(' ').unwrap_or((line, "")) {
+            ("tag", _) => {}
+            ("move", uci) if recorder.push(uci).is_ok() => {}
+            ("comment", text) if recorder.comment(text).is_ok() => {}
+            ("undo", "") if recorder.undo() => {}
+            (word @ ("save" | "commit"), rest)
+                if let Some((offset, result)) = rest.split_once(' ')
+                    && let Ok(offset) = offset.parse() =>
+            {
+                commit = Some((if word == "save" { Place::Text(offset) } else { Place::File(offset) }, result))
+            }
+            _ => return Err(damaged(line)),
+        }
+    }
+    Ok((recorder, commit))
+}

@@ -1,0 +1,237 @@
+//! Feeds the blocks and the PGN of some sources through a query to a task.
+
+use std::cell::Cell;
+use std::io::Read;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use super::notes::Notes;
+use super::scan::Scan;
+use super::task::{Task, step};
+use super::{OtherText, Query};
+use crate::archive::{Chunks, Options, Tally};
+use crate::batch::Batch;
+use crate::container::{ArchiveRef, Block, Blocks};
+use crate::game::Depth;
+use crate::input::{Part, Parts, Unpacking};
+use crate::pgn::{Chunk, Findings, Fitter, read_chunk};
+use crate::warning::WarningKind;
+use crate::{Error, GameNumber, Input, Result, Warning, parallel};
+
+/// Where games come from.
+pub(crate) trait Origin {
+    /// The name of a source that can be read only once, if there is one.
+    fn pipe(&self) -> Option<&Path>;
+
+    fn feed<T: Task>(&self, feed: &mut Feed<T>) -> Result<()>;
+}
+
+/// Takes one source after another, and numbers their games on.
+pub(crate) struct Feed<'a, T: Task> {
+    query: &'a Query,
+    notes: &'a Notes,
+    task: &'a T,
+    take: &'a mut dyn FnMut(T::Output) -> Result<()>,
+    /// Whether an error came from `take`, and so is not the source's.
+    pub(crate) take_failed: bool,
+    games: &'a Cell<u64>,
+    pub(crate) warnings: Vec<Warning>,
+}
+
+/// What a user should be told of a search.
+#[derive(Default)]
+pub(crate) struct Report {
+    pub(crate) warnings: Vec<Warning>,
+    /// How many games were found to be duplicates.
+    pub(crate) duplicates: u64,
+}
+
+enum Job<'a> {
+    Stored(&'a ArchiveRef<'a>, usize),
+    Block(Block),
+    /// With the count of games before it and after it. A chunk's games are counted only as it is read.
+    Text(Chunk, [Arc<OnceLock<u64>>; 2]),
+    Unfinished(Box<Scan>),
+}
+
+/// What one step of a job gives.
+#[derive(Default)]
+struct Answer<O> {
+    outputs: Vec<O>,
+    /// How many games there are up to the end of the job.
+    end: u64,
+    findings: Option<Findings>,
+    /// Whether it is text without games that is left out.
+    left_out: bool,
+}
+
+/// `offset` games come before the job's source.
+fn work<'a, T: Task>(
+    job: Job<'a>,
+    query: &Query,
+    notes: &Notes,
+    task: &T,
+    offset: u64,
+) -> Result<(Answer<T::Output>, Option<Job<'a>>)> {
+    /// No more blanks than this are looked for.
+    const MOST_BLANKS: usize = 4096;
+    let (mut answer, copies_text) = (Answer::<T::Output>::default(), query.other_text == OtherText::Copied);
+    let scan = match job {
+        Job::Stored(archive, number) if archive.games_of(number).is_empty() => {
+            return work(Job::Block(archive.block(number)?), query, notes, task, offset);
+        }
+        Job::Block(block) if block.games == 0 => {
+            if copies_text {
+                task.add_other_text(answer.outputs.push_mut(T::Output::default()), block.text()?.0);
+            }
+            answer.left_out =
+                !copies_text && (block.text_bytes > MOST_BLANKS || !block.text()?.0.trim_ascii().is_empty());
+            return Ok((Answer { end: offset + block.first_index, ..answer }, None));
+        }
+        Job::Stored(archive, number) => Scan::stored(query, notes, T::PURPOSE, archive, number, offset)?,
+        Job::Block(block) => Scan::of_block(query, notes, T::PURPOSE, block, offset)?,
+        Job::Text(chunk, [before, after]) => {
+            let ((findings, stretches), mut batch) = (read_chunk(&chunk, &mut Fitter::default()), Batch::default());
+            let earlier = *before.wait();
+            after.get_or_init(|| earlier + findings.games);
+            for (index, (text, entry)) in
+                stretches.into_iter().filter_map(|(text, entry)| Some((text, entry?))).enumerate()
+            {
+                batch.push(
+                    index,
+                    entry.game.lend(),
+                    (query.depth.max(query.filter.depth()) == Depth::Text).then_some(text),
+                );
+            }
+            if findings.games > 0 {
+                batch.texts = chunk.text;
+            } else if copies_text {
+                task.add_other_text(answer.outputs.push_mut(T::Output::default()), chunk.text);
+            }
+            answer.findings = Some(findings);
+            Scan::of_text(query, notes, batch, earlier)
+        }
+        Job::Unfinished(scan) => *scan,
+    };
+    let (outputs, goes_on) = step(&scan, query, notes, task)?;
+    answer.outputs.extend(outputs);
+    Ok((
+        Answer { end: scan.earlier + scan.answers.len() as u64, ..answer },
+        goes_on.then(|| Job::Unfinished(Box::new(scan))),
+    ))
+}
+
+impl<T: Task> Feed<'_, T> {
+    pub(crate) fn is_done(&self) -> bool {
+        self.query.ends_before(self.games.get())
+    }
+
+    /// Runs the jobs of one source. Those of a pipe are answered one by one, as they arrive.
+    fn run<'j>(
+        &mut self,
+        name: Option<&Path>,
+        is_pipe: bool,
+        mut next: impl FnMut() -> Result<Option<Job<'j>>>,
+    ) -> Result<()> {
+        let Self { query, notes, task, take, take_failed, games, .. } = self;
+        let (offset, mut tally, mut left_out) = (games.get(), Tally::new(name.map(Path::to_owned)), Vec::new());
+        let work = |job| work(job, query, notes, *task, offset);
+        let mut done = |answer: Answer<T::Output>| {
+            answer.findings.into_iter().for_each(|findings| tally.add(findings));
+            left_out.extend(answer.left_out.then_some(GameNumber::after(answer.end)));
+            games.set(answer.end);
+            let taken = answer.outputs.into_iter().filter(|_| !tally.is_foreign()).try_for_each(&mut **take);
+            taken.and_then(|()| query.progress.tell(answer.end)).inspect_err(|_| *take_failed = true)
+        };
+        if is_pipe {
+            while let mut job @ Some(_) = next()? {
+                parallel::in_steps(query.threads, || Ok(job.take()), work, &mut done)?;
+            }
+        } else {
+            parallel::in_steps(query.threads, next, work, done)?;
+        }
+        let kind = left_out.first().map(|&first| WarningKind::OtherText(left_out.len() as u64, first));
+        self.warnings.extend(kind.map(|kind| Warning::about(name.unwrap_or(Path::new("the archive")), kind)));
+        let is_foreign = tally.is_foreign();
+        self.warnings.extend(tally.lost_games());
+        if is_foreign { Err(Error::NotAnArchive) } else { Ok(()) }
+    }
+
+    pub(crate) fn archive(&mut self, archive: &ArchiveRef, name: Option<&Path>) -> Result<()> {
+        let (query, offset) = (self.query, self.games.get());
+        let is_wanted = |games: std::ops::Range<u64>| {
+            !query.numbers.runs(offset + games.start..offset + games.end).is_empty()
+                || games.is_empty() && query.wants_other_text()
+        };
+        let mut wanted = (0..archive.blocks()).filter(|&number| is_wanted(archive.games_of(number)));
+        self.run(name, false, || Ok(wanted.next().map(|number| Job::Stored(archive, number))))?;
+        self.games.set(offset + archive.game_count());
+        Ok(())
+    }
+
+    /// An archive that can be read only from front to back.
+    fn stream(&mut self, input: impl Read, name: Option<&Path>, is_pipe: bool) -> Result<()> {
+        let (query, games, mut blocks) = (self.query, self.games, Blocks::new(input));
+        self.run(name, is_pipe, || {
+            Ok(if query.ends_before(games.get()) { None } else { blocks.next_block()?.map(Job::Block) })
+        })
+    }
+
+    fn pgn(&mut self, part: Part, is_pipe: bool) -> Result<()> {
+        let (query, games, mut chunks) = (self.query, self.games, Chunks::new(part, &Options::default())?);
+        let mut count = Arc::new(OnceLock::from(games.get()));
+        self.run(chunks.name.clone().as_deref(), is_pipe, || {
+            let chunk = if query.numbers.end_before(games.get()) { None } else { chunks.next_chunk()? };
+            Ok(chunk.map(|chunk| Job::Text(chunk, [std::mem::take(&mut count), Arc::clone(&count)])))
+        })
+    }
+
+    /// The texts and archives within an input.
+    pub(crate) fn input(&mut self, input: Input, is_pipe: bool) -> Result<()> {
+        let mut parts = Parts::new(input, Unpacking::Games);
+        let mut feed = || {
+            while !self.is_done()
+                && let Some(part) = parts.next_part()?
+            {
+                let (name, faults) = (part.name.clone(), part.faults.clone());
+                let fed = if part.is_archive {
+                    self.stream(part.bytes, name.as_deref(), is_pipe)
+                } else {
+                    self.pgn(part, is_pipe)
+                };
+                let fed =
+                    faults.damaged().filter(|_| !self.take_failed).map_or(fed, |format| Err(Error::CutOff(format)));
+                fed.map_err(|error| if self.take_failed { error } else { error.in_any_file(name.as_deref()) })?;
+            }
+            Ok(())
+        };
+        let fed = feed();
+        self.warnings.append(&mut parts.warnings);
+        fed
+    }
+}
+
+/// Runs a prepared query that keeps all copies of a game.
+pub(super) fn feed<T: Task>(
+    origin: &impl Origin,
+    query: &Query,
+    task: &T,
+    take: &mut dyn FnMut(T::Output) -> Result<()>,
+) -> Result<Report> {
+    let (notes, games) = (&Notes::new(query), &Cell::new(0));
+    let mut feed = Feed { query, notes, task, take, take_failed: false, games, warnings: Vec::new() };
+    origin.feed(&mut feed)?;
+    query.numbers.check(games.get())?;
+    Ok(Report { warnings: [feed.warnings, notes.warnings(true)].concat(), duplicates: 0 })
+}
+
+impl Origin for ArchiveRef<'_> {
+    fn pipe(&self) -> Option<&Path> {
+        None
+    }
+
+    fn feed<T: Task>(&self, feed: &mut Feed<T>) -> Result<()> {
+        feed.query.numbers.check(self.game_count())?;
+        feed.archive(self, None)
+    }
+}

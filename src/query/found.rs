@@ -1,0 +1,38 @@
+//! A chosen game that stands by itself.
+
+use crate::values::Row;
+use crate::{Game, GameNumber};
+
+/// A game that a query chose.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Found {
+    /// Its place in the archive.
+    pub number: GameNumber,
+    /// The game.
+    pub game: Game,
+    /// Its original text up to the next game, if [`Query::with_text`] asked for it.
+    pub text: Option<Vec<u8>>,
+}
+
+impl Found {
+    pub(crate) fn blank() -> Self {
+        Self { number: GameNumber::FIRST, game: Game::default(), text: None }
+    }
+
+    /// Makes it a copy of `row`, in the memory that it has.
+    pub(crate) fn set(&mut self, row: &Row) -> &mut Self {
+        row.game.copy_to(&mut self.game);
+        self.number = row.number.unwrap_or(GameNumber::FIRST);
+        self.text = row.text.map(|text| {
+            let mut own = self.text.take().unwrap_or_default();
+            text.clone_into(&mut own);
+            own
+        });
+        self
+    }
+
+    pub(crate) fn row(&self) -> Row<'_> {
+        Row::new(self.game.lend(), Some(self.number), self.text.as_deref())
+    }
+}

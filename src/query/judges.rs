@@ -1,0 +1,103 @@
+//! Follows the games of a batch through a filter while they are decoded: first their tags, then their positions.
+
+use super::Filter;
+use super::filter::Test;
+use super::notes::Notes;
+use crate::GameNumber;
+use crate::codec::{Verdict, Watch};
+use crate::game::{AnyPosition, Depth, GameRef};
+use crate::rules::View;
+use crate::values::Row;
+
+pub(super) struct Judges<'a> {
+    filter: &'a Filter,
+    notes: &'a Notes,
+    /// What is known of each game of the block, and how many games come before the block.
+    known: &'a [Option<bool>],
+    earlier: u64,
+    further_plies: usize,
+    /// The index of the batch's first game. The rest have an entry, or one for each test, for every game from there on.
+    first: usize,
+    answers: Vec<Option<bool>>,
+    tags: Vec<Option<bool>>,
+    boards: Vec<(Option<bool>, Option<View>)>,
+}
+
+impl<'a> Judges<'a> {
+    pub(super) fn new(
+        filter: &'a Filter,
+        notes: &'a Notes,
+        known: &'a [Option<bool>],
+        earlier: u64,
+        further_plies: usize,
+    ) -> Self {
+        let (first, answers, tags, boards) = Default::default();
+        Self { filter, notes, known, earlier, further_plies, first, answers, tags, boards }
+    }
+
+    /// `None` if it takes more of the game than they have seen.
+    pub(super) fn answer(&self, index: usize) -> Option<bool> {
+        self.known[index].or_else(|| *self.answers.get(index.checked_sub(self.first)?)?)
+    }
+}
+
+fn verdict(answer: Option<bool>) -> Verdict {
+    answer.map_or(Verdict::Open, |holds| if holds { Verdict::Match } else { Verdict::NoMatch })
+}
+
+impl Watch for Judges<'_> {
+    fn reads_tag(&self, name: &[u8]) -> bool {
+        self.filter.reads_tag(name)
+    }
+
+    fn begin(&mut self, index: usize, game: GameRef) -> Verdict {
+        self.first = if self.answers.is_empty() { index } else { self.first };
+        let (filter, slot) = (self.filter, index - self.first);
+        self.answers.resize(slot + 1, None);
+        self.tags.resize((slot + 1) * filter.conditions.len(), None);
+        self.boards.resize((slot + 1) * filter.boards.len(), (None, None));
+        let (row, tags) = (
+            Row::new(game, Some(GameNumber::after(self.earlier + index as u64)), None),
+            &mut self.tags[slot * filter.conditions.len()..],
+        );
+        self.answers[slot] = self.known[index].or_else(|| {
+            filter.decide(|test| {
+                let Test::Tag(place) = test else { return None };
+                tags[place] = filter.conditions[place].decide(&row, Depth::Shapes);
+                tags[place]
+            })
+        });
+        if self.answers[slot] != Some(false) && game.is_cut_short() && filter.uses_moves() {
+            self.notes.used(&row);
+        }
+        verdict(self.answers[slot])
+    }
+
+    fn see(&mut self, index: usize, ply: usize, position: Option<&AnyPosition>, last: bool) -> Verdict {
+        let (filter, slot) = (self.filter, index - self.first);
+        if self.answers[slot].is_some() {
+            return verdict(self.answers[slot]);
+        }
+        let (boards, mut has_news, mut is_open) = (&mut self.boards[slot * filter.boards.len()..], false, false);
+        for (test, (found, memory)) in filter.boards.iter().zip(&mut *boards).filter(|(_, (found, _))| found.is_none())
+        {
+            *found = match position.map(|position| test.judge(position, ply, memory)) {
+                Some(Verdict::Open) if !last => None,
+                verdict => Some(verdict == Some(Verdict::Match)),
+            };
+            (has_news, is_open) = (has_news | found.is_some(), is_open | found.is_none());
+        }
+        if has_news {
+            self.answers[slot] = filter.decide(|test| match test {
+                Test::Tag(place) => self.tags[slot * filter.conditions.len() + place],
+                Test::Board(place) => boards[place].0,
+            });
+        }
+        // A game that only a test of its comments or its text can judge is kept for that.
+        verdict(self.answers[slot].or((!is_open).then_some(true)))
+    }
+
+    fn further_plies(&self) -> usize {
+        self.further_plies
+    }
+}

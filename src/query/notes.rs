@@ -1,0 +1,68 @@
+//! What a search meets, on any thread, that its user should be told.
+
+use std::sync::Mutex;
+
+use super::{Condition, Query};
+use crate::parallel::locked;
+use crate::values::{DoubtTally, Row};
+use crate::warning::WarningKind;
+use crate::{Encoding, GameNumber, Warning};
+
+#[derive(Default)]
+pub(crate) struct Notes {
+    /// The conditions whose tag no game has had so far.
+    unmet: Mutex<Vec<Condition>>,
+    /// The games whose moves were used although not all of them could be read. One may be there twice.
+    cut: Mutex<Vec<GameNumber>>,
+    doubts: Mutex<DoubtTally>,
+    /// The first game with text in another encoding than this.
+    misfit: Mutex<Option<(GameNumber, Encoding)>>,
+}
+
+impl Notes {
+    pub(super) fn new(query: &Query) -> Self {
+        let unmet = query.conditions().iter().filter(|condition| condition.names_a_tag()).cloned().collect();
+        Self { unmet: Mutex::new(unmet), ..Self::default() }
+    }
+
+    pub(super) fn seeks_tags(&self) -> bool {
+        !locked(&self.unmet).is_empty()
+    }
+
+    pub(super) fn meet<'a>(&self, names: impl Iterator<Item = &'a [u8]> + Clone) {
+        locked(&self.unmet).retain(|condition| !names.clone().any(|name| condition.concerns(name)));
+    }
+
+    /// Says that a game's moves were used.
+    #[inline]
+    pub(super) fn used(&self, row: &Row) {
+        if row.game.is_cut_short() {
+            locked(&self.cut).extend(row.number);
+        }
+    }
+
+    /// Takes in what came up while a game's values were read.
+    #[inline]
+    pub(crate) fn after(&self, row: &Row) {
+        if !row.doubts.get().is_empty() {
+            locked(&self.doubts).add(row.doubts.get(), row.number);
+        }
+        if let Some(misfit) = row.number.zip(row.misfit.get()) {
+            let mut first = locked(&self.misfit);
+            *first = first.filter(|(first, _)| *first < misfit.0).or(Some(misfit));
+        }
+    }
+
+    /// Only a search that `is_finished` knows that no game has a tag.
+    pub(crate) fn warnings(&self, is_finished: bool) -> Vec<Warning> {
+        let (unmet, mut cut, doubts) = (locked(&self.unmet), locked(&self.cut), locked(&self.doubts));
+        cut.sort_unstable();
+        cut.dedup();
+        let unmet =
+            unmet.iter().filter(|_| is_finished).map(|condition| WarningKind::NoSuchTag(condition.tag().to_owned()));
+        let cut = cut.first().map(|&first| WarningKind::CutShort(cut.len() as u64, first));
+        let doubts = doubts.iter().map(|(doubt, count, first)| WarningKind::Doubt(doubt, count, first));
+        let misfit = locked(&self.misfit).map(|(game, encoding)| WarningKind::Misfit(game, encoding));
+        unmet.chain(cut).chain(doubts).chain(misfit).map(Warning::new).collect()
+    }
+}

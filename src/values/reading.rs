@@ -1,0 +1,44 @@
+//! What the comments after one ply mean.
+
+use std::time::Duration;
+
+/// What the comments after one ply say.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The time that the mover had left.
+    pub clock: Option<Duration>,
+    /// The time that the move took, where a comment says so.
+    pub elapsed: Option<Duration>,
+    /// The evaluation.
+    pub evaluation: Option<Evaluation>,
+}
+
+/// What an engine thought of a position, from White's side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Evaluation {
+    /// Hundredths of a pawn.
+    Centipawns(i32),
+    /// Mate in so many moves. It is negative if Black mates.
+    Mate(i32),
+}
+
+impl Evaluation {
+    pub(super) fn negated(self) -> Self {
+        match self {
+            Self::Centipawns(centipawns) => Self::Centipawns(centipawns.saturating_neg()),
+            Self::Mate(moves) => Self::Mate(moves.saturating_neg()),
+        }
+    }
+
+    /// `None` for a mate.
+    pub fn centipawns(self) -> Option<i32> {
+        if let Self::Centipawns(centipawns) = self { Some(centipawns) } else { None }
+    }
+
+    /// `None` unless it is a mate.
+    pub fn mate(self) -> Option<i32> {
+        if let Self::Mate(moves) = self { Some(moves) } else { None }
+    }
+}
