@@ -58,7 +58,7 @@ fn codecs(criterion: &mut Criterion) {
     let found = archive.games(&Query::default()).map(|found| found.expect("a game").game);
     let ordinary = found.filter(|game| game.position(0) == Some(VariantPosition::default()));
     let games: Vec<Vec<Move>> = ordinary.filter_map(|game| game.moves().collect()).take(MOST_GAMES).collect();
-    for ours in [Codec::Plain, Codec::Piece, Codec::Model, Codec::Lookahead] {
+    for ours in [Codec::Plain, Codec::Piece, Codec::Model, Codec::Lookahead, Codec::Columnar] {
         let encode = |moves: &[Move]| ours.encode(&start, moves).expect("legal moves");
         codec(criterion, ours.name(), &games, encode, |encoded, plies| {
             ours.decode(&start, &encoded.bytes, plies).expect("moves")

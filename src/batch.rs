@@ -56,6 +56,10 @@ impl Batch {
         self.texts.clear();
     }
 
+    pub(crate) fn push_text(&mut self, text: &[u8]) -> Range<usize> {
+        appended(&mut self.texts, text)
+    }
+
     pub(crate) fn push(&mut self, index: usize, game: GameRef, text: Option<Range<usize>>) {
         self.games.push(Place {
             index,

@@ -94,8 +94,8 @@ pub mod web;
 
 pub use archive::{Compressor, Decompressor, Diagnosis, Info, Loss, Options, PgnGames, Salvage, Summary};
 pub use archive::{compress, compress_all, decompress, diagnose, salvage};
-pub use codec::adaptive::moves::{Codec, Encoded};
 pub use codec::adaptive::{pack_position, unpack_position};
+pub use codec::{Codec, Encoded};
 pub use codec::{Level, Sizes};
 pub use container::{Archive, ArchiveRef, FORMAT_VERSION, RangeReader};
 pub use diagram::Diagram;

@@ -6,7 +6,7 @@ use shakmaty::variant::VariantPosition;
 use shakmaty::{Chess, Move, Position, Role};
 
 use crate::archive::all_chunks;
-use crate::codec::adaptive::{Hints, encode_line, hints_of};
+use crate::codec::adaptive::{Hints, hints_of};
 use crate::pgn::{Fitter, read_chunk};
 use crate::{Codec, Error, Input, Options, Result};
 
@@ -90,7 +90,7 @@ pub fn measure(input: Input) -> Result<Measurement> {
         by_number: [Sum::default(); _],
         times: Default::default(),
     };
-    let mut totals = [Codec::Plain, Codec::Piece, Codec::Model, Codec::Lookahead].map(new);
+    let mut totals = [Codec::Plain, Codec::Piece, Codec::Model, Codec::Lookahead, Codec::Columnar].map(new);
     for chunk in all_chunks(input, &Options::default()) {
         let mut lines = Vec::new();
         for entry in read_chunk(&chunk?, &mut Fitter::default()).1.into_iter().filter_map(|(_, entry)| entry) {
@@ -120,20 +120,21 @@ pub fn measure(input: Input) -> Result<Measurement> {
 impl Totals {
     fn add(&mut self, lines: &[Line]) -> Result<()> {
         let (codec, mut spent) = (self.codec, Vec::with_capacity(lines.iter().map(|line| line.moves.len()).sum()));
+        let given: Vec<_> = lines.iter().map(|line| (&line.start, line.hints, &line.moves[..])).collect();
         let clock = Instant::now();
-        let encoded: Vec<_> = lines
-            .iter()
-            .map(|line| encode_line(codec, &line.start, line.hints, &line.moves, |bits| spent.push(bits)))
-            .collect::<Result<_>>()?;
+        let encoded = codec.encode_all(&given, |bits| spent.push(bits))?;
         self.times[0] += clock.elapsed();
+        let given: Vec<_> = lines
+            .iter()
+            .zip(&encoded)
+            .map(|(line, own)| (&line.start, line.hints, &own.bytes[..], line.moves.len()))
+            .collect();
         let clock = Instant::now();
-        for (line, encoded) in lines.iter().zip(&encoded) {
-            if codec.decode_line(&line.start, line.hints, &encoded.bytes, line.moves.len())? != line.moves {
-                return Err(Error::Refused(format!(
-                    "the {} codec gave back other moves, which is a fault in plypack",
-                    codec.name()
-                )));
-            }
+        if !codec.decode_all(&given)?.iter().eq(lines.iter().map(|line| &line.moves)) {
+            return Err(Error::Refused(format!(
+                "the {} codec gave back other moves, which is a fault in plypack",
+                codec.name()
+            )));
         }
         self.times[1] += clock.elapsed();
 

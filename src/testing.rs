@@ -66,6 +66,10 @@ impl Habits {
         annotations: false,
     };
 
+    pub(crate) fn annotated(self) -> Self {
+        Self { annotations: true, ..self }
+    }
+
     pub(crate) fn random(random: &mut Random) -> Self {
         Self {
             newline: pick(random, &["\n", "\r\n", "\r"]),

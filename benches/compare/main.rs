@@ -128,11 +128,12 @@ fn main() -> Result<()> {
     table("MB of PGN a second, compressing / restoring:", &rows, all, |row, run| {
         Some(format!("{:.1} / {:.1}", row.bytes / 1e6 / run.compress_seconds, row.bytes / 1e6 / run.restore_seconds))
     });
-    table("Times as fast as zstd -19 compresses / as bzip2 restores:", &rows, 3, |row, run| {
+    table("Speed as a share of that of zstd -3 compressing / of zstd -dc:", &rows, 3, |row, run| {
+        let zstd = row.of("zstd -3")?;
         Some(format!(
-            "{:.1} / {:.2}",
-            row.of("zstd -19")?.compress_seconds / run.compress_seconds,
-            row.of("bzip2 -9")?.restore_seconds / run.restore_seconds
+            "{:.3} / {:.3}",
+            zstd.compress_seconds / run.compress_seconds,
+            zstd.restore_seconds / run.restore_seconds
         ))
     });
     arguments.next().map_or(Ok(()), |path| chart::draw(&rows, &path))

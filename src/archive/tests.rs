@@ -12,9 +12,7 @@ use crate::{Archive, Error, Input, Level, Loss, Query, Salvage};
 const LEVELS: [Level; 3] = [Level::Fast, Level::Default, Level::Best];
 
 fn annotated(games: usize) -> Vec<u8> {
-    let mut habits = Habits::CLEAN;
-    habits.annotations = true;
-    habits.file(3, games)
+    Habits::CLEAN.annotated().file(3, games)
 }
 
 fn salvaged(archive: &[u8]) -> crate::Result<(Vec<u8>, Salvage)> {

@@ -9,6 +9,7 @@ use plypack::{Result, train};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Only {
+    Codes,
     Moves,
     Columns,
     Lookahead,
@@ -38,6 +39,9 @@ fn run(arguments: &Arguments) -> Result<()> {
     let progress = &mut |line| eprintln!("{line}");
     fs::create_dir_all(&arguments.output)?;
     let wanted = |kind| arguments.only.is_none_or(|only| only == kind);
+    if wanted(Only::Codes) {
+        fs::write(arguments.output.join("codes-1.bin"), train::move_codes(&arguments.corpus, progress)?)?;
+    }
     if wanted(Only::Columns) {
         let (words, counts) = train::column_models(&arguments.corpus, progress)?;
         fs::write(arguments.output.join("words-1.tsv"), words)?;

@@ -6,14 +6,13 @@ use zstd::zstd_safe::zstd_sys::ZSTD_ErrorCode::{
     ZSTD_error_dictionary_wrong, ZSTD_error_frameParameter_windowTooLarge,
 };
 
-const LEVEL: i32 = 3;
 /// Lichess's dumps need no more, but `zstd --long` may: up to 2 GiB.
 const WINDOW_BITS: u32 = if usize::BITS > 32 { 31 } else { 30 };
 
 pub(crate) type Decoder<R> = zstd::Decoder<'static, R>;
 
-pub(crate) fn compress(text: &[u8]) -> io::Result<Vec<u8>> {
-    zstd::bulk::compress(text, LEVEL)
+pub(crate) fn compress(text: &[u8], level: i32) -> io::Result<Vec<u8>> {
+    zstd::bulk::compress(text, level)
 }
 
 /// `None` if `data` is not the frame of at most `limit` bytes.

@@ -8,7 +8,7 @@ use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 
 pub(crate) type Decoder<R> = StreamingDecoder<R, FrameDecoder>;
 
-pub(crate) fn compress(text: &[u8]) -> io::Result<Vec<u8>> {
+pub(crate) fn compress(text: &[u8], _level: i32) -> io::Result<Vec<u8>> {
     Ok(compress_to_vec(text, CompressionLevel::Fastest))
 }
 

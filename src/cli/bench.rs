@@ -85,7 +85,7 @@ fn print_table(file: &str, measurement: &Measurement) -> io::Result<()> {
     )?;
     writeln!(
         out,
-        "codec  bits/ply  encode Mply/s  decode Mply/s{}",
+        "codec    bits/ply  encode Mply/s  decode Mply/s{}",
         ROLE_NAMES.map(|name| format!("{name:>8}")).concat()
     )?;
     for figures in &measurement.codecs {
@@ -99,7 +99,7 @@ fn print_table(file: &str, measurement: &Measurement) -> io::Result<()> {
         let (encode, decode) = (figures.encode_plies_per_s / 1e6, figures.decode_plies_per_s / 1e6);
         writeln!(
             out,
-            "{:<7}{:>8.3}{encode:>15.2}{decode:>15.2}{}",
+            "{:<9}{:>8.3}{encode:>15.2}{decode:>15.2}{}",
             figures.codec.name(),
             figures.bits_per_ply,
             Role::ALL.map(bits).concat()

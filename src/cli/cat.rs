@@ -177,7 +177,8 @@ impl Cat {
 
     fn print(&self, database: &Database, query: Query, format: Format, out: &mut dyn Write) -> Result<()> {
         let query = match format {
-            Format::Pgn if self.strip.is_empty() => query.with_text().ignoring_moves(true),
+            Format::Pgn if self.strip.is_empty() => query.text_only(),
+            Format::Jsonl if self.strip.is_empty() => query.without_comments(),
             Format::Uci => query.mainline_only().only_tags([""; 0]),
             _ => query,
         };

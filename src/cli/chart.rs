@@ -8,7 +8,13 @@ use plotters::prelude::*;
 
 const WIDTH: u32 = 900;
 const ROW_HEIGHT: u32 = 340;
-const COLOURS: [RGBColor; 3] = [RGBColor(150, 150, 150), RGBColor(230, 140, 30), RGBColor(30, 100, 190)];
+const COLOURS: [RGBColor; 5] = [
+    RGBColor(150, 150, 150),
+    RGBColor(230, 140, 30),
+    RGBColor(30, 100, 190),
+    RGBColor(130, 70, 170),
+    RGBColor(40, 150, 90),
+];
 const FONT: &str = "sans-serif";
 
 pub fn draw(files: &[(String, Measurement)]) -> io::Result<String> {

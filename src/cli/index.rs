@@ -8,10 +8,10 @@ use crate::Result;
 use clap::Args;
 use indicatif::HumanCount;
 
-/// Write ARCHIVE.index, which makes searches of the board and trees far quicker
+/// Write ARCHIVE.index, which makes searches, tables and single games quicker
 #[derive(Args)]
 #[command(
-    after_help = "Run it again after an append. The file may be deleted at any time.\n\nExample:\n  plypack index games.plp"
+    after_help = "`append` keeps it up to date. The file may be deleted at any time.\n\nExample:\n  plypack index games.plp"
 )]
 pub struct Index {
     /// Archives

@@ -1,5 +1,6 @@
 //! What a codec does.
 
+use super::Screen;
 use crate::Result;
 use crate::batch::Batch;
 use crate::container::{Block, Settings};
@@ -15,6 +16,11 @@ pub(crate) trait BlockCodec: Sync {
 
     /// The rest are only for blocks with games.
     fn open<'a>(&self, block: &'a Block, wanted: Wanted) -> Result<Box<dyn BlockReader + 'a>>;
+
+    /// Whether a tag or a game's moves cost only their own decoding. Such blocks need no copy in an index.
+    fn has_cheap_columns(&self) -> bool {
+        false
+    }
 
     /// The names of the tags that any game has.
     fn tag_names(&self, block: &Block) -> Result<Vec<Vec<u8>>>;
@@ -42,6 +48,8 @@ pub(crate) struct Wanted<'a> {
     /// For each game, whether it is wanted.
     pub(crate) games: Vec<bool>,
     pub(crate) depth: Depth,
+    /// Whether their original text is wanted.
+    pub(crate) text: bool,
     pub(crate) tags: &'a dyn Fn(&[u8]) -> bool,
 }
 
@@ -49,6 +57,11 @@ pub(crate) trait BlockReader: Send + Sync {
     /// Fills `batch` with the next few of the wanted games, perhaps none. False at the end. Any number of threads may
     /// take turns at this. A reader that heeds the `watch` leaves out the games that do not match.
     fn next(&self, batch: &mut Batch, watch: Option<&mut dyn Watch>) -> Result<bool>;
+
+    /// If it can tell cheaply, leaves out each game whose wanted tags are those of an earlier one, and gives the indices of such pairs.
+    fn keep_distinct(&mut self) -> Option<Vec<[usize; 2]>> {
+        None
+    }
 }
 
 /// What is known so far of whether a game is wanted.
@@ -63,8 +76,14 @@ pub(crate) enum Verdict {
 pub(crate) trait Watch {
     fn reads_tag(&self, name: &[u8]) -> bool;
 
+    /// Whether [`Self::begin`] needs to see a game.
+    fn reads_games(&self) -> bool;
+
     /// Sees a game's tags and shape. Games come in order, each with its index in the block.
-    fn begin(&mut self, index: usize, game: GameRef) -> Verdict;
+    fn begin(&mut self, index: usize, game: Option<GameRef>) -> Verdict;
+
+    /// A reader need not show the positions of ordinary chess that this rules out. A game that it never shows is no match.
+    fn screen(&self) -> Screen;
 
     /// Sees a game's position after `ply` plies, or none if its start could not be read. The `last` settles it.
     fn see(&mut self, index: usize, ply: usize, position: Option<&AnyPosition>, last: bool) -> Verdict;

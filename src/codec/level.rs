@@ -8,7 +8,7 @@ use crate::Error;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Level {
-    /// Moves in whole bits, much as by [`Codec::Piece`](crate::Codec::Piece), simpler columns, and prose by zstd.
+    /// Moves by prefix codes, flat columns with static tables, and prose by zstd. It reads several times as fast as the default.
     Fast,
     /// Moves by [`Codec::Model`](crate::Codec::Model), and prose by PPMd.
     #[default]
@@ -25,8 +25,7 @@ impl Level {
     /// smaller ones are quicker to find one game in.
     pub(crate) fn block_bytes(self) -> usize {
         match self {
-            Self::Fast => 2 << 20,
-            Self::Default => 8 << 20,
+            Self::Fast | Self::Default => 8 << 20,
             Self::Best => 32 << 20,
         }
     }

@@ -2,11 +2,17 @@
 //! the traits of `interface.rs`.
 
 pub(crate) mod adaptive;
+pub(crate) mod columnar;
 mod interface;
 mod level;
+mod move_codecs;
+mod screen;
 mod table;
+mod words;
 
 pub use interface::Sizes;
 pub(crate) use interface::{BlockCodec, BlockReader, Packed, Restored, Verdict, Wanted, Watch};
 pub use level::Level;
-pub(crate) use table::pack;
+pub use move_codecs::{Codec, Encoded};
+pub(crate) use screen::Screen;
+pub(crate) use table::{pack, read_text};

@@ -1,16 +1,20 @@
 //! The one table from a block's version and IDs to its codec.
 
 use super::adaptive::{self, BEST, DEFAULT, FAST};
+use super::columnar::{self, Columnar};
 use super::{BlockCodec, Level, Packed, Restored};
+use crate::batch::Batch;
 use crate::container::{Block, Settings, Version};
-use crate::pgn::Chunk;
+use crate::game::Depth;
+use crate::pgn::{Chunk, Findings};
 use crate::{Error, Result};
 
 /// A level writes with its first row. Adding to an archive keeps to the level of that archive's row.
 static CODECS: &[(Version, [u64; 2], Level, &dyn BlockCodec)] = &[
-    (Version::Two, [3, 1], Level::Fast, &FAST),
+    (Version::Three, [5, 0], Level::Fast, &Columnar),
     (Version::Two, [2, 1], Level::Default, &DEFAULT),
     (Version::Two, [4, 2], Level::Best, &BEST),
+    (Version::Two, [3, 1], Level::Fast, &FAST),
     (Version::Two, [3, 0], Level::Fast, &FAST.game_by_game()),
     (Version::Two, [2, 0], Level::Default, &DEFAULT.game_by_game()),
     (Version::Two, [1, 1], Level::Fast, &adaptive::PIECE),
@@ -43,6 +47,11 @@ impl Settings {
 
 pub(crate) fn pack(chunks: &[Chunk], settings: Settings, check: bool) -> Result<Packed> {
     settings.codec()?.pack(chunks, settings, check)
+}
+
+/// The games of a chunk of PGN, as far as `depth`. With `wants_text`, the caller makes the chunk's text the batch's.
+pub(crate) fn read_text(chunk: &Chunk, depth: Depth, wants_text: bool) -> (Findings, Batch) {
+    columnar::read_text(chunk, depth, wants_text)
 }
 
 impl Block {

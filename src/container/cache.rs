@@ -10,7 +10,7 @@ use super::frame::{HEADER_BYTES, Header};
 use super::trailer::TRAILER_BYTES;
 use crate::Result;
 
-const HEADING: &[u8; 16] = b"plypack index 2\n";
+const HEADING: &[u8; 16] = b"plypack index 3\n";
 /// A key and the length of its part. The part follows, and then the CRC-32 of all three.
 const PART_HEAD_BYTES: usize = TRAILER_BYTES + 4;
 
@@ -22,6 +22,13 @@ pub(super) fn key_here(archive: &mut dyn super::ReadSeek) -> Result<Key> {
     archive.read_exact(&mut header)?;
     archive.seek(SeekFrom::Current(Header::parse(&header)?.payload_bytes as i64))?;
     Ok(archive.read_exact(&mut key).map(|()| key)?)
+}
+
+/// Where the next part of a file would start, if it is an index of this version.
+pub(crate) fn end(file: &mut (impl Read + Seek)) -> Option<u64> {
+    let mut heading = [0; HEADING.len()];
+    file.rewind().and_then(|()| file.read_exact(&mut heading)).ok().filter(|()| heading == *HEADING)?;
+    parts(file).values().map(|part| part.end).chain([HEADING.len() as u64]).max()
 }
 
 /// Where each part lies, as far as the file makes sense.

@@ -85,7 +85,7 @@ impl<'a> ArchiveRef<'a> {
         Ok(Self { file: Box::new(Mutex::new(reader)), blocks, games, index: None })
     }
 
-    /// Lets searches of the board use an index that [`build_index`](crate::build_index) wrote. Whatever
+    /// Lets searches use an index that [`build_index`](crate::build_index) wrote. Whatever
     /// in it is stale, damaged or another archive's is passed over. [`Archive::open`] finds one by itself.
     #[must_use]
     pub fn with_index(self, mut index: impl Read + Seek + Send + 'a) -> Self {
@@ -103,6 +103,10 @@ impl<'a> ArchiveRef<'a> {
 
     pub(crate) fn index_key(&self, block: usize) -> Result<Key> {
         self.read_at(self.blocks[block].0.offset, cache::key_here)
+    }
+
+    pub(crate) fn is_indexed(&self, block: usize) -> bool {
+        self.index.as_ref().zip(self.index_key(block).ok()).is_some_and(|(index, key)| index.parts.contains_key(&key))
     }
 
     pub(crate) fn index_part(&self, block: usize) -> Option<Vec<u8>> {

@@ -8,16 +8,18 @@ use crate::{Error, Result};
 pub(crate) enum Version {
     One = 1,
     Two,
+    Three,
 }
 
 impl Version {
-    pub(crate) const LATEST: Self = Self::Two;
+    pub(crate) const LATEST: Self = Self::Three;
 
     pub(crate) fn with_number(number: u8) -> Result<Self> {
         match number {
             0 => Err(Error::damaged("a frame claims a version that no archive has")),
             1 => Ok(Self::One),
             2 => Ok(Self::Two),
+            3 => Ok(Self::Three),
             _ => Err(Error::Newer(format!("format version {number}"))),
         }
     }

@@ -2,12 +2,13 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use twox_hash::XxHash3_64;
 
 use super::archive_file::Extent;
 use super::cancel::Cancellable;
+use super::index::extend_index;
 use super::names::identity_of;
 use super::tail::Tail;
 use super::{Attributes, Cancel, lock, refuse_pgn_name, sync};
@@ -19,7 +20,7 @@ use crate::warning::WarningKind;
 use crate::{ArchiveRef, Compressor, Error, Found, Input, Options, Query, Result, Summary, Warning};
 
 /// Adds the games of `inputs` to an archive, or to a new one. It waits for other writers, and adds
-/// either all of the games or none. UTF-16 with its mark is added as UTF-8.
+/// either all of the games or none. UTF-16 with its mark is added as UTF-8. An index is kept up to date.
 ///
 /// # Errors
 /// As for [`compress_all`](crate::compress_all); [`Error::Refused`] for an input that is not empty but holds no game;
@@ -119,6 +120,7 @@ impl Contents {
 /// An archive that is locked for writing, and ends soundly.
 pub(crate) struct Appender<'c> {
     file: File,
+    path: PathBuf,
     tail: Tail,
     warnings: Vec<Warning>,
     pub(crate) contents: &'c mut Contents,
@@ -142,7 +144,7 @@ impl<'c> Appender<'c> {
         let warnings = padding.into_iter().collect();
         let created = (is_new && extent.length == 0).then(|| path.canonicalize()).transpose()?;
         let tail = Tail::new(file.try_clone()?, path.to_owned(), created, contents.end, extent.finished);
-        Ok(Self { file, tail, warnings, contents })
+        Ok(Self { file, path: path.to_owned(), tail, warnings, contents })
     }
 
     /// The text of a block, by its place among all.
@@ -191,6 +193,7 @@ impl<'c> Appender<'c> {
         let mut summary = tail.step(|tail| tail.is_some().then_some(written))??;
         tail.step(|tail| tail.take().map(Tail::commit))??;
         summary.warnings.extend(self.warnings);
+        extend_index(&self.path, options.threads);
         // The games are there in any case, and an older mark only makes a follower look for them.
         let _ = self.contents.update(&mut self.file, self.contents.end + summary.archive_bytes);
         Ok((summary, self.contents.mark()))
@@ -222,6 +225,7 @@ impl<'c> Appender<'c> {
             summary.archive_bytes = 0;
         } else {
             tail.step(|tail| tail.take().map(Tail::commit))??;
+            extend_index(&self.path, options.threads);
         }
         summary.warnings.extend(self.warnings);
         Ok(summary)

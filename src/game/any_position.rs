@@ -1,9 +1,7 @@
 //! A position under any rules. Ordinary chess has a form of its own, which is quicker to play on.
 
-use std::sync::LazyLock;
-
 use shakmaty::variant::VariantPosition;
-use shakmaty::{Bitboard, Chess, Move, Position, Square};
+use shakmaty::{Bitboard, Move, Position, Square};
 
 use super::{Ply, Start};
 use crate::rules::{self, ChessPosition, Legal, View};
@@ -24,8 +22,11 @@ impl AnyPosition {
 
     /// A game's start, or the usual one if that could not be read.
     pub(crate) fn at(start: &Start) -> Self {
-        static USUAL: LazyLock<ChessPosition> = LazyLock::new(|| ChessPosition::new(&Chess::default()));
-        if let Start::Own(position) = start { Self::new(*position.clone()) } else { Self::Chess(*USUAL) }
+        if let Start::Own(position) = start {
+            Self::new(*position.clone())
+        } else {
+            Self::Chess(ChessPosition::usual())
+        }
     }
 
     pub(crate) fn view(&self) -> View {

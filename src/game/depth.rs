@@ -12,6 +12,6 @@ pub(crate) enum Depth {
     /// Also comments and variations.
     #[default]
     Annotations,
-    /// Also the game's text.
+    /// Also all that it takes to write the game's text.
     Text,
 }

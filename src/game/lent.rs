@@ -161,6 +161,11 @@ impl<'a> GameRef<'a> {
         Some(Problem::new(cause, ply, subject.unwrap_or_default()))
     }
 
+    /// Any bytes may hold something like a move, so a game without tags that breaks off at once proves nothing.
+    pub(crate) fn is_surely_chess(self) -> bool {
+        self.problem.is_none() || !self.tags.is_empty() || self.plies.len() > 1
+    }
+
     /// Whether mainline moves are missing because they could not be read.
     pub(crate) fn is_cut_short(self) -> bool {
         self.problem.is_some_and(|(cause, _)| !cause.spares_mainline())

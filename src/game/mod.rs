@@ -132,16 +132,6 @@ impl Game {
         (self.marker, self.problem, self.start, self.end) = (TerminationMarker::Missing, None, Start::Usual, None);
     }
 
-    /// Any bytes may hold something like a move, so a game without tags that breaks off at once proves nothing.
-    pub(crate) fn is_surely_chess(&self) -> bool {
-        self.problem.is_none() || !self.tags.is_empty() || self.plies.len() > 1
-    }
-
-    /// Whether mainline moves are missing because they could not be read.
-    pub(crate) fn is_cut_short(&self) -> bool {
-        self.lend().is_cut_short()
-    }
-
     pub(crate) fn size(&self) -> usize {
         self.tags.len() + self.plies.len() + self.annotations.len()
     }

@@ -162,7 +162,7 @@ fn is_called_pgn(member: &Path) -> bool {
 fn is_pgn(sample: &[u8], member: &Path) -> bool {
     let mut text = Vec::new();
     let _ = DecodeReaderBytes::new(sample).read_to_end(&mut text);
-    let has_games = || Reader::new(&text, &mut Fitter::default()).any(|entry| entry.game.is_surely_chess());
+    let has_games = || Reader::new(&text, &mut Fitter::default()).any(|entry| entry.game.lend().is_surely_chess());
     starts_with_tags(&text) || is_called_pgn(member) && (sample.len() == SAMPLE_BYTES || has_games())
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::memchr_iter;
 
 use super::{Chunk, Entry, Fitter, Holds, Reader};
-use crate::game::{Problem, TerminationMarker};
+use crate::game::{GameRef, Problem, TerminationMarker};
 
 /// How many problems of an input are listed.
 pub(crate) const LISTED_PROBLEMS: usize = 5;
@@ -47,53 +47,80 @@ pub(crate) enum BreakOff {
 /// Some of a chunk's text, and its game unless it holds none.
 type Stretch = (Range<usize>, Option<Entry>);
 
-pub(crate) fn read_chunk(chunk: &Chunk, fitter: &mut Fitter) -> (Findings, Vec<Stretch>) {
-    let text = chunk.text.as_slice();
-    let line_end = if memchr::memchr(b'\n', text).is_some() { b'\n' } else { b'\r' };
-    let lines = |text| memchr_iter(line_end, text).count() as u64;
-    let mut findings = Findings { lines: lines(text), oversize: chunk.holds == Holds::Oversize, ..Findings::default() };
-    findings.blank = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii().is_empty();
-    let (mut start, mut parts) = (0, Vec::new());
-    let mut add = |mut entry: Entry, end: usize, problem_offset: usize, findings: &mut Findings| {
-        let game = &entry.game;
-        findings.problem_games += u64::from(game.problem.is_some());
-        if let Some(problem) = game.problem().filter(|_| findings.problems.len() < LISTED_PROBLEMS) {
-            findings.problems.push((findings.games, lines(&text[..problem_offset]), problem));
+fn lines(chunk: &Chunk, end: usize) -> u64 {
+    let line_end = if memchr::memchr(b'\n', &chunk.text).is_some() { b'\n' } else { b'\r' };
+    memchr_iter(line_end, &chunk.text[..end]).count() as u64
+}
+
+impl Findings {
+    pub(crate) fn new(chunk: &Chunk) -> Self {
+        let text = chunk.text.as_slice();
+        Self {
+            lines: lines(chunk, text.len()),
+            oversize: chunk.holds == Holds::Oversize,
+            blank: text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii().is_empty(),
+            seems: other_format(text).filter(|_| !matches!(chunk.holds, Holds::Games(_))),
+            ..Self::default()
         }
-        findings.contradictions.extend(game.lend().contradicts_its_result().then_some(findings.games));
-        findings.games += 1;
-        findings.is_chess |= game.is_surely_chess();
-        findings.has_marker |= game.marker != TerminationMarker::Missing;
-        findings.breaks_off = (game.marker == TerminationMarker::Missing && game.problem.is_none())
-            .then_some(BreakOff::WithoutMarker { has_tags: !game.tags.is_empty() });
+    }
+
+    pub(crate) fn may_have_games(&self, chunk: &Chunk) -> bool {
+        self.seems.is_none() && matches!(chunk.holds, Holds::Pgn | Holds::Games(_))
+    }
+
+    /// Takes in the next game, and where its problem lies in the chunk if it has one.
+    pub(crate) fn add(&mut self, chunk: &Chunk, game: GameRef, problem_offset: usize) {
+        self.problem_games += u64::from(game.problem.is_some());
+        if let Some(problem) = game.problem().filter(|_| self.problems.len() < LISTED_PROBLEMS) {
+            self.problems.push((self.games, lines(chunk, problem_offset), problem));
+        }
+        self.contradictions.extend(game.contradicts_its_result().then_some(self.games));
+        self.games += 1;
+        self.is_chess |= game.is_surely_chess();
+        self.has_marker |= game.marker != TerminationMarker::Missing;
+        let lacks_marker = game.marker == TerminationMarker::Missing && game.problem.is_none();
+        self.breaks_off = lacks_marker.then_some(BreakOff::WithoutMarker { has_tags: !game.tags.is_empty() });
+    }
+
+    pub(crate) fn finish(mut self, chunk: &Chunk) -> Self {
+        let last_line = chunk.text.rsplit(|byte| b"\n\r".contains(byte)).next().unwrap_or_default();
+        if let Holds::Games(_) = chunk.holds {
+            (self.is_chess, self.breaks_off) = (true, None);
+        } else if self.may_have_games(chunk)
+            && self.problem_games == 0
+            && last_line.starts_with(b"[")
+            && !last_line.contains(&b']')
+        {
+            self.breaks_off = Some(BreakOff::InTag);
+        }
+        self
+    }
+}
+
+pub(crate) fn read_chunk(chunk: &Chunk, fitter: &mut Fitter) -> (Findings, Vec<Stretch>) {
+    let (text, mut findings, mut start, mut stretches) = (chunk.text.as_slice(), Findings::new(chunk), 0, Vec::new());
+    let has_games = findings.may_have_games(chunk);
+    let mut add = |mut entry: Entry, end: usize, problem_offset: usize| {
+        findings.add(chunk, entry.game.lend(), problem_offset);
         let range = std::mem::replace(&mut start, end)..end;
         if range.len() < SMALL_GAME_BYTES {
             entry.game = entry.game.clone();
         }
-        parts.push((range, Some(entry)));
+        stretches.push((range, Some(entry)));
     };
-    match (&chunk.holds, other_format(text)) {
-        (Holds::Games(ends), _) => {
-            for (&first, &end) in [0].iter().chain(ends).zip(ends) {
-                let mut reader = Reader::new(&text[first..end], fitter);
-                add(reader.whole(), end, first + reader.problem_offset, &mut findings);
-            }
-            (findings.is_chess, findings.breaks_off) = (true, None);
+    if let Holds::Games(ends) = &chunk.holds {
+        for (&first, &end) in [0].iter().chain(ends).zip(ends) {
+            let mut reader = Reader::new(&text[first..end], fitter);
+            add(reader.whole(), end, first + reader.problem_offset);
         }
-        (Holds::Pgn, None) => {
-            let mut reader = Reader::new(text, fitter);
-            while let Some(entry) = reader.next() {
-                add(entry, reader.offset, reader.problem_offset, &mut findings);
-            }
-            let last_line = text.rsplit(|byte| b"\n\r".contains(byte)).next().unwrap_or_default();
-            if findings.problem_games == 0 && last_line.starts_with(b"[") && !last_line.contains(&b']') {
-                findings.breaks_off = Some(BreakOff::InTag);
-            }
+    } else if has_games {
+        let mut reader = Reader::new(text, fitter);
+        while let Some(entry) = reader.next() {
+            add(entry, reader.offset, reader.problem_offset);
         }
-        (_, seems) => findings.seems = seems,
     }
-    parts.extend((start < text.len()).then_some((start..text.len(), None)));
-    (findings, parts)
+    stretches.extend((start < text.len()).then_some((start..text.len(), None)));
+    (findings.finish(chunk), stretches)
 }
 
 /// Why `text` cannot be read as PGN, if its first bytes tell.

@@ -1,10 +1,12 @@
 //! The tests that look at a game's positions.
 
+use super::material::Counts;
 use super::position::first_match;
 use super::{MaterialPattern, MovesPattern, PiecePattern, PositionPattern};
-use crate::codec::Verdict;
+use crate::codec::{Screen, Verdict};
 use crate::game::{AnyPosition, GameRef};
 use crate::rules::View;
+use shakmaty::Board;
 
 #[derive(Clone, Debug)]
 pub(super) enum BoardTest {
@@ -19,6 +21,30 @@ impl BoardTest {
     pub(super) fn first_match(&self, game: GameRef) -> Option<usize> {
         let mut memory = None;
         first_match(game, |now, ply| self.judge(now, ply, &mut memory))
+    }
+
+    pub(super) fn screen(&self) -> Screen {
+        let with = |board: &Board| {
+            let pieces = [board.white(), board.black()];
+            Screen {
+                pieces,
+                pawns: pieces.map(|side| side & board.pawns()),
+                least: pieces.map(|side| side.count() as u8),
+                ..Screen::default()
+            }
+        };
+        let sums = |counts: &Counts, first: usize| {
+            [0, 6]
+                .map(|side| counts[side + first..side + 6].iter().fold(0, |sum: u8, &count| sum.saturating_add(count)))
+        };
+        match self {
+            Self::Moves(_) => Screen::default(),
+            Self::Position(position) => Screen { most: with(&position.board).least, ..with(&position.board) },
+            Self::Material(MaterialPattern { least, most }) => {
+                Screen { least: sums(least, 0), most: sums(most, 0), most_officers: sums(most, 1), ..Screen::default() }
+            }
+            Self::Pieces(pieces) => with(&pieces.board),
+        }
     }
 
     /// Judges a game by its position after `ply` plies. It must see each in turn, with the same `memory`.

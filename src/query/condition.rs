@@ -157,6 +157,20 @@ impl Condition {
         Self { experience: Arc::default(), ..self.clone() }
     }
 
+    /// A copy that keeps the odd values which it meets to itself.
+    pub(super) fn on_trial(&self) -> Self {
+        Self { experience: Arc::new(self.experience.branch()), ..self.clone() }
+    }
+
+    pub(super) fn has_met_odd_values(&self) -> bool {
+        !self.experience.warnings("").is_empty()
+    }
+
+    /// Whether games with the same tags have the same answer.
+    pub(super) fn reads_only_tags(&self) -> bool {
+        self.subject != Subject::Column(Column::Game)
+    }
+
     /// The tag or column that it tests, as it was typed.
     pub fn tag(&self) -> &str {
         &self.name

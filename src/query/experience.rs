@@ -1,7 +1,7 @@
 //! What a test has met in the games, on any thread, that its author should be told.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
 use crate::parallel::locked;
 use crate::values::DoubtTally;
@@ -13,7 +13,7 @@ pub(super) struct Experience {
     pub(super) other_encoding: Examples,
     pub(super) doubts: Mutex<DoubtTally>,
     /// Whether some game's value did not fit the test, and whether one did.
-    outcomes: [AtomicBool; 2],
+    outcomes: Arc<[AtomicBool; 2]>,
 }
 
 /// How many values there were, and the first of them in the alphabet, whatever the threads.
@@ -35,6 +35,11 @@ impl Examples {
 }
 
 impl Experience {
+    /// One that shares only whether the test has matched.
+    pub(super) fn branch(&self) -> Self {
+        Self { outcomes: Arc::clone(&self.outcomes), ..Self::default() }
+    }
+
     #[inline]
     pub(super) fn note(&self, fits: bool) {
         let outcome = &self.outcomes[usize::from(fits)];

@@ -10,13 +10,12 @@ use super::scan::Scan;
 use super::task::{Task, step};
 use super::{OtherText, Query};
 use crate::archive::{Chunks, Options, Tally};
-use crate::batch::Batch;
 use crate::container::{ArchiveRef, Block, Blocks};
 use crate::game::Depth;
 use crate::input::{Part, Parts, Unpacking};
-use crate::pgn::{Chunk, Findings, Fitter, read_chunk};
+use crate::pgn::{Chunk, Findings};
 use crate::warning::WarningKind;
-use crate::{Error, GameNumber, Input, Result, Warning, parallel};
+use crate::{Error, GameNumber, Input, Result, Warning, codec, parallel};
 
 /// Where games come from.
 pub(crate) trait Origin {
@@ -91,18 +90,10 @@ fn work<'a, T: Task>(
         Job::Stored(archive, number) => Scan::stored(query, notes, T::PURPOSE, archive, number, offset)?,
         Job::Block(block) => Scan::of_block(query, notes, T::PURPOSE, block, offset)?,
         Job::Text(chunk, [before, after]) => {
-            let ((findings, stretches), mut batch) = (read_chunk(&chunk, &mut Fitter::default()), Batch::default());
+            let depth = query.depth.max(query.filter.depth());
+            let (findings, mut batch) = codec::read_text(&chunk, depth, query.text || depth == Depth::Text);
             let earlier = *before.wait();
             after.get_or_init(|| earlier + findings.games);
-            for (index, (text, entry)) in
-                stretches.into_iter().filter_map(|(text, entry)| Some((text, entry?))).enumerate()
-            {
-                batch.push(
-                    index,
-                    entry.game.lend(),
-                    (query.depth.max(query.filter.depth()) == Depth::Text).then_some(text),
-                );
-            }
             if findings.games > 0 {
                 batch.texts = chunk.text;
             } else if copies_text {

@@ -4,6 +4,7 @@ use std::ops::Not;
 
 use super::board::BoardTest;
 use super::{Condition, MaterialPattern, MovesPattern, PiecePattern, PositionPattern};
+use crate::codec::Screen;
 use crate::game::{Depth, Game};
 use crate::values::Row;
 
@@ -120,6 +121,20 @@ impl Filter {
     /// The answer, if the tests that have one are enough for it.
     pub(super) fn decide(&self, mut test: impl FnMut(Test) -> Option<bool>) -> Option<bool> {
         self.root.decide(&mut test)
+    }
+
+    /// That of its only test of the board, if that test must hold.
+    pub(super) fn screen(&self) -> Screen {
+        match &self.boards[..] {
+            [only] if self.decide(|test| matches!(test, Test::Board(_)).then_some(false)) == Some(false) => {
+                only.screen()
+            }
+            _ => Screen::default(),
+        }
+    }
+
+    pub(super) fn on_trial(&self) -> Vec<Condition> {
+        self.conditions.iter().map(Condition::on_trial).collect()
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -38,7 +38,7 @@ impl Stepper {
         let wanted = (*block..archive.blocks()).find(|&block| !query.numbers.runs(archive.games_of(block)).is_empty());
         *scan = wanted.map(|number| Scan::stored(query, notes, purpose, archive, number, 0)).transpose()?;
         *block = wanted.map_or(archive.blocks(), |number| number + 1);
-        Ok(scan.as_ref().map(|scan| scan.undecoded().count()))
+        Ok(scan.as_ref().map(|scan| scan.undecoded()))
     }
 
     /// One of the games of the last step.

@@ -4,7 +4,7 @@ use super::Filter;
 use super::filter::Test;
 use super::notes::Notes;
 use crate::GameNumber;
-use crate::codec::{Verdict, Watch};
+use crate::codec::{Screen, Verdict, Watch};
 use crate::game::{AnyPosition, Depth, GameRef};
 use crate::rules::View;
 use crate::values::Row;
@@ -50,27 +50,38 @@ impl Watch for Judges<'_> {
         self.filter.reads_tag(name)
     }
 
-    fn begin(&mut self, index: usize, game: GameRef) -> Verdict {
+    fn reads_games(&self) -> bool {
+        !self.filter.conditions.is_empty()
+    }
+
+    fn begin(&mut self, index: usize, game: Option<GameRef>) -> Verdict {
         self.first = if self.answers.is_empty() { index } else { self.first };
         let (filter, slot) = (self.filter, index - self.first);
         self.answers.resize(slot + 1, None);
         self.tags.resize((slot + 1) * filter.conditions.len(), None);
         self.boards.resize((slot + 1) * filter.boards.len(), (None, None));
-        let (row, tags) = (
-            Row::new(game, Some(GameNumber::after(self.earlier + index as u64)), None),
-            &mut self.tags[slot * filter.conditions.len()..],
-        );
-        self.answers[slot] = self.known[index].or_else(|| {
-            filter.decide(|test| {
-                let Test::Tag(place) = test else { return None };
-                tags[place] = filter.conditions[place].decide(&row, Depth::Shapes);
-                tags[place]
-            })
-        });
-        if self.answers[slot] != Some(false) && game.is_cut_short() && filter.uses_moves() {
-            self.notes.used(&row);
+        self.answers[slot] = self.known[index];
+        if let Some(game) = game {
+            let (row, tags) = (
+                Row::new(game, Some(GameNumber::after(self.earlier + index as u64)), None),
+                &mut self.tags[slot * filter.conditions.len()..],
+            );
+            self.answers[slot] = self.known[index].or_else(|| {
+                filter.decide(|test| {
+                    let Test::Tag(place) = test else { return None };
+                    tags[place] = filter.conditions[place].decide(&row, Depth::Shapes);
+                    tags[place]
+                })
+            });
+            if self.answers[slot] != Some(false) && game.is_cut_short() && filter.uses_moves() {
+                self.notes.used(&row);
+            }
         }
         verdict(self.answers[slot])
+    }
+
+    fn screen(&self) -> Screen {
+        self.filter.screen()
     }
 
     fn see(&mut self, index: usize, ply: usize, position: Option<&AnyPosition>, last: bool) -> Verdict {

@@ -61,6 +61,8 @@ pub struct Query {
     /// Whether the output does without the moves, so that a game that is cut short needs no warning.
     ignores_moves: bool,
     depth: Depth,
+    /// Whether the original text is wanted too.
+    text: bool,
     /// `None` for all.
     tags: Option<Vec<String>>,
     other_text: OtherText,
@@ -204,7 +206,7 @@ impl Query {
     /// Decodes only tags and mainlines, which is quicker. Games then have no clocks or evaluations.
     #[must_use]
     pub fn mainline_only(self) -> Self {
-        Self { depth: Depth::Mainline, ..self }
+        Self { depth: Depth::Mainline, text: false, ..self }
     }
 
     /// Gives games only these tags, in any letter case, besides `Result` and those that set the start.
@@ -216,8 +218,8 @@ impl Query {
 
     /// With `None`, all tags.
     #[cfg(feature = "arrow")]
-    pub(crate) fn decoding_only(self, depth: Depth, tags: Option<Vec<String>>) -> Self {
-        Self { depth, tags, ..self }
+    pub(crate) fn decoding_only(self, depth: Depth, text: bool, tags: Option<Vec<String>>) -> Self {
+        Self { depth, text, tags, ..self }
     }
 
     /// Has a count, a fold or a tree call `tell` after each block, with the number of its last game. An error stops the search.
@@ -227,13 +229,24 @@ impl Query {
     }
 
     fn wants_tag(&self, name: &[u8]) -> bool {
-        self.tags.as_ref().is_none_or(|tags| tags.iter().any(|tag| name.eq_ignore_ascii_case(tag.as_bytes())))
+        self.text && self.depth >= Depth::Annotations
+            || self.tags.as_ref().is_none_or(|tags| tags.iter().any(|tag| name.eq_ignore_ascii_case(tag.as_bytes())))
     }
 
     /// Also gives each game's original text.
     #[must_use]
     pub fn with_text(self) -> Self {
-        Self { depth: Depth::Text, ..self }
+        Self { depth: Depth::Annotations, text: true, tags: None, ..self }
+    }
+
+    /// For an output that takes nothing of a game but its text.
+    pub(crate) fn text_only(self) -> Self {
+        Self { depth: Depth::Tags, text: true, tags: Some(Vec::new()), ignores_moves: true, ..self }
+    }
+
+    /// For an output that takes the clocks and scores of comments, but not their text.
+    pub(crate) fn without_comments(self) -> Self {
+        Self { depth: Depth::Remarks, ..self }
     }
 
     /// For making an archive of the games: with their text if that is to be `exact`, and with all else that is stored
@@ -244,11 +257,11 @@ impl Query {
             && self.filter.is_empty()
             && self.position.is_none()
             && self.copies == Copies::All;
-        let (depth, other_text) = (
-            if exact { Depth::Text } else { Depth::Annotations },
-            if is_whole { OtherText::Copied } else { OtherText::Named },
-        );
-        Self { depth, other_text, tags: None, ignores_moves: exact, ..self }
+        let other_text = if is_whole { OtherText::Copied } else { OtherText::Named };
+        Self {
+            other_text,
+            ..if exact { self.text_only() } else { Self { depth: Depth::Annotations, tags: None, ..self } }
+        }
     }
 
     /// Whether nothing from the game with this index on is wanted.

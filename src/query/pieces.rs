@@ -47,10 +47,6 @@ impl FromStr for PiecePattern {
 }
 
 impl PiecePattern {
-    pub(super) fn is_board_only(&self) -> bool {
-        self.turn.is_none()
-    }
-
     fn has_rights(&self, now: &AnyPosition) -> bool {
         self.turn.is_none_or(|turn| {
             turn == now.view().mover

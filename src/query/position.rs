@@ -10,7 +10,7 @@ use shakmaty::{
     Square,
 };
 
-use super::material::Counts;
+use super::index::Sought;
 use crate::codec::Verdict;
 use crate::game::{AnyPosition, GameRef, Start};
 use crate::rules::{self, Legal, View, pawn_captures};
@@ -172,7 +172,7 @@ impl PositionPattern {
     }
 
     /// Whether all but the board is right, in ordinary chess.
-    pub(super) fn fits(&self, turn: Color, castling: Bitboard, en_passant: Option<Square>) -> bool {
+    fn fits(&self, turn: Color, castling: Bitboard, en_passant: Option<Square>) -> bool {
         self.has_rights(turn, castling, en_passant) && self.variant.fit(&Setup::empty())
     }
 
@@ -216,27 +216,4 @@ pub(super) fn first_match(game: GameRef, mut judge: impl FnMut(&AnyPosition, usi
         }
     }
     None
-}
-
-/// What a test of the board asks of the signatures. It is worked out once.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Sought {
-    /// The pawns that are on their first squares, and the material.
-    pub(super) home_pawns: u16,
-    pub(super) counts: Counts,
-}
-
-impl Sought {
-    pub(super) fn of(board: &Board) -> Self {
-        let count = |kind: usize| board.by_piece(Role::ALL[kind % 6].of(Color::from_white(kind < 6))).count() as u8;
-        Self {
-            home_pawns: home_pawns((board.pawns() & board.white()).0, (board.pawns() & board.black()).0),
-            counts: std::array::from_fn(count),
-        }
-    }
-}
-
-/// White's first squares as the low byte, and Black's as the high.
-pub(super) fn home_pawns(white: u64, black: u64) -> u16 {
-    (white >> 8 & 0xff | black >> 40 & 0xff00) as u16
 }

@@ -1,7 +1,6 @@
 //! Runs a query with a task: counts, folds, and what shards and duplicates take before that.
 
 use super::feed::{Origin, Report, feed};
-use super::index::IndexPart;
 use super::scan::Purpose;
 use super::task::{Adding, Task};
 use super::{Copies, Found, Query, copies};
@@ -37,8 +36,8 @@ pub(crate) fn count(origin: &impl Origin, query: &Query) -> Result<(u64, Report)
             0
         }
 
-        fn add_undecoded(&self, count: &mut u64, _: Option<&IndexPart>, _: usize) {
-            *count += 1;
+        fn add_undecoded(&self, count: &mut u64, games: usize) {
+            *count += games as u64;
         }
     }
 

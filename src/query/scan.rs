@@ -2,11 +2,11 @@
 
 use std::sync::Mutex;
 
-use super::Query;
 use super::filter::Test;
 use super::index::IndexPart;
 use super::judges::Judges;
 use super::notes::Notes;
+use super::{Condition, Query};
 use crate::Result;
 use crate::batch::Batch;
 use crate::codec::{BlockReader, Wanted};
@@ -45,24 +45,28 @@ pub(crate) struct Scan {
     pub(super) earlier: u64,
     /// For each game, whether it is chosen, if that is known before it is decoded.
     pub(super) answers: Vec<Option<bool>>,
-    pub(super) index: Option<IndexPart>,
     purpose: Purpose,
     games: Games,
 }
 
 impl Scan {
     /// With what the games' numbers and the index tell.
-    fn new(query: &Query, games: std::ops::Range<u64>, purpose: Purpose, index: Option<IndexPart>) -> Self {
-        let mut scan = Self { earlier: games.start, answers: Vec::new(), index, purpose, games: Games::None };
-        let answer = |(game, is_chosen)| {
-            if is_chosen { query.filter.decide(|test| scan.by_index(query, game, test)) } else { Some(false) }
+    fn new(query: &Query, games: std::ops::Range<u64>, purpose: Purpose, index: &IndexPart) -> Self {
+        let (earlier, filter) = (games.start, &query.filter);
+        let (unknown, has_signatures) = (filter.decide(|_| None), !filter.boards.is_empty() && index.has_signatures());
+        let answer = |(game, is_chosen): (usize, bool)| match is_chosen {
+            false => Some(false),
+            true if has_signatures => filter.decide(|test| {
+                matches!(test, Test::Board(place) if index.rules_out(game, &filter.boards[place])).then_some(false)
+            }),
+            true => unknown,
         };
-        scan.answers = (0..).zip(query.numbers.choose(games)).map(answer).collect();
-        scan
-    }
-
-    fn by_index(&self, query: &Query, game: usize, test: Test) -> Option<bool> {
-        if let Test::Board(place) = test { self.index.as_ref()?.test(game, &query.filter.boards[place]) } else { None }
+        Self {
+            earlier,
+            answers: (0..).zip(query.numbers.choose(games)).map(answer).collect(),
+            purpose,
+            games: Games::None,
+        }
     }
 
     /// A block that is read only if it is needed. `offset` games come before its archive.
@@ -75,11 +79,12 @@ impl Scan {
         offset: u64,
     ) -> Result<Self> {
         let games = archive.games_of(number);
-        let index =
-            (!query.filter.boards.is_empty()).then(|| archive.index_part(number).and_then(IndexPart::new)).flatten();
-        let scan = Self::new(query, offset + games.start..offset + games.end, purpose, index);
+        let is_mere_count = purpose == Purpose::Count && query.filter.is_empty();
+        let part = (!is_mere_count).then(|| archive.index_part(number)).flatten();
+        let index = part.and_then(|part| IndexPart::new(part, games.clone())).unwrap_or_default();
+        let scan = Self::new(query, offset + games.start..offset + games.end, purpose, &index);
         if notes.seeks_tags() || scan.needed().contains(&true) {
-            scan.open(query, notes, archive.block(number)?)
+            scan.open(query, notes, index.copy.map_or_else(|| archive.block(number), Ok)?)
         } else {
             Ok(scan)
         }
@@ -87,7 +92,7 @@ impl Scan {
 
     pub(super) fn of_block(query: &Query, notes: &Notes, purpose: Purpose, block: Block, offset: u64) -> Result<Self> {
         let first = offset + block.first_index;
-        Self::new(query, first..first + block.games as u64, purpose, None).open(query, notes, block)
+        Self::new(query, first..first + block.games as u64, purpose, &IndexPart::default()).open(query, notes, block)
     }
 
     pub(super) fn of_text(query: &Query, notes: &Notes, batch: Batch, earlier: u64) -> Self {
@@ -99,7 +104,7 @@ impl Scan {
                 .collect::<Vec<_>>()
                 .into_iter(),
         );
-        let scan = Self::new(query, earlier..earlier + batch.games.len() as u64, Purpose::Read, None);
+        let scan = Self::new(query, earlier..earlier + batch.games.len() as u64, Purpose::Read, &IndexPart::default());
         Self { games: Games::Text(Mutex::new(Some(batch))), ..scan }
     }
 
@@ -108,12 +113,12 @@ impl Scan {
         if notes.seeks_tags() {
             notes.meet(codec.tag_names(&block)?.iter().map(Vec::as_slice));
         }
-        // Where the moves must be decoded anyway, the tags are tested on the way.
+        // Where moves and tags come out of one stream, the tags are tested on the way.
         if self.answers.contains(&None)
             && !filter.conditions.is_empty()
-            && (filter.boards.is_empty() || self.index.is_some())
+            && (filter.boards.is_empty() || codec.has_cheap_columns())
         {
-            self.test_tags(query, notes, &block)?;
+            self.test_tags(query, notes, &block, true)?;
         }
         let (games, is_open) = (self.needed(), self.answers.contains(&None));
         if games.contains(&true) {
@@ -122,39 +127,49 @@ impl Scan {
             let tags = &|name: &[u8]| {
                 self.purpose != Purpose::Count && query.wants_tag(name) || is_open && filter.reads_tag(name)
             };
-            self.games =
-                Games::Block(OpenBlock::try_new(block, |block| codec.open(block, Wanted { games, depth, tags }))?);
+            let text = self.purpose == Purpose::Read && query.text || depth == Depth::Text;
+            self.games = Games::Block(OpenBlock::try_new(block, |block| {
+                codec.open(block, Wanted { games, depth, text, tags })
+            })?);
         }
         Ok(self)
     }
 
-    fn test_tags(&mut self, query: &Query, notes: &Notes, block: &Block) -> Result<()> {
+    /// With `by_distinct`, games with the same tags are tested once. That is undone if a value calls for a warning,
+    /// since warnings count games.
+    fn test_tags(&mut self, query: &Query, notes: &Notes, block: &Block, by_distinct: bool) -> Result<()> {
         let (filter, games, mut batch) =
             (&query.filter, self.answers.iter().map(Option::is_none).collect(), Batch::default());
         let has_shapes = filter.conditions.iter().any(|condition| condition.depth() == Depth::Shapes);
         let depth = if has_shapes { Depth::Shapes } else { Depth::Tags };
-        let reader =
-            block.settings.codec()?.open(block, Wanted { games, depth, tags: &|name| filter.reads_tag(name) })?;
+        let wanted = Wanted { games, depth, text: false, tags: &|name| filter.reads_tag(name) };
+        let mut reader = block.settings.codec()?.open(block, wanted)?;
+        let may_skip = by_distinct && filter.conditions.iter().all(Condition::reads_only_tags);
+        let repeats = may_skip.then(|| reader.keep_distinct()).flatten();
+        let trials = repeats.as_ref().map(|_| filter.on_trial());
+        let (conditions, mut answers) = (trials.as_ref().unwrap_or(&filter.conditions), self.answers.clone());
         while reader.next(&mut batch, None)? {
             for place in &batch.games {
                 let row = batch.row(place, self.earlier);
-                self.answers[place.index] = filter.decide(|test| match test {
-                    Test::Tag(test) => filter.conditions[test].decide(&row, depth),
-                    Test::Board(_) => self.by_index(query, place.index, test),
+                answers[place.index] = filter.decide(|test| match test {
+                    Test::Tag(test) => conditions[test].decide(&row, depth),
+                    Test::Board(_) => None,
                 });
                 if has_shapes && filter.uses_moves() {
                     notes.used(&row);
                 }
             }
         }
+        if trials.iter().flatten().any(Condition::has_met_odd_values) {
+            return self.test_tags(query, notes, block, false);
+        }
+        repeats.into_iter().flatten().for_each(|[game, first]| answers[game] = answers[first]);
+        self.answers = answers;
         Ok(())
     }
 
     fn needs(&self, game: usize) -> bool {
-        match (self.answers[game], self.purpose) {
-            (Some(true), Purpose::NextMove) => !self.index.as_ref().is_some_and(|index| index.has(game)),
-            (answer, purpose) => answer.is_none_or(|is_chosen| is_chosen && purpose == Purpose::Read),
-        }
+        self.answers[game].is_none_or(|is_chosen| is_chosen && self.purpose != Purpose::Count)
     }
 
     /// For each game, whether it has to be decoded.
@@ -162,16 +177,16 @@ impl Scan {
         (0..self.answers.len()).map(|game| self.needs(game)).collect()
     }
 
-    /// The chosen games that are in no batch, since the purpose does not take that.
-    pub(crate) fn undecoded(&self) -> impl Iterator<Item = usize> {
-        (0..self.answers.len()).filter(|&game| self.answers[game] == Some(true) && !self.needs(game))
+    /// How many chosen games are in no batch, since they are only counted.
+    pub(super) fn undecoded(&self) -> usize {
+        self.answers.iter().filter(|&&answer| answer == Some(true) && self.purpose == Purpose::Count).count()
     }
 
     /// Fills `batch` with the next few chosen games, perhaps none. False at the end. Any number of threads may take turns.
     pub(super) fn next(&self, query: &Query, notes: &Notes, batch: &mut Batch) -> Result<bool> {
         let further_plies = match self.purpose {
             Purpose::Count if query.filter.depth() <= Depth::Shapes => 0,
-            Purpose::NextMove if query.filter.depth() <= Depth::Shapes && self.index.is_none() => 1,
+            Purpose::NextMove if query.filter.depth() <= Depth::Shapes => 1,
             _ => usize::MAX,
         };
         let mut judges = Judges::new(&query.filter, notes, &self.answers, self.earlier, further_plies);

@@ -3,7 +3,6 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use super::Query;
-use super::index::IndexPart;
 use super::notes::Notes;
 use super::scan::{Purpose, Scan};
 use crate::batch::Batch;
@@ -21,8 +20,8 @@ pub(crate) trait Task: Sync {
     /// Gives about how many bytes the output has grown by.
     fn add(&self, output: &mut Self::Output, row: &Row) -> usize;
 
-    /// Adds a chosen game that was not decoded, since the purpose did not take that.
-    fn add_undecoded(&self, _output: &mut Self::Output, _index: Option<&IndexPart>, _game: usize) {}
+    /// Adds chosen games that were not decoded, since they are only counted.
+    fn add_undecoded(&self, _output: &mut Self::Output, _games: usize) {}
 
     /// Adds text that is no game, if the query asks for that.
     fn add_other_text(&self, _output: &mut Self::Output, _text: Vec<u8>) {}
@@ -63,8 +62,8 @@ pub(super) fn step<T: Task>(scan: &Scan, query: &Query, notes: &Notes, task: &T)
         parallel::share(work).into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
     outputs.sort_by_key(|(first, _)| *first);
     let (is_done, mut undecoded) = (is_done.into_inner(), None);
-    for game in scan.undecoded().take_while(|_| is_done) {
-        task.add_undecoded(undecoded.get_or_insert_default(), scan.index.as_ref(), game);
+    if is_done && let games @ 1.. = scan.undecoded() {
+        task.add_undecoded(undecoded.get_or_insert_default(), games);
     }
     Ok((outputs.into_iter().map(|(_, output)| output).chain(undecoded).collect(), !is_done))
 }

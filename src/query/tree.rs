@@ -6,7 +6,6 @@ use shakmaty::uci::UciMove;
 use shakmaty::variant::VariantPosition;
 
 use super::feed::{Origin, Report};
-use super::index::{IndexPart, Visit};
 use super::position::first_match;
 use super::run::run;
 use super::scan::Purpose;
@@ -61,6 +60,14 @@ impl Branch {
         (decided > 0)
             .then(|| (self.mover.fold_wb(self.white, self.black) as f64 + self.draws as f64 / 2.0) / decided as f64)
     }
+}
+
+/// One game's move from the position.
+struct Visit {
+    uci: UciMove,
+    mover: Color,
+    result: GameResult,
+    rating: Option<u32>,
 }
 
 /// Chess960 writes castling as the king taking its rook. From the usual squares, that is the same move as ordinary castling.
@@ -150,15 +157,6 @@ impl Task for Growing<'_> {
             tree.add(Visit { uci, mover, result: game.outcome(), rating: row.rating(mover) }, || game.position(ply));
         }
         0
-    }
-
-    fn add_undecoded(&self, tree: &mut Tree, index: Option<&IndexPart>, game: usize) {
-        tree.games += 1;
-        if let Some(replay) = index.and_then(|index| index.find(game, self.0))
-            && let Some(visit) = replay.next_visit()
-        {
-            tree.add(visit, || replay.position());
-        }
     }
 }
 

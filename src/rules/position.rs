@@ -28,33 +28,48 @@ pub(crate) struct ChessPosition {
     pub(crate) fullmoves: u32,
     pub(crate) halfmoves: u32,
     pub(crate) king: Square,
-    mode: CastlingMode,
+    pub(crate) mode: CastlingMode,
 }
 
 impl ChessPosition {
     pub(crate) fn new(chess: &Chess) -> Self {
         let view = View::new(chess.board(), chess.turn());
-        let mut position = Self {
-            view,
-            castling: view.mirror_all(chess.castles().castling_rights()),
-            passed: view.mirror_all(chess.maybe_ep_square().into_iter().collect()),
-            checkers: Bitboard::EMPTY,
-            pinned: Bitboard::EMPTY,
-            fullmoves: chess.fullmoves().get(),
-            halfmoves: chess.halfmoves(),
-            king: Square::A1,
-            mode: chess.castles().mode(),
-        };
+        let (castling, passed) = (chess.castles().castling_rights(), chess.maybe_ep_square().into_iter().collect());
+        let counters = [chess.halfmoves(), chess.fullmoves().get()];
+        Self::of_parts(view, view.mirror_all(castling), view.mirror_all(passed), counters, chess.castles().mode())
+    }
+
+    pub(crate) fn usual() -> Self {
+        static USUAL: std::sync::LazyLock<ChessPosition> =
+            std::sync::LazyLock::new(|| ChessPosition::new(&Chess::default()));
+        *USUAL
+    }
+
+    /// The sets are on the squares of `view`.
+    #[inline(always)]
+    pub(crate) fn of_parts(
+        view: View,
+        castling: Bitboard,
+        passed: Bitboard,
+        [halfmoves, fullmoves]: [u32; 2],
+        mode: CastlingMode,
+    ) -> Self {
+        let (checkers, pinned, king) = (Bitboard::EMPTY, Bitboard::EMPTY, Square::A1);
+        let mut position = Self { view, castling, passed, checkers, pinned, fullmoves, halfmoves, king, mode };
         position.find_checks();
         position
     }
 
     pub(crate) fn to_shakmaty(self) -> Option<VariantPosition> {
+        from_setup(Variant::Chess, self.mode, self.to_setup()?)
+    }
+
+    pub(crate) fn to_setup(self) -> Option<Setup> {
         let view = &self.view;
         let [pawn, knight, bishop, rook, queen, king] = view.roles.map(|squares| view.mirror_all(squares));
         let colors =
             ByColor::new_with(|color| view.mirror_all(if color == view.mover { view.ours } else { view.theirs }));
-        let setup = Setup {
+        Some(Setup {
             board: Board::try_from_bitboards(ByRole { pawn, knight, bishop, rook, queen, king }, colors).ok()?,
             turn: view.mover,
             castling_rights: view.mirror_all(self.castling),
@@ -62,8 +77,7 @@ impl ChessPosition {
             halfmoves: self.halfmoves,
             fullmoves: NonZeroU32::new(self.fullmoves)?,
             ..Setup::empty()
-        };
-        from_setup(Variant::Chess, self.mode, setup)
+        })
     }
 
     #[inline(always)]

@@ -87,7 +87,8 @@ impl Table {
         let least = if self.per == Per::Ply { Depth::Shapes } else { Depth::Tags };
         let tags: Option<Vec<_>> = self.fields.iter().map(Field::tags).collect();
         query.clone().ignoring_moves(self.per == Per::Game && !self.fields.iter().any(Field::uses_moves)).decoding_only(
-            self.fields.iter().map(Field::depth).fold(least, Depth::max),
+            self.fields.iter().map(Field::depth).filter(|&depth| depth != Depth::Text).fold(least, Depth::max),
+            self.fields.iter().any(|field| field.depth() == Depth::Text),
             tags.map(|tags| tags.concat().into_iter().map(str::to_owned).collect()),
         )
     }

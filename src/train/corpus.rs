@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use crate::archive::all_chunks;
-use crate::pgn::{Entry, Fitter, Reader};
+use crate::pgn::{Chunk, Entry, Fitter, Reader};
 use crate::{Error, Input, Options, Result};
 
 /// Receives a line of progress.
@@ -17,6 +17,17 @@ pub(super) fn each_chunk(
     chunk_bytes: usize,
     mut visit: impl FnMut(usize, Vec<Entry>) -> Result<bool>,
 ) -> Result<()> {
+    each_text(corpus, chunk_bytes, |file, chunk| {
+        visit(file, Reader::new(&chunk.text, &mut Fitter::default()).collect())
+    })
+}
+
+/// The same with the text of the games.
+pub(super) fn each_text(
+    corpus: &Path,
+    chunk_bytes: usize,
+    mut visit: impl FnMut(usize, Chunk) -> Result<bool>,
+) -> Result<()> {
     let listing = fs::read_dir(corpus).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = listing.map_err(|error| Error::from(error).in_file(corpus))?;
     paths.retain(|path| path.file_name().is_some_and(|name| name.to_string_lossy().contains(".pgn")));
@@ -26,7 +37,7 @@ pub(super) fn each_chunk(
     for (number, path) in paths.iter().enumerate() {
         let mut chunks = all_chunks(Input::new(File::open(path)?).named(path), &options);
         while let Some(chunk) = chunks.next().transpose()?
-            && visit(number, Reader::new(&chunk.text, &mut Fitter::default()).collect())?
+            && visit(number, chunk)?
         {}
     }
     Ok(())

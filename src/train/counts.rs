@@ -48,7 +48,7 @@ pub(super) fn learn(corpus: &Path, words: &[u8], progress: Progress) -> Result<V
         };
         samples
             .iter()
-            .map(|(_, entries)| Ok(columns::encode(&mut entries.clone(), columns::FAST, priors, harvest)?.data.len()))
+            .map(|(_, entries)| Ok(columns::encode(&mut entries.clone(), columns::PIECE, priors, harvest)?.data.len()))
             .sum::<Result<usize>>()
     };
     let slots = |samples: &[(usize, Vec<Entry>)]| {

@@ -2,6 +2,7 @@
 //!
 //! This is public only for `plypack-train`, and may change with any release.
 
+mod codes;
 mod corpus;
 mod counts;
 mod lookahead;
@@ -52,4 +53,12 @@ pub fn column_models(corpus: &Path, progress: Progress) -> Result<(Vec<u8>, Vec<
     let words = words::learn(corpus)?;
     let counts = counts::learn(corpus, &words, progress)?;
     Ok((words, counts))
+}
+
+/// Makes the prefix codes for the moves of the fast level.
+///
+/// # Errors
+/// If a file cannot be read.
+pub fn move_codes(corpus: &Path, progress: Progress) -> Result<Vec<u8>> {
+    codes::learn(corpus, progress)
 }

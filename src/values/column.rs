@@ -109,8 +109,7 @@ impl Column {
     pub(crate) fn depth(self) -> Depth {
         match self {
             Self::Pgn => Depth::Text,
-            Self::Problem => Depth::Annotations,
-            Self::TimeBase | Self::TimeIncrement => Depth::Remarks,
+            Self::Problem | Self::TimeBase | Self::TimeIncrement => Depth::Remarks,
             Self::FinalFen => Depth::Mainline,
             Self::Result | Self::Plies | Self::StartFen => Depth::Shapes,
             Self::Game | Self::Known(_) | Self::Date | Self::Rating(_) => Depth::Tags,

@@ -25,14 +25,14 @@ fn quantities(remark: Remark) -> Option<[i64; 3]> {
 }
 
 impl RemarkPlan {
-    /// `write` gives the comment with numbers of these sizes, each in its own unit of at least a thousandth. The plan
+    /// `read` writes and reads the comment with numbers of these sizes, each in its own unit of at least a thousandth. The plan
     /// holds for all sizes that are 0 just where `sizes` are. `None` if a value is no multiple of one number.
-    pub(crate) fn find(sizes: &[u64], write: impl Fn(&[u64]) -> Vec<u8>) -> Option<Self> {
+    pub(crate) fn find(sizes: &[u64], read: impl Fn(&[u64]) -> Remark) -> Option<Self> {
         let made_up = |first: u64, step: u64| -> Vec<u64> {
             (0..).zip(sizes).map(|(place, &size)| size.min(1) * (first + step * place) * 1000).collect()
         };
         let probes = [made_up(101, 2), made_up(977, 6)];
-        let [sample, other] = probes.each_ref().map(|sizes| Remark::read(&write(sizes)));
+        let [sample, other] = probes.each_ref().map(|sizes| read(sizes));
         let (found, found_other) = (quantities(sample)?, quantities(other)?);
         let term = |which: usize| {
             let (one, two) = (found[which], found_other[which]);
@@ -43,7 +43,7 @@ impl RemarkPlan {
             if one == two { Some((usize::MAX, 0, one)) } else { (0..sizes.len()).find_map(follows) }
         };
         let plan = Self { sample, terms: [term(0)?, term(1)?, term(2)?] };
-        let real = Remark::read(&write(sizes));
+        let real = read(sizes);
         (plan.apply(&probes[1]) == Some(other) && plan.apply(sizes) == Some(real)).then_some(plan)
     }
 

@@ -49,9 +49,9 @@ async function attempt(url: URL, range: string | undefined): Promise<Answer> {
     // A part of encoded content cannot be decoded, and is of no use.
     if (response.status === 206 && isEncoded(response.headers)) await reader?.cancel().catch(() => undefined);
     else {
-      for (let part; (part = await reader?.read())?.value !== undefined; timer = wait()) {
+      for (let part; (part = (await reader?.read())?.value) !== undefined; timer = wait()) {
         clearTimeout(timer);
-        parts.push(part.value);
+        parts.push(part);
       }
     }
     return { status: response.status, headers: response.headers, body: new Blob(parts) };

@@ -6,6 +6,7 @@
 use std::sync::Mutex;
 
 use super::columns::{self, Columns, Encoded, Method, Page, Priors};
+use super::entropy::Predictor;
 use super::moves::Difficulty;
 use super::restore::restore;
 use crate::Result;
@@ -36,14 +37,14 @@ pub(super) struct BlockEncoder {
 impl BlockEncoder {
     pub(super) fn new(method: Method, settings: Settings, check: bool) -> Self {
         let columns = |entries: &mut [Entry], method: Method| {
-            columns::encode(entries, method, Priors::built_in(method.predictor), &mut |_| ())
+            columns::encode(entries, method, Priors::built_in(Predictor::Mixed), &mut |_| ())
         };
         Self { method, settings, check, columns, blocks: Vec::new(), failed_games: 0 }
     }
 
     /// Adds a block that holds no games.
     pub(super) fn add_text(&mut self, text: &[u8]) -> Result<()> {
-        let mut block = Block::new(self.settings, text, columns::pack_text(text, self.method.text)?);
+        let mut block = Block::new(self.settings, text, columns::pack_text(text)?);
         if self.check && !restore(&block, self.method.coding, false).is_ok_and(|(back, _)| back == text) {
             block.data = columns::store_text(text);
         }
@@ -151,7 +152,7 @@ mod tests {
     const MARK: &[u8] = b"spoil";
 
     fn honest(entries: &mut [Entry], method: Method) -> Result<Encoded> {
-        columns::encode(entries, method, Priors::built_in(method.predictor), &mut |_| ())
+        columns::encode(entries, method, Priors::built_in(Predictor::Mixed), &mut |_| ())
     }
 
     fn wrong_tag(entries: &mut [Entry], method: Method) -> Result<Encoded> {

@@ -20,7 +20,7 @@ pub(crate) mod simd;
 
 pub(crate) use columns::{BEST, DEFAULT, FAST, PIECE, hints_of};
 use columns::{Columns, Method};
-pub(crate) use moves::{Hints, encode_line};
+pub(crate) use moves::Hints;
 pub use packed::{pack_position, unpack_position};
 
 use super::{BlockCodec, BlockReader, Packed, Restored, Sizes, Wanted};

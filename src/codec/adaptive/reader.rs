@@ -8,7 +8,7 @@ use crate::Result;
 use crate::batch::Batch;
 use crate::codec::{BlockReader, Verdict, Wanted, Watch};
 use crate::container::Block;
-use crate::game::Depth;
+use crate::game::{AnnotationKind, Depth};
 use crate::parallel::{self, locked};
 use crate::pgn::Writer;
 
@@ -27,11 +27,16 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(block: &'a Block, coding: Coding, Wanted { mut games, mut depth, tags }: Wanted) -> Result<Self> {
+    pub(super) fn new(
+        block: &'a Block,
+        coding: Coding,
+        Wanted { mut games, mut depth, text, tags }: Wanted,
+    ) -> Result<Self> {
         let (columns, last) = (Columns::new(block, coding)?, FINAL_POSITION_TAG.as_bytes());
         if depth < Depth::Mainline && tags(last) && columns.tag_names().iter().flatten().any(|name| name == last) {
             depth = Depth::Mainline;
         }
+        depth = if text { Depth::Text } else { depth };
         while games.pop_if(|is_wanted| !*is_wanted).is_some() {}
         let (decoder, moves) = columns.open(depth, tags).ok_or_else(|| block.undecodable())?;
         let (text_is_right, idle) = Default::default();
@@ -63,7 +68,7 @@ impl<'a> Reader<'a> {
         let mut watch =
             watch.filter(|watch| self.depth >= Depth::Mainline && !watch.reads_tag(FINAL_POSITION_TAG.as_bytes()));
         for (index, game) in (page.first..).zip(page.games_mut()) {
-            let mut begin = || watch.as_mut().map(|watch| watch.begin(index, game.entry.game.lend()));
+            let mut begin = || watch.as_mut().map(|watch| watch.begin(index, Some(game.entry.game.lend())));
             game.chosen = self.games.get(index) == Some(&true) && begin() != Some(Verdict::NoMatch);
         }
         if self.depth >= Depth::Mainline {
@@ -76,7 +81,11 @@ impl<'a> Reader<'a> {
                 Depth::Text => writer.write(&game.entry.game, &game.entry.layout, &mut batch.texts)?,
                 Depth::Remarks => {
                     plans.read(game, &self.moves, &mut batch.remarks);
-                    game.entry.game.annotations.clear();
+                    // What could not be read stays, since a problem quotes it.
+                    game.entry
+                        .game
+                        .annotations
+                        .retain(|annotation| matches!(annotation.kind, AnnotationKind::Unread(_)));
                 }
                 _ => {}
             }

@@ -8,8 +8,8 @@ mod tags;
 mod tokens;
 mod written;
 
-pub(crate) use bounds::starts_with_tags;
-pub(super) use bounds::{starts_afresh, starts_with_tag};
+pub(super) use bounds::starts_afresh;
+pub(crate) use bounds::{starts_with_tag, starts_with_tags};
 pub(crate) use tokens::{Token, lex};
 pub(crate) use written::Written;
 
@@ -40,6 +40,12 @@ pub(super) fn read(text: &[u8]) -> Option<Reading> {
     reader.read_movetext();
     reader.ends.push(bounds::next_game(text, reader.at.max(at + 1)).unwrap_or(text.len()) as u32);
     Some(Reading { game: reader.builder.finish(), ends: reader.ends, problem_offset: reader.problem_offset })
+}
+
+/// The first game of `text`, the length of its text, and where its problem lies if it has one.
+pub(crate) fn read_game(text: &[u8]) -> Option<(Game, usize, usize)> {
+    let Reading { game, ends, problem_offset } = read(text)?;
+    Some((game, *ends.last()? as usize, problem_offset))
 }
 
 /// The comments between the result of the first game and the next game. They are no part of a [`Game`].

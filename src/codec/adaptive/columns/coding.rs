@@ -1,7 +1,5 @@
 //! The IDs that say how a block's games are coded.
 
-use super::TextMethods;
-use crate::codec::adaptive::entropy::Predictor;
 use crate::codec::adaptive::moves::MoveCodec;
 use crate::game::MAX_ITEMS;
 
@@ -44,31 +42,23 @@ pub(crate) enum StreamLayout {
 #[derive(Clone, Copy)]
 pub(crate) struct Method {
     pub(crate) coding: Coding,
-    pub(crate) predictor: Predictor,
-    pub(crate) text: TextMethods,
     /// A block ends early once its games have this many tags, moves, annotations and patches, which bounds memory.
     pub(crate) most_items: usize,
 }
 
 pub(crate) const DEFAULT: Method = Method {
     coding: Coding { move_codec: MoveCodec::Model, page_order: PageOrder::PlyByPly, layout: StreamLayout::Tagged },
-    predictor: Predictor::Mixed,
-    text: TextMethods::ZstdAndPpmd,
     most_items: 2 * MAX_ITEMS,
 };
 pub(crate) const BEST: Method = Method {
     coding: Coding { move_codec: MoveCodec::Lookahead, page_order: PageOrder::OpeningsFirst, ..DEFAULT.coding },
     most_items: 4 * MAX_ITEMS,
-    ..DEFAULT
 };
 pub(crate) const PIECE: Method =
     Method { coding: Coding { move_codec: MoveCodec::Piece, ..DEFAULT.coding }, ..DEFAULT };
-pub(crate) const FAST: Method = Method {
-    coding: Coding { move_codec: MoveCodec::QuickPiece, ..DEFAULT.coding },
-    predictor: Predictor::Tables,
-    text: TextMethods::Zstd,
-    ..DEFAULT
-};
+/// The fast level of format 2, which is only decoded.
+pub(crate) const FAST: Method =
+    Method { coding: Coding { move_codec: MoveCodec::QuickPiece, ..DEFAULT.coding }, ..DEFAULT };
 
 impl Method {
     pub(crate) const fn game_by_game(self) -> Self {

@@ -190,7 +190,7 @@ fn encode_streams(
         harvest(&model.mixer);
         model.coder.finish()
     };
-    let pack = |text: &[u8]| text::pack(text, method.text).ok();
+    let pack = |text: &[u8]| text::pack(text).ok();
     let mut streams: [Vec<u8>; STREAMS] = Default::default();
     for (stream, bytes) in [
         (Stream::Tags, tags.finish(&mut close)),

@@ -48,4 +48,4 @@ pub(crate) use tags::hints_of;
 #[cfg(feature = "train")]
 pub(crate) use tags::{Vocabulary, vocabulary_list};
 pub(crate) use text_stream::unpack as unpack_text;
-pub(crate) use transform::text::{TextMethods, pack as pack_text, store as store_text};
+pub(crate) use transform::text::{pack as pack_text, store as store_text};

@@ -20,8 +20,7 @@ pub(crate) struct Priors {
 
 impl Priors {
     pub(crate) fn built_in(predictor: Predictor) -> Self {
-        static VOCABULARY: LazyLock<Vocabulary> =
-            LazyLock::new(|| Vocabulary::new(include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/data/words-1.tsv"))));
+        static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| Vocabulary::new(crate::codec::words::FILE));
         let counts = Prior::new(include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/data/counts-1.bin")));
         Self { predictor, counts, vocabulary: || &VOCABULARY, residual: None }
     }

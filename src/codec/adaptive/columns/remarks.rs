@@ -67,7 +67,7 @@ impl RemarkPlans {
             sizes.push(size);
         }
         if *key != last.0 {
-            let find = || RemarkPlan::find(sizes, |sizes| write(template, fields, sizes));
+            let find = || RemarkPlan::find(sizes, |sizes| Remark::read(&write(template, fields, sizes)));
             last.1 = plans.get(key).copied().unwrap_or_else(|| *plans.entry(key.clone()).or_insert_with(find));
             last.0.clone_from(key);
         }

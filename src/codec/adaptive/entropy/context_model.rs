@@ -323,7 +323,7 @@ mod tests {
 
     #[test]
     fn numbers_of_every_size_come_back() {
-        for predictor in [Predictor::Mixed, Predictor::Unmixed, Predictor::Tables] {
+        for predictor in [Predictor::Mixed, Predictor::Unmixed] {
             code(RangeDecoder::new(&code(RangeEncoder::default(), predictor).finish()), predictor);
         }
     }

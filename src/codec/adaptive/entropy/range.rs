@@ -101,13 +101,6 @@ impl Coder for RangeEncoder {
     }
 
     #[inline(always)]
-    fn symbol(&mut self, symbol: usize, starts: &SymbolStarts) -> usize {
-        let unit = self.range >> SYMBOL_BITS;
-        self.narrow(unit * u64::from(starts[symbol]), unit * u64::from(starts[symbol + 1] - starts[symbol]));
-        symbol
-    }
-
-    #[inline(always)]
     fn cumulative(&mut self, index: u32, weights: &Cumulative) -> u32 {
         let (unit, (start, size)) = (self.range / u64::from(weights.total), weights.span(index));
         self.narrow(unit * start, unit * size);

@@ -2,7 +2,7 @@
 
 pub(crate) mod lookahead;
 pub(crate) mod model;
-mod move_codecs;
+mod one_line;
 mod piece;
 mod plain;
 mod quick_piece;
@@ -12,8 +12,7 @@ mod table;
 mod tests;
 mod walker;
 
-pub(crate) use move_codecs::encode_line;
-pub use move_codecs::{Codec, Encoded};
+pub(crate) use one_line::{LineCodec, encode_line};
 
 pub(crate) use lookahead::{Difficulty, Ending, Finish, Forecast, Lookahead, forecast};
 pub(crate) use model::{Context, Hints, Model};

@@ -1,9 +1,9 @@
-//! The piece codec in two choices: a piece among those that look free to move, and one of its legal
+//! Decodes the piece codec in two choices: a piece among those that look free to move, and one of its legal
 //! targets. That takes no more bits than proving that each piece can move and naming a direction.
 
 use std::hint::select_unpredictable;
 
-use shakmaty::{Bitboard, Rank, Role, Square};
+use shakmaty::{Rank, Role, Square};
 
 use super::{Context, MoveModel};
 use crate::codec::adaptive::entropy::Coder;
@@ -21,18 +21,14 @@ impl MoveModel for QuickPiece {
         coder: &mut C,
         position: &ChessPosition,
         _: &mut Context,
-        given: Option<ViewMove>,
+        _: Option<ViewMove>,
     ) -> Option<ViewMove> {
         let (legal, view) = (Legal::new(position), &position.view);
         let free = if legal.checkers.any() { legal.movable() } else { legal.movable_pawns() | legal.unblocked() };
         // Pieces move more often than pawns, so they come first, where the codes are short.
         let (pieces, pawns) = (free & !view.all(Role::Pawn), free & view.all(Role::Pawn));
         let (first_pawn, last) = (pieces.count() as u32, (free.count() as u32).checked_sub(1)?);
-        let mut index = 0;
-        if let Some(ViewMove { from, .. }) = given {
-            index = if pieces.contains(from) { from_top(pieces, from)? } else { first_pawn + from_top(pawns, from)? };
-        }
-        index = coder.choose(index, last + 1);
+        let index = coder.choose(0, last + 1);
         let (class, end) = select_unpredictable(index < first_pawn, (pieces, first_pawn), (pawns, last + 1));
         let from = Square::new(kernel.select(class.0, end - 1 - index) % 64);
         let role = view.role_at(from)?;
@@ -47,21 +43,11 @@ impl MoveModel for QuickPiece {
             )
         };
         let last = (targets.count() as u32).checked_sub(1)?;
-        let index = coder.choose(given.map_or(Some(0), |given| from_top(targets, given.to))?, last + 1);
+        let index = coder.choose(0, last + 1);
         let to = Square::new(kernel.select(targets.0, last - index) % 64);
 
-        let mut promotion = None;
-        if (role == Role::Pawn) & (to.rank() == Rank::Eighth) {
-            let index =
-                PROMOTIONS[..4].iter().position(|&role| given.is_some_and(|given| given.promotion == Some(role)));
-            promotion = Some(PROMOTIONS[coder.choose(index.unwrap_or(0) as u32, 4) as usize]);
-        }
+        let promotes = (role == Role::Pawn) & (to.rank() == Rank::Eighth);
+        let promotion = promotes.then(|| PROMOTIONS[coder.choose(0, 4) as usize]);
         Some(ViewMove { role, from, to, promotion })
     }
-}
-
-/// How many of `squares` lie above `square`, if it is one of them.
-#[inline(always)]
-fn from_top(squares: Bitboard, square: Square) -> Option<u32> {
-    squares.contains(square).then(|| (squares.0 >> square as u32).count_ones() - 1)
 }

@@ -17,9 +17,10 @@ pub(crate) enum MoveCodec {
 impl MoveCodec {
     pub(crate) fn encoder(self) -> Box<dyn MoveEncoder> {
         match self {
-            Self::Piece => Box::new(Stream::<Piece, _>::new(BitEncoder::default())),
+            // No level writes the second.
+            Self::Piece | Self::QuickPiece => Box::new(Stream::<Piece, _>::new(BitEncoder::default())),
             Self::Model => Box::new(Stream::<Model, _>::new(RangeEncoder::default())),
-            Self::QuickPiece => Box::new(Stream::<QuickPiece, _>::new(BitEncoder::default())),
+
             Self::Lookahead => Box::new(Stream::<Lookahead, _>::new(RangeEncoder::default())),
         }
     }

@@ -5,9 +5,9 @@ use shakmaty::san::San;
 use shakmaty::variant::VariantPosition;
 use shakmaty::{CastlingMode, Chess, Move, Position, PositionError, Role, Square};
 
-use super::quick_piece::QuickPiece;
-use super::{Codec, Context, MoveModel, model, piece};
-use crate::codec::adaptive::entropy::{BitDecoder, BitEncoder, Encoder, RangeEncoder};
+use super::{Context, model, piece};
+use crate::Codec;
+use crate::codec::adaptive::entropy::{BitEncoder, Encoder, RangeEncoder};
 use crate::codec::adaptive::simd::Portable;
 use crate::game::Ply;
 use crate::random::Random;
@@ -140,12 +140,6 @@ fn bitboards_agree_with_the_move_generator() {
             );
             let fen = |position: &VariantPosition| Fen::from_position(position, shakmaty::EnPassantMode::Always);
             assert_eq!(fen(&after.to_shakmaty().unwrap()), fen(&expected));
-            let mut bits = BitEncoder::default();
-            assert_eq!(QuickPiece::code(Portable, &mut bits, &ours, &mut Context::default(), step), step);
-            assert_eq!(
-                QuickPiece::code(Portable, &mut BitDecoder::new(&bits.finish()), &ours, &mut Context::default(), None),
-                step
-            );
         }
         assert_eq!(one.finish(), other.finish());
     });
@@ -155,7 +149,7 @@ fn bitboards_agree_with_the_move_generator() {
 fn every_codec_spells_every_legal_move() {
     each_position(30, |position| {
         for played in position.legal_moves() {
-            for codec in [Codec::Plain, Codec::Piece, Codec::Model, Codec::Lookahead] {
+            for codec in [Codec::Plain, Codec::Piece, Codec::Model, Codec::Lookahead, Codec::Columnar] {
                 let bytes = codec.encode(position, &[played]).unwrap().bytes;
                 assert_eq!(codec.decode(position, &bytes, 1).unwrap(), [played]);
             }
@@ -190,7 +184,7 @@ fn the_portable_lookahead_gives_the_same_odds() {
 fn illegal_moves_are_refused_and_noise_decodes_to_legal_ones() {
     let leap = |role, to| Move::Normal { role, from: Square::E2, capture: None, to, promotion: None };
     let mut random = Random::new(2);
-    for codec in [Codec::Plain, Codec::Piece, Codec::Model, Codec::Lookahead] {
+    for codec in [Codec::Plain, Codec::Piece, Codec::Model, Codec::Lookahead, Codec::Columnar] {
         for wrong in [
             leap(Role::Pawn, Square::E5),
             leap(Role::Queen, Square::E4),

@@ -8,28 +8,19 @@ use crate::Result;
 use crate::bytes::zstd;
 use crate::codec::adaptive::columns::text_stream::{PPMD, PPMD_ORDER, STORED, ZSTD, labelled, ppmd_memory};
 
-/// The methods that an encoder tries.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum TextMethods {
-    Zstd,
-    ZstdAndPpmd,
-}
-
 /// Text that zstd leaves at this percentage or more is noise, and text at this or less is mere
 /// repetition. PPMd would be slow on the first and no better on either.
 const NOISE_PERCENT: usize = 75;
 const REPETITION_PERCENT: usize = 2;
 
 /// Compresses any bytes: a method, their length, and the data. No bytes give no bytes.
-pub(crate) fn pack(text: &[u8], methods: TextMethods) -> Result<Vec<u8>> {
+pub(crate) fn pack(text: &[u8]) -> Result<Vec<u8>> {
     if text.is_empty() {
         return Ok(Vec::new());
     }
-    let mut best = (ZSTD, zstd::compress(text)?);
+    let mut best = (ZSTD, zstd::compress(text, 3)?);
     let percent = best.1.len() * 100 / text.len();
-    if methods == TextMethods::ZstdAndPpmd
-        && (text.len() < 1 << 16 || (REPETITION_PERCENT..NOISE_PERCENT).contains(&percent))
-    {
+    if text.len() < 1 << 16 || (REPETITION_PERCENT..NOISE_PERCENT).contains(&percent) {
         let mut encoder =
             Ppmd7Encoder::new(Vec::new(), PPMD_ORDER, ppmd_memory(text.len())).map_err(std::io::Error::other)?;
         encoder.write_all(text)?;

@@ -1,11 +1,11 @@
-//! The codecs as the library offers them: a line of moves to bits, and back.
+//! A line of moves to bits, and back.
 
 use super::{Context, Hints, Line, Lookahead, Model, MoveModel, MoveStream, Piece, Stream, Walker, plain};
 use crate::codec::adaptive::entropy::{BitDecoder, BitEncoder, Coder, Encoder, RangeDecoder, RangeEncoder};
 use crate::codec::adaptive::simd::Kernel;
 use crate::game::Ply;
 use crate::rules::{ChessPosition, Legal, ViewMove};
-use crate::{Error, Result};
+use crate::{Encoded, Error, Result};
 use shakmaty::{Chess, Move};
 
 /// In no archive, so it is not in the table of codecs.
@@ -25,69 +25,15 @@ impl MoveModel for Plain {
     }
 }
 
-/// A way to spell the moves of ordinary chess and Chess960 as bits.
-///
-/// ```
-/// use plypack::Codec;
-/// use plypack::shakmaty::{Chess, san::San};
-///
-/// let start = Chess::default();
-/// let e4 = "e4".parse::<San>()?.to_move(&start)?;
-/// let encoded = Codec::Plain.encode(&start, &[e4])?;
-/// assert_eq!(encoded.bits, 5); // 4 for the pawn's ID, 1 for one step or two
-/// assert_eq!(Codec::Plain.decode(&start, &encoded.bytes, 1)?, [e4]);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Codec {
-    /// A piece ID and that piece's own fields, each of a fixed width.
+#[derive(Clone, Copy)]
+pub(crate) enum LineCodec {
     Plain,
-    /// The same fields, narrowed to what is legal.
     Piece,
-    /// The same choices, range coded with odds from the built-in model.
     Model,
-    /// The same, with odds from a second network that looks at where the likely moves lead.
     Lookahead,
 }
 
-/// Encoded moves. They hold neither their number nor their start position.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Encoded {
-    /// The bits, padded to whole bytes.
-    pub bytes: Vec<u8>,
-    /// How many bits the moves take, without padding.
-    pub bits: u64,
-}
-
-impl Codec {
-    /// `plain`, `piece`, `model` or `lookahead`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Plain => "plain",
-            Self::Piece => "piece",
-            Self::Model => "model",
-            Self::Lookahead => "lookahead",
-        }
-    }
-
-    /// Encodes `moves`, played in turn from `start`.
-    ///
-    /// # Errors
-    /// [`Error::IllegalMove`] if one of them is not legal.
-    pub fn encode(self, start: &Chess, moves: &[Move]) -> Result<Encoded> {
-        encode_line(self, start, Hints::default(), moves, |_| ())
-    }
-
-    /// Decodes `plies` moves.
-    ///
-    /// # Errors
-    /// [`Error::Damaged`] if the bytes do not spell that many legal moves.
-    pub fn decode(self, start: &Chess, bytes: &[u8], plies: usize) -> Result<Vec<Move>> {
-        self.decode_line(start, Hints::default(), bytes, plies)
-    }
-
+impl LineCodec {
     pub(crate) fn decode_line(self, start: &Chess, hints: Hints, bytes: &[u8], plies: usize) -> Result<Vec<Move>> {
         let walker = Walker::new(start.clone().into(), hints);
         match self {
@@ -122,7 +68,7 @@ fn decode<M: MoveModel, C: Coder>(
 
 /// Encodes a line, and tells `spent` the bits so far after each move.
 pub(crate) fn encode_line(
-    codec: Codec,
+    codec: LineCodec,
     start: &Chess,
     hints: Hints,
     moves: &[Move],
@@ -132,10 +78,10 @@ pub(crate) fn encode_line(
     // The range coder is part of the way into its next bit.
     let rounded_up = |encoded: Encoded| Encoded { bits: encoded.bits + u64::from(!moves.is_empty()), ..encoded };
     match codec {
-        Codec::Plain => encode::<Plain, _>(BitEncoder::bits, walker, moves, spent),
-        Codec::Piece => encode::<Piece, _>(BitEncoder::bits, walker, moves, spent),
-        Codec::Model => encode::<Model, _>(RangeEncoder::bits, walker, moves, spent).map(rounded_up),
-        Codec::Lookahead => encode::<Lookahead, _>(RangeEncoder::bits, walker, moves, spent).map(rounded_up),
+        LineCodec::Plain => encode::<Plain, _>(BitEncoder::bits, walker, moves, spent),
+        LineCodec::Piece => encode::<Piece, _>(BitEncoder::bits, walker, moves, spent),
+        LineCodec::Model => encode::<Model, _>(RangeEncoder::bits, walker, moves, spent).map(rounded_up),
+        LineCodec::Lookahead => encode::<Lookahead, _>(RangeEncoder::bits, walker, moves, spent).map(rounded_up),
     }
 }
 

@@ -1,0 +1,45 @@
+//! Where a game's text departs from what a writer would work out: the marks of a move, or the length of a line.
+
+use super::comments::ByGame;
+use super::series::{Coder, Decoder, Encoder};
+
+// The two kinds.
+pub(super) const MARKS: usize = 0;
+pub(super) const LINES: usize = 1;
+
+/// For each kind and game: the numbers of the plies or lines, in order, each with its marks or its length.
+#[derive(Default)]
+pub(super) struct Exceptions(pub(super) [ByGame<[u32; 2]>; 2]);
+
+impl Exceptions {
+    pub(super) fn encode(&self, games: usize) -> Vec<u8> {
+        let mut encoder = Encoder::default();
+        for (kind, all) in self.0.iter().enumerate().filter(|_| self.0.iter().any(|all| !all.items.is_empty())) {
+            for game in 0..games {
+                encoder.code(3 * kind, all.of(game).len() as u64);
+                let mut next = 0;
+                for &[place, value] in all.of(game) {
+                    encoder.code(3 * kind + 1, (place - std::mem::replace(&mut next, place + 1)).into());
+                    encoder.code(3 * kind + 2, value.into());
+                }
+            }
+        }
+        encoder.finish()
+    }
+
+    pub(super) fn decode(bytes: &[u8], games: usize, mut budget: usize) -> Option<Self> {
+        let (mut exceptions, mut decoder) = (Self::default(), Decoder::new(bytes)?);
+        for (kind, all) in exceptions.0.iter_mut().enumerate().filter(|_| !bytes.is_empty()) {
+            for _ in 0..games {
+                all.begin_game();
+                let mut next = 0u32;
+                for _ in 0..decoder.code(3 * kind, 0) {
+                    budget = budget.checked_sub(1)?;
+                    next = next.wrapping_add(decoder.code(3 * kind + 1, 0) as u32).wrapping_add(1);
+                    all.items.push([next.wrapping_sub(1), decoder.code(3 * kind + 2, 0) as u32]);
+                }
+            }
+        }
+        Some(exceptions)
+    }
+}

@@ -1,0 +1,137 @@
+//! The columnar codec of format 3, which writes the fast level. `docs/columnar.md` gives it to the bit.
+//!
+//! Nothing in it adapts. Tags and the numbers of comments are flat columns with static tables, and the moves of many
+//! games are decoded side by side.
+
+mod bits;
+mod boards;
+pub(crate) mod codes;
+mod column;
+mod comments;
+mod contents;
+mod decode_moves;
+mod discover;
+mod encode_column;
+mod encode_comments;
+mod encode_moves;
+mod encode_tags;
+mod exceptions;
+mod field;
+mod fit_wrap;
+mod kernel;
+mod lanes;
+mod lines;
+mod numbers;
+mod out;
+mod pack;
+mod parsed;
+mod phrases;
+mod predict;
+mod reader;
+mod remarks;
+mod restore;
+mod scan;
+mod series;
+mod simd;
+mod step;
+mod strings;
+mod style;
+mod suffix;
+mod template;
+#[cfg(test)]
+mod tests;
+mod to_batch;
+mod words;
+mod write_tags;
+mod writer;
+
+use column::{BITS, ENDINGS, FIRST_TAG, ORDERS, PLIES, STYLES};
+use contents::Contents;
+pub(super) use lines::{decode_lines, encode_lines};
+use style::Form;
+pub(super) use to_batch::read_text;
+
+use super::{BlockCodec, BlockReader, Packed, Restored, Sizes, Wanted};
+use crate::Result;
+use crate::container::{Block, Settings};
+use crate::pgn::{self, Chunk};
+
+pub(super) struct Columnar;
+
+fn contents(block: &Block) -> Result<Contents<'_>> {
+    Contents::new(block).ok_or_else(|| block.undecodable())
+}
+
+impl BlockCodec for Columnar {
+    fn pack(&self, chunks: &[Chunk], settings: Settings, check: bool) -> Result<Packed> {
+        Ok(pack::pack(chunks, settings, check))
+    }
+
+    fn restore(&self, block: &Block, _recover: bool) -> Result<Restored> {
+        restore::restore(block).ok_or_else(|| block.undecodable())
+    }
+
+    fn open<'a>(&self, block: &'a Block, wanted: Wanted) -> Result<Box<dyn BlockReader + 'a>> {
+        Ok(Box::new(reader::Reader::new(block, wanted).ok_or_else(|| block.undecodable())?))
+    }
+
+    fn has_cheap_columns(&self) -> bool {
+        true
+    }
+
+    fn tag_names(&self, block: &Block) -> Result<Vec<Vec<u8>>> {
+        let mut contents = contents(block)?;
+        let mut names: Vec<_> =
+            contents.columns.all[FIRST_TAG..].iter().flat_map(|column| column.tag_names()).collect();
+        if contents.decode_styles().is_some() && contents.has(Form::Raw) {
+            let (text, ends) = self.restore(block, false)?;
+            let raw = [0]
+                .iter()
+                .chain(&ends)
+                .zip(&ends)
+                .enumerate()
+                .filter(|&(game, _)| contents.style(game).form == Form::Raw);
+            for (game, ..) in raw.filter_map(|(_, (&start, &end))| pgn::read_game(&text[start..end])) {
+                names.extend(game.tags().map(|(name, _)| name.to_vec()));
+            }
+        }
+        Ok(names)
+    }
+
+    fn sizes(&self, block: &Block) -> Result<(Sizes, u64)> {
+        let contents = contents(block)?;
+        let streams = |places: &[usize]| places.iter().map(|&place| contents.streams[place].len() as u64).sum::<u64>();
+        let columns =
+            |places: &[usize]| places.iter().map(|&place| contents.columns.all[place].size as u64).sum::<u64>();
+        let (moves, layout) = (streams(&[1]) + columns(&[PLIES, BITS, ENDINGS]), streams(&[2]) + columns(&[STYLES]));
+        let tags =
+            columns(&[ORDERS]) + contents.columns.all[FIRST_TAG..].iter().map(|column| column.size as u64).sum::<u64>();
+        Ok((
+            Sizes {
+                moves,
+                tags,
+                numbers: streams(&[7]),
+                comments: streams(&[3, 4, 5, 6, 8]),
+                layout,
+                ..Sizes::default()
+            },
+            moves,
+        ))
+    }
+
+    fn tag_sizes(&self, block: &Block) -> Result<Vec<(Vec<u8>, usize)>> {
+        Ok(contents(block)?.columns.all[FIRST_TAG..]
+            .iter()
+            .map(|column| (column.tag_names().join(&b'/'), column.size))
+            .collect())
+    }
+}
+
+/// For the trainer: adds up how often each symbol of each context of the two choices comes in a chunk.
+#[cfg(feature = "train")]
+pub(crate) fn count_symbols(chunk: &Chunk, counts: &mut [Vec<[u32; codes::SYMBOLS]>; 2]) {
+    let mut parsed = parsed::Parsed::new();
+    std::mem::swap(counts, &mut parsed.encoded.counts);
+    parsed.read(chunk);
+    std::mem::swap(counts, &mut parsed.encoded.counts);
+}

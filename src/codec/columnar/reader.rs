@@ -1,0 +1,336 @@
+//! A block's games to batches: first the games that a search wants, then only their columns.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rustc_hash::FxHashMap;
+
+use super::column::{ENDINGS, FIRST_TAG, ORDERS};
+use super::comments::Values;
+use super::contents::Contents;
+use super::decode_moves::{self, Mainline};
+use super::exceptions::LINES;
+use super::out::{Out, SLACK};
+use super::remarks::RemarkPlans;
+use super::restore::PAGE_GAMES;
+use super::step::{ILLEGAL, Step};
+use super::style::{Form, Origin};
+use super::suffix;
+use super::to_batch::{self, General};
+use super::writer::Writer;
+use crate::Result;
+use crate::batch::{Batch, Place};
+use crate::codec::{BlockReader, Verdict, Wanted, Watch};
+use crate::container::Block;
+use crate::game::{Annotation, Depth, GameResult, Ply, Span, Start, Tag, TerminationMarker};
+use crate::parallel::locked;
+
+pub(super) struct Reader<'a> {
+    contents: Contents<'a>,
+    /// The indices of the wanted games, and how many of those have been handed out.
+    games: Vec<usize>,
+    taken: AtomicUsize,
+    depth: Depth,
+    wants_text: bool,
+    /// Whether a tag takes the final position.
+    has_positions: bool,
+    /// The wanted tags: each one's column and side, and where its name lies in `names`.
+    tags: Vec<(usize, usize, Span)>,
+    names: Vec<u8>,
+    /// If there are several wanted tags: for each order, their places in `tags`.
+    orders: Vec<Vec<usize>>,
+    markers: Vec<TerminationMarker>,
+    /// The memory of threads that are between two batches.
+    idle: Mutex<Vec<Memory>>,
+}
+
+#[derive(Default)]
+struct Memory {
+    lines: Vec<Mainline>,
+    steps: Vec<Step>,
+    /// Room for what is written for one game.
+    room: Vec<u8>,
+    plans: RemarkPlans,
+    general: General,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(block: &'a Block, wanted: Wanted) -> Option<Self> {
+        let (mut contents, mut tags, mut names, mut has_positions) =
+            (Contents::new(block)?, Vec::new(), Vec::new(), false);
+        contents.decode_styles()?;
+        for place in FIRST_TAG..contents.columns.all.len() {
+            for (side, name) in
+                contents.columns.all[place].tag_names().iter().enumerate().filter(|(_, name)| (wanted.tags)(name))
+            {
+                has_positions |= contents.decode_tag(place)?;
+                tags.push((place, side, Span::push(&mut names, name)));
+            }
+        }
+        let (depth, wants_text) =
+            (if has_positions { wanted.depth.max(Depth::Mainline) } else { wanted.depth }, wanted.text);
+        let mut reader = Self {
+            contents,
+            games: (0..).zip(wanted.games).filter(|&(_, is_wanted)| is_wanted).map(|(game, _)| game).collect(),
+            taken: AtomicUsize::new(0),
+            depth,
+            wants_text,
+            has_positions,
+            tags,
+            names,
+            orders: Vec::new(),
+            markers: Vec::new(),
+            idle: Mutex::default(),
+        };
+        reader.decode().map(|()| reader)
+    }
+
+    fn decode(&mut self) -> Option<()> {
+        let has_general = self.games.iter().any(|&game| self.contents.style(game).form >= self.least_general_form());
+        if self.wants_text || self.depth >= Depth::Annotations || has_general {
+            self.contents.decode_text()?;
+        } else if self.depth == Depth::Remarks {
+            self.contents.decode_comments()?;
+        }
+        if self.depth >= Depth::Shapes {
+            self.contents.decode_shapes().and_then(|()| self.contents.columns.decode(ENDINGS))?;
+            let endings = &self.contents.columns.all[ENDINGS].templates;
+            let marker = |number| {
+                GameResult::of_tag(endings.plain(number).unwrap_or_default())
+                    .map_or(TerminationMarker::Missing, TerminationMarker::Given)
+            };
+            self.markers = (0..endings.len() as u32).map(marker).collect();
+        }
+        if self.tags.len() > 1 {
+            self.contents.columns.decode(ORDERS)?;
+            let orders = &self.contents.columns.all[ORDERS].templates;
+            let place =
+                |&byte: &u8| self.tags.iter().position(|&(column, side, _)| 2 * column + side == usize::from(byte));
+            self.orders = (0..orders.len() as u32)
+                .map(|order| orders.plain(order).unwrap_or_default().iter().take(256).filter_map(place).collect())
+                .collect();
+        }
+        Some(())
+    }
+
+    /// Games of this form and above are left to the general reader.
+    fn least_general_form(&self) -> Form {
+        match self.depth {
+            Depth::Tags => Form::Raw,
+            Depth::Shapes | Depth::Mainline => Form::RawMoves,
+            _ => Form::Annotated,
+        }
+    }
+
+    #[inline]
+    fn is_general(&self, game: usize) -> bool {
+        let style = self.contents.style(game);
+        // Whether a line break stays in a comment is up to the general reader.
+        let may_break_comments = || style.wrap.kinds & 1 == 1 || !self.contents.exceptions.0[LINES].of(game).is_empty();
+        style.form >= self.least_general_form() || self.depth >= Depth::Annotations && may_break_comments()
+    }
+
+    /// Adds a game with its tags and its shape. `out` is room to write in.
+    #[inline]
+    fn add_head(&self, batch: &mut Batch, game: usize, end: Option<&Mainline>, out: &mut Out) -> Option<()> {
+        let (contents, first_tag, first_ply) = (&self.contents, batch.tags.len(), batch.plies.len());
+        let order = self
+            .orders
+            .get(contents.columns.all[ORDERS].template(game) as usize)
+            .map_or(&[0][..self.tags.len().min(1)], Vec::as_slice);
+        for &(column, side, name) in order.iter().map(|&place| &self.tags[place]) {
+            let (column, start) = (&contents.columns.all[column], out.at);
+            if column.template(column.slot(game, side)) != u32::MAX {
+                contents.write_value(column, game, side, end.map(|line| &line.position), out);
+                batch.tags.push(Tag { name, value: Span::push(&mut batch.bytes, out.since(start)?) });
+            }
+        }
+        let place = batch.games.push_mut(Place { index: game, tags: first_tag..batch.tags.len(), ..Place::default() });
+        if self.depth >= Depth::Shapes {
+            let origin = contents.style(game).origin;
+            if origin != Origin::default() {
+                place.start = Start::new(Ok(contents.own_start(game, origin)?.into()));
+            }
+            place.marker =
+                self.markers.get(contents.columns.all[ENDINGS].template(game) as usize).copied().unwrap_or_default();
+            place.plies = first_ply..first_ply + contents.plies[game] as usize;
+            batch.plies.resize(place.plies.end, Ply::PENDING);
+        }
+        Some(())
+    }
+
+    fn start_batch(&self, batch: &mut Batch) {
+        batch.clear();
+        batch.bytes.extend_from_slice(&self.names);
+    }
+
+    /// The games that the watch finds to match, by their tags and then their positions, each with how many plies it wants.
+    fn sift(
+        &self,
+        games: &[usize],
+        watch: &mut dyn Watch,
+        batch: &mut Batch,
+        Memory { lines, room, .. }: &mut Memory,
+    ) -> Option<Vec<[usize; 2]>> {
+        let (mut staying, is_blind, further) = (Vec::new(), !watch.reads_games(), watch.further_plies());
+        lines.clear();
+        for &game in games {
+            let mut verdict = Verdict::Match;
+            if !self.is_general(game) {
+                self.start_batch(batch);
+                if !is_blind {
+                    self.add_head(batch, game, None, &mut Out { bytes: room, at: 0 })?;
+                }
+                verdict = watch.begin(game, batch.games.first().map(|place| batch.game(place)));
+            }
+            match verdict {
+                Verdict::Open => lines.push(self.contents.mainline(game)?),
+                Verdict::Match => staying.push([game, if further == 0 { 0 } else { usize::MAX }]),
+                Verdict::NoMatch => {}
+            }
+        }
+        let matches = decode_moves::sift(self.contents.streams[1], lines, watch);
+        staying.extend(
+            matches.into_iter().map(|[game, ply]| [game, if further == 0 { 0 } else { ply.saturating_add(further) }]),
+        );
+        staying.sort_unstable();
+        Some(staying)
+    }
+
+    fn fill(
+        &self,
+        games: &[usize],
+        batch: &mut Batch,
+        watch: Option<&mut dyn Watch>,
+        memory: &mut Memory,
+    ) -> Option<()> {
+        let contents = &self.contents;
+        if memory.room.is_empty() {
+            // The system gives memory only to the pages of this that are written to.
+            memory.room = vec![0; 3 * contents.block.text_bytes + SLACK];
+        }
+        let reads_positions = |watch: &dyn Watch| {
+            self.has_positions && self.tags.iter().any(|&(.., name)| watch.reads_tag(name.of(&self.names)))
+        };
+        let games = match watch.filter(|watch| self.depth >= Depth::Mainline && !reads_positions(*watch)) {
+            Some(watch) => self.sift(games, watch, batch, memory)?,
+            None => {
+                games.iter().map(|&game| [game, if self.depth >= Depth::Mainline { usize::MAX } else { 0 }]).collect()
+            }
+        };
+        let Memory { lines, steps, room, plans, general } = memory;
+        lines.clear();
+        for &[game, plies] in &games {
+            if self.wants_text || self.has_positions || self.depth > Depth::Mainline || self.is_general(game) {
+                lines.push(contents.mainline(game)?);
+            } else if plies > 0 {
+                lines.push(contents.mainline(game).map(|line| Mainline { plies: line.plies.min(plies), ..line })?);
+            }
+        }
+        decode_moves::decode(contents.streams[1], lines, self.depth >= Depth::Mainline, steps);
+        self.start_batch(batch);
+        let (mut lines, mut steps, mut writer, mut values) =
+            (lines.iter().peekable(), steps.as_mut_slice(), None, Values::default());
+        let mut budget = 3 * contents.block.text_bytes;
+        for [game, _] in games {
+            let (line, is_general, out) =
+                (lines.next_if(|line| line.index == game), self.is_general(game), &mut Out { bytes: room, at: 0 });
+            let steps = line.and_then(|line| steps.split_off_mut(..line.plies + 1)?.get_mut(1..)).unwrap_or_default();
+            if self.wants_text || is_general {
+                writer.get_or_insert_with(|| Writer::new(contents)).write(line?, steps, out)?;
+            }
+            let text = if self.wants_text { Some(batch.push_text(out.since(0)?)) } else { None };
+            if is_general {
+                general.add(batch, game, out.since(0)?, self.depth, text);
+            } else {
+                self.add_head(batch, game, line, out)?;
+                let place = batch.games.last_mut()?;
+                place.text = text;
+                if let Some(line) = line.filter(|_| self.depth >= Depth::Mainline) {
+                    (steps.iter().fold(0, |all, step| all | step.0) & ILLEGAL == 0).then_some(())?;
+                    to_batch::set_plies(&mut batch.plies[place.plies.clone()], steps);
+                    place.end = (steps.len() == place.plies.len()).then_some(line.position);
+                }
+                if self.depth == Depth::Remarks {
+                    plans.read(&contents.comments, game, &mut values, out, &mut batch.remarks)?;
+                } else if self.depth >= Depth::Annotations {
+                    self.add_annotations(batch, game, &mut values, out)?;
+                }
+            }
+            budget = budget.checked_sub(out.at)?;
+        }
+        Some(())
+    }
+
+    fn add_annotations<'c>(
+        &'c self,
+        batch: &mut Batch,
+        game: usize,
+        values: &mut Values<'c>,
+        out: &mut Out,
+    ) -> Option<()> {
+        let (comments, first, mut after) = (&self.contents.comments, batch.annotations.len(), 0);
+        comments.values(game, values);
+        for run in comments.runs.of(game) {
+            let parts = comments.templates.parts(run.id / 2);
+            for after in (after..after + run.length).take_while(|_| comments.templates.plain(run.id / 2) != Some(b"")) {
+                let start = out.at;
+                values.write(&comments.templates, parts, out);
+                let text = Span::push(&mut batch.bytes, out.since(start)?);
+                batch.annotations.extend(
+                    suffix::annotations(text.of(&batch.bytes), text.start as usize)
+                        .map(|kind| Annotation { after, kind }),
+                );
+            }
+            after += run.length;
+        }
+        batch.games.last_mut().map(|place| place.annotations = first..batch.annotations.len())
+    }
+}
+
+impl BlockReader for Reader<'_> {
+    fn next(&self, batch: &mut Batch, watch: Option<&mut dyn Watch>) -> Result<bool> {
+        let games = self.games.chunks(PAGE_GAMES).nth(self.taken.fetch_add(1, Ordering::Relaxed));
+        let mut memory = locked(&self.idle).pop().unwrap_or_default();
+        batch.clear();
+        games
+            .map_or(Some(()), |games| self.fill(games, batch, watch, &mut memory))
+            .ok_or_else(|| self.contents.block.undecodable())?;
+        locked(&self.idle).push(memory);
+        Ok(games.is_some())
+    }
+
+    fn keep_distinct(&mut self) -> Option<Vec<[usize; 2]>> {
+        let (columns, mut firsts, mut repeats) = (&self.contents.columns.all, FxHashMap::default(), Vec::new());
+        let has_references = |place: usize| {
+            (0..columns[place].templates.len() as u32)
+                .flat_map(|number| columns[place].templates.fields(number))
+                .any(|field| !field.is_number())
+        };
+        (self.depth == Depth::Tags
+            && !self.contents.has(Form::Raw)
+            && !self.tags.iter().any(|&(place, ..)| has_references(place)))
+        .then_some(())?;
+        // Each game gets a class, which every part of every tag refines. A class is numbered by its first game.
+        let mut classes = vec![0u32; self.games.len()];
+        for &(place, side, _) in &self.tags {
+            let column = &columns[place];
+            for part in (usize::from(column.templates.len() == 1 && !column.ids.contains(&0))..=column.numbers.len())
+                .map(|part| part.checked_sub(1))
+            {
+                firsts.clear();
+                for ((own, class), &game) in (0..).zip(&mut classes).zip(&self.games) {
+                    let slot = column.slot(game, side);
+                    *class = *firsts
+                        .entry((*class, part.map_or(column.template(slot).into(), |field| column.number(field, slot))))
+                        .or_insert(own);
+                }
+            }
+        }
+        let all = std::mem::take(&mut self.games);
+        for (&game, class) in all.iter().zip(classes) {
+            if all[class as usize] == game { self.games.push(game) } else { repeats.push([game, all[class as usize]]) }
+        }
+        Some(repeats)
+    }
+}

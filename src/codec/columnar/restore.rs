@@ -1,0 +1,50 @@
+//! A block to its text.
+
+use super::contents::Contents;
+use super::decode_moves;
+use super::out::{Out, SLACK};
+use super::strings;
+use super::writer::Writer;
+use crate::codec::Restored;
+use crate::container::Block;
+
+/// So many games are decoded at a time. Their moves stay in the cache until they are written.
+pub(super) const PAGE_GAMES: usize = 512;
+
+/// Writes each game, and shows `done` the output after it.
+fn write_games(block: &Block, out: &mut Out, mut done: impl FnMut(&mut Out) -> Option<()>) -> Option<()> {
+    let mut contents = Contents::new(block)?;
+    contents.decode_styles().and_then(|()| contents.decode_text())?;
+    let (mut writer, mut lines, mut steps) = (Writer::new(&contents), Vec::new(), Vec::new());
+    for first in (0..block.games).step_by(PAGE_GAMES) {
+        lines.clear();
+        (first..block.games.min(first + PAGE_GAMES))
+            .try_for_each(|game| contents.mainline(game).map(|line| lines.push(line)))?;
+        decode_moves::decode(contents.streams[1], &mut lines, false, &mut steps);
+        let mut rest = steps.as_mut_slice();
+        for line in &lines {
+            writer.write(line, &mut rest.split_off_mut(..line.plies + 1)?[1..], out)?;
+            out.since(0)?;
+            done(out)?;
+        }
+    }
+    Some(())
+}
+
+pub(super) fn restore(block: &Block) -> Option<Restored> {
+    if block.games == 0 {
+        return Some((strings::unpack(&block.data, block.text_bytes)?, Vec::new()));
+    }
+    let (mut text, mut ends) = (vec![0; block.text_bytes + SLACK], Vec::with_capacity(block.games));
+    write_games(block, &mut Out { bytes: &mut text, at: 0 }, |out| Some(out.at).map(|end| ends.push(end)))?;
+    text.truncate(*ends.last()?);
+    Some((text, ends))
+}
+
+/// Whether a block decodes in full, moves included, to the games with these texts.
+pub(super) fn gives(block: &Block, mut texts: &[&[u8]]) -> bool {
+    let mut room = vec![0; texts.iter().map(|text| text.len()).max().unwrap_or(0) + SLACK];
+    let is_whole = texts.iter().map(|text| text.len()).sum::<usize>() == block.text_bytes;
+    let compare = |out: &mut Out| (out.since(0)? == *texts.split_off_first()?).then(|| out.at = 0);
+    is_whole && write_games(block, &mut Out { bytes: &mut room, at: 0 }, compare).is_some()
+}

@@ -1,0 +1,163 @@
+//! The codec against the general reader, each kernel against the others, and forged blocks.
+
+use shakmaty::{Chess, Position, san::San};
+
+use super::contents::Contents;
+use super::style::Form;
+use super::{Columnar, simd};
+use crate::batch::Batch;
+use crate::codec::{BlockCodec, Wanted, read_text};
+use crate::container::Block;
+use crate::game::{Depth, GameRef};
+use crate::pgn::{Chunk, Fitter, Holds, read_chunk};
+use crate::random::Random;
+use crate::testing::{Habits, pick};
+use crate::values::Remark;
+use crate::{Codec, Game, Level};
+
+fn chunk(text: &[u8]) -> Chunk {
+    Chunk { text: text.to_vec(), holds: Holds::Pgn }
+}
+
+/// Without the check, whose fallback would hide a fault.
+fn blocks(text: &[u8]) -> Vec<Block> {
+    Columnar.pack(&[chunk(text)], Level::Fast.settings(0), false).unwrap().blocks
+}
+
+fn read(block: &Block, depth: Depth, mut visit: impl FnMut(GameRef, &[Remark])) -> crate::Result<()> {
+    let wanted = Wanted { games: vec![true; block.games], depth, text: false, tags: &|_| true };
+    let (reader, mut batch) = (Columnar.open(block, wanted)?, Batch::default());
+    while reader.next(&mut batch, None)? {
+        batch
+            .games
+            .iter()
+            .for_each(|place| visit(batch.game(place), batch.remarks.get(place.plies.clone()).unwrap_or_default()));
+    }
+    Ok(())
+}
+
+fn described(game: GameRef) -> String {
+    let own = Game::from(game);
+    format!("{} {:?}", own.to_pgn().escape_ascii(), own.problem())
+}
+
+const DIALECTS: &str = r#"[Event "Rated Blitz game"]
+[Site "https://lichess.org/Ab3dEf9h"]
+[White "Aldor, Bo"]
+[Black "Wren"]
+[WhiteElo "1510"]
+[Termination "Wren won on time"]
+
+1. e4 { [%eval 0.17] [%clk 0:03:00] } 1... e5?! { [%eval #-3] [%clk 0:02:59.5] } 2. Nf3 $1 Nc6 0-1
+
+[Event "Match"]
+[Date "2026.01.31"]
+[FEN "r3k2r/1P6/8/3pP3/8/8/8/R3K2R w KQkq d6 0 20"]
+
+20.exd6 {+0.25/14 0.5s} O-O {-M3/9 0.012s} 21.bxa8=N {d=3, pv=bxa8=N Rxa8, wv=1.50,}
+Rxa8 {d=4, pv=Rxa8 O-O-O, wv=-0.02,} 22.O-O-O (22.Rxa8+ {takes}) *
+
+"#;
+
+fn samples() -> Vec<Vec<u8>> {
+    let file = |seed| Habits::random(&mut Random::new(seed)).file(seed, 4);
+    let annotated = Habits::CLEAN.annotated().file(1, 9);
+    [DIALECTS.repeat(5).into_bytes(), DIALECTS.replace('\n', "\r\n").into_bytes(), annotated, Habits::CLEAN.file(2, 90)]
+        .into_iter()
+        .chain((0..20).map(file))
+        .collect()
+}
+
+#[test]
+fn bits_of_a_short_game() {
+    let (mut position, mut moves) = (Chess::default(), Vec::new());
+    for word in ["e4", "d5", "exd5"] {
+        position.play_unchecked(*moves.push_mut(word.parse::<San>().unwrap().to_move(&position).unwrap()));
+    }
+    let encoded = Codec::Columnar.encode(&Chess::default(), &moves).unwrap();
+    let bits: String = encoded.bytes.iter().map(|byte| format!("{byte:08b}")).collect();
+    // `docs/columnar.md` goes through these.
+    assert_eq!(&bits[..encoded.bits as usize], "GOLDEN");
+}
+
+#[test]
+fn usual_styles_take_the_quick_path() {
+    for text in &samples()[..4] {
+        let (blocks, is_annotated) = (blocks(text), text.contains(&1));
+        let mut contents = Contents::new(&blocks[0]).unwrap();
+        contents.decode_styles().unwrap();
+        assert!(is_annotated || !contents.has(Form::RawMoves));
+    }
+}
+
+#[test]
+fn every_kernel_gives_the_same_bytes() {
+    for text in samples() {
+        let made = [0, 1, 2, 3].map(|kernel| {
+            simd::MOST.set(kernel);
+            let block = blocks(&text).remove(0);
+            assert!(Columnar.restore(&block, false).unwrap().0 == text);
+            block.data
+        });
+        assert!(made.iter().all(|data| *data == made[0]));
+    }
+}
+
+/// Also when bytes of the text have been changed, dropped or doubled.
+#[test]
+fn games_are_those_of_the_general_reader() {
+    let (samples, mut random) = (samples(), Random::new(1));
+    for round in 0..1500 {
+        let mut text = if round < samples.len() { samples[round].clone() } else { DIALECTS.as_bytes().to_vec() };
+        for _ in 0..if round < samples.len() { 0 } else { 1 + random.below(3) } {
+            let (at, byte) = (random.below(text.len()), pick(&mut random, b" \n\r\t{}()[]\"\\.;%$!01-*xO"));
+            text.splice(at..at + random.below(2), [byte].into_iter().take(random.below(3)));
+        }
+        let games: Vec<Game> = read_chunk(&chunk(&text), &mut Fitter::default())
+            .1
+            .into_iter()
+            .filter_map(|(_, entry)| Some(entry?.game))
+            .collect();
+        let (mut restored, mut stored, mut remarks, mut expected) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for block in blocks(&text) {
+            restored.extend(Columnar.restore(&block, false).unwrap().0);
+            if block.games > 0 {
+                read(&block, Depth::Annotations, |game, _| stored.push(described(game))).unwrap();
+                read(&block, Depth::Remarks, |_, own| remarks.extend_from_slice(own)).unwrap();
+            }
+        }
+        games.iter().for_each(|game| Remark::of_plies(game.lend(), &mut expected, Remark::read));
+        let (batch, shown) = (read_text(&chunk(&text), Depth::Annotations, false).1, text.escape_ascii());
+        let general: Vec<_> = games.iter().map(|game| described(game.lend())).collect();
+        assert!(restored == text && remarks == expected, "{shown}");
+        assert_eq!(stored, general, "{shown}");
+        assert_eq!(
+            batch.games.iter().map(|place| described(batch.game(place))).collect::<Vec<_>>(),
+            general,
+            "{shown}"
+        );
+    }
+}
+
+#[test]
+fn a_forged_block_gives_an_error_or_legal_moves() {
+    let (mut random, mut refused) = (Random::new(1), 0);
+    for text in [DIALECTS.repeat(5).into_bytes(), Habits::CLEAN.file(3, 4)] {
+        let mut block = blocks(&text).remove(0);
+        let sound = block.data.clone();
+        for _ in 0..1500 {
+            block.data.clone_from(&sound);
+            (0..1 + random.below(3)).for_each(|_| block.data[random.below(sound.len())] ^= 1 << random.below(8));
+            refused += usize::from(block.text().is_err());
+            let replay = |game: GameRef, _: &[Remark]| {
+                let own = Game::from(game);
+                let Ok(mut position) = own.start() else { return };
+                for played in own.moves().map_while(|played| played) {
+                    position = position.play(played).unwrap();
+                }
+            };
+            let _ = read(&block, pick(&mut random, &[Depth::Mainline, Depth::Remarks, Depth::Annotations]), replay);
+        }
+    }
+    assert!(refused > 2000, "{refused}");
+}

@@ -1,0 +1,97 @@
+//! The values of a game's tags from their columns, and the start that they give.
+
+use shakmaty::Chess;
+use shakmaty::fen::{Epd, Fen};
+
+use super::column::Column;
+use super::contents::Contents;
+use super::decode_moves::Mainline;
+use super::field::{Field, Kind};
+use super::out::{Out, SLACK};
+use super::parsed::start_position;
+use super::style::Origin;
+use crate::rules::{ChessPosition, Legal};
+
+/// What a field of the kind [`Kind::Position`] stands for.
+pub(super) fn final_position(end: &ChessPosition, field: Field) -> Vec<u8> {
+    let (Some(mut setup), mut text) = (end.to_setup(), Vec::with_capacity(96)) else { return Vec::new() };
+    setup.ep_square = setup.ep_square.filter(|_| field.plus == 1 || Legal::new(end).en_passant_square().any());
+    if field.width == 1 {
+        Fen::try_from_setup(setup).unwrap_or_else(|lossy| lossy.ignore()).append_ascii_to(&mut text);
+    } else {
+        Epd::try_from_setup(setup).unwrap_or_else(|lossy| lossy.ignore()).append_ascii_to(&mut text);
+    }
+    text
+}
+
+/// Writes a slot's template with its numbers. Any other field is left to `other`.
+#[inline(always)]
+fn write_slot(column: &Column, slot: usize, out: &mut Out, mut other: impl FnMut(Field, &mut Out)) {
+    let mut numbers = 0;
+    column.templates.write(
+        column.templates.parts(column.template(slot)),
+        out,
+        #[inline(always)]
+        |field, out| {
+            if field.is_number() {
+                field.write(column.number(numbers, slot), out);
+                numbers += 1;
+            } else {
+                other(field, out);
+            }
+        },
+    );
+}
+
+impl Contents<'_> {
+    #[inline(always)]
+    pub(super) fn write_value(
+        &self,
+        column: &Column,
+        game: usize,
+        side: usize,
+        end: Option<&ChessPosition>,
+        out: &mut Out,
+    ) {
+        write_slot(column, column.slot(game, side), out, |field, out| self.write_reference(field, game, end, out));
+    }
+
+    #[inline(never)]
+    fn write_reference(&self, field: Field, game: usize, end: Option<&ChessPosition>, out: &mut Out) {
+        match (field.kind, self.players, end) {
+            (Kind::White | Kind::Black, Some(players), _) => {
+                write_slot(
+                    &self.columns.all[players],
+                    2 * game + usize::from(field.kind == Kind::Black),
+                    out,
+                    |_, _| (),
+                );
+            }
+            (Kind::Position, _, Some(end)) => out.text(&final_position(end, field)),
+            _ => {}
+        }
+    }
+
+    /// The start of a game whose style says that it is not the usual one.
+    #[inline(never)]
+    pub(super) fn own_start(&self, game: usize, origin: Origin) -> Option<Chess> {
+        /// More than any FEN of ordinary chess.
+        const LONGEST: usize = 128;
+        let mut out = Out { bytes: &mut [0; LONGEST + SLACK], at: 0 };
+        if origin.has_fen {
+            self.write_value(&self.columns.all[self.fens?], game, 0, None, &mut out);
+        }
+        start_position(origin, out.since(0)?)
+    }
+
+    #[inline]
+    pub(super) fn mainline(&self, index: usize) -> Option<Mainline> {
+        let origin = self.style(index).origin;
+        let position = if origin == Origin::default() {
+            ChessPosition::usual()
+        } else {
+            ChessPosition::new(&self.own_start(index, origin)?)
+        };
+        Some(Mainline { index, first_bit: self.first_bits[index], plies: self.plies[index] as usize, position })
+    }
+}

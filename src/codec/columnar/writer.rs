@@ -1,0 +1,166 @@
+//! Writes a game's exact text from the columns.
+
+use super::column::{ENDINGS, ORDERS};
+use super::comments::Values;
+use super::contents::Contents;
+use super::decode_moves::Mainline;
+use super::exceptions::{LINES, MARKS};
+use super::out::{Out, SLACK};
+use super::scan::{DOTTED, NUMBERS};
+use super::step::Step;
+use super::style::{AFTER_NUMBER, BEFORE_BLACK, BEFORE_PAIR, BEFORE_RESULT, BEFORE_SUFFIX, Style};
+use super::template::Part;
+
+pub(super) struct Writer<'a> {
+    contents: &'a Contents<'a>,
+    /// For each side of each column: `[Name "` with zeros after it, and its length.
+    openings: Vec<(Vec<u8>, usize)>,
+    values: Values<'a>,
+    /// A game's moves before they are broken into lines.
+    flat: Vec<u8>,
+    /// For each way to write move numbers, once a game has it: by ply, what stands before a numbered move.
+    numbers: [Vec<Lead>; 8],
+}
+
+/// A blank and a move number, with their length in the last byte.
+type Lead = [u8; 17];
+
+/// With `has_codes`, the blanks at which a line may break are written as their kinds.
+fn leads(has_codes: bool, spaced_numbers: [bool; 2]) -> Vec<Lead> {
+    let blank = |code: u8| if has_codes { code } else { b' ' };
+    let lead = |ply: usize| {
+        let (mut lead, side, number) =
+            ([blank(AFTER_NUMBER); 17], ply % 2, DOTTED[(ply / 2 + 1) % NUMBERS].to_le_bytes());
+        let end = 1 + usize::from(number[7]);
+        lead[0] = blank([BEFORE_PAIR, BEFORE_BLACK][side]);
+        lead[1..end].copy_from_slice(&number[..end - 1]);
+        lead[end..end + 2 * side].fill(b'.');
+        lead[16] = (end + 2 * side) as u8 + u8::from(spaced_numbers[side]);
+        lead
+    };
+    (0..2 * NUMBERS).map(lead).collect()
+}
+
+impl<'a> Writer<'a> {
+    /// `contents` has had [`Contents::decode_text`].
+    pub(super) fn new(contents: &'a Contents<'a>) -> Self {
+        let opening = |name: &Vec<u8>| ([b"[", &name[..], b" \"", &[0; SLACK]].concat(), name.len() + 3);
+        let openings = contents
+            .columns
+            .all
+            .iter()
+            .flat_map(|column| column.tag_names().iter().cycle().take(2).map(opening).collect::<Vec<_>>());
+        Self {
+            contents,
+            openings: openings.collect(),
+            values: Values::default(),
+            flat: Vec::new(),
+            numbers: Default::default(),
+        }
+    }
+
+    /// `line` has been decoded to `steps`.
+    #[inline]
+    pub(super) fn write(&mut self, line: &Mainline, steps: &mut [Step], out: &mut Out) -> Option<()> {
+        let (contents, game) = (self.contents, line.index);
+        let (style, columns) = (contents.style(game), &contents.columns.all);
+        let closing = if style.has_returns { (*b"\"]\r\n", 4) } else { (*b"\"]\n ", 3) };
+        for &place in
+            columns[ORDERS].templates.plain(columns[ORDERS].template(game)).filter(|order| order.len() < 256)?
+        {
+            let (column, side) = (columns.get(usize::from(place / 2))?, usize::from(place % 2));
+            if column.template(column.slot(game, side)) != u32::MAX {
+                let (opening, length) = &self.openings[usize::from(place)];
+                out.start_of::<32>(opening, *length);
+                contents.write_value(column, game, side, Some(&line.position), out);
+                out.put(closing.0, closing.1);
+            }
+        }
+        out.put(
+            if style.has_returns { *b"\r\n\r\n\r\n" } else { [b'\n'; 6] },
+            usize::from(style.blank_lines) * style.newline().len(),
+        );
+        for &[ply, marks] in contents.exceptions.0[MARKS].of(game) {
+            steps.get_mut(ply as usize).map(|step| *step = step.with_marks(marks))?;
+        }
+        let (ending, lines) =
+            (columns[ENDINGS].templates.plain(columns[ENDINGS].template(game))?, contents.exceptions.0[LINES].of(game));
+        if style.wrap.width == 0 && lines.is_empty() {
+            self.write_moves::<false>(line, steps, style, out);
+            out.text(ending);
+            return Some(());
+        }
+        let (result, mut flat) = (ending.trim_ascii_end(), std::mem::take(&mut self.flat));
+        // The room grows until the game fits, but not beyond what its block can hold.
+        let length = loop {
+            let mut flat_out = Out { bytes: &mut flat, at: 0 };
+            self.write_moves::<true>(line, steps, style, &mut flat_out);
+            flat_out.put([BEFORE_RESULT], result.starts_with(b" ").into());
+            flat_out.text(result.strip_prefix(b" ").unwrap_or(result));
+            let length = Some(flat_out.at).filter(|&length| length <= contents.block.text_bytes)?;
+            if flat_out.since(0).is_some() {
+                break length;
+            }
+            flat = vec![0; 2 * length + 4 * SLACK];
+        };
+        style.write_lines(&flat, length, lines, out);
+        out.text(&ending[result.len()..]);
+        self.flat = flat;
+        Some(())
+    }
+
+    /// With `CODES`, the blanks at which a line may break are written as their kinds.
+    #[inline(always)]
+    fn write_moves<const CODES: bool>(&mut self, line: &Mainline, mut steps: &[Step], style: Style, out: &mut Out) {
+        let (comments, [white, black]) = (&self.contents.comments, style.spaced_numbers.map(usize::from));
+        let numbers = &mut self.numbers[4 * usize::from(CODES) + 2 * white + black];
+        if numbers.is_empty() {
+            *numbers = leads(CODES, style.spaced_numbers);
+        }
+        comments.values(line.index, &mut self.values);
+        let last_ply = (line.position.fullmoves as usize).wrapping_sub(1).wrapping_mul(2)
+            + usize::from(line.position.view.mover.is_black());
+        let mut ply = last_ply.wrapping_sub(line.plies) % if style.counts_from_one { 2 } else { 2 * NUMBERS };
+        let (templates, start, letter) = (&comments.templates, out.at, style.castling_letter());
+        let mut own = Out { bytes: &mut *out.bytes, at: out.at };
+        for run in comments.runs.of(line.index) {
+            let (parts, is_numbered) = (templates.parts(run.id / 2), run.id % 2 == 1);
+            let has_code = CODES && parts.first().is_some_and(|first| templates.literal(first).starts_with(b" "));
+            // The most common templates get a loop of their own.
+            macro_rules! each_place {
+                ($write_suffix:expr) => {
+                    for _ in 0..run.length {
+                        let at = own.at;
+                        $write_suffix;
+                        if has_code && let Some(first) = own.bytes.get_mut(at) {
+                            *first = BEFORE_SUFFIX;
+                        }
+                        let (Some(step), Some(lead)) = (steps.split_off_first(), numbers.get(ply)) else { break };
+                        let length = if is_numbered | ply.is_multiple_of(2) { usize::from(lead[16]) } else { 1 };
+                        let skipped = usize::from(own.at == start);
+                        own.start_of::<16>(&lead[skipped..], length % 16 - skipped);
+                        step.write(letter, &mut own);
+                        ply += 1;
+                    }
+                };
+            }
+            match *parts {
+                [only] if only.literal.len() == 0 => each_place!({}),
+                [Part { literal, field: Some(field) }, end]
+                    if field.is_number()
+                        && let (Some(before), Some(after)) =
+                            (templates.short(literal), templates.short(end.literal)) =>
+                {
+                    let mut values = self.values.numbers(field.series, run.length).iter();
+                    each_place!({
+                        own.put(before, literal.len());
+                        field.write(values.next().copied().unwrap_or(0), &mut own);
+                        own.put(after, end.literal.len());
+                    });
+                }
+                _ => each_place!(self.values.write(templates, parts, &mut own)),
+            }
+        }
+        out.at = own.at;
+    }
+}

@@ -1,0 +1,61 @@
+//! A quick test that rules most positions out of a search, before the search itself has to look at them.
+
+use shakmaty::{Bitboard, Color, Rank};
+
+/// What every position that a search looks for has, in ordinary chess. Each pair is for two sides, by default White
+/// and Black. The default admits every position.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Screen {
+    /// Squares that the side has a piece on, and those of them that it has a pawn on.
+    pub(crate) pieces: [Bitboard; 2],
+    pub(crate) pawns: [Bitboard; 2],
+    /// Bounds on how many pieces it has, and on how many of those are no pawns.
+    pub(crate) least: [u8; 2],
+    pub(crate) most: [u8; 2],
+    pub(crate) most_officers: [u8; 2],
+}
+
+impl Default for Screen {
+    fn default() -> Self {
+        let (pieces, pawns, least) = Default::default();
+        Self { pieces, pawns, least, most: [64; 2], most_officers: [64; 2] }
+    }
+}
+
+impl Screen {
+    /// The same on the board as `mover` sees it, with the mover's side first.
+    pub(crate) fn seen_by(self, mover: Color) -> Self {
+        let (sets, counts) = (
+            |[white, black]: [Bitboard; 2]| [black, white].map(Bitboard::flip_vertical),
+            |[white, black]: [u8; 2]| [black, white],
+        );
+        let Self { pieces, pawns, least, most, most_officers } = self;
+        let turned = Self {
+            pieces: sets(pieces),
+            pawns: sets(pawns),
+            least: counts(least),
+            most: counts(most),
+            most_officers: counts(most_officers),
+        };
+        mover.fold_wb(self, turned)
+    }
+
+    #[inline(always)]
+    pub(crate) fn admits(&self, sides: [Bitboard; 2], pawns: Bitboard) -> bool {
+        let admits = |side: usize| {
+            self.pieces[side].is_subset(sides[side])
+                & (sides[side].count() <= self.most[side].into())
+                & ((sides[side] & !pawns).count() <= self.most_officers[side].into())
+        };
+        admits(0) & admits(1) && self.may_admit_later(sides, pawns)
+    }
+
+    /// No piece comes back, and no pawn comes back to its first square.
+    #[inline(always)]
+    pub(crate) fn may_admit_later(&self, sides: [Bitboard; 2], pawns: Bitboard) -> bool {
+        let may = |side: usize, home: Rank| {
+            (self.pawns[side] & home).is_subset(sides[side] & pawns) & (sides[side].count() >= self.least[side].into())
+        };
+        may(0, Rank::Second) & may(1, Rank::Seventh)
+    }
+}

@@ -1,0 +1,140 @@
+//! One block's part of an index: a signature for each game, after Scid's, that rules most games out of a search at once;
+//! and the block in the codec of the fast level, unless it is in that already. It is a cache, and no format.
+
+use shakmaty::{Bitboard, Board, Color, Move, Role, Square};
+
+use super::board::BoardTest;
+use super::material::Counts;
+use crate::Result;
+use crate::batch::Batch;
+use crate::codec::{self, Level, Wanted};
+use crate::container::Block;
+use crate::game::{Depth, GameRef, Start};
+use crate::pgn::{Chunk, Holds};
+
+/// A game's flags; its final material, in four bits for each kind of piece; and its pawns in the order that they left
+/// their first squares, in four bits each.
+const SIGNATURE_BYTES: usize = 15;
+const MATERIAL: usize = 1;
+const DEPARTURES: usize = 7;
+/// The low bits of the flags count those pawns.
+const PROMOTES: u8 = 1 << 5;
+/// For a game that has another start, or could not be read in full.
+const UNKNOWN: u8 = 1 << 6;
+
+type Signature = [u8; SIGNATURE_BYTES];
+
+/// What a search for a position asks of the signatures.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Sought {
+    /// The pawns that are not on their first squares: White's as the low byte, and Black's as the high.
+    gone: u16,
+    counts: Counts,
+}
+
+impl Sought {
+    pub(super) fn of(board: &Board) -> Self {
+        let count = |kind: usize| board.by_piece(Role::ALL[kind % 6].of(Color::from_white(kind < 6))).count() as u8;
+        let [Bitboard(white), Bitboard(black)] = [board.white(), board.black()].map(|side| side & board.pawns());
+        Self { gone: !(white >> 8 & 0xff | black >> 40 & 0xff00) as u16, counts: std::array::from_fn(count) }
+    }
+}
+
+fn signature(game: GameRef) -> Signature {
+    let (mut counts, mut departures, mut flags) = (Sought::of(&Board::default()).counts, 0u64, 0);
+    if !matches!(game.start, Start::Usual) || game.is_cut_short() {
+        return [UNKNOWN; _];
+    }
+    for (ply, played) in game.moves().enumerate() {
+        let Some(played @ (Move::Normal { from, to, .. } | Move::EnPassant { from, to })) = played else { continue };
+        let (own, other) = (ply % 2, 1 - ply % 2);
+        let mut leave = |role: Option<Role>, side: usize, square: Square| {
+            if role == Some(Role::Pawn) && square.rank() as usize == 1 + 5 * side {
+                departures |= (8 * side as u64 + square.file() as u64) << (4 * (flags % 16));
+                flags += 1;
+            }
+        };
+        leave(Some(played.role()), own, from);
+        leave(played.capture(), other, to);
+        played.capture().into_iter().for_each(|role| counts[6 * other + role as usize - 1] -= 1);
+        if let Some(role) = played.promotion() {
+            (counts[6 * own], flags) = (counts[6 * own] - 1, flags | PROMOTES);
+            counts[6 * own + role as usize - 1] += 1;
+        }
+    }
+    std::array::from_fn(|place| match place {
+        0 => flags,
+        MATERIAL..DEPARTURES => counts[2 * place - 2] | counts[2 * place - 1] << 4,
+        _ => departures.to_le_bytes()[place - DEPARTURES],
+    })
+}
+
+/// Whether a game ends with no more material than `most`, as it must if it ever has that.
+#[inline]
+fn ends_within(game: &Signature, most: &Counts) -> bool {
+    let fits = |kind: usize| game[MATERIAL + kind / 2] >> (kind % 2 * 4) & 15 <= most[kind];
+    fits(0) & fits(6) && (game[0] & PROMOTES != 0 || (0..12).fold(true, |all, kind| all & fits(kind)))
+}
+
+/// Whether at some time the pawns that have left their first squares are just `gone`.
+#[inline]
+fn passes(game: &Signature, gone: u16) -> bool {
+    let departures = game.last_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes));
+    gone.count_ones() <= u32::from(game[0] & 31)
+        && (0..gone.count_ones()).all(|place| gone >> (departures >> (4 * place) & 15) & 1 == 1)
+}
+
+/// The block in the codec of the fast level, if that has the same games. Older releases read some odd moves otherwise.
+fn fast_copy(block: &Block) -> Result<Option<Block>> {
+    let (text, ends) = block.text()?;
+    let copies = codec::pack(&[Chunk { text, holds: Holds::Games(ends) }], Level::Fast.settings(0), true)?.blocks;
+    let counts = |block: &Block| (block.games, block.plies, block.unread_games);
+    Ok(copies.into_iter().next().filter(|copy| counts(copy) == counts(block)))
+}
+
+/// The copy's payload or nothing, and then the signatures.
+pub(crate) fn write_part(block: &Block) -> Result<Vec<u8>> {
+    let copy = if block.settings.codec()?.has_cheap_columns() { None } else { fast_copy(block)? };
+    let (mut part, block) = (copy.as_ref().map(Block::payload).unwrap_or_default(), copy.as_ref().unwrap_or(block));
+    let wanted = Wanted { games: vec![true; block.games], depth: Depth::Mainline, text: false, tags: &|_| false };
+    let (reader, mut batch) = (block.settings.codec()?.open(block, wanted)?, Batch::default());
+    while reader.next(&mut batch, None)? {
+        part.extend(batch.games.iter().flat_map(|place| signature(batch.game(place))));
+    }
+    Ok(part)
+}
+
+#[derive(Default)]
+pub(super) struct IndexPart {
+    signatures: Vec<u8>,
+    pub(super) copy: Option<Block>,
+}
+
+impl IndexPart {
+    /// Of the block that has the games of these indices.
+    pub(super) fn new(mut bytes: Vec<u8>, games: std::ops::Range<u64>) -> Option<Self> {
+        let count = (games.end - games.start) as usize;
+        let signatures = bytes.split_off(bytes.len().checked_sub(count.checked_mul(SIGNATURE_BYTES)?)?);
+        let copy = Block::parse(Level::Fast.settings(0).version, bytes).ok().filter(|copy| copy.games == count);
+        Some(Self { signatures, copy: copy.map(|copy| Block { first_index: games.start, ..copy }) })
+    }
+
+    pub(super) fn has_signatures(&self) -> bool {
+        !self.signatures.is_empty()
+    }
+
+    #[inline]
+    pub(super) fn rules_out(&self, game: usize, test: &BoardTest) -> bool {
+        let Some(game) = self.signatures.as_chunks().0.get(game).filter(|game: &&Signature| game[0] & UNKNOWN == 0)
+        else {
+            return false;
+        };
+        match test {
+            BoardTest::Position(position) => {
+                !(passes(game, position.sought.gone) && ends_within(game, &position.sought.counts))
+            }
+            BoardTest::Material(material) => !ends_within(game, &material.most),
+            BoardTest::Moves(_) | BoardTest::Pieces(_) => false,
+        }
+    }
+}
