@@ -248,7 +248,7 @@ fn later_versions_ask_for_an_upgrade_and_absurd_claims_are_refused() {
         frame::write(crate::container::Version::LATEST, Kind::LastBlock, payload, &mut bytes);
         restored(&bytes).unwrap_err()
     };
-    let mut later = b"\x89PLP\x03\0\0\0\0\0".to_vec();
+    let mut later = b"\x89PLP\x04\0\0\0\0\0".to_vec();
     crate::container::trailer::append(&mut later, 0);
     for error in [
         restored(&later).unwrap_err(),
@@ -266,7 +266,7 @@ fn later_versions_ask_for_an_upgrade_and_absurd_claims_are_refused() {
 #[test]
 fn optional_streams_and_frames_are_skipped_and_others_ask_for_an_upgrade() {
     let text = annotated(3);
-    let archive = compressed(&text, &options(Level::Fast, 1 << 20));
+    let archive = compressed(&text, &options(Level::Default, 1 << 20));
     for (tag, is_known) in [(101, true), (100, false)] {
         let mut block = Blocks::new(archive.as_slice()).next_block().unwrap().unwrap();
         block.data.extend([tag, 7, 2, 0xaa, 0xbb]);
@@ -275,7 +275,7 @@ fn optional_streams_and_frames_are_skipped_and_others_ask_for_an_upgrade() {
     }
     let (block, index) = (frames(&archive)[0].to_vec(), frames(&archive)[1]);
     let mut index = crate::container::index::Index::parse(
-        crate::container::Version::LATEST,
+        crate::container::Version::Two,
         &frame::read(&mut &*index, 1).unwrap().unwrap().payload,
     )
     .unwrap();

@@ -92,6 +92,16 @@ pub(crate) trait Watch {
     fn further_plies(&self) -> usize;
 }
 
+/// Encoded moves. They hold neither their number nor their start position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Encoded {
+    /// The bits, padded to whole bytes.
+    pub bytes: Vec<u8>,
+    /// How many bits the moves take, without padding.
+    pub bits: u64,
+}
+
 /// The bytes of an archive by what they hold. They add up to its size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

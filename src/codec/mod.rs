@@ -10,9 +10,9 @@ mod screen;
 mod table;
 mod words;
 
-pub use interface::Sizes;
 pub(crate) use interface::{BlockCodec, BlockReader, Packed, Restored, Verdict, Wanted, Watch};
+pub use interface::{Encoded, Sizes};
 pub use level::Level;
-pub use move_codecs::{Codec, Encoded};
+pub use move_codecs::Codec;
 pub(crate) use screen::Screen;
 pub(crate) use table::{pack, read_text};

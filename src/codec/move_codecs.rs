@@ -3,7 +3,7 @@
 use shakmaty::{Chess, Move};
 
 use super::adaptive::moves::{Hints, LineCodec, encode_line};
-use super::columnar;
+use super::{Encoded, columnar};
 use crate::Result;
 
 /// A way to spell the moves of ordinary chess and Chess960 as bits.
@@ -32,16 +32,6 @@ pub enum Codec {
     Lookahead,
     /// The piece and then its target, each in a built-in prefix code. The fast level uses it.
     Columnar,
-}
-
-/// Encoded moves. They hold neither their number nor their start position.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Encoded {
-    /// The bits, padded to whole bytes.
-    pub bytes: Vec<u8>,
-    /// How many bits the moves take, without padding.
-    pub bits: u64,
 }
 
 impl Codec {

@@ -1,10 +1,10 @@
 //! One block's part of an index: a signature for each game, after Scid's, that rules most games out of a search at once;
 //! and the block in the codec of the fast level, unless it is in that already. It is a cache, and no format.
 
-use shakmaty::{Bitboard, Board, Color, Move, Role, Square};
+use shakmaty::{Board, Move, Role, Square};
 
 use super::board::BoardTest;
-use super::material::Counts;
+use super::material::{Counts, Sought};
 use crate::Result;
 use crate::batch::Batch;
 use crate::codec::{self, Level, Wanted};
@@ -23,22 +23,6 @@ const PROMOTES: u8 = 1 << 5;
 const UNKNOWN: u8 = 1 << 6;
 
 type Signature = [u8; SIGNATURE_BYTES];
-
-/// What a search for a position asks of the signatures.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Sought {
-    /// The pawns that are not on their first squares: White's as the low byte, and Black's as the high.
-    gone: u16,
-    counts: Counts,
-}
-
-impl Sought {
-    pub(super) fn of(board: &Board) -> Self {
-        let count = |kind: usize| board.by_piece(Role::ALL[kind % 6].of(Color::from_white(kind < 6))).count() as u8;
-        let [Bitboard(white), Bitboard(black)] = [board.white(), board.black()].map(|side| side & board.pawns());
-        Self { gone: !(white >> 8 & 0xff | black >> 40 & 0xff00) as u16, counts: std::array::from_fn(count) }
-    }
-}
 
 fn signature(game: GameRef) -> Signature {
     let (mut counts, mut departures, mut flags) = (Sought::of(&Board::default()).counts, 0u64, 0);

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use shakmaty::{Color, Role};
+use shakmaty::{Bitboard, Board, Color, Role};
 
 use crate::codec::Verdict;
 use crate::game::AnyPosition;
@@ -71,5 +71,21 @@ impl MaterialPattern {
             AnyPosition::Chess(_) if !suffices(0) || !suffices(6) => Verdict::NoMatch,
             _ => Verdict::Open,
         }
+    }
+}
+
+/// What a search for a position asks of the signatures in an index.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Sought {
+    /// The pawns that are not on their first squares: White's as the low byte, and Black's as the high.
+    pub(super) gone: u16,
+    pub(super) counts: Counts,
+}
+
+impl Sought {
+    pub(super) fn of(board: &Board) -> Self {
+        let count = |kind: usize| board.by_piece(Role::ALL[kind % 6].of(Color::from_white(kind < 6))).count() as u8;
+        let [Bitboard(white), Bitboard(black)] = [board.white(), board.black()].map(|side| side & board.pawns());
+        Self { gone: !(white >> 8 & 0xff | black >> 40 & 0xff00) as u16, counts: std::array::from_fn(count) }
     }
 }

@@ -10,7 +10,7 @@ use shakmaty::{
     Square,
 };
 
-use super::index::Sought;
+use super::material::Sought;
 use crate::codec::Verdict;
 use crate::game::{AnyPosition, GameRef, Start};
 use crate::rules::{self, Legal, View, pawn_captures};

@@ -41,6 +41,9 @@ pub(super) struct Parsed {
 pub(super) fn start_position(origin: Origin, fen: &[u8]) -> Option<Chess> {
     let mode = shakmaty::CastlingMode::from_chess960(origin.is_chess960);
     let setup = if origin.has_fen {
+        // shakmaty also reads the fields of variants and other spellings, which a block's start never has.
+        let is_plain = fen.iter().all(|byte| byte.is_ascii_alphanumeric() || b" -/".contains(byte));
+        (is_plain && memchr::memchr_iter(b'/', fen).count() == 7).then_some(())?;
         shakmaty::fen::Fen::from_ascii(fen).ok()?.into_setup()
     } else {
         shakmaty::Setup::default()

@@ -9,7 +9,7 @@ use crate::bytes::wire;
 
 /// Words count from 1, in the order of their first use.
 const END: u32 = 0;
-const MOST_RECENT: usize = 255;
+const MOST_RECENT: usize = 1023;
 // The symbols.
 const GUESSED: u64 = 0;
 const ENDS: u64 = 1;
@@ -17,7 +17,7 @@ const NEW: u64 = 2;
 /// The word's number follows, in a context of its own.
 const FORGOTTEN: u64 = 3;
 const FIRST_RECENT: u64 = 4;
-const NUMBER_CONTEXT: usize = 32;
+const NUMBER_CONTEXT: usize = 160;
 
 struct Model {
     /// All words and ends so far, and the place of the guess among them.
@@ -30,6 +30,8 @@ struct Model {
     turn: usize,
     first_turn: usize,
     hits: usize,
+    /// Half the bits of the last symbol.
+    surprise: usize,
 }
 
 impl Default for Model {
@@ -42,6 +44,7 @@ impl Default for Model {
             turn: 0,
             first_turn: 0,
             hits: 0,
+            surprise: 0,
         }
     }
 }
@@ -60,7 +63,11 @@ impl Model {
             _ if given as usize == self.followers.len() => NEW,
             _ => place_of(given).map_or(FORGOTTEN, |place| FIRST_RECENT + place as u64),
         };
-        let symbol = coder.code(self.hits + 8 * usize::from(is_first) + 16 * usize::from(guess.is_none()), symbol);
+        let symbol = coder.code(
+            self.hits + 8 * usize::from(is_first) + 16 * usize::from(guess.is_none()) + 32 * self.surprise,
+            symbol,
+        );
+        self.surprise = (2 * symbol.min(255) + 1).ilog2() as usize / 2;
         let word = match symbol {
             GUESSED => guess?,
             ENDS => END,

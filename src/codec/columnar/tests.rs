@@ -77,7 +77,7 @@ fn bits_of_a_short_game() {
     let encoded = Codec::Columnar.encode(&Chess::default(), &moves).unwrap();
     let bits: String = encoded.bytes.iter().map(|byte| format!("{byte:08b}")).collect();
     // `docs/columnar.md` goes through these.
-    assert_eq!(&bits[..encoded.bits as usize], "GOLDEN");
+    assert_eq!(&bits[..encoded.bits as usize], "01100000");
 }
 
 #[test]

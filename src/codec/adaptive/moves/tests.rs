@@ -195,8 +195,8 @@ fn illegal_moves_are_refused_and_noise_decodes_to_legal_ones() {
         let mut decoded = 0;
         for _ in 0..200 {
             let noise: Vec<u8> = (0..40).map(|_| random.below(256) as u8).collect();
-            // Most of the plain codec's spellings are illegal moves.
-            let plies = if codec == Codec::Plain { 1 } else { 25 };
+            // The plain and the columnar codec can spell illegal moves.
+            let plies = if matches!(codec, Codec::Plain | Codec::Columnar) { 1 } else { 25 };
             let Ok(moves) = codec.decode(&Chess::default(), &noise, plies) else { continue };
             assert_eq!(moves.len(), plies);
             moves.into_iter().fold(Chess::default(), |position, played| position.play(played).unwrap());
