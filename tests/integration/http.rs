@@ -56,7 +56,7 @@ fn run(folder: &Folder, arguments: &str, serve: impl Fn(&Request) -> Vec<u8> + S
 /// With `a.plp` of five blocks.
 fn folder() -> (Folder, Arc<[u8]>) {
     let folder = Folder::new();
-    folder.write("a.pgn", sample().repeat(24));
+    folder.write("a.pgn", sample().repeat(96));
     folder.ok("compress a.pgn --level fast -o a.plp");
     let archive = folder.read("a.plp").into();
     (folder, archive)
