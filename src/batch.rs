@@ -20,6 +20,8 @@ pub(crate) struct Batch {
     pub(crate) annotations: Vec<Annotation>,
     /// The games' original text.
     pub(crate) texts: Vec<u8>,
+    /// The name of their source, which stays when the batch is cleared.
+    pub(crate) source: Option<std::sync::Arc<str>>,
 }
 
 /// Where one game lies in the arrays, and what it has only one of.
@@ -93,7 +95,8 @@ impl Batch {
     #[inline]
     pub(crate) fn row<'a>(&'a self, place: &'a Place, earlier: u64) -> Row<'a> {
         let (number, text) = (GameNumber::after(earlier + place.index as u64), place.text.clone());
-        let row = Row::new(self.game(place), Some(number), text.map(|text| &self.texts[text]));
+        let row = Row::new(self.game(place), Some(number), text.map(|text| &self.texts[text]))
+            .of_source(self.source.as_deref());
         if self.remarks.is_empty() { row } else { row.with_remarks(&self.remarks[place.plies.clone()]) }
     }
 }

@@ -60,6 +60,9 @@ mod diagram;
 mod duplicates;
 mod encoding;
 mod error;
+#[cfg(feature = "export")]
+#[allow(clippy::disallowed_types, clippy::disallowed_methods)]
+mod export;
 #[allow(clippy::disallowed_types, clippy::disallowed_methods)]
 mod files;
 mod game;
@@ -101,6 +104,8 @@ pub use container::{Archive, ArchiveRef, FORMAT_VERSION, RangeReader};
 pub use diagram::Diagram;
 pub use encoding::Encoding;
 pub use error::{Error, Result};
+#[cfg(feature = "export")]
+pub use export::{Export, Format};
 #[cfg(feature = "http")]
 pub use files::RemoteFile;
 pub use files::{Attributes, Cancel, Database, Follower, OutputFile, Source, append, append_with, build_index};
@@ -110,7 +115,7 @@ pub use journal::{Journal, JournalOptions};
 pub use measure::{CodecFigures, Measurement, measure};
 pub use query::{
     Branch, Comparison, Condition, Filter, Found, GameRanges, Games, MaterialPattern, MovesPattern, PiecePattern,
-    PositionPattern, Query, Shard, Tree,
+    PlyFilter, PositionPattern, Query, Shard, Tree,
 };
 pub use record::{Ending, Recorder};
 pub use shakmaty;

@@ -2,7 +2,7 @@
 
 use arrow_array::Array;
 use arrow_array::cast::AsArray;
-use arrow_array::types::{Date32Type, Float64Type, Int32Type, UInt8Type, UInt64Type};
+use arrow_array::types::{Date32Type, Float64Type, Int32Type, TimestampSecondType, UInt8Type, UInt64Type};
 use plypack::arrow_schema::{DataType, Field};
 use plypack::python::Cell;
 use pyo3::IntoPyObjectExt;
@@ -14,9 +14,10 @@ pub type Column<'py> = (String, &'static str, Bound<'py, PyAny>, Option<Bound<'p
 
 fn object<'py>(py: Python<'py>, cell: Cell) -> PyResult<Bound<'py, PyAny>> {
     match cell {
-        Cell::Null | Cell::Date(_) => py.None().into_bound_py_any(py),
+        Cell::Null | Cell::Date(_) | Cell::Moment(_) => py.None().into_bound_py_any(py),
         Cell::Flag(flag) => flag.into_bound_py_any(py),
         Cell::Integer(number) => number.into_bound_py_any(py),
+        Cell::Unsigned(number) => number.into_bound_py_any(py),
         Cell::Seconds(seconds) => seconds.into_bound_py_any(py),
         Cell::Text(text) => text.into_bound_py_any(py),
         Cell::List(items) => items.map(|item| object(py, item)).collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py),
@@ -33,6 +34,16 @@ pub fn column<'py>(py: Python<'py>, field: &Field, values: &dyn Array) -> PyResu
         DataType::UInt8 => ("uint8", bytes(values.as_primitive::<UInt8Type>().values())),
         DataType::Int32 => ("int32", bytes(values.as_primitive::<Int32Type>().values().inner())),
         DataType::UInt64 => ("uint64", bytes(values.as_primitive::<UInt64Type>().values().inner())),
+        DataType::FixedSizeList(item, _) if *item.data_type() == DataType::UInt64 => {
+            ("(64,)uint64", bytes(values.as_fixed_size_list().values().as_primitive::<UInt64Type>().values().inner()))
+        }
+        DataType::Timestamp(..) => {
+            let seconds = values
+                .as_primitive::<TimestampSecondType>()
+                .iter()
+                .map(|seconds| seconds.unwrap_or(i64::MIN).to_ne_bytes());
+            ("datetime64[s]", bytes(seconds.collect::<Vec<_>>().as_flattened()))
+        }
         DataType::FixedSizeList(..) => {
             ("(64,)uint8", bytes(values.as_fixed_size_list().values().as_primitive::<UInt8Type>().values()))
         }

@@ -14,7 +14,6 @@ mod console;
 mod damage;
 mod decompress;
 mod exit;
-mod export;
 mod files;
 mod index;
 mod info;

@@ -180,6 +180,7 @@ impl Origin for Database {
 
     fn feed<T: Task>(&self, feed: &mut Feed<T>) -> Result<()> {
         for member in &self.members {
+            feed.begin_source(member.name());
             let fed = if feed.is_done() { Ok(()) } else { member.feed(feed) };
             let named = |error: Error| match member {
                 _ if feed.take_failed => error,

@@ -84,6 +84,12 @@ impl Source {
         Self { name: without_secrets(name), kind: Arc::new(kind), progress: None }
     }
 
+    /// Gives it another name, for messages and for the column `source`.
+    #[must_use]
+    pub fn named(self, name: impl AsRef<Path>) -> Self {
+        Self { name: without_secrets(name.as_ref()), ..self }
+    }
+
     /// Has `tell` called with the size of each piece that is read. An error stops the reading.
     #[must_use]
     pub fn progress(self, tell: impl Fn(u64) -> Result<()> + Send + Sync + 'static) -> Self {

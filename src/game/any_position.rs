@@ -52,6 +52,20 @@ impl AnyPosition {
         }
     }
 
+    pub(crate) fn is_check(&self) -> bool {
+        match self {
+            Self::Chess(position) => position.checkers.any(),
+            Self::Variant(position) => position.is_check(),
+        }
+    }
+
+    pub(crate) fn halfmoves(&self) -> u32 {
+        match self {
+            Self::Chess(position) => position.halfmoves,
+            Self::Variant(position) => position.halfmoves(),
+        }
+    }
+
     pub(crate) fn is_legal(&self, played: Move) -> bool {
         match self {
             Self::Chess(position) => Legal::new(position).allows(played),

@@ -1,5 +1,6 @@
 //! A test of one tag or column, such as `WhiteElo>=2500`.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -11,7 +12,7 @@ use super::experience::Experience;
 use super::operand::{Operand, Unreadable};
 use crate::game::{Depth, Game, unescape};
 use crate::parallel::locked;
-use crate::values::{Column, Row, TIME_TAGS, Value, as_typed, is_unknown};
+use crate::values::{Column, PlyColumn, PlyValues, Row, TIME_TAGS, Value, as_typed, is_unknown};
 use crate::warning::WarningKind;
 use crate::{Encoding, Error, Result, Warning};
 
@@ -52,6 +53,8 @@ enum Subject {
     /// The game's time control, where it is ordered.
     TimeControl,
     Column(Column),
+    /// Only in a filter of plies.
+    Ply(PlyColumn),
 }
 
 fn fold(text: &str, comparison: Comparison) -> String {
@@ -109,7 +112,17 @@ impl Condition {
         let small = name.to_ascii_lowercase();
         // The name of a common tag means the column only in small letters.
         let column = Column::named(&small).filter(|column| {
-            name == small || !matches!(column, Column::Known(_) | Column::Date | Column::FinalFen | Column::Game)
+            name == small
+                || !matches!(
+                    column,
+                    Column::Known(_)
+                        | Column::Date
+                        | Column::FinalFen
+                        | Column::Game
+                        | Column::Moment
+                        | Column::Source
+                        | Column::Token
+                )
         });
         let column =
             column.filter(|&column| column != Column::Result || name == small || !is_unknown(given.as_bytes()));
@@ -136,6 +149,28 @@ impl Condition {
             encoding: Encoding::default(),
             experience: Arc::default(),
         }
+    }
+
+    /// As [`Self::new`], where the columns of a ply come before those of a game.
+    pub(super) fn of_ply(name: &str, comparison: Comparison, value: &str) -> Self {
+        let test = Self::new(name, comparison, value);
+        let Some(column) = PlyColumn::named(name) else { return test };
+        Self { subject: Subject::Ply(column), operand: Operand::of_ply(column, comparison, value), ..test }
+    }
+
+    /// For each of these plies of a game, whether it holds.
+    pub(super) fn holds_for_plies(&self, row: &Row, plies: &[usize]) -> Vec<bool> {
+        let (Subject::Ply(column), Ok(operand)) = (self.subject, &self.operand) else {
+            return vec![self.holds_for(row); plies.len()];
+        };
+        let mut values = PlyValues::default();
+        values.add(column, row, plies, self.encoding);
+        let fits = |place| values.fits(column, place, |value| self.fits_value(operand, value));
+        (0..plies.len())
+            .map(fits)
+            .inspect(|&fits| self.experience.note(fits))
+            .map(|fits| fits != self.comparison.is_negated())
+            .collect()
     }
 
     /// Fails if its value can never match.
@@ -198,12 +233,13 @@ impl Condition {
             Subject::Date => Column::Date.tags().iter().any(is),
             Subject::TimeControl => TIME_TAGS.iter().any(is),
             Subject::Column(column) => column.tags().iter().any(is),
+            Subject::Ply(column) => column.tags().iter().any(is),
         }
     }
 
     /// Whether it names a tag, and so is probably mistyped if no game has that tag.
     pub(crate) fn names_a_tag(&self) -> bool {
-        !matches!(self.subject, Subject::Column(_))
+        !matches!(self.subject, Subject::Column(_) | Subject::Ply(_))
     }
 
     pub(super) fn uses_moves(&self) -> bool {
@@ -214,6 +250,7 @@ impl Condition {
     pub(crate) fn depth(&self) -> Depth {
         match self.subject {
             Subject::Column(column) => column.depth(),
+            Subject::Ply(column) => column.depth(),
             Subject::TimeControl => Column::TimeBase.depth(),
             _ => Depth::Tags,
         }
@@ -252,17 +289,30 @@ impl Condition {
                 .any(|value| fits(&unescape(value))),
             Subject::Date => row.date_tag().is_some_and(fits),
             Subject::TimeControl => accepts(row.time_control().and_then(|control| operand.compare_control(control))),
-            Subject::Column(column) => match (column.value(row), operand) {
-                (None, _) => false,
-                (Some(Value::Integer(found)), Operand::Number(wanted)) => accepts((found as f64).partial_cmp(wanted)),
-                (Some(Value::Seconds(found)), Operand::Number(wanted)) => accepts(found.partial_cmp(wanted)),
-                (Some(Value::Date(found)), Operand::Date(wanted)) => accepts(found.compare(*wanted)),
-                (Some(Value::Integer(found)), _) => fits(found.to_string().as_bytes()),
-                (Some(Value::Seconds(found)), _) => fits(format!("{found:?}").as_bytes()),
-                (Some(Value::Date(found)), _) => fits(found.to_string().replace('.', "-").as_bytes()),
-                (Some(Value::Bytes(found)), _) => fits(&found),
-                (Some(Value::Text(found)), _) => self.fits(operand, found.as_bytes(), Encoding::default()),
-            },
+            Subject::Column(column) => super::value(column, row).is_some_and(|value| self.fits_value(operand, value)),
+            Subject::Ply(_) => false,
+        }
+    }
+
+    fn fits_value(&self, operand: &Operand, value: Value) -> bool {
+        let fits = |value: &[u8]| self.fits(operand, value.trim_ascii(), self.encoding);
+        let accepts = |ordering: Option<_>| ordering.is_some_and(|ordering| self.comparison.accepts(ordering));
+        match (value, operand) {
+            (Value::Flag(found), _) => matches!(operand, Operand::Flag(wanted) if found == *wanted),
+            (Value::Integer(found), Operand::Number(wanted)) => accepts((found as f64).partial_cmp(wanted)),
+            (Value::Seconds(found), Operand::Number(wanted)) => accepts(found.partial_cmp(wanted)),
+            (Value::Date(found), Operand::Date(wanted)) => accepts(found.compare(*wanted)),
+            (Value::Moment(date, time), Operand::Moment(wanted, wanted_time)) => {
+                let by_time = wanted_time.map_or(Ordering::Equal, |(wanted, unit)| (time / unit).cmp(&(wanted / unit)));
+                accepts(date.compare(*wanted).map(|by_date| by_date.then(by_time)))
+            }
+            (Value::Text(found), Operand::Exact) if self.comparison.searches() => found.contains(&self.given),
+            (Value::Text(found), Operand::Exact) => accepts(Some((*found).cmp(&self.given))),
+            (Value::Integer(found), _) => fits(found.to_string().as_bytes()),
+            (Value::Seconds(found), _) => fits(format!("{found:?}").as_bytes()),
+            (Value::Date(found) | Value::Moment(found, _), _) => fits(found.to_string().replace('.', "-").as_bytes()),
+            (Value::Bytes(found), _) => fits(&found),
+            (Value::Text(found), _) => self.fits(operand, found.as_bytes(), Encoding::default()),
         }
     }
 

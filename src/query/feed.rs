@@ -117,6 +117,11 @@ impl<T: Task> Feed<'_, T> {
         self.query.ends_before(self.games.get())
     }
 
+    /// Names the source of the games that come next.
+    pub(crate) fn begin_source(&self, name: &Path) {
+        self.notes.begin_source(&name.to_string_lossy());
+    }
+
     /// Runs the jobs of one source. Those of a pipe are answered one by one, as they arrive.
     fn run<'j>(
         &mut self,

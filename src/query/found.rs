@@ -1,6 +1,6 @@
 //! A chosen game that stands by itself.
 
-use crate::values::Row;
+use crate::values::{Column, Row, Value};
 use crate::{Game, GameNumber};
 
 /// A game that a query chose.
@@ -34,5 +34,13 @@ impl Found {
 
     pub(crate) fn row(&self) -> Row<'_> {
         Row::new(self.game.lend(), Some(self.number), self.text.as_deref())
+    }
+}
+
+/// A column's value for a game.
+pub(crate) fn value<'a>(column: Column, row: &Row<'a>) -> Option<Value<'a>> {
+    match column {
+        Column::Token => Game::from(row.game).to_token().ok().map(|token| Value::Text(token.into())),
+        _ => column.value(row),
     }
 }

@@ -15,6 +15,7 @@ pub(super) struct Judges<'a> {
     /// What is known of each game of the block, and how many games come before the block.
     known: &'a [Option<bool>],
     earlier: u64,
+    source: Option<&'a str>,
     further_plies: usize,
     /// The index of the batch's first game. The rest have an entry, or one for each test, for every game from there on.
     first: usize,
@@ -29,10 +30,11 @@ impl<'a> Judges<'a> {
         notes: &'a Notes,
         known: &'a [Option<bool>],
         earlier: u64,
+        source: Option<&'a str>,
         further_plies: usize,
     ) -> Self {
         let (first, answers, tags, boards) = Default::default();
-        Self { filter, notes, known, earlier, further_plies, first, answers, tags, boards }
+        Self { filter, notes, known, earlier, source, further_plies, first, answers, tags, boards }
     }
 
     /// `None` if it takes more of the game than they have seen.
@@ -63,7 +65,7 @@ impl Watch for Judges<'_> {
         self.answers[slot] = self.known[index];
         if let Some(game) = game {
             let (row, tags) = (
-                Row::new(game, Some(GameNumber::after(self.earlier + index as u64)), None),
+                Row::new(game, Some(GameNumber::after(self.earlier + index as u64)), None).of_source(self.source),
                 &mut self.tags[slot * filter.conditions.len()..],
             );
             self.answers[slot] = self.known[index].or_else(|| {

@@ -17,6 +17,7 @@ mod notes;
 mod numbers;
 mod operand;
 mod pieces;
+mod ply_filter;
 mod position;
 mod ranges;
 mod run;
@@ -32,11 +33,13 @@ pub use condition::Condition;
 pub(crate) use feed::{Feed, Origin, Report};
 pub use filter::Filter;
 pub use found::Found;
+pub(crate) use found::value;
 pub use games::Games;
 pub use material::MaterialPattern;
 pub use moves::MovesPattern;
 pub use numbers::Shard;
 pub use pieces::PiecePattern;
+pub use ply_filter::PlyFilter;
 pub use position::PositionPattern;
 pub use ranges::GameRanges;
 pub(crate) use run::{count, duplicates, fold, run};
@@ -57,7 +60,7 @@ pub struct Query {
     filter: Filter,
     position: Option<PositionPattern>,
     copies: Copies,
-    encoding: Encoding,
+    pub(crate) encoding: Encoding,
     /// Whether the output does without the moves, so that a game that is cut short needs no warning.
     ignores_moves: bool,
     depth: Depth,
@@ -66,6 +69,8 @@ pub struct Query {
     /// `None` for all.
     tags: Option<Vec<String>>,
     other_text: OtherText,
+    /// Tests that the output applies. Their tags are looked for too.
+    later_tests: Vec<Condition>,
     threads: usize,
     progress: Progress,
 }
@@ -120,6 +125,14 @@ impl Query {
     #[must_use]
     pub fn sample(mut self, share: f64, seed: u64) -> Self {
         self.numbers.sample = Some((share, seed));
+        self
+    }
+
+    /// Keeps to the first part of a split that has about this share of the games, or to the rest. The two are disjoint, and
+    /// together whole. Each further split is drawn anew, whatever its seed.
+    #[must_use]
+    pub fn split(mut self, share: f64, seed: u64, is_first: bool) -> Self {
+        self.numbers.splits.push((share, seed, is_first));
         self
     }
 
@@ -218,8 +231,14 @@ impl Query {
 
     /// With `None`, all tags.
     #[cfg(feature = "arrow")]
-    pub(crate) fn decoding_only(self, depth: Depth, text: bool, tags: Option<Vec<String>>) -> Self {
-        Self { depth, text, tags, ..self }
+    pub(crate) fn decoding_only(
+        self,
+        depth: Depth,
+        text: bool,
+        tags: Option<Vec<String>>,
+        later_tests: &[Condition],
+    ) -> Self {
+        Self { depth, text, tags, later_tests: later_tests.to_vec(), ..self }
     }
 
     /// Has a count, a fold or a tree call `tell` after each block, with the number of its last game. An error stops the search.
@@ -230,6 +249,7 @@ impl Query {
 
     fn wants_tag(&self, name: &[u8]) -> bool {
         self.text && self.depth >= Depth::Annotations
+            || self.later_tests.iter().any(|test| test.concerns(name))
             || self.tags.as_ref().is_none_or(|tags| tags.iter().any(|tag| name.eq_ignore_ascii_case(tag.as_bytes())))
     }
 

@@ -1,6 +1,6 @@
 //! What a search meets, on any thread, that its user should be told.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use super::{Condition, Query};
 use crate::parallel::locked;
@@ -10,6 +10,8 @@ use crate::{Encoding, GameNumber, Warning};
 
 #[derive(Default)]
 pub(crate) struct Notes {
+    /// The name of the source in hand.
+    source: Mutex<Option<Arc<str>>>,
     /// The conditions whose tag no game has had so far.
     unmet: Mutex<Vec<Condition>>,
     /// The games whose moves were used although not all of them could be read. One may be there twice.
@@ -21,8 +23,22 @@ pub(crate) struct Notes {
 
 impl Notes {
     pub(super) fn new(query: &Query) -> Self {
-        let unmet = query.conditions().iter().filter(|condition| condition.names_a_tag()).cloned().collect();
+        let unmet = query
+            .conditions()
+            .iter()
+            .chain(&query.later_tests)
+            .filter(|condition| condition.names_a_tag())
+            .cloned()
+            .collect();
         Self { unmet: Mutex::new(unmet), ..Self::default() }
+    }
+
+    pub(super) fn source(&self) -> Option<Arc<str>> {
+        locked(&self.source).clone()
+    }
+
+    pub(super) fn begin_source(&self, name: &str) {
+        *locked(&self.source) = Some(name.into());
     }
 
     pub(super) fn seeks_tags(&self) -> bool {

@@ -50,6 +50,8 @@ pub(super) struct Numbers {
     pub(super) shard: Option<Shard>,
     /// The share and the seed.
     pub(super) sample: Option<(f64, u64)>,
+    /// Each with its share, its seed, and whether the games that are drawn are wanted or the rest.
+    pub(super) splits: Vec<(f64, u64, bool)>,
     /// How many games there are, which a shard needs to know.
     pub(super) total: u64,
 }
@@ -63,7 +65,11 @@ fn scramble(mut bits: u64) -> u64 {
 
 impl Numbers {
     pub(super) fn is_all(&self) -> bool {
-        self.ranges.is_none() && self.excluded.is_none() && self.shard.is_none() && self.sample.is_none()
+        self.ranges.is_none()
+            && self.excluded.is_none()
+            && self.shard.is_none()
+            && self.sample.is_none()
+            && self.splits.is_empty()
     }
 
     /// The parts of `games` that the ranges and the shard leave.
@@ -85,7 +91,10 @@ impl Numbers {
                 < share * (1u64 << 53) as f64
         };
         for index in self.runs(games.clone()).into_iter().flatten() {
-            chosen[(index - games.start) as usize] = self.sample.is_none_or(|sample| is_drawn(index, sample));
+            chosen[(index - games.start) as usize] = self.sample.is_none_or(|sample| is_drawn(index, sample))
+                && (1..).zip(&self.splits).all(|(turn, &(share, seed, is_first))| {
+                    is_drawn(index, (share, seed ^ scramble(turn))) == is_first
+                });
         }
         for index in self.excluded.iter().flat_map(|excluded| excluded.within(games.clone())).flatten() {
             chosen[(index - games.start) as usize] = false;

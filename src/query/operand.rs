@@ -4,12 +4,17 @@ use std::cmp::Ordering;
 
 use super::Comparison;
 use crate::bytes::digits;
-use crate::values::{Column, Periods, decimal, is_unknown, rating};
+use crate::values::{Column, Periods, PlyColumn, PlyKind, decimal, is_unknown, rating, time_of_day};
 use crate::{Date, GameResult, TimeControl};
 
 #[derive(Clone, Debug)]
 pub(super) enum Operand {
     Text,
+    /// Text in which letter case matters, such as SAN or a FEN.
+    Exact,
+    Flag(bool),
+    /// With the seconds since midnight and their unit, as far as they are given.
+    Moment(Date, Option<(u32, u32)>),
     Number(f64),
     Rating(f64),
     Date(Date),
@@ -23,6 +28,20 @@ pub(super) enum Operand {
 }
 
 pub(super) struct Unreadable;
+
+const NOT_A_NUMBER: &str = "its value is no number; a range takes two tests, with >= and <=";
+
+fn flag(comparison: Comparison, value: &str) -> Result<Operand, &'static str> {
+    let flag = value.to_ascii_lowercase().parse().ok().filter(|_| !comparison.orders() && !comparison.searches());
+    flag.map(Operand::Flag).ok_or("the column is tested with =true or =false")
+}
+
+/// A date, perhaps with a time after a `T` or a blank.
+fn moment(text: &str) -> Option<Operand> {
+    let Some((day, time)) = text.split_once(['T', ' ']) else { return Some(Operand::Moment(date(text)?, None)) };
+    let time = time_of_day(time.trim_end_matches('Z').trim_end_matches("+00:00").as_bytes())?;
+    Some(Operand::Moment(date(day).filter(|date| date.day.is_some())?, Some(time)))
+}
 
 fn round(text: &[u8]) -> Vec<i64> {
     text.split(|&byte| byte == b'.').map_while(|part| digits::read(part).map(|(value, _)| value)).collect()
@@ -72,12 +91,19 @@ impl Operand {
         let is_dated = value.matches(['.', '-']).count() == 2
             && digits::read(bytes).is_some_and(|(_, length)| length == 4)
             && value.len() <= 10;
-        let not_a_number = "its value is no number; a range takes two tests, with >= and <=";
         Ok(match column {
+            Some(Column::HasClocks | Column::HasEvaluations) => flag(comparison, value)?,
+            Some(Column::StartFen | Column::FinalFen | Column::Token) => Self::Exact,
             _ if comparison.searches() || seeks_unknown => Self::Text,
-            Some(Column::Game | Column::Rating(_) | Column::Plies | Column::TimeBase | Column::TimeIncrement) => {
-                Self::Number(number.ok_or(not_a_number)?)
-            }
+            Some(Column::Moment) => moment(value).ok_or("a time is like 2024-03-01 or 2024-03-01T18:30:00, in UTC")?,
+            Some(
+                Column::Game
+                | Column::RatingChange(_)
+                | Column::Rating(_)
+                | Column::Plies
+                | Column::TimeBase
+                | Column::TimeIncrement,
+            ) => Self::Number(number.ok_or(NOT_A_NUMBER)?),
             Some(Column::Result) if !comparison.orders() => {
                 Self::Result(GameResult::of_tag(bytes).ok_or("a result is like 1-0, 0-1, 1/2-1/2 or *")?)
             }
@@ -108,11 +134,25 @@ impl Operand {
                 Some(number) if is_rating => Self::Rating(number),
                 Some(number) => Self::Number(number),
                 None if is_numeric && (comparison.orders() || is_rating && rating(bytes).is_none()) => {
-                    return Err(not_a_number);
+                    return Err(NOT_A_NUMBER);
                 }
                 None => Self::Text,
             },
         })
+    }
+
+    pub(super) fn of_ply(column: PlyColumn, comparison: Comparison, value: &str) -> Result<Self, &'static str> {
+        match column.kind() {
+            PlyKind::Flag => flag(comparison, value),
+            PlyKind::Board | PlyKind::Targets => Err("to test the board, use position(…), material(…) or pattern(…)"),
+            PlyKind::Key if comparison.orders() || value.parse::<u64>().is_err() => {
+                Err("a hash is tested with = and a decimal number")
+            }
+            PlyKind::Text if column == PlyColumn::Comment => Ok(Self::Text),
+            PlyKind::Key | PlyKind::Text => Ok(Self::Exact),
+            _ if comparison.searches() => Err("~ is for text, and this column holds numbers"),
+            _ => decimal(value.as_bytes()).map(Self::Number).ok_or(NOT_A_NUMBER),
+        }
     }
 
     /// How a tag's value compares with it. `None` if the value does not say enough.
@@ -141,7 +181,7 @@ impl Operand {
                 (first..=last).contains(&&eco(value).ok_or(Unreadable)?).then_some(Ordering::Equal)
             }
             Self::Result(wanted) => (value == wanted.name().as_bytes()).then_some(Ordering::Equal),
-            Self::Text => None,
+            Self::Text | Self::Exact | Self::Flag(_) | Self::Moment(..) => None,
         })
     }
 

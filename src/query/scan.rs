@@ -1,6 +1,6 @@
 //! Runs a query on one block or one chunk of PGN, the cheapest tests first: numbers, the index, tags, and then moves.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use super::filter::Test;
 use super::index::IndexPart;
@@ -46,12 +46,13 @@ pub(crate) struct Scan {
     /// For each game, whether it is chosen, if that is known before it is decoded.
     pub(super) answers: Vec<Option<bool>>,
     purpose: Purpose,
+    source: Option<Arc<str>>,
     games: Games,
 }
 
 impl Scan {
     /// With what the games' numbers and the index tell.
-    fn new(query: &Query, games: std::ops::Range<u64>, purpose: Purpose, index: &IndexPart) -> Self {
+    fn new(query: &Query, notes: &Notes, games: std::ops::Range<u64>, purpose: Purpose, index: &IndexPart) -> Self {
         let (earlier, filter) = (games.start, &query.filter);
         let (unknown, has_signatures) = (filter.decide(|_| None), !filter.boards.is_empty() && index.has_signatures());
         let answer = |(game, is_chosen): (usize, bool)| match is_chosen {
@@ -65,6 +66,7 @@ impl Scan {
             earlier,
             answers: (0..).zip(query.numbers.choose(games)).map(answer).collect(),
             purpose,
+            source: notes.source(),
             games: Games::None,
         }
     }
@@ -82,7 +84,7 @@ impl Scan {
         let is_mere_count = purpose == Purpose::Count && query.filter.is_empty();
         let part = (!is_mere_count).then(|| archive.index_part(number)).flatten();
         let index = part.and_then(|part| IndexPart::new(part, games.clone())).unwrap_or_default();
-        let scan = Self::new(query, offset + games.start..offset + games.end, purpose, &index);
+        let scan = Self::new(query, notes, offset + games.start..offset + games.end, purpose, &index);
         if notes.seeks_tags() || scan.needed().contains(&true) {
             scan.open(query, notes, index.copy.map_or_else(|| archive.block(number), Ok)?)
         } else {
@@ -92,7 +94,8 @@ impl Scan {
 
     pub(super) fn of_block(query: &Query, notes: &Notes, purpose: Purpose, block: Block, offset: u64) -> Result<Self> {
         let first = offset + block.first_index;
-        Self::new(query, first..first + block.games as u64, purpose, &IndexPart::default()).open(query, notes, block)
+        Self::new(query, notes, first..first + block.games as u64, purpose, &IndexPart::default())
+            .open(query, notes, block)
     }
 
     pub(super) fn of_text(query: &Query, notes: &Notes, batch: Batch, earlier: u64) -> Self {
@@ -104,7 +107,8 @@ impl Scan {
                 .collect::<Vec<_>>()
                 .into_iter(),
         );
-        let scan = Self::new(query, earlier..earlier + batch.games.len() as u64, Purpose::Read, &IndexPart::default());
+        let scan =
+            Self::new(query, notes, earlier..earlier + batch.games.len() as u64, Purpose::Read, &IndexPart::default());
         Self { games: Games::Text(Mutex::new(Some(batch))), ..scan }
     }
 
@@ -138,8 +142,11 @@ impl Scan {
     /// With `by_distinct`, games with the same tags are tested once. That is undone if a value calls for a warning,
     /// since warnings count games.
     fn test_tags(&mut self, query: &Query, notes: &Notes, block: &Block, by_distinct: bool) -> Result<()> {
-        let (filter, games, mut batch) =
-            (&query.filter, self.answers.iter().map(Option::is_none).collect(), Batch::default());
+        let (filter, games, mut batch) = (
+            &query.filter,
+            self.answers.iter().map(Option::is_none).collect(),
+            Batch { source: self.source.clone(), ..Batch::default() },
+        );
         let has_shapes = filter.conditions.iter().any(|condition| condition.depth() == Depth::Shapes);
         let depth = if has_shapes { Depth::Shapes } else { Depth::Tags };
         let wanted = Wanted { games, depth, text: false, tags: &|name| filter.reads_tag(name) };
@@ -189,7 +196,8 @@ impl Scan {
             Purpose::NextMove if query.filter.depth() <= Depth::Shapes => 1,
             _ => usize::MAX,
         };
-        let mut judges = Judges::new(&query.filter, notes, &self.answers, self.earlier, further_plies);
+        let mut judges =
+            Judges::new(&query.filter, notes, &self.answers, self.earlier, self.source.as_deref(), further_plies);
         let goes_on = match &self.games {
             Games::None => false,
             Games::Block(block) => {
@@ -197,6 +205,7 @@ impl Scan {
             }
             Games::Text(text) => locked(text).take().map(|text| *batch = text).is_some(),
         };
+        batch.source.clone_from(&self.source);
         let mut games = std::mem::take(&mut batch.games);
         games.retain(|place| {
             let row = || batch.row(place, self.earlier);

@@ -14,10 +14,19 @@ impl FromStr for Filter {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        Self::parse(text, |name, comparison, value| Condition::new(name, comparison, value))
+    }
+}
+
+/// Makes a test of its name, its sign and its value.
+type NewCondition = fn(&str, Comparison, &str) -> Condition;
+
+impl Filter {
+    pub(super) fn parse(text: &str, condition: NewCondition) -> Result<Self> {
         if text.len() > MOST_BYTES {
             return Err(Error::Invalid(format!("a filter is longer than the limit of {MOST_BYTES} bytes")));
         }
-        let mut parser = Parser { text, rest: text.trim_start() };
+        let mut parser = Parser { text, rest: text.trim_start(), condition };
         let filter = parser.any(0)?;
         match parser.rest.chars().next() {
             None => Ok(filter),
@@ -32,6 +41,7 @@ struct Parser<'a> {
     text: &'a str,
     /// It never starts with a blank.
     rest: &'a str,
+    condition: NewCondition,
 }
 
 impl<'a> Parser<'a> {
@@ -125,7 +135,7 @@ impl<'a> Parser<'a> {
         self.take(self.rest.len() - after.len());
         let at_value = *self;
         let condition =
-            Condition::new(name, comparison, self.value(|letter| letter.is_whitespace() || "()".contains(letter))?);
+            (self.condition)(name, comparison, self.value(|letter| letter.is_whitespace() || "()".contains(letter))?);
         condition.checked().map(Filter::from).map_err(|error| at_value.mistake(error))
     }
 

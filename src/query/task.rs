@@ -12,6 +12,9 @@ use crate::{Result, parallel};
 /// A thread hands its outputs on once they take so much memory.
 const STEP_BYTES: usize = 24 << 20;
 
+/// An output is full at this size.
+const OUTPUT_BYTES: usize = 2 << 20;
+
 /// Makes an output for every few games.
 pub(crate) trait Task: Sync {
     type Output: Default + Send;
@@ -48,13 +51,16 @@ pub(super) fn step<T: Task>(scan: &Scan, query: &Query, notes: &Notes, task: &T)
                 is_done.store(true, Ordering::Relaxed);
                 break;
             }
-            let (Some(first), mut output) = (batch.games.first(), T::Output::default()) else { continue };
-            let sizes = batch.games.iter().map(|place| {
-                let row = batch.row(place, scan.earlier);
-                (task.add(&mut output, &row), notes.after(&row)).0
-            });
-            bytes.fetch_add(sizes.sum(), Ordering::Relaxed);
-            outputs.push((first.index, output));
+            let mut games = batch.games.iter().peekable();
+            while let Some(first) = games.peek() {
+                let ((_, output), mut size) = (outputs.push_mut((first.index, T::Output::default())), 0);
+                while let Some(place) = games.next_if(|_| size < OUTPUT_BYTES) {
+                    let row = batch.row(place, scan.earlier);
+                    size += task.add(output, &row);
+                    notes.after(&row);
+                }
+                bytes.fetch_add(size, Ordering::Relaxed);
+            }
         }
         Ok(outputs)
     };

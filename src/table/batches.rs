@@ -61,6 +61,9 @@ impl Database {
             })
         })?;
         let unmet = unmet.into_iter().filter(|_| any_row).map(|(_, name)| WarningKind::NoSuchField(name));
-        self.keep(Ok(()), unmet.map(Warning::new))
+        self.keep(
+            Ok(()),
+            unmet.map(Warning::new).chain(table.filter.conditions().iter().flat_map(crate::Condition::warnings)),
+        )
     }
 }

@@ -3,10 +3,10 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
-use arrow_schema::{DataType, Field as ArrowField};
+use arrow_schema::{DataType, Field as ArrowField, TimeUnit};
 
 use crate::game::Depth;
-use crate::values::{Column, TIME_TAGS};
+use crate::values::{Column, PlyColumn, PlyKind};
 use crate::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -16,56 +16,17 @@ pub(super) enum Field {
     Tag(String),
     Tags,
     /// A row for each ply, or a list of them.
-    Ply(PlyField),
-    List(PlyField),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum PlyField {
-    Number,
-    Move,
-    San,
-    FromSquare,
-    ToSquare,
-    Fen,
-    Board,
-    Turn,
-    Castling,
-    EnPassant,
-    Clock,
-    Spent,
-    Centipawns,
-    Mate,
-    CentipawnsBefore,
-    MateBefore,
+    Ply(PlyColumn),
+    List(PlyColumn),
 }
 
 const LISTS: [(&str, Field); 6] = [
-    ("moves", Field::List(PlyField::Move)),
-    ("san", Field::List(PlyField::San)),
-    ("clocks", Field::List(PlyField::Clock)),
-    ("centipawns", Field::List(PlyField::Centipawns)),
-    ("mates", Field::List(PlyField::Mate)),
+    ("moves", Field::List(PlyColumn::Move)),
+    ("san", Field::List(PlyColumn::San)),
+    ("clocks", Field::List(PlyColumn::Clock)),
+    ("centipawns", Field::List(PlyColumn::Centipawns)),
+    ("mates", Field::List(PlyColumn::Mate)),
     ("tags", Field::Tags),
-];
-
-const OF_PLIES: [(&str, PlyField); 16] = [
-    ("ply", PlyField::Number),
-    ("move", PlyField::Move),
-    ("san", PlyField::San),
-    ("from_square", PlyField::FromSquare),
-    ("to_square", PlyField::ToSquare),
-    ("fen", PlyField::Fen),
-    ("board", PlyField::Board),
-    ("turn", PlyField::Turn),
-    ("castling", PlyField::Castling),
-    ("en_passant", PlyField::EnPassant),
-    ("clock", PlyField::Clock),
-    ("spent", PlyField::Spent),
-    ("centipawns", PlyField::Centipawns),
-    ("mate", PlyField::Mate),
-    ("centipawns_before", PlyField::CentipawnsBefore),
-    ("mate_before", PlyField::MateBefore),
 ];
 
 /// The columns of a table for which none are named.
@@ -81,7 +42,7 @@ impl Field {
     pub(super) fn named(name: &str, per: Per) -> Result<Self> {
         let list = LISTS.into_iter().find(|(known, _)| *known == name).map(|(_, field)| field);
         let of_game = Column::named(name).map(Self::Column).or(list);
-        let of_ply = OF_PLIES.into_iter().find(|(known, _)| *known == name).map(|(_, field)| Self::Ply(field));
+        let of_ply = PlyColumn::named(name).map(Self::Ply);
         match (per, of_game, of_ply) {
             (Per::Ply, _, Some(field)) => Ok(field),
             (Per::Ply, Some(Self::List(_)), _) => {
@@ -95,13 +56,15 @@ impl Field {
     }
 
     pub(super) fn in_arrow(&self, name: &str) -> ArrowField {
-        let data_type = match self {
+        let own_type = match self {
             Self::Column(Column::Game) => DataType::UInt64,
             Self::Column(Column::Date) => DataType::Date32,
-            Self::Column(Column::Rating(_) | Column::Plies) => DataType::Int32,
+            Self::Column(Column::Rating(_) | Column::RatingChange(_) | Column::Plies) => DataType::Int32,
+            Self::Column(Column::Moment) => DataType::Timestamp(TimeUnit::Second, Some("UTC".into())),
+            Self::Column(Column::HasClocks | Column::HasEvaluations) => DataType::Boolean,
             Self::Column(Column::TimeBase | Column::TimeIncrement) => DataType::Float64,
-            Self::Ply(field) => field.data_type(),
-            Self::List(field) => DataType::new_list(field.data_type(), true),
+            Self::Ply(column) => data_type(*column),
+            Self::List(column) => DataType::new_list(data_type(*column), true),
             Self::Tags => {
                 let pair = [("key", false), ("value", true)]
                     .map(|(name, nullable)| ArrowField::new(name, DataType::Utf8, nullable));
@@ -109,20 +72,16 @@ impl Field {
             }
             _ => DataType::Utf8,
         };
-        let is_always_known = matches!(
-            self,
-            Self::Column(Column::Game | Column::Plies)
-                | Self::Ply(PlyField::Number | PlyField::Board | PlyField::Turn | PlyField::Castling)
-        );
-        ArrowField::new(name, data_type, !is_always_known)
+        let is_always_known =
+            matches!(self, Self::Column(Column::Game | Column::Plies | Column::HasClocks | Column::HasEvaluations))
+                || matches!(self, Self::Ply(column) if column.is_always_known());
+        ArrowField::new(name, own_type, !is_always_known)
     }
 
     pub(super) fn depth(&self) -> Depth {
         match self {
             Self::Column(column) => column.depth(),
-            Self::Ply(field) | Self::List(field) if field.is_reading() => Depth::Remarks,
-            Self::Ply(PlyField::Number | PlyField::Turn) => Depth::Shapes,
-            Self::Ply(_) | Self::List(_) => Depth::Mainline,
+            Self::Ply(column) | Self::List(column) => column.depth(),
             Self::Tag(_) | Self::Tags => Depth::Tags,
         }
     }
@@ -130,7 +89,8 @@ impl Field {
     /// About what it takes for a game of so many plies, besides text of the game's own.
     pub(super) fn bytes_for(&self, plies: usize) -> usize {
         match self {
-            Self::Ply(PlyField::Fen | PlyField::Board) => 64 * plies,
+            Self::Ply(PlyColumn::Legal) => 512 * plies,
+            Self::Ply(PlyColumn::Fen | PlyColumn::FenAfter | PlyColumn::Board) => 64 * plies,
             Self::Ply(_) | Self::List(_) => 8 * plies,
             _ => 8,
         }
@@ -146,32 +106,33 @@ impl Field {
             Self::Tags => return None,
             Self::Column(column) => column.tags().to_vec(),
             Self::Tag(name) => vec![name],
-            // `ScaleFactor` tells an engine match, whose bare scores are evaluations.
-            Self::Ply(field) | Self::List(field) if field.is_reading() => {
-                [TIME_TAGS, &["ScaleFactor", "Result"]].concat()
-            }
-            _ => Vec::new(),
+            Self::Ply(column) | Self::List(column) => column.tags(),
         })
     }
 }
 
-impl PlyField {
-    fn is_reading(self) -> bool {
-        matches!(
-            self,
-            Self::Clock | Self::Spent | Self::Centipawns | Self::Mate | Self::CentipawnsBefore | Self::MateBefore
-        )
+fn data_type(column: PlyColumn) -> DataType {
+    match column.kind() {
+        PlyKind::Flag => DataType::Boolean,
+        PlyKind::Byte => DataType::UInt8,
+        PlyKind::Integer => DataType::Int32,
+        PlyKind::Seconds => DataType::Float64,
+        PlyKind::Key => DataType::UInt64,
+        PlyKind::Text => DataType::Utf8,
+        PlyKind::Bytes => DataType::new_list(DataType::UInt8, true),
+        PlyKind::Board => DataType::new_fixed_size_list(DataType::UInt8, 64, true),
+        PlyKind::Targets => DataType::new_fixed_size_list(DataType::UInt64, 64, true),
     }
+}
 
-    fn data_type(self) -> DataType {
-        match self {
-            Self::Number | Self::Centipawns | Self::Mate | Self::CentipawnsBefore | Self::MateBefore => DataType::Int32,
-            Self::Move | Self::San | Self::Fen => DataType::Utf8,
-            Self::FromSquare | Self::ToSquare | Self::Castling | Self::EnPassant => DataType::UInt8,
-            Self::Board => DataType::new_fixed_size_list(DataType::UInt8, 64, true),
-            Self::Turn => DataType::Boolean,
-            Self::Clock | Self::Spent => DataType::Float64,
-        }
+impl Per {
+    /// The names of all columns of such a row. For a ply, its own come first.
+    pub fn columns(self) -> Vec<&'static str> {
+        let of_ply = PlyColumn::ALL.iter().map(|(name, _)| *name).filter(|_| self == Self::Ply);
+        let of_game = Column::ALL.iter().map(|(name, _)| *name).chain(LISTS.iter().map(|(name, _)| *name));
+        of_ply
+            .chain(of_game.filter(|name| Field::named(name, self).is_ok_and(|field| !matches!(field, Field::Ply(_)))))
+            .collect()
     }
 }
 

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use arrow_schema::{ArrowError, Schema, SchemaRef};
 
 use crate::game::Depth;
-use crate::{Encoding, Error, Query, Result};
+use crate::{Encoding, Error, PlyFilter, Query, Result};
 pub use cell::Cell;
 use fields::Field;
 pub use fields::Per;
@@ -33,6 +33,7 @@ pub struct Table {
     fields: Vec<Field>,
     schema: SchemaRef,
     encoding: Encoding,
+    filter: PlyFilter,
 }
 
 impl Table {
@@ -68,13 +69,25 @@ impl Table {
             fields: fields.into_iter().map(|(_, field)| field).collect(),
             schema,
             encoding: Encoding::default(),
+            filter: PlyFilter::default(),
         }
     }
 
     /// Sets the encoding of the games' text.
     #[must_use]
     pub fn encoding(self, encoding: Encoding) -> Self {
-        Self { encoding, ..self }
+        Self { encoding, filter: self.filter.encoding(encoding), ..self }
+    }
+
+    /// Keeps to the plies for which `filter` holds. Their other columns are made only for those.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] for a table of games.
+    pub fn filter(self, filter: PlyFilter) -> Result<Self> {
+        if self.per == Per::Game {
+            return Err(Error::Invalid("a filter of plies is for a table with a row per ply".to_owned()));
+        }
+        Ok(Self { filter: filter.encoding(self.encoding), ..self })
     }
 
     /// The names and types of its columns.
@@ -85,11 +98,13 @@ impl Table {
     /// `query`, decoding only what the columns take.
     fn narrow(&self, query: &Query) -> Query {
         let least = if self.per == Per::Ply { Depth::Shapes } else { Depth::Tags };
+        let depths = || self.fields.iter().map(Field::depth).chain(self.filter.depths());
         let tags: Option<Vec<_>> = self.fields.iter().map(Field::tags).collect();
         query.clone().ignoring_moves(self.per == Per::Game && !self.fields.iter().any(Field::uses_moves)).decoding_only(
-            self.fields.iter().map(Field::depth).filter(|&depth| depth != Depth::Text).fold(least, Depth::max),
-            self.fields.iter().any(|field| field.depth() == Depth::Text),
+            depths().filter(|&depth| depth != Depth::Text).fold(least, Depth::max),
+            depths().any(|depth| depth == Depth::Text),
             tags.map(|tags| tags.concat().into_iter().map(str::to_owned).collect()),
+            self.filter.conditions(),
         )
     }
 }

@@ -1,80 +1,118 @@
 //! Fills the columns of a few games.
 
 use std::cell::Cell;
-use std::iter::once;
 
-use arrow_array::builder::{ArrayBuilder, ListBuilder, MapBuilder, StringBuilder, make_builder};
-use arrow_array::types::{Date32Type, Float64Type, Int32Type, UInt64Type};
-use arrow_array::{ArrayRef, RecordBatch, UInt32Array};
+use arrow_array::builder::{ArrayBuilder, BooleanBuilder, MapBuilder, PrimitiveBuilder, StringBuilder, make_builder};
+use arrow_array::types::{Date32Type, Float64Type, Int32Type, TimestampSecondType, UInt64Type};
+use arrow_array::{ArrayRef, ArrowPrimitiveType, RecordBatch, UInt32Array};
 
-use super::fields::{Field, PlyField};
-use super::plies::{self, as_builder, put};
-use super::{Per, Table};
-use crate::values::{Column, Row, Value};
-use crate::{Error, GameNumber, Result};
+use super::fields::Field;
+use super::{Per, Table, fault, plies};
+use crate::values::{Column, PlyColumn, PlyValues, Row, Value};
+use crate::{Date, Error, Result, query};
 
 /// A table of plies repeats a game's text in each row. A batch of it has about this much of such text at most.
 const MOST_REPEATED_BYTES: usize = 4 << 20;
 
+enum Filling {
+    OfGames(Box<dyn ArrayBuilder>),
+    /// For a list, with where each game's ends and whether the game has one.
+    OfPlies(PlyValues, Vec<i32>, Vec<bool>),
+}
+
 /// Until [`Self::finish`], a column of games has one value for each game, also in a table of plies.
 #[derive(Default)]
 pub(super) struct Rows {
-    columns: Vec<Box<dyn ArrayBuilder>>,
-    /// Each game's plies, and the bytes of text in its columns of games.
+    columns: Vec<Filling>,
+    /// Each game's chosen plies, and the bytes of text in its columns of games.
     games: Vec<(usize, usize)>,
+    /// The chosen plies of the game in hand.
+    plies: Vec<usize>,
     is_faulty: bool,
 }
 
 /// Since 1970.
-fn days(value: Value) -> Option<i32> {
-    let Value::Date(date) = value else { return None };
+fn days(date: Date) -> Option<i32> {
     chrono::NaiveDate::from_ymd_opt(date.year.into(), date.month?.into(), date.day?.into())
         .map(Date32Type::from_naive_date)
+}
+
+fn as_builder<B: ArrayBuilder>(column: &mut dyn ArrayBuilder) -> Option<&mut B> {
+    column.as_any_mut().downcast_mut()
+}
+
+fn put<T: ArrowPrimitiveType>(column: &mut dyn ArrayBuilder, value: Option<T::Native>) -> Option<()> {
+    as_builder::<PrimitiveBuilder<T>>(column).map(|column| column.append_option(value))
 }
 
 impl Rows {
     /// Gives about how many bytes that takes.
     pub(super) fn add(&mut self, table: &Table, row: &Row) -> usize {
         if self.columns.is_empty() {
-            let rows = 32 * if table.per == Per::Ply { 80 } else { 1 };
-            self.columns = table.schema.fields().iter().map(|field| make_builder(field.data_type(), rows)).collect();
+            let filling = |(field, in_arrow): (&Field, &arrow_schema::FieldRef)| match field {
+                Field::Ply(_) | Field::List(_) => Filling::OfPlies(PlyValues::default(), Vec::new(), Vec::new()),
+                _ => Filling::OfGames(make_builder(in_arrow.data_type(), 32)),
+            };
+            self.columns = table.fields.iter().zip(table.schema.fields()).map(filling).collect();
         }
-
-        self.games.push((row.game.plies.len(), 0));
+        table.filter.choose(row, &mut self.plies);
+        if table.per == Per::Ply && self.plies.is_empty() {
+            return 0;
+        }
+        self.games.push((self.plies.len(), 0));
         self.is_faulty |= (0..table.fields.len()).try_for_each(|column| self.fill(table, column, row)).is_none();
         self.games.last().map_or(0, |&(_, bytes)| bytes)
-            + table.fields.iter().map(|field| field.bytes_for(row.game.plies.len())).sum::<usize>()
+            + table.fields.iter().map(|field| field.bytes_for(self.plies.len())).sum::<usize>()
     }
 
     fn fill(&mut self, table: &Table, place: usize, row: &Row) -> Option<()> {
-        let (game, column) = (row.game, self.columns[place].as_mut());
-        let text_bytes = Cell::from_mut(&mut self.games.last_mut()?.1);
-        let put_text = |column: &mut dyn ArrayBuilder, bytes: Option<&[u8]>| {
-            let text = bytes.map(|bytes| row.decode(bytes, table.encoding));
-
-            text_bytes.update(|bytes| bytes + text.as_ref().map_or(0, |text| text.len()));
+        let (field, text_bytes) = (&table.fields[place], Cell::from_mut(&mut self.games.last_mut()?.1));
+        let column = match (&mut self.columns[place], field) {
+            (Filling::OfGames(column), _) => column.as_mut(),
+            (Filling::OfPlies(values, ends, known), &(Field::Ply(column) | Field::List(column))) => {
+                let has_any = match field {
+                    Field::List(PlyColumn::Clock) => row.has_clocks(),
+                    Field::List(PlyColumn::Centipawns | PlyColumn::Mate) => row.readings().1,
+                    _ => true,
+                };
+                let plies = if has_any { &self.plies[..] } else { &[] };
+                values.add(column, row, plies, table.encoding);
+                ends.push(ends.last().unwrap_or(&0) + plies.len() as i32);
+                known.push(has_any);
+                return Some(());
+            }
+            _ => return None,
+        };
+        let put_text = |column: &mut dyn ArrayBuilder, text: Option<&str>| {
+            text_bytes.update(|bytes| bytes + text.map_or(0, str::len));
             as_builder::<StringBuilder>(column).map(|column| column.append_option(text))
         };
-        match &table.fields[place] {
-            Field::Column(kind) => match (kind, kind.value(row)) {
-                (Column::Game, _) => put::<UInt64Type>(column, once(row.number.map(GameNumber::get))),
-                (Column::Date, value) => put::<Date32Type>(column, once(value.and_then(days))),
-                (Column::Rating(_) | Column::Plies, value) => put::<Int32Type>(
-                    column,
-                    once(if let Some(Value::Integer(number)) = value { Some(number as i32) } else { None }),
-                ),
-                (Column::TimeBase | Column::TimeIncrement, value) => put::<Float64Type>(
-                    column,
-                    once(if let Some(Value::Seconds(time)) = value { Some(time) } else { None }),
-                ),
-                (_, Some(Value::Bytes(bytes))) => put_text(column, Some(&bytes)),
-                (_, Some(Value::Text(text))) => {
-                    as_builder::<StringBuilder>(column).map(|column| column.append_value(text))
+        match field {
+            Field::Column(kind) => match (kind, query::value(*kind, row)) {
+                (Column::Game, _) => put::<UInt64Type>(column, row.number.map(crate::GameNumber::get)),
+                (_, Some(Value::Flag(flag))) => {
+                    as_builder::<BooleanBuilder>(column).map(|column| column.append_value(flag))
                 }
-                _ => put_text(column, None),
+                (_, Some(Value::Integer(number))) => put::<Int32Type>(column, Some(number as i32)),
+                (_, Some(Value::Seconds(time))) => put::<Float64Type>(column, Some(time)),
+                (_, Some(Value::Date(date))) => put::<Date32Type>(column, days(date)),
+                (_, Some(Value::Moment(date, time))) => put::<TimestampSecondType>(
+                    column,
+                    days(date).map(|days| i64::from(days) * 86_400 + i64::from(time)),
+                ),
+                (_, Some(Value::Bytes(bytes))) => put_text(column, Some(&row.decode(&bytes, table.encoding))),
+                (_, Some(Value::Text(text))) => put_text(column, Some(&text)),
+                (Column::Rating(_) | Column::RatingChange(_), None) => put::<Int32Type>(column, None),
+                (Column::TimeBase | Column::TimeIncrement, None) => put::<Float64Type>(column, None),
+                (Column::Date, None) => put::<Date32Type>(column, None),
+                (Column::Moment, None) => put::<TimestampSecondType>(column, None),
+                (_, None) => put_text(column, None),
             },
-            Field::Tag(name) => put_text(column, game.tag(name).as_deref()),
-            Field::Tags => {
+            Field::Tag(name) => put_text(
+                column,
+                row.game.tag(name).as_deref().map(|bytes| row.decode(bytes, table.encoding)).as_deref(),
+            ),
+            _ => {
                 let tags: Vec<_> = row.tags(table.encoding).collect();
                 text_bytes.update(|bytes| {
                     bytes + tags.iter().map(|(name, value)| 8 + name.len() + value.len()).sum::<usize>()
@@ -84,31 +122,28 @@ impl Rows {
                 as_builder::<StringBuilder>(map.values().as_mut())?.extend(tags.iter().map(|(_, value)| Some(value)));
                 map.append(true).ok()
             }
-            Field::Ply(field) => plies::fill(*field, row, column),
-            Field::List(field) => {
-                let has_any = match field {
-                    PlyField::Clock => row.times().iter().any(|reading| reading.clock.is_some()),
-                    PlyField::Centipawns | PlyField::Mate => row.readings().1,
-                    _ => true,
-                };
-                let list = as_builder::<ListBuilder<Box<dyn ArrayBuilder>>>(column)?;
-                if has_any {
-                    plies::fill(*field, row, list.values().as_mut())?;
-                }
-                list.append(has_any);
-                Some(())
-            }
         }
     }
 
     /// Hands the rows to `take`, in batches of a bounded size.
-    pub(super) fn finish(mut self, table: &Table, mut take: impl FnMut(RecordBatch) -> Result<()>) -> Result<()> {
+    pub(super) fn finish(self, table: &Table, mut take: impl FnMut(RecordBatch) -> Result<()>) -> Result<()> {
         if self.is_faulty {
             return Err(Error::Refused("a table could not be made, which is a fault in plypack".to_owned()));
         }
-        let columns: Vec<ArrayRef> = self.columns.iter_mut().map(|column| column.finish()).collect();
-        let mut hand_over = |columns| take(RecordBatch::try_new(table.schema(), columns).map_err(super::fault)?);
-        if table.per == Per::Game {
+        let array = |(filling, field)| match (filling, field) {
+            (Filling::OfGames(mut column), _) => Ok(column.finish()),
+            (Filling::OfPlies(values, ends, known), &Field::List(column)) => {
+                plies::lists(plies::array(column, values)?, ends, &known)
+            }
+            (Filling::OfPlies(values, ..), &Field::Ply(column)) => plies::array(column, values),
+            _ => Err(arrow_schema::ArrowError::SchemaError("a column is of another kind".to_owned())),
+        };
+        let columns: Vec<ArrayRef> =
+            self.columns.into_iter().zip(&table.fields).map(array).collect::<Result<_, _>>().map_err(fault)?;
+        let mut hand_over = |columns| take(RecordBatch::try_new(table.schema(), columns).map_err(fault)?);
+        if self.games.is_empty() {
+            return Ok(());
+        } else if table.per == Per::Game || table.fields.iter().all(|field| matches!(field, Field::Ply(_))) {
             return hand_over(columns);
         }
         let mut rows =
@@ -128,7 +163,7 @@ impl Rows {
             }
             let part = |(field, column): (&Field, &ArrayRef)| match field {
                 Field::Ply(_) => Ok(column.slice(first, count)),
-                _ => arrow_select::take::take(column, &games, None).map_err(super::fault),
+                _ => arrow_select::take::take(column, &games, None).map_err(fault),
             };
             hand_over(table.fields.iter().zip(&columns).map(part).collect::<Result<_>>()?)?;
             first += count;

@@ -24,16 +24,25 @@ pub(crate) enum Column {
     FinalFen,
     Problem,
     Pgn,
+    Moment,
+    RatingChange(Color),
+    HasClocks,
+    HasEvaluations,
+    Source,
+    Token,
 }
 
 pub(crate) enum Value<'a> {
+    Flag(bool),
     Integer(i64),
     Seconds(f64),
     /// With its month and its day.
     Date(Date),
+    /// In UTC, with the seconds since midnight.
+    Moment(Date, u32),
     /// In the encoding of the games.
     Bytes(Cow<'a, [u8]>),
-    Text(Cow<'static, str>),
+    Text(Cow<'a, str>),
 }
 
 /// The tags that tell a time control, and how the server kept the clocks.
@@ -55,7 +64,7 @@ pub(crate) fn seconds(time: Duration) -> f64 {
 }
 
 impl Column {
-    pub(crate) const ALL: [(&str, Self); 21] = [
+    pub(crate) const ALL: [(&str, Self); 28] = [
         ("game", Self::Game),
         ("event", Self::Known("Event")),
         ("site", Self::Known("Site")),
@@ -77,12 +86,20 @@ impl Column {
         ("fen", Self::FinalFen),
         ("problem", Self::Problem),
         ("pgn", Self::Pgn),
+        ("datetime", Self::Moment),
+        ("white_rating_diff", Self::RatingChange(Color::White)),
+        ("black_rating_diff", Self::RatingChange(Color::Black)),
+        ("has_clocks", Self::HasClocks),
+        ("has_evals", Self::HasEvaluations),
+        ("source", Self::Source),
+        ("token", Self::Token),
     ];
 
     pub(crate) fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|(known, _)| *known == name).map(|(_, column)| column)
     }
 
+    /// A token takes a codec, so it is left to `query::value`.
     pub(crate) fn value<'a>(self, row: &Row<'a>) -> Option<Value<'a>> {
         let fen = |ply| {
             Some(Value::Text(Fen::from_position(&row.game.position(ply)?, EnPassantMode::Legal).to_string().into()))
@@ -102,6 +119,15 @@ impl Column {
             Self::FinalFen => fen(row.game.plies.len())?,
             Self::Problem => Value::Text(row.game.problem()?.to_string().into()),
             Self::Pgn => Value::Bytes(row.text?.into()),
+            Self::Moment => row.moment().map(|(date, time)| Value::Moment(date, time))?,
+            Self::RatingChange(_) => {
+                let change: i32 = str::from_utf8(row.game.value(self.tags()[0])?).ok()?.trim().parse().ok()?;
+                Value::Integer(change.into())
+            }
+            Self::HasClocks => Value::Flag(row.has_clocks()),
+            Self::HasEvaluations => Value::Flag(row.readings().1),
+            Self::Source => Value::Text(row.source?.into()),
+            Self::Token => return None,
         })
     }
 
@@ -109,10 +135,18 @@ impl Column {
     pub(crate) fn depth(self) -> Depth {
         match self {
             Self::Pgn => Depth::Text,
-            Self::Problem | Self::TimeBase | Self::TimeIncrement => Depth::Remarks,
-            Self::FinalFen => Depth::Mainline,
+            Self::HasClocks | Self::HasEvaluations | Self::Problem | Self::TimeBase | Self::TimeIncrement => {
+                Depth::Remarks
+            }
+            Self::FinalFen | Self::Token => Depth::Mainline,
             Self::Result | Self::Plies | Self::StartFen => Depth::Shapes,
-            Self::Game | Self::Known(_) | Self::Date | Self::Rating(_) => Depth::Tags,
+            Self::Game
+            | Self::Known(_)
+            | Self::Date
+            | Self::Rating(_)
+            | Self::Moment
+            | Self::RatingChange(_)
+            | Self::Source => Depth::Tags,
         }
     }
 
@@ -124,12 +158,16 @@ impl Column {
             Self::Result => &["Result"],
             Self::Rating(side) => side.fold_wb(&["WhiteElo"], &["BlackElo"]),
             Self::TimeBase | Self::TimeIncrement => TIME_TAGS,
+            Self::Moment => &["UTCDate", "UTCTime"],
+            Self::RatingChange(side) => side.fold_wb(&["WhiteRatingDiff"], &["BlackRatingDiff"]),
+            Self::HasEvaluations => &["ScaleFactor", "Result"],
+            Self::Token => &["Result", "Variant", "FEN", "SetUp"],
             _ => &[],
         }
     }
 
     /// Whether it is wrong for a game that is cut short.
     pub(crate) fn uses_moves(self) -> bool {
-        matches!(self, Self::Plies | Self::FinalFen)
+        matches!(self, Self::Plies | Self::FinalFen | Self::Token)
     }
 }

@@ -109,3 +109,12 @@ impl fmt::Display for Date {
         write!(out, "{:04}.{month}.{day}", self.year)
     }
 }
+
+/// The seconds since midnight of `12`, `12:30` or `12:30:15`, and the seconds of its last unit.
+pub(crate) fn time_of_day(text: &[u8]) -> Option<(u32, u32)> {
+    let mut units = [(3600, 24), (60, 60), (1, 60)].into_iter();
+    text.split(|&byte| byte == b':').try_fold((0, 0), |(seconds, _), part| {
+        let ((unit, bound), (number, length)) = (units.next()?, digits::read(part)?);
+        (length == part.len() && number < bound).then(|| (seconds + number as u32 * unit, unit))
+    })
+}

@@ -18,6 +18,8 @@ pub(crate) struct Row<'a> {
     pub(crate) number: Option<GameNumber>,
     /// The game's original text, if that was asked for.
     pub(crate) text: Option<&'a [u8]>,
+    /// The name of its source.
+    pub(crate) source: Option<&'a str>,
     remarks: OnceCell<Cow<'a, [Remark]>>,
     /// With whether the game has any score.
     readings: OnceCell<(Vec<Reading>, bool)>,
@@ -34,11 +36,17 @@ impl<'a> Row<'a> {
             game,
             number,
             text,
+            source: None,
             remarks: OnceCell::new(),
             readings: OnceCell::new(),
             doubts: Cell::default(),
             misfit: Cell::default(),
         }
+    }
+
+    #[inline]
+    pub(crate) fn of_source(self, source: Option<&'a str>) -> Self {
+        Self { source, ..self }
     }
 
     /// For a game whose comments have been read already.
@@ -132,6 +140,21 @@ impl<'a> Row<'a> {
             self.doubt(Doubt::TimeOdds);
         }
         white.filter(|_| white == black)
+    }
+
+    /// What a side's clock starts with.
+    pub(super) fn base_time(&self, side: Color) -> Option<Duration> {
+        Some(self.periods(side)?.all[0].base)
+    }
+
+    pub(crate) fn has_clocks(&self) -> bool {
+        self.times().iter().any(|reading| reading.clock.is_some())
+    }
+
+    /// From `UTCDate` and `UTCTime`: a whole date, and the seconds since its midnight.
+    pub(super) fn moment(&self) -> Option<(Date, u32)> {
+        let date = Date::parse(self.game.value("UTCDate")?).filter(|date| date.day.is_some())?;
+        Some((date, super::date::time_of_day(self.game.value("UTCTime")?.trim_ascii())?.0))
     }
 
     pub(crate) fn rating(&self, side: Color) -> Option<u32> {

@@ -74,9 +74,7 @@ pub(super) fn white_value(text: &[u8]) -> Option<Score> {
 /// A comment that starts with the mover's own score: `+0.25/14 0.5s` from cutechess and fastchess, or
 /// `+0.25 14/20 500 12345` from OpenBench.
 pub(super) fn engine_comment(comment: &[u8]) -> Option<Score> {
-    // Some programs put the move that the engine expected first, in parentheses.
-    let expected = comment.starts_with(b"(").then(|| memchr::memchr(b')', comment)).flatten();
-    let number = Number::parse(comment[expected.map_or(0, |end| end + 1)..].trim_ascii_start())?;
+    let number = own_score(comment)?;
     let after_number = |text: &'_ [u8]| digits::read(text).map(|(_, length)| length);
     let is_exact = number.places == 2 || number.is_mate;
     let counts = match number.rest {
@@ -95,4 +93,22 @@ pub(super) fn engine_comment(comment: &[u8]) -> Option<Score> {
         _ => false,
     };
     counts.then(|| number.of_engine(Side::Mover))
+}
+
+/// The depth of the search that a comment tells of: `[%eval 0.17,23]`, TCEC's `d=23`, or the number after a mover's own score.
+pub(super) fn depth(comment: &[u8]) -> Option<i32> {
+    let after = |key: &'static [u8]| {
+        let starts_word = move |&at: &usize| !comment[..at].last().is_some_and(u8::is_ascii_alphanumeric);
+        memchr::memmem::find_iter(comment, key).find(starts_word).map(|at| comment[at + key.len()..].trim_ascii_start())
+    };
+    let of_command = || Number::parse(after(b"%eval")?)?.rest.strip_prefix(b",");
+    let of_engine = || engine_comment(comment).and(own_score(comment))?.rest.get(1..);
+    let of_key = || after(b"d=").filter(|_| after(b"wv=").or(after(b"ev=")).is_some());
+    digits::read(of_command().or_else(of_key).or_else(of_engine)?)?.0.try_into().ok()
+}
+
+fn own_score(comment: &[u8]) -> Option<Number<'_>> {
+    // Some programs put the move that the engine expected first, in parentheses.
+    let expected = comment.starts_with(b"(").then(|| memchr::memchr(b')', comment)).flatten();
+    Number::parse(comment[expected.map_or(0, |end| end + 1)..].trim_ascii_start())
 }

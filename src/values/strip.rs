@@ -102,3 +102,18 @@ fn stripped_text(mut text: &[u8], kinds: &[Strip]) -> Vec<u8> {
     }
     kept.trim_ascii().to_vec()
 }
+
+impl std::str::FromStr for Strip {
+    type Err = crate::Error;
+
+    fn from_str(name: &str) -> crate::Result<Self> {
+        match name {
+            "comments" => Ok(Self::Comments),
+            "variations" => Ok(Self::Variations),
+            "nags" => Ok(Self::Nags),
+            _ => Err(crate::Error::Invalid(format!(
+                "what can be stripped is comments, variations and nags, not {name:?}"
+            ))),
+        }
+    }
+}

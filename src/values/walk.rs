@@ -97,6 +97,19 @@ impl<'a> crate::game::GameRef<'a> {
         })
     }
 
+    /// Shows `look` the position after each of these counts of plies, which rise.
+    #[inline]
+    pub(crate) fn each_position(self, plies: impl Iterator<Item = usize>, mut look: impl FnMut(&AnyPosition)) {
+        let (mut now, mut done) = (AnyPosition::at(self.start), 0);
+        for ply in plies {
+            while done < ply {
+                now.play(self.plies[done].played, false);
+                done += 1;
+            }
+            look(&now);
+        }
+    }
+
     pub(crate) fn san(self) -> impl Iterator<Item = SanPlus> {
         let mut now = AnyPosition::at(self.start);
         self.moves().map_while(move |played| now.play(played, true)).map(Ply::san)

@@ -1,11 +1,15 @@
-//! A table as CSV, JSON Lines or Parquet.
+//! A table as CSV, JSON Lines, EPD or Parquet.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
-use super::console::harmless;
-use crate::arrow_array::RecordBatch;
+use super::Format;
 use crate::table::Cell;
 use crate::{Database, Error, Query, Result, Table, json};
+use arrow_array::cast::AsArray;
+use arrow_array::types::{TimestampMillisecondType, TimestampSecondType};
+use arrow_array::{ArrayRef, RecordBatch};
+use arrow_schema::FieldRef;
 use parquet::arrow::ArrowWriter;
 use parquet::basic::Compression;
 use parquet::file::properties::WriterProperties;
@@ -14,33 +18,19 @@ use serde_json::Value;
 /// A row group is held in memory until it is whole.
 const ROW_GROUP_BYTES: usize = 32 << 20;
 
-#[derive(Clone, Copy)]
-pub enum Format {
-    Csv,
-    Jsonl,
-    Parquet,
-}
-
-pub fn write(
+pub(super) fn write(
     database: &Database,
     query: &Query,
     table: &Table,
     format: Format,
-    on_terminal: bool,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let mut print = |text: Vec<u8>| {
-        Ok(out.write_all(&if on_terminal { harmless(String::from_utf8_lossy(&text)).into_bytes() } else { text })?)
-    };
+    let mut print = |text: Vec<u8>| Ok(out.write_all(&text)?);
     match format {
-        Format::Parquet if on_terminal => {
-            return Err(Error::Refused(
-                "Parquet is not written to a terminal; name a file with -o, or use a pipe".to_owned(),
-            ));
-        }
         Format::Parquet => parquet(database, query, table, out)?,
         Format::Jsonl => database.pages(query, table, |batch| print(jsonl(&batch)))?,
-        Format::Csv => {
+        Format::Epd => database.pages(query, table, |batch| print(epd(&batch)))?,
+        _ => {
             let mut heading = csv::Writer::from_writer(Vec::new());
             heading
                 .write_record(table.schema().fields().iter().map(|field| guard(field.name()).to_owned() + field.name()))
@@ -69,6 +59,7 @@ fn write_cell(cell: Cell, out: &mut Vec<u8>) {
     match cell {
         Cell::Null => {}
         Cell::Integer(number) => out.extend(itoa::Buffer::new().format(number).bytes()),
+        Cell::Moment(moment) => out.extend(format!("{moment:?}Z").bytes()),
         Cell::Text(text) => out.extend(if out.is_empty() { guard(text) } else { "" }.bytes().chain(text.bytes())),
         Cell::Date(date) => out.extend(date.to_string().bytes()),
         Cell::List(items) => {
@@ -99,6 +90,8 @@ fn value(cell: Cell) -> Value {
         Cell::Null => Value::Null,
         Cell::Flag(flag) => flag.into(),
         Cell::Integer(number) => number.into(),
+        Cell::Unsigned(number) => number.into(),
+        Cell::Moment(moment) => format!("{moment:?}Z").into(),
         Cell::Seconds(seconds) => seconds.into(),
         Cell::Text(text) => text.into(),
         Cell::Date(date) => date.to_string().into(),
@@ -118,12 +111,56 @@ fn jsonl(batch: &RecordBatch) -> Vec<u8> {
     (0..batch.num_rows()).map(line).collect::<String>().into_bytes()
 }
 
+/// The columns that [`epd`] takes, in order.
+pub(super) const EPD_FIELDS: [&str; 5] = ["fen", "san", "turn", "centipawns_before", "mate_before"];
+
+fn epd(batch: &RecordBatch) -> Vec<u8> {
+    let mut out = Vec::new();
+    for row in 0..batch.num_rows() {
+        let [Cell::Text(fen), Cell::Text(san), Cell::Flag(is_white), centipawns, mate] =
+            std::array::from_fn(|column| Cell::at(batch.column(column), row))
+        else {
+            continue;
+        };
+        let (position, sign) = (fen.rsplitn(3, ' ').last().unwrap_or(fen), if is_white { 1 } else { -1 });
+        out.extend([position, " sm ", san, ";"].into_iter().flat_map(str::bytes));
+        match (centipawns, mate) {
+            (Cell::Integer(centipawns), _) => out.extend(format!(" ce {};", sign * centipawns).bytes()),
+            (_, Cell::Integer(moves)) => out.extend(format!(" dm {};", sign * moves).bytes()),
+            _ => {}
+        }
+        out.push(b'\n');
+    }
+    out
+}
+
+/// Parquet has no timestamps in seconds, and other readers would take those for plain numbers.
+fn in_milliseconds(batch: &RecordBatch) -> io::Result<RecordBatch> {
+    let column = |(field, column): (&FieldRef, &ArrayRef)| {
+        let scaled = column.as_primitive_opt::<TimestampSecondType>().map(|seconds| {
+            Arc::new(
+                seconds
+                    .unary::<_, TimestampMillisecondType>(|seconds| seconds.saturating_mul(1000))
+                    .with_timezone("UTC"),
+            ) as ArrayRef
+        });
+        (field.name().clone(), scaled.unwrap_or_else(|| Arc::clone(column)), field.is_nullable())
+    };
+    RecordBatch::try_from_iter_with_nullable(batch.schema_ref().fields().iter().zip(batch.columns()).map(column))
+        .map_err(io::Error::other)
+}
+
 fn parquet(database: &Database, query: &Query, table: &Table, out: &mut dyn Write) -> Result<()> {
     let properties = WriterProperties::builder().set_compression(Compression::ZSTD(Default::default())).build();
     // The writer wants an output that can go to another thread, so its bytes are passed on from a buffer.
-    let mut writer = ArrowWriter::try_new(Vec::new(), table.schema(), Some(properties)).map_err(io::Error::other)?;
+    let mut writer = ArrowWriter::try_new(
+        Vec::new(),
+        in_milliseconds(&RecordBatch::new_empty(table.schema()))?.schema(),
+        Some(properties),
+    )
+    .map_err(io::Error::other)?;
     database.batches(query, table, |batch| {
-        writer.write(&batch).map_err(io::Error::other)?;
+        writer.write(&in_milliseconds(&batch)?).map_err(io::Error::other)?;
         if writer.memory_size() > ROW_GROUP_BYTES {
             writer.flush().map_err(io::Error::other)?;
         }

@@ -1,0 +1,57 @@
+//! The kinds of file that games can be written as.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use crate::{Error, Result};
+
+/// A kind of file. It parses from the ending that its name has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// `plp`: an archive.
+    Archive,
+    /// The games' original text.
+    Pgn,
+    /// A JSON object for each game, or for each row of a table.
+    Jsonl,
+    /// A line of moves for each game.
+    Uci,
+    /// A table for spreadsheets.
+    Csv,
+    /// A table with types.
+    Parquet,
+    /// A line for each ply, with its position, its move and any evaluation.
+    Epd,
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(ending: &str) -> Result<Self> {
+        Ok(match ending.to_ascii_lowercase().as_str() {
+            "plp" => Self::Archive,
+            "pgn" => Self::Pgn,
+            "jsonl" => Self::Jsonl,
+            "uci" => Self::Uci,
+            "csv" => Self::Csv,
+            "parquet" => Self::Parquet,
+            "epd" => Self::Epd,
+            _ => {
+                return Err(Error::Invalid(
+                    "an output's name ends in .plp, .pgn, .jsonl, .uci, .csv, .parquet or .epd".to_owned(),
+                ));
+            }
+        })
+    }
+}
+
+impl Format {
+    /// The one that a file's name ends in.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] within [`Error::File`].
+    pub fn of(path: &Path) -> Result<Self> {
+        path.extension().unwrap_or_default().to_string_lossy().parse().map_err(|error: Error| error.in_file(path))
+    }
+}
