@@ -49,13 +49,24 @@ fn appended<T: Copy>(array: &mut Vec<T>, items: &[T]) -> Range<usize> {
 impl Batch {
     /// Keeps its memory.
     pub(crate) fn clear(&mut self) {
-        self.games.clear();
-        self.bytes.clear();
-        self.tags.clear();
-        self.plies.clear();
-        self.remarks.clear();
-        self.annotations.clear();
-        self.texts.clear();
+        self.truncate([0; _]);
+    }
+
+    /// Those of its arrays.
+    #[inline]
+    pub(crate) fn lengths(&self) -> [usize; 7] {
+        let Self { games, bytes, tags, plies, remarks, annotations, texts, .. } = self;
+        [games.len(), bytes.len(), tags.len(), plies.len(), remarks.len(), annotations.len(), texts.len()]
+    }
+
+    pub(crate) fn truncate(&mut self, [games, bytes, tags, plies, remarks, annotations, texts]: [usize; 7]) {
+        self.games.truncate(games);
+        self.bytes.truncate(bytes);
+        self.tags.truncate(tags);
+        self.plies.truncate(plies);
+        self.remarks.truncate(remarks);
+        self.annotations.truncate(annotations);
+        self.texts.truncate(texts);
     }
 
     pub(crate) fn push_text(&mut self, text: &[u8]) -> Range<usize> {

@@ -9,6 +9,10 @@ mod job;
 mod search;
 mod stream;
 
+/// It keeps freed memory for the next block, where the system's allocator would have each page faulted in again.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[pyo3::pymodule]
 mod _native {
     use pyo3::prelude::*;

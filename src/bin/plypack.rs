@@ -1,5 +1,9 @@
 //! The `plypack` command.
 
+/// It keeps freed memory for the next block, where the system's allocator would have each page faulted in again.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     plypack::cli::run(std::env::args_os().collect()).into()
 }

@@ -19,7 +19,7 @@ pub(crate) fn join(strings: &[Vec<u8>]) -> Vec<u8> {
     let mut out = Vec::new();
     put(strings.len() as u64, &mut out);
     strings.iter().for_each(|string| put(string.len() as u64, &mut out));
-    out.extend(strings.iter().flatten());
+    strings.iter().for_each(|string| out.extend_from_slice(string));
     out
 }
 

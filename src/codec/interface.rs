@@ -79,6 +79,9 @@ pub(crate) trait Watch {
     /// Whether [`Self::begin`] needs to see a game.
     fn reads_games(&self) -> bool;
 
+    /// Whether two games that it has not settled by their tags fail at the same ply if they have the same positions up to there.
+    fn judges_by_positions(&self) -> bool;
+
     /// Sees a game's tags and shape. Games come in order, each with its index in the block.
     fn begin(&mut self, index: usize, game: Option<GameRef>) -> Verdict;
 

@@ -123,14 +123,14 @@ impl Filter {
         self.root.decide(&mut test)
     }
 
+    /// Whether it has one test of the board, and that must hold.
+    pub(super) fn needs_its_board_test(&self) -> bool {
+        self.boards.len() == 1 && self.decide(|test| matches!(test, Test::Board(_)).then_some(false)) == Some(false)
+    }
+
     /// That of its only test of the board, if that test must hold.
     pub(super) fn screen(&self) -> Screen {
-        match &self.boards[..] {
-            [only] if self.decide(|test| matches!(test, Test::Board(_)).then_some(false)) == Some(false) => {
-                only.screen()
-            }
-            _ => Screen::default(),
-        }
+        if self.needs_its_board_test() { self.boards[0].screen() } else { Screen::default() }
     }
 
     pub(super) fn on_trial(&self) -> Vec<Condition> {

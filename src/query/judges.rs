@@ -56,6 +56,11 @@ impl Watch for Judges<'_> {
         !self.filter.conditions.is_empty()
     }
 
+    fn judges_by_positions(&self) -> bool {
+        // With one test of the board that must hold, tags that make a game fail do so before its moves are seen.
+        !self.reads_games() || self.filter.needs_its_board_test()
+    }
+
     fn begin(&mut self, index: usize, game: Option<GameRef>) -> Verdict {
         self.first = if self.answers.is_empty() { index } else { self.first };
         let (filter, slot) = (self.filter, index - self.first);

@@ -5,6 +5,7 @@ use shakmaty::{Bitboard, Color};
 use super::bits::{peek, take};
 use super::boards::{Boards, LANES};
 use super::codes::{Choice, DECODING, LONGEST, PIECE, TARGET, overflow_width};
+use super::dead_ends::DeadEnds;
 use super::kernel::Kernel;
 use super::lanes::{Pilot, Run, Seat};
 use super::simd;
@@ -20,11 +21,17 @@ pub(super) struct Mainline {
     /// After decoding, the bit after its last.
     pub(super) first_bit: usize,
     pub(super) plies: usize,
+    /// Whether it is known to have the usual start.
+    pub(super) is_usual: bool,
     /// The start, and after decoding the end.
     pub(super) position: ChessPosition,
 }
 
 impl Mainline {
+    pub(super) fn new(index: usize, first_bit: usize, plies: usize, position: ChessPosition) -> Self {
+        Self { index, first_bit, plies, is_usual: false, position }
+    }
+
     /// The position of a lane, so many plies after the start.
     #[inline(always)]
     pub(super) fn reached(&self, boards: &Boards, lane: usize, plies: usize) -> ChessPosition {
@@ -181,6 +188,8 @@ struct Sifting<'a> {
     /// As White sees it and as Black does, each with the mover's side first.
     screens: [Screen; 2],
     matches: Vec<[usize; 2]>,
+    /// With the bits of the moves. None if a verdict may depend on more than the positions.
+    dead_ends: Option<(&'a mut DeadEnds, &'a [u8])>,
 }
 
 impl Sink for Sifting<'_> {
@@ -194,19 +203,33 @@ impl Sink for Sifting<'_> {
         let (screen, is_last) =
             (&self.screens[(boards.mirror[lane] >> FROM >> 3) as usize % 2], seat.place == seat.last);
         let (sides, pawns) = ([boards.ours[lane], boards.theirs[lane]].map(Bitboard), Bitboard(boards.pawns[lane]));
-        if !screen.admits(sides, pawns) {
-            return !is_last & screen.may_admit_later(sides, pawns);
-        }
         let ply = line.plies - (seat.last - seat.place);
-        let verdict =
-            self.watch.see(line.index, ply, Some(&AnyPosition::Chess(line.reached(boards, lane, ply))), is_last);
-        self.matches.extend((verdict == Verdict::Match).then_some([line.index, ply]));
+        let verdict = if screen.admits(sides, pawns) {
+            self.watch.see(line.index, ply, Some(&AnyPosition::Chess(line.reached(boards, lane, ply))), is_last)
+        } else if screen.may_admit_later(sides, pawns) {
+            Verdict::Open
+        } else {
+            Verdict::NoMatch
+        };
+        match (verdict, &mut self.dead_ends) {
+            (Verdict::Match, _) => self.matches.push([line.index, ply]),
+            (Verdict::NoMatch, Some((dead_ends, bits))) if !is_last && line.is_usual => {
+                dead_ends.add(bits, line.first_bit..seat.bit, ply)
+            }
+            _ => {}
+        }
         verdict == Verdict::Open && !is_last
     }
 }
 
 /// The indices of the games that the watch finds to match, each with the ply, in no order.
-pub(super) fn sift(bits: &[u8], lines: &mut [Mainline], watch: &mut dyn Watch) -> Vec<[usize; 2]> {
+pub(super) fn sift(
+    bits: &[u8],
+    lines: &mut [Mainline],
+    watch: &mut dyn Watch,
+    dead_ends: &mut DeadEnds,
+) -> Vec<[usize; 2]> {
     let screens = Color::ALL.map(|mover| watch.screen().seen_by(mover));
-    run(bits, lines, Sifting { watch, screens, matches: Vec::new() }).matches
+    let dead_ends = watch.judges_by_positions().then_some((dead_ends, bits));
+    run(bits, lines, Sifting { watch, screens, matches: Vec::new(), dead_ends }).matches
 }

@@ -32,8 +32,11 @@ pub(super) struct NewColumn<'a> {
 impl<'a> NewColumn<'a> {
     /// With the values as they are.
     pub(super) fn of_texts(name: &'a [u8], is_paired: bool, values: impl Iterator<Item = Option<&'a [u8]>>) -> Self {
-        let (mut column, mut known, mut last) =
-            (Self { name, is_paired, ..Self::default() }, FxHashMap::default(), (&b""[..], 0));
+        let (mut column, mut known, mut last) = (
+            Self { name, is_paired, ..Self::default() },
+            FxHashMap::with_capacity_and_hasher(1024, Default::default()),
+            (&b""[..], 0),
+        );
         let id = |value: Option<&'a [u8]>| {
             let Some(value) = value else { return 0 };
             if last.1 == 0 || value.len() != last.0.len() || !same(value, last.0) {

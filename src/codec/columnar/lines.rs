@@ -18,12 +18,7 @@ pub(crate) fn encode_lines(lines: &[(&Chess, &[Move])], mut spent: impl FnMut(u6
         .iter()
         .flat_map(|(_, moves)| [Step::default()].into_iter().chain(moves.iter().map(|&played| Step::naming(played))))
         .collect();
-    let mainline = |&(start, moves): &(&Chess, &[Move])| Mainline {
-        index: 0,
-        first_bit: 0,
-        plies: moves.len(),
-        position: ChessPosition::new(start),
-    };
+    let mainline = |&(start, moves): &(&Chess, &[Move])| Mainline::new(0, 0, moves.len(), ChessPosition::new(start));
     let mut out = encode_moves::Encoded::default();
     encode_moves::encode(&words, &mut lines.iter().map(mainline).collect::<Vec<_>>(), &mut out);
     let mut places = out.steps.iter().zip(&out.codes);
@@ -48,7 +43,7 @@ pub(crate) fn decode_lines(lines: &[(&Chess, &[u8], usize)]) -> Result<Vec<Vec<M
     let (mut bits, mut mainlines, mut ends, mut steps) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for &(start, bytes, plies) in lines {
         (plies / MOST_PLIES_PER_BYTE <= bytes.len()).then_some(()).ok_or_else(damaged)?;
-        mainlines.push(Mainline { index: 0, first_bit: 8 * bits.len(), plies, position: ChessPosition::new(start) });
+        mainlines.push(Mainline::new(0, 8 * bits.len(), plies, ChessPosition::new(start)));
         bits.extend_from_slice(bytes);
         ends.push(8 * bits.len());
     }

@@ -158,7 +158,7 @@ pub(super) fn encode(numbers: &mut [i64], counts: &[u32]) -> Vec<u8> {
         rule.code(&mut encoder, numbers, &counts[..games]);
         encoder.cost()
     };
-    let rules = FORECASTS.map(|forecast| Rule { forecast, echoes: false, coarseness: 3 });
+    let rules = FORECASTS.map(|forecast| Rule { forecast, echoes: false, coarseness: 2 });
     let mut rule = rules.into_iter().min_by_key(|&rule| cost(rule, SAMPLE)).unwrap_or(rules[0]);
     let echoing = Rule { echoes: true, ..rule };
     let total: usize = counts.iter().map(|&count| count as usize).sum();
@@ -168,7 +168,7 @@ pub(super) fn encode(numbers: &mut [i64], counts: &[u32]) -> Vec<u8> {
     {
         rule = echoing;
     }
-    rule.coarseness = [150_000, 30_000].into_iter().position(|least| total >= least).map_or(3, |place| place as u32);
+    rule.coarseness = [150_000, 10_000].into_iter().position(|least| total >= least).unwrap_or(2) as u32;
     let mut encoder = Encoder::default();
     rule.code(&mut encoder, numbers, counts);
     [vec![rule.to_byte()], encoder.finish()].concat()

@@ -107,12 +107,7 @@ impl Parsed {
             let moves = (is_whole || !tags.is_empty())
                 .then(|| self.scanner.read_moves(text, game.after_tags, first_ply, &mut style, is_whole));
             if let Some(moves) = moves.flatten() {
-                self.lines.push(Mainline {
-                    index: self.games.len(),
-                    first_bit: 0,
-                    plies: moves.places.len() - 1,
-                    position,
-                });
+                self.lines.push(Mainline::new(self.games.len(), 0, moves.places.len() - 1, position));
                 return ParsedGame {
                     text: at..moves.tail.end,
                     style: Style { origin, ..style },

@@ -125,17 +125,17 @@ impl NewPhrases {
     }
 }
 
-pub(super) struct Phrases<'a> {
+pub(super) struct Phrases {
     model: Model,
-    decoder: Decoder<'a>,
+    decoder: Decoder,
     /// Each word with a blank after it, and where each starts.
     words: Vec<u8>,
     starts: Vec<u32>,
 }
 
-impl<'a> Phrases<'a> {
+impl Phrases {
     /// Its words take bytes from `budget`.
-    pub(super) fn new(bytes: &'a [u8], budget: &mut usize) -> Option<Self> {
+    pub(super) fn new(bytes: &[u8], budget: &mut usize) -> Option<Self> {
         let [words, symbols] = *wire::split(bytes, 2)?.first_chunk()?;
         let words = strings::unpack(words, *budget)?;
         *budget -= words.len();

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::column::{ENDINGS, FIRST_TAG, ORDERS};
 use super::comments::Values;
 use super::contents::Contents;
+use super::dead_ends::DeadEnds;
 use super::decode_moves::{self, Mainline};
 use super::exceptions::LINES;
 use super::out::{Out, SLACK};
@@ -24,6 +25,9 @@ use crate::codec::{BlockReader, Verdict, Wanted, Watch};
 use crate::container::Block;
 use crate::game::{Annotation, Depth, GameResult, Ply, Span, Start, Tag, TerminationMarker};
 use crate::parallel::locked;
+
+/// More than most games take.
+const FIRST_ROOM: usize = 1 << 15;
 
 pub(super) struct Reader<'a> {
     contents: Contents<'a>,
@@ -52,6 +56,28 @@ struct Memory {
     room: Vec<u8>,
     plans: RemarkPlans,
     general: General,
+    dead_ends: DeadEnds,
+}
+
+/// Lets `add` add a game to `batch`, with `room` to write in. If that fails, it is tried again with more, up to `most` bytes.
+/// Gives how many it has used.
+#[inline(always)]
+fn with_room(
+    room: &mut Vec<u8>,
+    most: usize,
+    batch: &mut Batch,
+    mut add: impl FnMut(&mut Batch, &mut Out) -> Option<()>,
+) -> Option<usize> {
+    let lengths = batch.lengths();
+    loop {
+        let mut out = Out { bytes: room, at: 0 };
+        if add(batch, &mut out).is_some() {
+            return Some(out.at);
+        }
+        (room.len() < most + SLACK).then_some(())?;
+        batch.truncate(lengths);
+        *room = vec![0; (8 * room.len()).clamp(FIRST_ROOM, FIRST_ROOM + most)];
+    }
 }
 
 impl<'a> Reader<'a> {
@@ -170,16 +196,23 @@ impl<'a> Reader<'a> {
         games: &[usize],
         watch: &mut dyn Watch,
         batch: &mut Batch,
-        Memory { lines, room, .. }: &mut Memory,
+        Memory { lines, room, dead_ends, .. }: &mut Memory,
     ) -> Option<Vec<[usize; 2]>> {
         let (mut staying, is_blind, further) = (Vec::new(), !watch.reads_games(), watch.further_plies());
         lines.clear();
         for &game in games {
             let mut verdict = Verdict::Match;
             if !self.is_general(game) {
-                self.start_batch(batch);
+                let contents = &self.contents;
+                let is_usual = || contents.style(game).origin == Origin::default();
+                if dead_ends.holds(contents.streams[1], contents.first_bits[game], contents.plies[game]) && is_usual() {
+                    continue;
+                }
                 if !is_blind {
-                    self.add_head(batch, game, None, &mut Out { bytes: room, at: 0 })?;
+                    self.start_batch(batch);
+                    with_room(room, self.contents.block.text_bytes, batch, |batch, out| {
+                        self.add_head(batch, game, None, out)
+                    })?;
                 }
                 verdict = watch.begin(game, batch.games.first().map(|place| batch.game(place)));
             }
@@ -189,7 +222,7 @@ impl<'a> Reader<'a> {
                 Verdict::NoMatch => {}
             }
         }
-        let matches = decode_moves::sift(self.contents.streams[1], lines, watch);
+        let matches = decode_moves::sift(self.contents.streams[1], lines, watch, dead_ends);
         staying.extend(
             matches.into_iter().map(|[game, ply]| [game, if further == 0 { 0 } else { ply.saturating_add(further) }]),
         );
@@ -205,10 +238,6 @@ impl<'a> Reader<'a> {
         memory: &mut Memory,
     ) -> Option<()> {
         let contents = &self.contents;
-        if memory.room.is_empty() {
-            // The system gives memory only to the pages of this that are written to.
-            memory.room = vec![0; 3 * contents.block.text_bytes + SLACK];
-        }
         let reads_positions = |watch: &dyn Watch| {
             self.has_positions && self.tags.iter().any(|&(.., name)| watch.reads_tag(name.of(&self.names)))
         };
@@ -218,7 +247,7 @@ impl<'a> Reader<'a> {
                 games.iter().map(|&game| [game, if self.depth >= Depth::Mainline { usize::MAX } else { 0 }]).collect()
             }
         };
-        let Memory { lines, steps, room, plans, general } = memory;
+        let Memory { lines, steps, room, plans, general, .. } = memory;
         lines.clear();
         for &[game, plies] in &games {
             if self.wants_text || self.has_positions || self.depth > Depth::Mainline || self.is_general(game) {
@@ -233,16 +262,16 @@ impl<'a> Reader<'a> {
             (lines.iter().peekable(), steps.as_mut_slice(), None, Values::default());
         let mut budget = 3 * contents.block.text_bytes;
         for [game, _] in games {
-            let (line, is_general, out) =
-                (lines.next_if(|line| line.index == game), self.is_general(game), &mut Out { bytes: room, at: 0 });
+            let (line, is_general) = (lines.next_if(|line| line.index == game), self.is_general(game));
             let steps = line.and_then(|line| steps.split_off_mut(..line.plies + 1)?.get_mut(1..)).unwrap_or_default();
-            if self.wants_text || is_general {
-                writer.get_or_insert_with(|| Writer::new(contents)).write(line?, steps, out)?;
-            }
-            let text = if self.wants_text { Some(batch.push_text(out.since(0)?)) } else { None };
-            if is_general {
-                general.add(batch, game, out.since(0)?, self.depth, text);
-            } else {
+            let used = with_room(room, budget, batch, |batch, out| {
+                if self.wants_text || is_general {
+                    writer.get_or_insert_with(|| Writer::new(contents)).write(line?, steps, out)?;
+                }
+                let text = if self.wants_text { Some(batch.push_text(out.since(0)?)) } else { None };
+                if is_general {
+                    return out.since(0).map(|own| general.add(batch, game, own, self.depth, text));
+                }
                 self.add_head(batch, game, line, out)?;
                 let place = batch.games.last_mut()?;
                 place.text = text;
@@ -251,13 +280,13 @@ impl<'a> Reader<'a> {
                     to_batch::set_plies(&mut batch.plies[place.plies.clone()], steps);
                     place.end = (steps.len() == place.plies.len()).then_some(line.position);
                 }
-                if self.depth == Depth::Remarks {
-                    plans.read(&contents.comments, game, &mut values, out, &mut batch.remarks)?;
-                } else if self.depth >= Depth::Annotations {
-                    self.add_annotations(batch, game, &mut values, out)?;
+                match self.depth {
+                    Depth::Remarks => plans.read(&contents.comments, game, &mut values, out, &mut batch.remarks),
+                    Depth::Annotations | Depth::Text => self.add_annotations(batch, game, &mut values, out),
+                    _ => Some(()),
                 }
-            }
-            budget = budget.checked_sub(out.at)?;
+            });
+            budget = budget.checked_sub(used?)?;
         }
         Some(())
     }

@@ -148,18 +148,19 @@ struct Table {
 }
 
 /// Any bytes decode to some numbers.
-pub(super) struct Decoder<'a> {
+pub(super) struct Decoder {
     tables: Vec<Table>,
     /// Two states take turns, so that a processor can work on two numbers at once.
     states: [u32; 2],
-    /// The words and then the plain bits, the next byte of the first, and the next bit of the second.
-    bytes: &'a [u8],
+    /// The words and then the plain bits, the next byte of the first, and the next bit of the second. Zeros follow, so that
+    /// no read is near the end.
+    bytes: Vec<u8>,
     word: usize,
     bit: usize,
 }
 
-impl<'a> Decoder<'a> {
-    pub(super) fn new(mut bytes: &'a [u8]) -> Option<Self> {
+impl Decoder {
+    pub(super) fn new(mut bytes: &[u8]) -> Option<Self> {
         let contexts =
             if bytes.is_empty() { 0 } else { wire::take(&mut bytes).filter(|&count| count <= MOST_CONTEXTS as u64)? };
         let mut tables = vec![Table { tokens: [0; _], spans: [[0; 2]; _] }; contexts as usize];
@@ -177,14 +178,14 @@ impl<'a> Decoder<'a> {
         Some(Self {
             tables,
             states: [0, 32].map(|at| (bits::peek(bytes, at) >> 32) as u32),
-            bytes,
+            bytes: [bytes, &[0; 8]].concat(),
             word: 8,
             bit: 16 * words,
         })
     }
 }
 
-impl Coder for Decoder<'_> {
+impl Coder for Decoder {
     const DECODES: bool = true;
 
     #[inline(always)]
@@ -199,7 +200,7 @@ impl Coder for Decoder<'_> {
         self.word += 2 * usize::from(state < FLOOR);
         self.states = [self.states[1], select_unpredictable(state < FLOOR, state << 16 | word, state)];
         let (top, left) = select_unpredictable(token < 16, (token, 0), (4 + token % 4, (token / 4).wrapping_sub(2)));
-        u64::from(top) << left | bits::take(self.bytes, &mut self.bit, left.into())
+        u64::from(top) << left | bits::take(&self.bytes, &mut self.bit, left.into())
     }
 }
 

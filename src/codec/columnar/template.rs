@@ -61,12 +61,6 @@ impl Templates {
         part.literal.of(&self.bytes)
     }
 
-    /// A short literal, with whatever follows it.
-    #[inline(always)]
-    pub(super) fn short(&self, literal: Span) -> Option<[u8; 16]> {
-        self.bytes[literal.start as usize..].first_chunk().copied().filter(|_| literal.len() <= 16)
-    }
-
     /// The text of a template that has no field.
     #[inline]
     pub(super) fn plain(&self, number: u32) -> Option<&[u8]> {

@@ -92,6 +92,12 @@ impl Contents<'_> {
         } else {
             ChessPosition::new(&self.own_start(index, origin)?)
         };
-        Some(Mainline { index, first_bit: self.first_bits[index], plies: self.plies[index] as usize, position })
+        Some(Mainline {
+            index,
+            first_bit: self.first_bits[index],
+            plies: self.plies[index] as usize,
+            is_usual: origin == Origin::default(),
+            position,
+        })
     }
 }

@@ -6,6 +6,7 @@ use super::contents::Contents;
 use super::decode_moves::Mainline;
 use super::exceptions::{LINES, MARKS};
 use super::out::{Out, SLACK};
+use super::recent::RecentSuffixes;
 use super::scan::{DOTTED, NUMBERS};
 use super::step::Step;
 use super::style::{AFTER_NUMBER, BEFORE_BLACK, BEFORE_PAIR, BEFORE_RESULT, BEFORE_SUFFIX, Style};
@@ -20,6 +21,7 @@ pub(super) struct Writer<'a> {
     flat: Vec<u8>,
     /// For each way to write move numbers, once a game has it: by ply, what stands before a numbered move.
     numbers: [Vec<Lead>; 8],
+    recent: RecentSuffixes,
 }
 
 /// A blank and a move number, with their length in the last byte.
@@ -56,6 +58,7 @@ impl<'a> Writer<'a> {
             values: Values::default(),
             flat: Vec::new(),
             numbers: Default::default(),
+            recent: RecentSuffixes::new(contents.block.games),
         }
     }
 
@@ -146,17 +149,14 @@ impl<'a> Writer<'a> {
             }
             match *parts {
                 [only] if only.literal.len() == 0 => each_place!({}),
-                [Part { literal, field: Some(field) }, end]
-                    if field.is_number()
-                        && let (Some(before), Some(after)) =
-                            (templates.short(literal), templates.short(end.literal)) =>
-                {
+                [Part { field: Some(field), .. }, _] if field.is_number() => {
                     let mut values = self.values.numbers(field.series, run.length).iter();
-                    each_place!({
-                        own.put(before, literal.len());
-                        field.write(values.next().copied().unwrap_or(0), &mut own);
-                        own.put(after, end.literal.len());
-                    });
+                    each_place!(self.recent.write(
+                        templates,
+                        run.id / 2,
+                        values.next().copied().unwrap_or(0),
+                        &mut own
+                    ));
                 }
                 _ => each_place!(self.values.write(templates, parts, &mut own)),
             }
