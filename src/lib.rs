@@ -108,7 +108,7 @@ pub use error::{Error, Result};
 pub use export::{Export, Format};
 #[cfg(feature = "http")]
 pub use files::RemoteFile;
-pub use files::{Attributes, Cancel, Database, Follower, OutputFile, Source, append, append_with, build_index};
+pub use files::{Attributes, Cancel, Database, Follower, OutputFile, Source, Writer, append, append_with, build_index};
 pub use game::{Cause, Game, GameNumber, GameResult, Problem};
 pub use input::Input;
 pub use journal::{Journal, JournalOptions};
@@ -132,6 +132,7 @@ pub use {
 #[cfg(feature = "arrow")]
 #[doc(hidden)]
 pub mod python {
+    pub use crate::files::refuse_pgn_name;
     pub use crate::pgn::closing_comments;
     pub use crate::table::Cell;
 }

@@ -388,7 +388,9 @@ def read_phrases(data):
     history, followers, recent, phrase = [], {}, [[], []], []
     guess, turn, first_turn, hits, newest, s = None, 0, 0, 0, 0, 0
     while True:
-        s = series.number(hits + 8 * (not phrase) + 16 * (guess is None or guess >= len(history)) + 32 * (min(s.bit_length(), 8) // 2))
+        s = series.number(
+            hits + 8 * (not phrase) + 16 * (guess is None or guess >= len(history)) + 32 * (min(s.bit_length(), 8) // 2)
+        )
         newest += s == 2
         if s < 4:
             word = history[guess] if s == 0 else series.number(160) if s == 3 else [0, newest][s - 1]

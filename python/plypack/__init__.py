@@ -1,15 +1,18 @@
 """Chess games from compact, byte-exact PGN archives, as objects, Arrow tables and NumPy arrays."""
 
 from ._database import Database, open
-from ._files import compress, decompress
-from ._native import DamagedError, Game, from_token, pack, to_token, unpack
+from ._files import Writer, compress, decompress
+from ._native import VERSION, DamagedError, Game, from_token, pack, to_token, unpack
 from ._table import Table
+
+__version__ = VERSION
 
 __all__ = [
     "DamagedError",
     "Database",
     "Game",
     "Table",
+    "Writer",
     "compress",
     "decompress",
     "from_token",

@@ -4,23 +4,21 @@ from __future__ import annotations
 
 import codecs
 import operator
-import os
 from array import array
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
-from typing import IO, Any
+from typing import TYPE_CHECKING, Any, Literal, overload
 
-from . import _native
-from ._files import located
+from . import _arguments, _native
+from ._arguments import Given, Level, Path, Source
 from ._native import Game
 from ._progress import Progress, reporter
 from ._table import Table
 
-Source = str | os.PathLike[str] | IO[bytes]
-# What a file was like when it was opened, so that a pickled database has the same games after an append.
-State = tuple[int, int] | None
+if TYPE_CHECKING:
+    import polars
 
 
 @dataclass(frozen=True)
@@ -30,6 +28,7 @@ class Choice:
     tests: tuple[tuple[str, str], ...] = ()
     games: tuple[str, ...] = ()
     sample: tuple[float, int] | None = None
+    splits: tuple[tuple[float, int, bool], ...] = ()
     shard: tuple[int, int] | None = None
     unique: bool = False
     without: str | None = None
@@ -38,7 +37,7 @@ class Choice:
 class Database:
     """The games of some sources, or those that `select` chose. It pickles, and may be used after a fork."""
 
-    def __init__(self, sources: list[tuple[Source, State]], choice: Choice, progress: Progress) -> None:
+    def __init__(self, sources: list[Given], choice: Choice, progress: Progress) -> None:
         self._sources, self._choice, self._progress = sources, choice, progress
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -48,8 +47,14 @@ class Database:
     def _opened(self) -> _native.Sources:
         return _native.Sources(self._sources)
 
-    def _search(self, choice: Choice | None = None) -> _native.Search:
-        return _native.Search(self._opened, choice or self._choice)
+    def _search(self) -> _native.Search:
+        return _native.Search(self._opened, self._choice)
+
+    def _with(self, choice: Choice) -> Database:
+        chosen = Database(self._sources, choice, self._progress)
+        chosen._opened = self._opened
+        chosen._search()
+        return chosen
 
     def _report(self) -> Callable[[int], None] | None:
         return reporter(self._progress, "games")
@@ -58,11 +63,15 @@ class Database:
     def _count(self) -> int:
         return self._search().count(self._report())
 
+    @property
+    def _is_whole(self) -> bool:
+        return self._choice == Choice(self._choice.threads, self._choice.encoding)
+
     @cached_property
     def _numbers(self) -> Sequence[int]:
-        if self._choice == Choice(self._choice.threads, self._choice.encoding):
+        if self._is_whole:
             return range(1, len(self) + 1)
-        numbers, batches = array("Q"), self._search().table("game", ["game"], self._report())
+        numbers, batches = array("Q"), self._search().table("game", ["game"], None, self._report())
         while columns := batches.columns(1 << 16):
             numbers.frombytes(columns[0][2])
         return numbers
@@ -81,11 +90,36 @@ class Database:
     def __iter__(self) -> Iterator[Game]:
         return chain.from_iterable(self._search().games(self._report()))
 
-    def __getitem__(self, index: int) -> Game:
-        """A game by its place from 0. This decodes part of a block, so iterate where you can."""
-        number = self._numbers[operator.index(index)]
-        [[game]] = self._search(Choice(1, self._choice.encoding, games=(str(number),))).games(None)
-        return game
+    def __repr__(self) -> str:
+        # Games are counted only where that takes no time.
+        names, choice = [repr(name) for name in self._opened.names()], self._choice
+        parts = [", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")]
+        parts += [f"{kind}={text!r}" for kind, text in choice.tests]
+        parts += [f"games={games[:40] + '…' * (len(games) > 40)!r}" for games in choice.games]
+        parts += [f"{'split' if is_first else 'the rest of split'} {share}" for share, _, is_first in choice.splits]
+        parts += [f"{name}={value}" for name in ("sample", "shard", "unique") if (value := getattr(choice, name))]
+        if "_count" in vars(self) or (self._is_whole and self._opened.are_archives()):
+            parts.append(f"{len(self):,} games")
+        return f"<plypack.Database of {', '.join(parts)}>"
+
+    @overload
+    def __getitem__(self, index: int) -> Game: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> Database: ...
+
+    def __getitem__(self, index: int | slice) -> Game | Database:
+        """A game by its place from 0, or the games of a slice. Games near recent ones are kept, up to 256 MiB."""
+        if isinstance(index, slice):
+            if (index.step or 1) < 0:
+                raise ValueError("a slice keeps the games' order, so its step is positive")
+            numbers = _arguments.game_numbers(self._numbers[index])
+            return self._with(Choice(self._choice.threads, self._choice.encoding, games=(numbers,)))
+        if not hasattr(index, "__index__"):
+            raise _arguments.wrong_type("an index is a whole number or a slice; for several games use select", index)
+        if not -len(self._numbers) <= (place := operator.index(index)) < len(self._numbers):
+            raise IndexError(f"there is no game at place {place} of {len(self._numbers):,}, which count from 0")
+        return self._opened.game(self._numbers[place], self._choice.encoding)
 
     def select(
         self,
@@ -96,56 +130,87 @@ class Database:
         material: str | None = None,
         pattern: str | None = None,
         unique: bool = False,
-        games: str | None = None,
+        games: str | Iterable[int] | None = None,
         sample: float | None = None,
         seed: int = 0,
         shard: tuple[int, int] | None = None,
     ) -> Database:
         """The games for which all of this holds too. Each argument means what the command's flag of that name does.
 
-        `games`, `sample` and `shard` go by the games' numbers in the sources. The last two can be given only once.
+        `games`, `sample` and `shard` go by the games' numbers in the sources, which count from 1. `games` may be any
+        iterable of those, and the games stay in their sources' order. The other two can be given only once.
         """
         given = {"filter": filter, "moves": moves, "position": position, "material": material, "pattern": pattern}
-        tests = tuple((kind, text) for kind, text in given.items() if text is not None)
-        choice = replace(self._settled, tests=self._choice.tests + tests, unique=unique)
+        tests = tuple((kind, _arguments.text(kind, text)) for kind, text in given.items() if text is not None)
+        choice = replace(self._settled, tests=self._choice.tests + tests, unique=bool(unique))
         if games is not None:
-            choice = replace(choice, games=(*choice.games, games))
-        if sample is not None and not 0 <= sample <= 1:
-            raise ValueError("a sample is a share from 0 to 1, like 0.1")
-        numbers: dict[str, Any] = {"sample": None if sample is None else (sample, seed), "shard": shard}
+            choice = replace(choice, games=(*choice.games, _arguments.game_numbers(games)))
+        numbers: dict[str, Any] = {
+            "sample": None if sample is None else (_arguments.share("sample", sample), _arguments.whole("seed", seed)),
+            "shard": None if shard is None else _arguments.shard(shard),
+        }
         for name, value in numbers.items():
             if value is not None and getattr(choice, name) is not None:
                 raise ValueError(f"these games were chosen by {name} already")
-        choice = replace(choice, **{name: value for name, value in numbers.items() if value is not None})
-        chosen = Database(self._sources, choice, self._progress)
-        chosen._opened = self._opened
-        chosen._search()
-        return chosen
+        return self._with(replace(choice, **{name: value for name, value in numbers.items() if value is not None}))
+
+    def split(self, share: float, seed: int = 0) -> tuple[Database, Database]:
+        """About this share of the games, and the rest. The same seed gives the same two, by the games' numbers."""
+        drawn, choice = (_arguments.share("share", share), _arguments.whole("seed", seed)), self._settled
+        first, rest = (self._with(replace(choice, splits=(*choice.splits, (*drawn, part)))) for part in (True, False))
+        return first, rest
+
+    def save(
+        self,
+        path: Path,
+        level: Level | None = None,
+        *,
+        strip: Iterable[str] = (),
+        recovery: int | None = None,
+        force: bool = False,
+    ) -> None:
+        """Write the games as the name's ending says: .plp, .pgn, .jsonl, .uci, .csv, .parquet or .epd.
+
+        The file appears only once it is whole, and replaces another only with `force`. `strip` names any of "comments",
+        "variations" and "nags". An archive has the level and the recovery data of the first source that is one.
+        """
+        target, settings = _arguments.path_of(path), _arguments.settings(level, recovery, self._choice.threads)
+        self._search().save((target, bool(force)), _arguments.names("strip", strip or ()), settings, self._report())
 
     def games(self, fields: Sequence[str] | None = None) -> Table:
         """A table with a row for each game. A field that is not a column's name is a tag."""
         return Table(self, "game", fields)
 
-    def plies(self, fields: Sequence[str] | None = None) -> Table:
-        """A table with a row for each ply of the mainlines."""
-        return Table(self, "ply", fields)
+    def plies(self, fields: Sequence[str] | None = None, filter: str | None = None) -> Table:
+        """A table with a row for each ply of the mainlines, or for each that passes `filter`, as for `--ply-filter`."""
+        return Table(self, "ply", fields, filter)
+
+    def scan_polars(
+        self, per: Literal["game", "ply"] = "game", fields: Sequence[str] | None = None
+    ) -> polars.LazyFrame:
+        """A lazy frame of `fields`, or else of every column. Only the columns that a query uses are decoded."""
+        from ._polars import scan
+
+        return scan(lambda names, tests: self._narrowed(per, names, tests), per, fields)
+
+    def _narrowed(self, per: str, fields: Sequence[str] | None, tests: dict[str, str]) -> Table:
+        """`tests` has a filter for games, and one for plies."""
+        return Table(self.select(tests["game"]) if "game" in tests else self, per, fields, tests.get("ply"))
 
 
 def open(
-    source: Source | Sequence[Source], threads: int = 0, *, encoding: str = "utf-8", progress: Progress = False
+    source: Source | Iterable[Source], threads: int = 0, *, encoding: str = "utf-8", progress: Progress = False
 ) -> Database:
-    """Open archives or PGN by their paths or addresses, or as seekable binary files. Games are numbered on through all.
+    """Open archives or PGN, also compressed: by path or address, as bytes, or as binary files.
 
-    0 threads is one for each core. `encoding` is that of the games' text. `progress` is True, or a function that is
-    told how many games have been read.
+    Games are numbered on through all. 0 threads is one for each core. `encoding` is that of the games' text.
+    `progress` is True, or a function that is told how many games have been read.
     """
-    given = list(source) if isinstance(source, Sequence) and not isinstance(source, str | bytes) else [source]
-    if not all(isinstance(one, str | os.PathLike) or hasattr(one, "seek") for one in given):
-        raise TypeError("a source is a path, an address or a seekable binary file")
-    sources: list[Source] = [located(one) if isinstance(one, str | os.PathLike) else one for one in given]
-    opened = _native.Sources([(one, None) for one in sources])
-    choice = Choice(threads, codecs.lookup(encoding).name)
-    database = Database(list(zip(sources, opened.states(), strict=True)), choice, progress)
+    given = _arguments.sources_of(source)
+    choice = Choice(_arguments.whole("threads", threads), codecs.lookup(_arguments.text("encoding", encoding)).name)
+    opened = _native.Sources(given)
+    sources = [replace(one, state=state) for one, state in zip(given, opened.states(), strict=True)]
+    database = Database(sources, choice, progress)
     database._opened = opened
     database._search()
     return database

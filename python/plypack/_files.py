@@ -1,38 +1,86 @@
-"""Compressing and restoring files."""
+"""Compressing, restoring and writing files."""
 
-import os
-import re
-from typing import Literal
+from __future__ import annotations
 
-from . import _native
+from collections.abc import Iterable
+from types import TracebackType
+from typing import IO, TYPE_CHECKING
+
+from . import _arguments, _native
+from ._arguments import Level, Path, Source
 from ._progress import Progress, reporter
 
-Path = str | os.PathLike[str]
-
-
-def located(source: Path) -> str:
-    """An address as it is, and a path made absolute, so that it means the same in another process."""
-    return source if isinstance(source, str) and re.match("(?i)https?://", source) else os.path.abspath(source)
+if TYPE_CHECKING:
+    import chess.pgn
 
 
 def compress(
-    source: Path,
-    target: Path,
-    level: Literal["fast", "default", "best"] | None = None,
+    source: Source | Iterable[Source],
+    target: Path | IO[bytes],
+    level: Level | None = None,
     *,
     recovery: int | None = None,
     force: bool = False,
     threads: int = 0,
     progress: Progress = False,
 ) -> int:
-    """Make an archive of PGN, also compressed, in a zip or at an address, and give the number of games.
+    """Make an archive of one source or of several, as `open` takes them, and give the number of games.
 
-    `recovery` adds that percentage of recovery data. The target appears only once it is whole, and replaces a file
-    only with `force`. `progress` is True, or a function that is told the bytes read so far.
+    `recovery` adds that percentage of recovery data. A target that is a path appears only once it is whole, and
+    replaces a file only with `force`. `progress` is True, or a function that is told the bytes read so far.
     """
-    return _native.compress((located(source), target, force), level, recovery, threads, reporter(progress, "bytes"))
+    files = _arguments.sources_of(source), _arguments.target_of(target), bool(force)
+    return _native.compress(files, _arguments.settings(level, recovery, threads), reporter(progress, "bytes"))
 
 
-def decompress(source: Path, target: Path, *, force: bool = False, threads: int = 0, progress: Progress = False) -> int:
+def decompress(
+    source: Source, target: Path | IO[bytes], *, force: bool = False, threads: int = 0, progress: Progress = False
+) -> int:
     """Restore an archive's exact bytes, and give the number of games. The options are those of `compress`."""
-    return _native.decompress((located(source), target, force), threads, reporter(progress, "bytes"))
+    files = _arguments.source_of(source), _arguments.target_of(target), bool(force)
+    return _native.decompress(files, _arguments.whole("threads", threads), reporter(progress, "bytes"))
+
+
+class Writer:
+    """Writes games to a new archive, or with `append` to the end of one. Use it in a `with` block.
+
+    The games arrive when the block ends. After an exception, a new file is not made and an old one is unchanged.
+    An archive that is added to keeps its level and its recovery data, unless others are given.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        append: bool = False,
+        level: Level | None = None,
+        *,
+        recovery: int | None = None,
+        force: bool = False,
+        threads: int = 0,
+    ) -> None:
+        self._path, self.games = _arguments.path_of(path), 0
+        settings = _arguments.settings(level, recovery, threads)
+        self._writer = _native.Writer(self._path, bool(append), bool(force), settings)
+
+    def write(self, game: str | bytes | _native.Game | chess.pgn.Game) -> None:
+        """Add a game, or all games of some PGN. A str is stored as UTF-8, and a plypack.Game as its original bytes."""
+        if isinstance(game, str) or hasattr(game, "mainline_moves") and hasattr(game, "headers"):
+            text = (game if isinstance(game, str) else f"{game!s}\n\n").encode()
+        elif isinstance(game, bytes | bytearray | memoryview | _native.Game):
+            text = bytes(game)
+        else:
+            raise _arguments.wrong_type("a game is PGN as str or bytes, a plypack.Game or a chess.pgn.Game", game)
+        self.games += self._writer.write(text)
+
+    def close(self) -> None:
+        """Put the games in their place. Until then, none of them is there."""
+        self._writer.close(True)
+
+    def __enter__(self) -> Writer:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, at: TracebackType | None) -> None:
+        self._writer.close(kind is None)
+
+    def __repr__(self) -> str:
+        return f"<plypack.Writer to {self._path!r}, {self.games:,} games>"

@@ -3,13 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from . import _arguments
+
 if TYPE_CHECKING:
+    import pandas
     from numpy.typing import NDArray
 
     from ._database import Database
-    from ._native import Batches
+    from ._native import Batches, _Column
+
+
+def arrays(columns: list[_Column]) -> dict[str, NDArray[Any]]:
+    import numpy
+
+    def array(kind: str, data: Any, mask: bytearray | None) -> NDArray[Any]:
+        values = numpy.fromiter(data, object, len(data)) if kind == "object" else numpy.frombuffer(data, kind)
+        return values if mask is None else numpy.ma.MaskedArray(values, numpy.frombuffer(mask, bool))
+
+    return {name: array(kind, data, mask) for name, kind, data, mask in columns}
 
 
 class Table:
@@ -18,13 +32,33 @@ class Table:
     It holds no rows: each reading decodes them anew, in order.
     """
 
-    def __init__(self, database: Database, per: str, fields: Sequence[str] | None) -> None:
+    def __init__(self, database: Database, per: str, fields: Sequence[str] | None, filter: str | None = None) -> None:
         self._database, self._per = database, per
-        self._fields = fields.split(",") if isinstance(fields, str) else None if fields is None else list(fields)
+        self._fields = None if fields is None else _arguments.names("fields", fields)
+        self._filter = None if filter is None else _arguments.text("filter", filter)
         self._batches()
 
     def _batches(self) -> Batches:
-        return self._database._search().table(self._per, self._fields, self._database._report())
+        return self._database._search().table(self._per, self._fields, self._filter, self._database._report())
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of its columns."""
+        return self._batches().names()
+
+    @cached_property
+    def _count(self) -> int:
+        if self._per == "game":
+            return len(self._database)
+        batches = Table(self._database, "ply", ["turn"], self._filter)._batches()
+        return sum(len(columns[0][2]) for columns in iter(lambda: batches.columns(1 << 16), None))
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __repr__(self) -> str:
+        chosen = "" if self._filter is None else f" where {self._filter!r}"
+        return f"<plypack.Table with a row for each {self._per}{chosen}: {', '.join(self.columns)}>"
 
     def __arrow_c_schema__(self) -> object:
         return self._batches().schema()
@@ -37,15 +71,37 @@ class Table:
 
         What is unknown is NaN, NaT or None. Integers that may be unknown come as masked arrays, with 0 under the mask.
         """
+        rows, batches = _arguments.whole("batch_size", batch_size, 1, 2**31), self._batches()
+        return map(arrays, iter(lambda: batches.columns(rows), None))
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        """The whole table. Every column that may be unknown is a masked array."""
         import numpy
 
-        if batch_size < 1:
-            raise ValueError("batch_size must be at least 1")
+        parts = list(self.to_numpy(1 << 16)) or [arrays(self._batches().empty())]
 
-        def array(kind: str, data: Any, mask: bytearray | None) -> NDArray[Any]:
-            values = numpy.fromiter(data, object, len(data)) if kind == "object" else numpy.frombuffer(data, kind)
-            return values if mask is None else numpy.ma.MaskedArray(values, numpy.frombuffer(mask, bool))
+        def joined(name: str) -> NDArray[Any]:
+            own = [part.pop(name) for part in parts]
+            whole = numpy.concatenate([numpy.ma.getdata(part) for part in own])
+            if isinstance(own[0], numpy.ma.MaskedArray):
+                return numpy.ma.MaskedArray(whole, numpy.concatenate([numpy.ma.getmaskarray(part) for part in own]))
+            if whole.dtype == object:
+                return numpy.ma.MaskedArray(whole, [value is None for value in whole])
+            return numpy.ma.MaskedArray(whole, numpy.isnan(whole)) if whole.dtype.kind in "fM" else whole
 
-        batches = self._batches()
-        columns = iter(lambda: batches.columns(batch_size), None)
-        return ({name: array(kind, data, mask) for name, kind, data, mask in batch} for batch in columns)
+        return {name: joined(name) for name in list(parts[0])}
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """The whole table. Integers that may be unknown have pandas's nullable types."""
+        import numpy
+        import pandas
+
+        def column(values: NDArray[Any]) -> Any:
+            data = numpy.ma.getdata(values)
+            if isinstance(values, numpy.ma.MaskedArray) and data.dtype.kind in "iu":
+                return pandas.arrays.IntegerArray(data, numpy.ma.getmaskarray(values))
+            if data.dtype == "datetime64[s]":
+                return pandas.Series(data).dt.tz_localize("UTC")
+            return data if data.ndim == 1 else pandas.Series(list(data), dtype=object)
+
+        return pandas.DataFrame({name: column(values) for name, values in self.to_arrays().items()})

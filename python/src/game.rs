@@ -23,6 +23,10 @@ pub struct Game {
 type Parts = (Vec<u8>, Option<u64>, String);
 
 impl Game {
+    pub fn of(found: plypack::Found, encoding: Encoding) -> Self {
+        Self { number: Some(found.number.get()), game: found.game, text: found.text, encoding }
+    }
+
     fn alone(game: plypack::Result<plypack::Game>) -> PyResult<Self> {
         Ok(Self { number: None, game: game.map_err(raise)?, text: None, encoding: Encoding::default() })
     }
@@ -122,6 +126,16 @@ impl Game {
     /// The game as a `chess.pgn.Game`, which needs python-chess.
     fn to_chess<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         crate::chess::convert(py, &self.game, self.text.as_deref().unwrap_or_default(), self.encoding)
+    }
+
+    /// The original text, undecoded.
+    fn __bytes__(&self) -> Vec<u8> {
+        self.bytes()
+    }
+
+    /// The final position, for a notebook.
+    fn _repr_svg_(&self) -> Option<String> {
+        plypack::Diagram::new(&self.game, self.game.moves().len()).ok().map(|diagram| diagram.svg())
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Parts)> {

@@ -7,6 +7,7 @@ mod files;
 mod game;
 mod job;
 mod search;
+mod sources;
 mod stream;
 
 /// It keeps freed memory for the next block, where the system's allocator would have each page faulted in again.
@@ -20,10 +21,18 @@ mod _native {
     #[pymodule_export]
     use crate::{
         errors::DamagedError,
-        files::{compress, decompress},
+        files::{Writer, compress, decompress},
         game::{Game, from_token, pack, parse, to_token, unpack},
         search::{Search, Sources},
     };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pyfunction]
+    fn columns(per: &str) -> PyResult<Vec<&'static str>> {
+        per.parse().map(plypack::Per::columns).map_err(crate::errors::raise)
+    }
 
     #[pyfunction]
     fn run_command(py: Python, words: Vec<std::ffi::OsString>) -> u8 {

@@ -1,17 +1,20 @@
 //! Sources, and a query on them.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use plypack::{
-    Condition, Database, Encoding, Error, Filter, Found, GameNumber, MaterialPattern, MovesPattern, PiecePattern,
-    PositionPattern, Query, Result, Shard, Source, Table,
+    Cancel, Condition, Database, Encoding, Error, Export, Filter, Format, Found, GameNumber, GameRanges,
+    MaterialPattern, MovesPattern, PiecePattern, PlyFilter, PositionPattern, Query, Result, Shard, Source, Strip,
+    Table,
 };
 use pyo3::prelude::*;
 
-use crate::errors::{NAME_ENCODING, raise, warn};
-use crate::files::Given;
+use crate::errors::{NAME_ENCODING, raise, warn, warn_of};
+use crate::files::Settings;
 use crate::game::Game;
 use crate::job::Job;
+use crate::sources::Given;
 use crate::stream::Batches;
 
 #[pyclass(frozen)]
@@ -23,9 +26,9 @@ type State = Option<(u64, u32)>;
 impl Sources {
     /// Looks at each source, so that a wrong one is an error at once.
     #[new]
-    fn new(py: Python, sources: Vec<(Given, State)>) -> PyResult<Self> {
-        let open = |(given, state): (Given, State)| {
-            let source = state.into_iter().fold(given.source()?, Source::in_state).repeatable()?;
+    fn new(py: Python, sources: Vec<Given>) -> PyResult<Self> {
+        let open = |given: Given| {
+            let source = given.source()?.repeatable()?;
             match Database::default().source(source.clone()).count(&Query::default().games("1".parse()?).threads(1)) {
                 Ok(_) | Err(Error::NoSuchGame { .. }) => Ok(source),
                 Err(error) => Err(error),
@@ -33,6 +36,21 @@ impl Sources {
         };
         let sources: Vec<Source> = py.detach(|| sources.into_iter().map(open).collect::<Result<_>>()).map_err(raise)?;
         Ok(Self(Arc::new(sources.iter().cloned().fold(Database::default(), Database::source)), sources))
+    }
+
+    fn game(&self, py: Python, number: u64, encoding: &str) -> PyResult<Game> {
+        let (number, encoding) = (number.to_string().parse().map_err(raise)?, encoding.parse().map_err(raise)?);
+        let found = py.detach(|| self.0.game(number)).map_err(raise)?;
+        warn_of(py, self.0.take_warnings())?;
+        warn_of_misfit(py, std::slice::from_ref(&found), encoding).map(|_| Game::of(found, encoding))
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.1.iter().map(|source| source.name().display().to_string()).collect()
+    }
+
+    fn are_archives(&self, py: Python) -> bool {
+        py.detach(|| self.1.iter().all(|source| source.archive().is_ok()))
     }
 
     fn states(&self) -> Vec<State> {
@@ -56,6 +74,7 @@ struct Choice {
     tests: Vec<(String, String)>,
     games: Vec<String>,
     sample: Option<(f64, u64)>,
+    splits: Vec<(f64, u64, bool)>,
     shard: Option<(u64, u64)>,
     unique: bool,
     /// Numbers to leave out, as `games` lists them.
@@ -78,7 +97,7 @@ impl Choice {
             });
         }
         for games in &self.games {
-            query = query.games(games.parse()?);
+            query = query.games(if games.is_empty() { GameRanges::from_iter([]) } else { games.parse()? });
         }
         query = self
             .shard
@@ -88,6 +107,7 @@ impl Choice {
             .fold(query, Query::shard);
         query = self.without.as_deref().map(str::parse).transpose()?.iter().fold(query, Query::without);
         query = self.sample.into_iter().fold(query, |query, (share, seed)| query.sample(share, seed));
+        query = self.splits.iter().fold(query, |query, &(share, seed, is_first)| query.split(share, seed, is_first));
         Ok((query.encoding(encoding), encoding))
     }
 }
@@ -139,13 +159,44 @@ impl Search {
         Ok(Pages { job, encoding: self.encoding, has_warned: false })
     }
 
+    fn save(
+        &self,
+        py: Python,
+        target: (PathBuf, bool),
+        strip: Vec<String>,
+        settings: Settings,
+        report: Option<Py<PyAny>>,
+    ) -> PyResult<()> {
+        let strip: Vec<Strip> = strip.iter().map(|name| name.parse()).collect::<Result<_>>().map_err(raise)?;
+        let (export, cancel) = (
+            Export::new(Format::of(&target.0).map_err(raise)?).strip(&strip).options(settings.options()?),
+            Cancel::default(),
+        );
+        let ((path, force), stop) = (target, cancel.clone());
+        let job = self.start(report, move |database, query, send| {
+            export
+                .save(database, &query, &path, force, &stop)?
+                .into_iter()
+                .try_for_each(|summary| send(summary.warnings))
+        });
+        warn_of(py, job?.wait(py).inspect_err(|_| cancel.cancel())?.concat())
+    }
+
     /// The work starts with the first batch that is asked for, since many readers want only the schema.
-    fn table(slf: Py<Self>, per: &str, fields: Option<Vec<String>>, report: Option<Py<PyAny>>) -> PyResult<Batches> {
+    fn table(
+        slf: Py<Self>,
+        per: &str,
+        fields: Option<Vec<String>>,
+        filter: Option<&str>,
+        report: Option<Py<PyAny>>,
+    ) -> PyResult<Batches> {
         let per = per.parse().map_err(raise)?;
         let table = fields
             .map_or(Ok(Table::new(per)), |fields| Table::with_fields(per, fields))
             .map_err(raise)?
             .encoding(slf.get().encoding);
+        let filter = filter.map(str::parse::<PlyFilter>).transpose().map_err(raise)?;
+        let table = filter.into_iter().try_fold(table, Table::filter).map_err(raise)?;
         Ok(Batches::new(table.schema(), move || {
             slf.get().start(report, move |database, query, send| database.batches(&query, &table, send))
         }))
@@ -168,16 +219,15 @@ impl Pages {
 
     fn __next__(&mut self, py: Python) -> PyResult<Option<Vec<Game>>> {
         let (Some(page), encoding) = (self.job.next(py)?, self.encoding) else { return Ok(None) };
-        if let Some(misfit) =
-            page.iter().find(|found| !self.has_warned && encoding.decode(found.text.as_deref().unwrap_or_default()).1)
-        {
-            self.has_warned = true;
-            warn(py, format!("game {} has text that is not {encoding}{NAME_ENCODING}", misfit.number))?;
-        }
-        Ok(Some(
-            page.into_iter()
-                .map(|found| Game { number: Some(found.number.get()), game: found.game, text: found.text, encoding })
-                .collect(),
-        ))
+        self.has_warned = self.has_warned || warn_of_misfit(py, &page, encoding)?;
+        Ok(Some(page.into_iter().map(|found| Game::of(found, encoding)).collect()))
     }
+}
+
+/// Gives whether one of the games has text in another encoding.
+fn warn_of_misfit(py: Python, games: &[Found], encoding: Encoding) -> PyResult<bool> {
+    let Some(misfit) = games.iter().find(|found| encoding.decode(found.text.as_deref().unwrap_or_default()).1) else {
+        return Ok(false);
+    };
+    warn(py, format!("game {} has text that is not {encoding}{NAME_ENCODING}", misfit.number)).map(|()| true)
 }

@@ -33,6 +33,11 @@ fn invalid(error: ArrowError) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
 
+fn stream_of(py: Python, batch: RecordBatch) -> PyResult<Bound<PyCapsule>> {
+    let reader = RecordBatchIterator::new([Ok(batch.clone())], batch.schema());
+    PyCapsule::new_with_value(py, FFI_ArrowArrayStream::new(Box::new(reader)), c"arrow_array_stream")
+}
+
 /// One pass over a table.
 #[pyclass]
 pub struct Batches {
@@ -58,6 +63,19 @@ impl Batches {
         PyCapsule::new_with_value(py, FFI_ArrowSchema::try_from(&*self.schema).map_err(invalid)?, c"arrow_schema")
     }
 
+    fn names(&self) -> Vec<String> {
+        self.schema.fields().iter().map(|field| field.name().clone()).collect()
+    }
+
+    /// Columns without rows.
+    fn empty<'py>(&self, py: Python<'py>) -> PyResult<Vec<Column<'py>>> {
+        self.schema
+            .fields()
+            .iter()
+            .map(|field| column(py, field, &arrow_array::new_empty_array(field.data_type())))
+            .collect()
+    }
+
     fn stream<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyCapsule>> {
         let mut job = std::mem::take(inner(&mut self.job));
         let mut next = move |py: Python| {
@@ -72,6 +90,15 @@ impl Batches {
         let batches = std::iter::from_fn(move || Python::try_attach(&mut next)?.transpose());
         let reader = RecordBatchIterator::new(batches, self.schema.clone());
         PyCapsule::new_with_value(py, FFI_ArrowArrayStream::new(Box::new(reader)), c"arrow_array_stream")
+    }
+
+    /// The next batch as it was made, in a stream of its own.
+    fn next_stream<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyCapsule>>> {
+        inner(&mut self.job).next(py)?.map(|batch| stream_of(py, batch)).transpose()
+    }
+
+    fn empty_stream<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyCapsule>> {
+        stream_of(py, RecordBatch::new_empty(self.schema.clone()))
     }
 
     /// The next so many rows, or the rest.

@@ -30,9 +30,20 @@ def test_the_jobs(folder, local_ray):
     totals = [sum(row[column] for row in names["standings"]) for column in (1, 2, 3)]
     assert totals == [results["1-0"] + results["0-1"], 2 * results["1/2-1/2"], results["1-0"] + results["0-1"]]
     assert names["spent"]["spent"].mean() > 0 and (folder / "spent.png").read_bytes().startswith(b"\x89PNG")
-    batches = [batch for worker in (0, 1) for batch in names["batches"](3, worker, 2)]
-    assert sum(len(moves) for _, moves in batches) == sum(len(game.moves) for game in games)
-    assert all(board[move // 64] > 0 for board, move in zip(names["boards"], names["moves"], strict=True))
+    batches = [batch for worker in (0, 1) for batch in names["batches"](names["train"], 3, worker, 2)]
+    chosen = [
+        game for game in names["train"] if all(1400 <= int(game.tags[side]) < 2400 for side in ("WhiteElo", "BlackElo"))
+    ]
+    before = [
+        clock for game in chosen for clock in [int(game.tags["TimeControl"].split("+")[0])] * 2 + game.clocks[:-2]
+    ]
+    assert sum(len(moves) for _, _, moves in batches) == sum(clock >= 30 for clock in before) > 0
+    for boards, masks, moves in batches:
+        rows = range(len(moves))
+        assert masks[rows, moves].all() and boards[rows, moves // 64].all() and masks.sum(axis=1).max() < 100
+    assert not {game.number for game in names["train"]} & {game.number for game in names["test"]}
+    assert names["blunders"].rows() == [(1400, 0, 1, 0.0), (1400, 60, 1, 1.0), (2000, 60, 1, 0.0)]
+    assert len(plypack.open("kept.plp")) == len(names["longest"]) + 1 == 4
 
 
 def test_ray_has_a_task_for_each_run_of_blocks(folder, local_ray):

@@ -1,16 +1,13 @@
 """Files, errors, processes and signals."""
 
 import io
-import pickle
-import time
-from concurrent.futures import ThreadPoolExecutor
-import io
 import multiprocessing
 import pickle
 import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
 import fsspec

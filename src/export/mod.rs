@@ -5,10 +5,11 @@ mod games;
 mod tables;
 
 use std::io::Write;
+use std::path::Path;
 
 pub use format::Format;
 
-use crate::{Database, Error, Options, Per, PlyFilter, Query, Result, Strip, Summary, Table};
+use crate::{Cancel, Database, Error, Options, OutputFile, Per, PlyFilter, Query, Result, Strip, Summary, Table};
 
 /// How to write games.
 ///
@@ -87,6 +88,23 @@ impl Export {
             (_, None) => Table::new(per),
         };
         self.ply_filter.clone().into_iter().try_fold(table, Table::filter).map(Some)
+    }
+
+    /// As [`Self::write`], to a file that appears only once it is whole.
+    ///
+    /// # Errors
+    /// The same, and as for [`OutputFile::from_inputs`].
+    pub fn save(
+        &self,
+        database: &Database,
+        query: &Query,
+        path: &Path,
+        replace: bool,
+        cancel: &Cancel,
+    ) -> Result<Option<Summary>> {
+        let mut file = OutputFile::from_inputs(path, replace, &database.files().collect::<Vec<_>>(), cancel)?;
+        let summary = self.write(database, query, &mut file)?;
+        file.finish().map(|()| summary).map_err(|error| error.in_file(path))
     }
 
     /// Writes the chosen games. For an archive, gives what it holds.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::Source;
+use super::recent::RecentGames;
 use crate::container::{MAGIC, Settings, may_be_archive};
 use crate::input::Bytes;
 use crate::parallel::locked;
@@ -25,6 +26,7 @@ use crate::{Archive, Error, Found, GameRanges, Input, PositionPattern, Query, Re
 pub struct Database {
     members: Vec<Member>,
     report: Mutex<Report>,
+    pub(super) recent: Mutex<RecentGames>,
 }
 
 enum Member {
@@ -129,6 +131,14 @@ impl Database {
     pub(crate) fn keep<T>(&self, result: T, warnings: impl IntoIterator<Item = Warning>) -> T {
         locked(&self.report).warnings.extend(warnings);
         result
+    }
+
+    /// The files among its sources.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.members.iter().filter_map(|member| match member {
+            Member::Source(source) => source.path(),
+            Member::Archive(_, name) => Some(name),
+        })
     }
 
     /// Those of the first source that is an archive.

@@ -11,7 +11,9 @@ mod http;
 mod index;
 mod lock;
 mod names;
+mod one_game;
 mod output;
+mod recent;
 #[cfg(feature = "http")]
 mod remote;
 mod save;
@@ -23,6 +25,7 @@ pub(crate) mod sync;
 mod tail;
 #[cfg(test)]
 mod tests;
+mod writer;
 
 pub(crate) use append::{Appender, Contents};
 pub use append::{append, append_with};
@@ -34,8 +37,10 @@ pub use follow::Follower;
 pub use index::build_index;
 pub(crate) use lock::try_open;
 use names::folder_of;
-pub(crate) use names::{refuse_link, refuse_pgn_name};
+pub(crate) use names::refuse_link;
+pub use names::refuse_pgn_name;
 pub use output::OutputFile;
 #[cfg(feature = "http")]
 pub use remote::RemoteFile;
 pub use source::Source;
+pub use writer::Writer;

@@ -52,10 +52,20 @@ pub(crate) fn refuse_link(path: &Path) -> Result<()> {
 }
 
 /// For a new archive. Other programs would take one called `.pgn` for broken text.
-pub(crate) fn refuse_pgn_name(path: &Path) -> Result<()> {
+pub fn refuse_pgn_name(path: &Path) -> Result<()> {
     if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pgn")) {
         let message = "this would be an archive, not PGN; give it a name that ends in .plp";
         return Err(Error::Refused(message.to_owned()).in_file(path));
+    }
+    Ok(())
+}
+
+pub(crate) fn refuse_input(output: &Path, inputs: &[&Path]) -> Result<()> {
+    if output.is_file()
+        && inputs.iter().any(|input| input.is_file() && same_file::is_same_file(input, output).unwrap_or(false))
+    {
+        let message = "is also an input, and an input is never replaced; choose another output";
+        return Err(Error::Refused(message.to_owned()).in_file(output));
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::cancel::Cancellable;
-use super::names::{folder_of, leads_to, target_of};
+use super::names::{folder_of, leads_to, refuse_input, target_of};
 use super::{Attributes, Cancel, lock, sync};
 use crate::{Error, Result};
 
@@ -33,6 +33,16 @@ impl OutputFile {
             return Err(Error::Exists);
         }
         Self::at(target_of(path)?, replace, attributes, cancel)
+    }
+
+    /// As [`Self::create`], for a file that is made of the files `inputs`. Only those may read it who can read all of them.
+    ///
+    /// # Errors
+    /// The same within [`Error::File`], and [`Error::Refused`] if it is one of them.
+    pub fn from_inputs(path: &Path, replace: bool, inputs: &[&Path], cancel: &Cancel) -> Result<Self> {
+        refuse_input(path, inputs)?;
+        let attributes = Attributes::of(inputs.iter().flat_map(|input| input.metadata()));
+        Self::create(path, replace, attributes, cancel).map_err(|error| error.in_file(path))
     }
 
     /// As [`Self::create`], but a link at `path` is replaced itself.

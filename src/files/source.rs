@@ -115,6 +115,11 @@ impl Source {
         &self.name
     }
 
+    /// Where it is, if it is a file.
+    pub fn path(&self) -> Option<&Path> {
+        if let Kind::File(file) = &*self.kind { Some(&file.path) } else { None }
+    }
+
     /// Whether it can be read only once.
     pub fn is_pipe(&self) -> bool {
         matches!(*self.kind, Kind::Pipe(_))
