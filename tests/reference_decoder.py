@@ -8,7 +8,7 @@ import sys
 import zlib
 from collections import Counter
 from functools import cache, cached_property
-from itertools import accumulate, product
+from itertools import accumulate, product, tee
 from pathlib import Path
 
 import chess
@@ -338,7 +338,8 @@ def read_runs(series, suffixes):
 class Numbers:
     def __init__(self, data):
         self.forecast, self.echoes, self.coarseness = data[0] % 8, data[0] // 8 % 2, data[0] // 16
-        self.series, self.firsts, self.table = Series(data[1:]), [], {}
+        self.series, self.firsts, self.table = Series(data[2:]), [], {}
+        self.link = data[1]
 
     def usual(self, pace, last):
         p, h = min(pace + 4, 2**17 - 1), self.coarseness // 2
@@ -380,6 +381,13 @@ class Numbers:
             self.table[place] = (number + 2**31) % 2**32 - 2**31
             a, b, hits = b, number, 2 * (hits % 2) + is_echo
             yield number
+
+
+def less_spent(numbers, spent):
+    sums = [0, 0]
+    for number, time in zip(numbers, spent, strict=True):
+        sums = [sums[1], sums[0] + time]
+        yield number - sums[1]
 
 
 def read_phrases(data):
@@ -456,7 +464,12 @@ class Block:
         return fill(column.template(game, side), spell)
 
     def suffixes(self, plies):
-        numbers = [entry.of_game() for entry in self.numbers]
+        numbers = []
+        for entry in self.numbers:
+            numbers.append(entry.of_game())
+            if entry.link:
+                numbers[entry.link - 1], spent = tee(numbers[entry.link - 1])
+                numbers[-1] = less_spent(numbers[-1], spent)
 
         def spell(field):
             if field.is_number:

@@ -50,6 +50,8 @@ pub(crate) struct Wanted<'a> {
     pub(crate) depth: Depth,
     /// Whether their original text is wanted.
     pub(crate) text: bool,
+    /// Whether their termination markers are, at a depth that has those.
+    pub(crate) markers: bool,
     pub(crate) tags: &'a dyn Fn(&[u8]) -> bool,
 }
 

@@ -80,7 +80,13 @@ fn fast_copy(block: &Block) -> Result<Option<Block>> {
 pub(crate) fn write_part(block: &Block) -> Result<Vec<u8>> {
     let copy = if block.settings.codec()?.has_cheap_columns() { None } else { fast_copy(block)? };
     let (mut part, block) = (copy.as_ref().map(Block::payload).unwrap_or_default(), copy.as_ref().unwrap_or(block));
-    let wanted = Wanted { games: vec![true; block.games], depth: Depth::Mainline, text: false, tags: &|_| false };
+    let wanted = Wanted {
+        games: vec![true; block.games],
+        depth: Depth::Mainline,
+        text: false,
+        markers: false,
+        tags: &|_| false,
+    };
     let (reader, mut batch) = (block.settings.codec()?.open(block, wanted)?, Batch::default());
     while reader.next(&mut batch, None)? {
         part.extend(batch.games.iter().flat_map(|place| signature(batch.game(place))));

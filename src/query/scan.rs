@@ -53,10 +53,11 @@ pub(crate) struct Scan {
 impl Scan {
     /// With what the games' numbers and the index tell.
     fn new(query: &Query, notes: &Notes, games: std::ops::Range<u64>, purpose: Purpose, index: &IndexPart) -> Self {
-        let (earlier, filter) = (games.start, &query.filter);
+        let (earlier, filter, is_simple) = (games.start, &query.filter, query.filter.needs_its_board_test());
         let (unknown, has_signatures) = (filter.decide(|_| None), !filter.boards.is_empty() && index.has_signatures());
         let answer = |(game, is_chosen): (usize, bool)| match is_chosen {
             false => Some(false),
+            true if has_signatures && is_simple => index.rules_out(game, &filter.boards[0]).then_some(false),
             true if has_signatures => filter.decide(|test| {
                 matches!(test, Test::Board(place) if index.rules_out(game, &filter.boards[place])).then_some(false)
             }),
@@ -132,8 +133,9 @@ impl Scan {
                 self.purpose != Purpose::Count && query.wants_tag(name) || is_open && filter.reads_tag(name)
             };
             let text = self.purpose == Purpose::Read && query.text || depth == Depth::Text;
+            let markers = self.purpose != Purpose::Count || !filter.conditions.is_empty();
             self.games = Games::Block(OpenBlock::try_new(block, |block| {
-                codec.open(block, Wanted { games, depth, text, tags })
+                codec.open(block, Wanted { games, depth, text, markers, tags })
             })?);
         }
         Ok(self)
@@ -149,7 +151,7 @@ impl Scan {
         );
         let has_shapes = filter.conditions.iter().any(|condition| condition.depth() == Depth::Shapes);
         let depth = if has_shapes { Depth::Shapes } else { Depth::Tags };
-        let wanted = Wanted { games, depth, text: false, tags: &|name| filter.reads_tag(name) };
+        let wanted = Wanted { games, depth, text: false, markers: true, tags: &|name| filter.reads_tag(name) };
         let mut reader = block.settings.codec()?.open(block, wanted)?;
         let may_skip = by_distinct && filter.conditions.iter().all(Condition::reads_only_tags);
         let repeats = may_skip.then(|| reader.keep_distinct()).flatten();

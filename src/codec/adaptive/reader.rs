@@ -30,7 +30,7 @@ impl<'a> Reader<'a> {
     pub(super) fn new(
         block: &'a Block,
         coding: Coding,
-        Wanted { mut games, mut depth, text, tags }: Wanted,
+        Wanted { mut games, mut depth, text, tags, .. }: Wanted,
     ) -> Result<Self> {
         let (columns, last) = (Columns::new(block, coding)?, FINAL_POSITION_TAG.as_bytes());
         if depth < Depth::Mainline && tags(last) && columns.tag_names().iter().flatten().any(|name| name == last) {

@@ -118,7 +118,8 @@ impl Comments {
         }
         for (bytes, counts) in series.into_iter().zip(counts) {
             let starts = counts.iter().scan(0, |end, count| Some(std::mem::replace(end, *end + count))).collect();
-            comments.series.push(ByGame { items: numbers::decode(bytes, &counts)?, starts });
+            let items = numbers::decode(bytes, &counts, |place| Some(&comments.series.get(place)?.items))?;
+            comments.series.push(ByGame { items, starts });
         }
         Some(comments)
     }

@@ -173,13 +173,11 @@ impl NewComments {
     }
 
     pub(super) fn finish(self) -> [Vec<u8>; 6] {
-        let encode = |(_, mut series): (u64, ByGame<i64>)| {
-            numbers::encode(
-                &mut series.items,
-                &series.starts.windows(2).map(|pair| pair[1] - pair[0]).collect::<Vec<_>>(),
-            )
+        let counted = |(_, series): (u64, ByGame<i64>)| {
+            (series.items, series.starts.windows(2).map(|pair| pair[1] - pair[0]).collect())
         };
-        let series = wire::join(&self.series.into_iter().map(encode).collect::<Vec<_>>());
+        let mut all: Vec<numbers::Series> = self.series.into_iter().map(counted).collect();
+        let series = wire::join(&(0..all.len()).map(|place| numbers::encode(&mut all, place)).collect::<Vec<_>>());
         [
             strings::pack(&self.template_text),
             self.coded_runs.finish(),

@@ -149,34 +149,72 @@ impl Rule {
     }
 }
 
-pub(super) fn encode(numbers: &mut [i64], counts: &[u32]) -> Vec<u8> {
-    let mut cost = |rule: Rule, most: usize| {
-        let (mut encoder, mut games, mut total) = (Encoder::default(), 0, 0);
-        while games < counts.len() && total < most {
-            (games, total) = (games + 1, total + counts[games] as usize);
+/// Adds to each clock `factor` times all that its side has spent so far in its game.
+fn add_spent(clocks: &mut [i64], spent: &[i64], counts: &[u32], factor: i64) {
+    let mut pairs = clocks.iter_mut().zip(spent);
+    for &count in counts {
+        let mut sums = [0i64; 2];
+        for (clock, &spent) in pairs.by_ref().take(count as usize) {
+            sums = [sums[1], sums[0].wrapping_add(spent)];
+            *clock = clock.wrapping_add(sums[1].wrapping_mul(factor));
         }
-        rule.code(&mut encoder, numbers, &counts[..games]);
-        encoder.cost()
-    };
+    }
+}
+
+fn cost(rule: Rule, numbers: &mut [i64], counts: &[u32], most: usize) -> u64 {
+    let (mut encoder, mut games, mut total) = (Encoder::default(), 0, 0);
+    while games < counts.len() && total < most {
+        (games, total) = (games + 1, total + counts[games] as usize);
+    }
+    rule.code(&mut encoder, numbers, &counts[..games]);
+    encoder.cost()
+}
+
+/// The numbers of a series, and how many of them each game has.
+pub(super) type Series = (Vec<i64>, Vec<u32>);
+
+/// A series is its rule, 0 or 1 more than the place of an earlier series that has the times spent, and its numbers.
+pub(super) fn encode(all: &mut [Series], place: usize) -> Vec<u8> {
+    let (earlier, [(numbers, counts), ..]) = all.split_at_mut(place) else { return Vec::new() };
     let rules = FORECASTS.map(|forecast| Rule { forecast, echoes: false, coarseness: 2 });
-    let mut rule = rules.into_iter().min_by_key(|&rule| cost(rule, SAMPLE)).unwrap_or(rules[0]);
+    let mut rule = rules.into_iter().min_by_key(|&rule| cost(rule, numbers, counts, SAMPLE)).unwrap_or(rules[0]);
     let echoing = Rule { echoes: true, ..rule };
     let total: usize = counts.iter().map(|&count| count as usize).sum();
     if rule.forecast != Forecast::Clock
         && total > SAMPLE
-        && cost(echoing, 4 * SAMPLE) < cost(rule, 4 * SAMPLE) / 100 * 97
+        && cost(echoing, numbers, counts, 4 * SAMPLE) < cost(rule, numbers, counts, 4 * SAMPLE) / 100 * 97
     {
         rule = echoing;
     }
-    rule.coarseness = [150_000, 10_000].into_iter().position(|least| total >= least).unwrap_or(2) as u32;
+    rule.coarseness = [150_000, 30_000].into_iter().position(|least| total >= least).unwrap_or(2) as u32;
+    // Where comments give the time spent too, a clock with that added back only grows by its increment.
+    let with_spent = |(link, (spent, _)): (u8, &Series)| {
+        let mut sums = numbers.clone();
+        add_spent(&mut sums, spent, counts, 1);
+        let is_smaller = sums.iter().all(|sum| sum.unsigned_abs() < 1 << 50)
+            && cost(rule, &mut sums, counts, SAMPLE) < cost(rule, &mut numbers.clone(), counts, SAMPLE) / 2;
+        is_smaller.then_some((link, sums))
+    };
+    let mut linked = (1..)
+        .zip(&*earlier)
+        .filter(|(_, other)| rule.forecast == Forecast::Clock && other.1 == *counts)
+        .find_map(with_spent);
     let mut encoder = Encoder::default();
+    let (link, numbers) = linked.as_mut().map_or((0, numbers), |(link, sums)| (*link, sums));
     rule.code(&mut encoder, numbers, counts);
-    [vec![rule.to_byte()], encoder.finish()].concat()
+    [vec![rule.to_byte(), link], encoder.finish()].concat()
 }
 
-pub(super) fn decode(bytes: &[u8], counts: &[u32]) -> Option<Vec<i64>> {
-    let (&rule, bytes) = bytes.split_first()?;
+pub(super) fn decode<'a>(
+    bytes: &[u8],
+    counts: &[u32],
+    earlier: impl Fn(usize) -> Option<&'a [i64]>,
+) -> Option<Vec<i64>> {
+    let (&[rule, link], bytes) = bytes.split_first_chunk()?;
     let mut numbers = vec![0; counts.iter().map(|&count| count as usize).sum()];
     Rule::from_byte(rule)?.code(&mut Decoder::new(bytes)?, &mut numbers, counts);
+    if link > 0 {
+        add_spent(&mut numbers, earlier(usize::from(link) - 1)?, counts, -1);
+    }
     Some(numbers)
 }

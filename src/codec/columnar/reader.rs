@@ -108,10 +108,10 @@ impl<'a> Reader<'a> {
             markers: Vec::new(),
             idle: Mutex::default(),
         };
-        reader.decode().map(|()| reader)
+        reader.decode(wanted.markers).map(|()| reader)
     }
 
-    fn decode(&mut self) -> Option<()> {
+    fn decode(&mut self, wants_markers: bool) -> Option<()> {
         let has_general = self.games.iter().any(|&game| self.contents.style(game).form >= self.least_general_form());
         if self.wants_text || self.depth >= Depth::Annotations || has_general {
             self.contents.decode_text()?;
@@ -119,7 +119,10 @@ impl<'a> Reader<'a> {
             self.contents.decode_comments()?;
         }
         if self.depth >= Depth::Shapes {
-            self.contents.decode_shapes().and_then(|()| self.contents.columns.decode(ENDINGS))?;
+            self.contents.decode_shapes()?;
+        }
+        if self.depth >= Depth::Shapes && wants_markers {
+            self.contents.columns.decode(ENDINGS)?;
             let endings = &self.contents.columns.all[ENDINGS].templates;
             let marker = |number| {
                 GameResult::of_tag(endings.plain(number).unwrap_or_default())

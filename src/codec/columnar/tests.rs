@@ -25,7 +25,7 @@ fn blocks(text: &[u8]) -> Vec<Block> {
 }
 
 fn read(block: &Block, depth: Depth, mut visit: impl FnMut(GameRef, &[Remark])) -> crate::Result<()> {
-    let wanted = Wanted { games: vec![true; block.games], depth, text: false, tags: &|_| true };
+    let wanted = Wanted { games: vec![true; block.games], depth, text: false, markers: true, tags: &|_| true };
     let (reader, mut batch) = (Columnar.open(block, wanted)?, Batch::default());
     while reader.next(&mut batch, None)? {
         batch
