@@ -2,6 +2,7 @@
 //! question reads them.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::GameNumber;
 use crate::game::{Annotation, Cause, GameRef, Ply, Start, Tag, TerminationMarker};
@@ -21,7 +22,9 @@ pub(crate) struct Batch {
     /// The games' original text.
     pub(crate) texts: Vec<u8>,
     /// The name of their source, which stays when the batch is cleared.
-    pub(crate) source: Option<std::sync::Arc<str>>,
+    pub(crate) source: Option<Arc<str>>,
+    /// For games that are gathered from several places, by their indices: each one's number and source.
+    pub(crate) origins: Vec<(GameNumber, Option<Arc<str>>)>,
 }
 
 /// Where one game lies in the arrays, and what it has only one of.
@@ -105,9 +108,11 @@ impl Batch {
     /// `earlier` games come before its block or chunk.
     #[inline]
     pub(crate) fn row<'a>(&'a self, place: &'a Place, earlier: u64) -> Row<'a> {
-        let (number, text) = (GameNumber::after(earlier + place.index as u64), place.text.clone());
-        let row = Row::new(self.game(place), Some(number), text.map(|text| &self.texts[text]))
-            .of_source(self.source.as_deref());
+        let own = (GameNumber::after(earlier + place.index as u64), &self.source);
+        let ((number, source), text) =
+            (self.origins.get(place.index).map_or(own, |(number, source)| (*number, source)), place.text.clone());
+        let row =
+            Row::new(self.game(place), Some(number), text.map(|text| &self.texts[text])).of_source(source.as_deref());
         if self.remarks.is_empty() { row } else { row.with_remarks(&self.remarks[place.plies.clone()]) }
     }
 }

@@ -38,6 +38,12 @@ impl fmt::Display for Encoding {
 }
 
 impl Encoding {
+    /// `None` if it has no bytes for some letter.
+    pub(crate) fn encode(self, text: &str) -> Option<Vec<u8>> {
+        let (bytes, _, has_misfit) = self.0.encode(text);
+        (!has_misfit).then(|| bytes.into_owned())
+    }
+
     /// The text, and whether some bytes did not fit and became U+FFFD.
     pub fn decode(self, bytes: &[u8]) -> (Cow<'_, str>, bool) {
         self.0.decode_without_bom_handling(bytes)

@@ -105,10 +105,13 @@ pub use diagram::Diagram;
 pub use encoding::Encoding;
 pub use error::{Error, Result};
 #[cfg(feature = "export")]
-pub use export::{Export, Format};
+pub use export::{Export, Format, Order};
 #[cfg(feature = "http")]
 pub use files::RemoteFile;
-pub use files::{Attributes, Cancel, Database, Follower, OutputFile, Source, Writer, append, append_with, build_index};
+pub use files::{
+    Attributes, Cancel, Database, Edit, Edited, Follower, OutputFile, Source, Writer, append, append_with, build_index,
+    edit,
+};
 pub use game::{Cause, Game, GameNumber, GameResult, Problem};
 pub use input::Input;
 pub use journal::{Journal, JournalOptions};

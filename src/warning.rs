@@ -49,6 +49,7 @@ pub(crate) enum WarningKind {
     /// A test, and why it matches nothing.
     HopelessTest(String, String),
     LackingIndex,
+    HardLinks,
     /// A test, how many values it could not read, and one of them.
     UnreadValues(String, u64, String),
     /// The same for values in another encoding.
@@ -127,6 +128,9 @@ impl fmt::Display for Warning {
                 write!(out, "{name} is no column, and none of the chosen games has a tag called so")
             }
             WarningKind::Misfit(game, encoding) => write!(out, "game {game} has text that is not {encoding}"),
+            WarningKind::HardLinks => {
+                write!(out, "it has other names, which are hard links, and those keep the games as they were")
+            }
             WarningKind::LackingIndex => write!(
                 out,
                 "its index is stale, damaged or another archive's, and is passed over where it does not fit; index the archive again"

@@ -92,15 +92,7 @@ impl<W: Write> Compressor<W> {
         }
         self.make_room(text.len() + PARTING_BYTES)?;
         self.batch_bytes += text.len();
-        match self.batch.last_mut() {
-            Some(Chunk { text: games, holds: Holds::Games(ends) })
-                if games.len() + text.len() <= self.options.chunk_bytes =>
-            {
-                games.extend_from_slice(text);
-                ends.push(games.len());
-            }
-            _ => self.batch.push(Chunk { text: text.to_vec(), holds: Holds::Games(vec![text.len()]) }),
-        }
+        Chunk::add_game(&mut self.batch, text, self.options.chunk_bytes);
         Ok(())
     }
 

@@ -115,7 +115,7 @@ impl Options {
         warnings.first().filter(|_| self.strict).map_or(Ok(()), refusal)
     }
 
-    pub(super) fn block_bytes(&self) -> usize {
+    pub(crate) fn block_bytes(&self) -> usize {
         self.block_bytes.min(self.level.unwrap_or_default().block_bytes())
     }
 
@@ -125,7 +125,7 @@ impl Options {
         Ok(Self { level, recovery_percent: self.recovery_percent.or(kept.map(|kept| kept.recovery_percent)), ..self })
     }
 
-    pub(super) fn settings(&self) -> Settings {
+    pub(crate) fn settings(&self) -> Settings {
         self.level.unwrap_or_default().settings(self.recovery_percent.unwrap_or(0))
     }
 }

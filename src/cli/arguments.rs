@@ -4,14 +4,17 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use super::console::Console;
-use super::{append, bench, cat, compress, decompress, index, info, record, repair, show, token, tree, verify};
+use super::output::Destination;
+use super::{
+    append, bench, cat, compress, decompress, edit, exit, files, index, info, record, repair, show, token, tree, verify,
+};
 use crate::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{ArgGroup, CommandFactory, Parser, Subcommand};
 
 /// A chess game recorder and byte-exact PGN compressor
 ///
-/// Without a command it is a filter from standard input to standard output, as tar -I expects. With -c,
-/// and -dc to restore, it also takes files.
+/// Without a command it is a filter from standard input to standard output, as tar -I expects. It also takes files
+/// with zstd's flags: -k or -c to compress, -d to restore, and -l to list.
 #[derive(Parser)]
 #[command(
     name = "plypack",
@@ -34,14 +37,16 @@ pub struct Arguments {
     console: Console,
 }
 
-/// `plypack -c FILE` and `plypack -dc FILE`, as with gzip. Apart from [`Arguments`], so that a
-/// mistyped command is not taken for a file.
+/// Files with zstd's flags and no command. Apart from [`Arguments`], so that a mistyped command is not taken for a file.
 #[derive(Parser)]
-struct Filter {
-    #[arg(short = 'c', long, required = true)]
-    stdout: bool,
+#[command(group = ArgGroup::new("action").required(true).multiple(true).args(["stdout", "keep", "decompress", "list"]))]
+struct Short {
     #[arg(short, long)]
     decompress: bool,
+    #[arg(short, long, conflicts_with_all = ["decompress", "output"])]
+    list: bool,
+    #[command(flatten)]
+    destination: Destination,
     files: Vec<PathBuf>,
     #[command(flatten)]
     console: Console,
@@ -50,19 +55,21 @@ struct Filter {
 pub fn run(words: &[std::ffi::OsString]) -> Result<()> {
     match Arguments::try_parse_from(words) {
         Ok(arguments) => arguments.run(),
-        Err(error) => {
-            let Ok(Filter { decompress, files, console, .. }) = Filter::try_parse_from(words) else { error.exit() };
-            filter(decompress, files, console)
-        }
+        Err(error) => Short::try_parse_from(words).unwrap_or_else(|_| error.exit()).run(),
     }
 }
 
-fn filter(decompress: bool, files: Vec<PathBuf>, console: Console) -> Result<()> {
-    let console = &console.quietened();
-    if decompress {
-        decompress::Decompress::filter(files).run(console)
-    } else {
-        compress::Compress::filter(files).run(console)
+impl Short {
+    fn run(self) -> Result<()> {
+        let Self { destination, files, .. } = self;
+        let console = &if destination.stdout { self.console.quietened() } else { self.console };
+        if self.list {
+            exit::each(&files::or_standard(&files), |archive| info::list(archive, console))
+        } else if self.decompress {
+            decompress::Decompress::short(files, destination).run(console)
+        } else {
+            compress::Compress::short(files, destination).run(console)
+        }
     }
 }
 
@@ -74,6 +81,7 @@ enum Command {
     Verify(verify::Verify),
     Cat(Box<cat::Cat>),
     Tree(Box<tree::Tree>),
+    Edit(Box<edit::Edit>),
     Index(index::Index),
     Show(show::Show),
     Record(record::Record),
@@ -103,7 +111,14 @@ impl Arguments {
                     format!("give a command, or input on a pipe\n\n{}", Self::command().render_help()),
                 )
                 .exit(),
-            None => filter(self.decompress, Vec::new(), self.console),
+            None => Short {
+                decompress: self.decompress,
+                list: false,
+                destination: Destination::stdout(),
+                files: Vec::new(),
+                console: self.console,
+            }
+            .run(),
             Some(_) if self.decompress => {
                 Self::command().error(clap::error::ErrorKind::ArgumentConflict, "-d takes no command").exit()
             }
@@ -113,6 +128,7 @@ impl Arguments {
             Some(Command::Verify(command)) => command.run(console),
             Some(Command::Cat(command)) => command.run(console),
             Some(Command::Tree(command)) => command.run(console),
+            Some(Command::Edit(command)) => command.run(console),
             Some(Command::Index(command)) => command.run(console),
             Some(Command::Show(command)) => command.run(console),
             Some(Command::Record(command)) => command.run(console),

@@ -1,12 +1,12 @@
-//! `plypack show -i`: steps through a game with the arrow keys.
+//! `plypack show -i`: steps through games with the arrow keys.
 
 use std::io::Write;
 
 use super::console::{harmless, in_colour};
-use crate::{Diagram, Element, Error, Game, Result};
+use crate::{Database, Diagram, Element, Error, Found, Game, GameNumber, Query, Result};
 use ::console::{Key, Term};
 
-const KEYS: &str = "← → step   ↑ start   ↓ end   f flip   q quit";
+const KEYS: &str = "← → step   ↑ start   ↓ end   n p next and previous game   L last game   f flip   q quit";
 
 /// For each ply, from the start on: the comments and NAGs after it, outside variations.
 fn remarks(game: &Game) -> Vec<String> {
@@ -37,23 +37,32 @@ fn remarks(game: &Game) -> Vec<String> {
     remarks
 }
 
-pub fn run(game: &Game, mut ply: usize, mut flip: bool) -> Result<()> {
-    let (mut terminal, remarks, last) = (Term::stdout(), remarks(game), game.moves().len());
+pub fn run(database: &Database, mut found: Found, mut ply: usize, mut flip: bool) -> Result<()> {
+    let (mut terminal, mut notes) = (Term::stdout(), remarks(&found.game));
     if !terminal.is_term() {
         return Err(Error::Refused("-i needs a terminal; use --ply to pick a position".to_owned()));
     }
     loop {
-        let diagram = Diagram::new(game, ply)?;
-        let board = if flip { diagram.flipped() } else { diagram }.text(in_colour());
+        let (last, number, mut wanted) = (found.game.moves().len(), found.number, None);
+        let board = Diagram::new(&found.game, ply)
+            .map_or_else(harmless, |diagram| if flip { diagram.flipped() } else { diagram }.text(in_colour()));
         terminal.clear_screen()?;
-        writeln!(terminal, "{board}\n{}\n\nply {ply} of {last}   {KEYS}", remarks[ply])?;
+        writeln!(terminal, "{board}\n{}\n\ngame {number}, ply {ply} of {last}\n{KEYS}", notes[ply])?;
         match terminal.read_key_raw()? {
             Key::ArrowRight | Key::Char(' ' | 'l') => ply = (ply + 1).min(last),
             Key::ArrowLeft | Key::Backspace | Key::Char('h') => ply = ply.saturating_sub(1),
             Key::ArrowUp | Key::Home => ply = 0,
             Key::ArrowDown | Key::End => ply = last,
+            Key::PageDown | Key::Char('n') => wanted = GameNumber::new(number.get() + 1),
+            Key::PageUp | Key::Char('p') => wanted = GameNumber::new(number.get() - 1),
+            Key::Char('L' | 'G') => wanted = GameNumber::new(database.count(&Query::default())?),
             Key::Char('f') => flip = !flip,
             Key::Char('q' | '\u{4}') | Key::Escape | Key::CtrlC => return Ok(()),
+            _ => {}
+        }
+        match wanted.map(|number| database.game(number)).transpose() {
+            Ok(Some(other)) => (notes, ply, found) = (remarks(&other.game), 0, other),
+            Err(error) if !matches!(error.cause(), Error::NoSuchGame { .. }) => return Err(error),
             _ => {}
         }
     }

@@ -3,11 +3,11 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use super::choice::Choice;
+use super::choice::Search;
 use super::console::{self, Console};
 use super::output::{self, Content};
-use super::{compress, files};
-use crate::{Encoding, Error, Export, Format, Level, Options, Per, PlyFilter, Result, Strip};
+use super::{compress, files, signals};
+use crate::{Encoding, Error, Export, Format, Level, Options, Order, Per, PlyFilter, Result, Strip};
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
@@ -30,10 +30,11 @@ fn formats() -> impl TypedValueParser<Value = Format> {
   plypack cat games.plp --games 7,10-20,500-
   plypack cat games.plp --where 'Player~carlsen' --where 'WhiteElo>=2500' --count
   plypack cat twic*.zip --filter \"(ECO=B20 or ECO=B21) and material('KRP*vKRP*')\" --unique -o endings.plp
-  plypack cat games.plp --per ply --fields fen,move,clock -o plies.parquet")]
+  plypack cat games.plp --per ply --fields fen,move,clock -o plies.parquet
+  plypack cat games.plp --sort date,round --split-by eco -o 'openings/{}.pgn'")]
 pub struct Cat {
     #[command(flatten)]
-    choice: Choice,
+    search: Search,
     /// Print only how many games are chosen
     #[arg(long, conflicts_with = "output")]
     count: bool,
@@ -64,6 +65,12 @@ pub struct Cat {
     /// Choose the rows of a table of plies, as --filter chooses games
     #[arg(long, value_name = "EXPR", conflicts_with_all = ["strip", "count"])]
     ply_filter: Option<String>,
+    /// Sort by these columns or tags; - is descending
+    #[arg(long, value_name = "date,-white_elo", allow_hyphen_values = true)]
+    sort: Option<Order>,
+    /// Write a file for each value of this column or tag. The value takes the place of {} in the output's name
+    #[arg(long, value_name = "FIELD", requires = "output")]
+    split_by: Option<String>,
 }
 
 /// Shows text without its control characters. It is handed whole games or rows.
@@ -108,7 +115,7 @@ impl Cat {
             .transpose()?
             .into_iter()
             .fold(export, Export::ply_filter);
-        export.table().map(|_| export)
+        export.table().map(|_| self.sort.clone().into_iter().fold(export, Export::sort))
     }
 
     pub fn run(self, console: &Console) -> Result<()> {
@@ -116,18 +123,24 @@ impl Cat {
         let format = self.format(path)?;
         let (export, on_terminal) =
             (self.export(format, console)?, files::is_standard(path) && io::stdout().is_terminal());
-        self.choice.search(console, |database, query| {
+        self.search.run(console, |database, query| {
             if self.count {
                 return Ok(writeln!(output::stdout(), "{}", database.count(&query)?)?);
+            } else if let Some(by) = &self.split_by {
+                let pattern =
+                    path.to_str().ok_or_else(|| Error::Invalid("the name of the outputs is not UTF-8".to_owned()))?;
+                let paths = export.split(database, &query, by, pattern, self.force, signals::cancel())?;
+                console.say(format_args!("{} written", console::counted(paths.len() as u64, "file", "files")));
+                return Ok(());
             } else if on_terminal && format == Format::Parquet {
                 return Err(Error::Refused(
                     "Parquet is not written to a terminal; name a file with -o, or use a pipe".to_owned(),
                 ));
             }
             let content = if format == Format::Archive { Content::Archive } else { Content::Selection };
-            output::write(path, content, self.force, &self.choice.sources(), |out| {
+            output::write(path, content, self.force, &self.search.sources(), |out| {
                 // All but PGN is UTF-8 already.
-                let encoding = if format == Format::Pgn { self.choice.encoding } else { Encoding::default() };
+                let encoding = if format == Format::Pgn { self.search.choice.encoding } else { Encoding::default() };
                 let summary = if on_terminal {
                     export.write(database, &query, &mut Terminal(out, encoding))
                 } else {

@@ -1,4 +1,4 @@
-//! The sources and the flags that `cat` and `tree` share.
+//! The flags that choose games, and the sources that `cat` and `tree` choose them from.
 
 use std::path::PathBuf;
 
@@ -6,15 +6,21 @@ use super::console::{Console, counted};
 use super::{damage, files};
 use crate::{
     Condition, Database, Encoding, Error, Filter, GameRanges, MaterialPattern, MovesPattern, PiecePattern,
-    PositionPattern, Query, Result, Shard, Source,
+    PositionPattern, Query, Result, Shard, Source, Warning,
 };
 use clap::Args;
 
 #[derive(Args)]
-pub struct Choice {
+pub struct Search {
     /// Archives or PGN, also compressed, in a zip or at an address [default: standard input]
     #[arg(value_name = "SOURCE")]
     sources: Vec<PathBuf>,
+    #[command(flatten)]
+    pub choice: Choice,
+}
+
+#[derive(Args)]
+pub struct Choice {
     /// Game numbers, from 1, or @FILE for a file of them
     #[arg(long, value_name = "7,10-20,500-", value_parser = games)]
     games: Option<GameRanges>,
@@ -69,11 +75,7 @@ fn share(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Choice {
-    pub fn sources(&self) -> Vec<PathBuf> {
-        files::or_standard(&self.sources)
-    }
-
-    fn query(&self, console: &Console) -> Result<Query> {
+    pub fn query(&self, console: &Console) -> Result<Query> {
         let (mut query, encoding) = (Query::default().threads(console.threads).unique(self.unique), self.encoding);
         query = if self.duplicates { query.duplicates() } else { query };
         query = self.games.clone().into_iter().fold(query, Query::games);
@@ -90,24 +92,33 @@ impl Choice {
             self.conditions.iter().cloned().map(Filter::from).chain(filters).chain(boards.into_iter().flatten());
         Ok(tests.fold(query, Query::filter).encoding(encoding))
     }
+}
+
+/// Tells of what was odd in a search.
+pub fn warn(console: &Console, warnings: Vec<Warning>, query: &Query) {
+    for warning in warnings.into_iter().chain(query.conditions().iter().flat_map(Condition::warnings)) {
+        let hint =
+            if warning.is_about_encoding() { "; name it with --encoding, such as --encoding latin1" } else { "" };
+        console.warn(format_args!("{warning}{hint}"));
+    }
+}
+
+impl Search {
+    pub fn sources(&self) -> Vec<PathBuf> {
+        files::or_standard(&self.sources)
+    }
 
     /// Runs `job`, and then tells of what was odd. If an archive turns out damaged, the error says how badly.
-    pub fn search(&self, console: &Console, job: impl FnOnce(&Database, Query) -> Result<()>) -> Result<()> {
-        let (query, mut database) = (self.query(console)?, Database::default());
+    pub fn run(&self, console: &Console, job: impl FnOnce(&Database, Query) -> Result<()>) -> Result<()> {
+        let (query, mut database) = (self.choice.query(console)?, Database::default());
         for source in self.sources().iter().map(Source::new) {
             source.length()?;
             // A shard takes two passes.
-            database = database.source(if self.shard.is_some() { source.repeatable()? } else { source });
+            database = database.source(if self.choice.shard.is_some() { source.repeatable()? } else { source });
         }
         let done = job(&database, query.clone());
-        for warning in
-            database.take_warnings().into_iter().chain(query.conditions().iter().flat_map(Condition::warnings))
-        {
-            let hint =
-                if warning.is_about_encoding() { "; name it with --encoding, such as --encoding latin1" } else { "" };
-            console.warn(format_args!("{warning}{hint}"));
-        }
-        if self.unique && done.is_ok() {
+        warn(console, database.take_warnings(), &query);
+        if self.choice.unique && done.is_ok() {
             console
                 .say(format_args!("{} left out", counted(database.take_duplicate_count(), "duplicate", "duplicates")));
         }

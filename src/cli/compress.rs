@@ -79,8 +79,10 @@ pub struct Compress {
 }
 
 impl Compress {
-    pub fn filter(files: Vec<PathBuf>) -> Self {
-        Self { files, destination: Destination::stdout(), method: Method { raw: true, ..Method::default() } }
+    /// As a filter it stores its input as it is.
+    pub fn short(files: Vec<PathBuf>, destination: Destination) -> Self {
+        let raw = destination.stdout || files.is_empty() && destination.output.is_none();
+        Self { files, destination, method: Method { raw, ..Method::default() } }
     }
 
     pub fn run(self, console: &Console) -> Result<()> {

@@ -40,8 +40,8 @@ fn usual_output(archive: &Path) -> Result<PathBuf> {
 }
 
 impl Decompress {
-    pub fn filter(files: Vec<PathBuf>) -> Self {
-        Self { files, destination: Destination::stdout() }
+    pub fn short(files: Vec<PathBuf>, destination: Destination) -> Self {
+        Self { files, destination }
     }
     pub fn run(self, console: &Console) -> Result<()> {
         self.destination.each(&self.files, usual_output, |archives, output| {

@@ -1,10 +1,10 @@
 //! `plypack info`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::console::{self, Console, counted};
-use super::{damage, output};
+use super::{damage, files, output};
 use crate::{Result, Source};
 use clap::Args;
 use indicatif::HumanCount;
@@ -25,14 +25,24 @@ pub struct Info {
     json: bool,
 }
 
+fn read(archive: &Path, console: &Console) -> Result<crate::Info> {
+    let source = Source::new(archive);
+    let info = source.archive().and_then(|(archive, warnings)| {
+        warnings.iter().for_each(|warning| console.warn(warning));
+        archive.info()
+    });
+    info.map_err(|error| damage::explain_in(error, &source))
+}
+
+/// One line, for `plypack -l`.
+pub fn list(archive: &Path, console: &Console) -> Result<()> {
+    let (info, name) = (read(archive, console)?, console::harmless(files::name(archive).display()));
+    Ok(writeln!(output::stdout(), "{name}: {}, level {}", console::describe(&info.summary), info.level.name())?)
+}
+
 impl Info {
     pub fn run(self, console: &Console) -> Result<()> {
-        let source = Source::new(&self.archive);
-        let info = source.archive().and_then(|(archive, warnings)| {
-            warnings.iter().for_each(|warning| console.warn(warning));
-            archive.info()
-        });
-        let info = info.map_err(|error| damage::explain_in(error, &source))?;
+        let info = read(&self.archive, console)?;
         let (summary, sizes, out) = (&info.summary, info.sizes, &mut output::stdout());
         let parts = [
             ("moves", sizes.moves),

@@ -13,6 +13,7 @@ mod compress;
 mod console;
 mod damage;
 mod decompress;
+mod edit;
 mod exit;
 mod files;
 mod index;

@@ -19,7 +19,10 @@ pub struct Destination {
     pub output: Option<PathBuf>,
     /// Write to standard output
     #[arg(short = 'c', long, conflicts_with = "output")]
-    stdout: bool,
+    pub stdout: bool,
+    /// Keep the input, as plypack always does
+    #[arg(short, long)]
+    keep: bool,
     /// Replace an output file that exists
     #[arg(short, long)]
     pub force: bool,

@@ -11,17 +11,19 @@ use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;
 use rustyline::{CompletionType, Config, Context, Editor, Helper, completion, highlight, hint, validate};
 
-const WORDS: [&str; 10] = ["undo", "clock", "resign", "draw", "1-0", "0-1", "1/2-1/2", "*", "help", "quit"];
+const WORDS: [&str; 12] =
+    ["undo", "clock", "tag", "flip", "resign", "draw", "1-0", "0-1", "1/2-1/2", "*", "help", "quit"];
 const HELP: &str = "Type moves such as Nf3 or g1f3; Tab completes them. undo takes one back.
 {A comment} or clock 4:59 follows its move. resign (for the side to move), draw, 1-0, 0-1, 1/2-1/2 or *
-saves the game. quit or Ctrl-D leaves it for later.";
+saves the game. tag White Aldor, Bo sets a tag, and flip turns the board.
+quit or Ctrl-D leaves it for later.";
 const LONGEST_COMMENT_BYTES: usize = 1 << 16;
 const LONGEST_LINE_BYTES: u64 = 16 << 20;
 
 /// Take a game move by move, from a terminal or a pipe, and add it to an archive
 #[derive(Args)]
 #[command(
-    after_help = "It reads moves in SAN or UCI, move numbers, {comments}, clock 4:59, undo, resign, draw, 1-0, 0-1, 1/2-1/2 and *.
+    after_help = "It reads moves in SAN or UCI, move numbers, {comments}, clock 4:59, tag NAME VALUE, flip, undo, resign, draw, 1-0, 0-1, 1/2-1/2 and *.
 
 Examples:
   plypack record club.plp --tag Event='Club night'
@@ -44,7 +46,7 @@ pub struct Record {
     journal: Option<PathBuf>,
 }
 
-fn tag(text: &str) -> Result<(String, String), &'static str> {
+pub fn tag(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=')
         .map(|(name, value)| (name.to_owned(), value.to_owned()))
         .ok_or("a tag is given as NAME=VALUE, like Event='Club night'")
@@ -125,11 +127,23 @@ impl Record {
         let config = Config::builder().completion_type(CompletionType::List).auto_add_history(true).build();
         let mut editor = Editor::<Completions, DefaultHistory>::with_config(config).map_err(io::Error::other)?;
         let mut out = output::stdout();
+        for side in ["White", "Black"] {
+            if journal.recorder().moves().len() == 0 && journal.recorder().tag(side).is_none() {
+                match editor.readline(&format!("{side}'s name (Enter leaves it out): ")) {
+                    Err(ReadlineError::Eof | ReadlineError::Interrupted) => return Ok(()),
+                    name => match name.map_err(io::Error::other)?.replace(char::is_control, " ").trim() {
+                        "" => {}
+                        name => journal.set_tag(side, name)?,
+                    },
+                }
+            }
+        }
         writeln!(out, "{HELP}")?;
         let mut shown = String::new();
         while !self.announce_saved(journal, console) {
             let (recorder, ending) = (journal.recorder(), journal.recorder().ending());
-            let mut board = Diagram::new(&recorder.finish("*")?, recorder.moves().len())?.text(console::in_colour());
+            let diagram = Diagram::new(&recorder.finish("*")?, recorder.moves().len())?;
+            let mut board = if journal.is_flipped { diagram.flipped() } else { diagram }.text(console::in_colour());
             let claim = recorder.claim().map(|reason| format!("A draw can be claimed by {reason}: type draw."));
             board.extend(
                 [recorder.movetext()]

@@ -23,7 +23,7 @@ pub struct Show {
     /// Put Black at the bottom
     #[arg(long)]
     flip: bool,
-    /// Step through the game and its comments with the arrow keys
+    /// Step through games and their comments with the arrow keys
     #[arg(short, long, conflicts_with_all = ["fen", "svg"])]
     interactive: bool,
     /// How many plies into the game; 0 is the start [default: the last]
@@ -55,6 +55,7 @@ impl Show {
         let all = Query::default().threads(console.threads);
         let number = match self.game {
             Some(Which::Number(number)) => number,
+            None if self.interactive => GameNumber::FIRST,
             which => match (which, database.count(&all.clone().games("1-".parse()?))?) {
                 (None, games @ 2..) => {
                     return Err(Error::Invalid(format!(
@@ -82,14 +83,15 @@ impl Show {
         let database = Database::default().source(source.clone());
         let found = self.find(&database, console);
         database.take_warnings().iter().for_each(|warning| console.warn(warning));
-        let Found { number, game, .. } = found.map_err(|error| damage::explain(error, source.name()))?;
-        let diagram = Diagram::new(&game, self.ply.unwrap_or(game.moves().len()))?;
+        let found = found.map_err(|error| damage::explain(error, source.name()))?;
+        let Found { number, game, .. } = &found;
+        let diagram = Diagram::new(game, self.ply.unwrap_or(game.moves().len()))?;
         let diagram = if self.flip { diagram.flipped() } else { diagram };
         if let Some(problem) = game.problem() {
             console.warn(format_args!("game {number}: {problem}"));
         }
         if self.interactive {
-            return browse::run(&game, self.ply.unwrap_or(0), self.flip);
+            return browse::run(&database, found, self.ply.unwrap_or(0), self.flip);
         }
         if let Some(path) = &self.svg {
             output::write(path, output::Content::Picture, self.force, std::slice::from_ref(&self.archive), |out| {

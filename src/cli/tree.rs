@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use super::choice::Choice;
+use super::choice::Search;
 use super::console::{Console, games};
 use super::output;
 use crate::shakmaty::Chess;
@@ -21,7 +21,7 @@ Example:
   plypack tree twic.plp --moves '1. e4 c5' --where 'Black~Carlsen'")]
 pub struct Tree {
     #[command(flatten)]
-    choice: Choice,
+    search: Search,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -36,9 +36,9 @@ fn bar(branch: &Branch, most: u64) -> String {
 
 impl Tree {
     pub fn run(mut self, console: &Console) -> Result<()> {
-        let named = self.choice.position.take().or_else(|| Some(self.choice.moves.take()?.position()));
+        let named = self.search.choice.position.take().or_else(|| Some(self.search.choice.moves.take()?.position()));
         let position = named.unwrap_or_else(|| PositionPattern::from(&Chess::default()));
-        self.choice.search(console, |database, query| {
+        self.search.run(console, |database, query| {
             let (tree, out) = (database.tree(&query, &position)?, &mut output::stdout());
             let rating = |branch: &Branch| branch.average_rating().map(|rating| rating.round() as u64);
             if self.json {

@@ -7,8 +7,6 @@ use crate::pgn::MAX_CHUNK_BYTES;
 use crate::{Error, Result};
 
 pub(crate) const MAX_GAMES: usize = 1 << 16;
-/// The most text in a block of format 2. In format 1 it is one chunk's.
-const MAX_TEXT_BYTES: usize = 32 << 20;
 
 pub(crate) struct Block {
     pub(crate) settings: Settings,
@@ -27,6 +25,9 @@ pub(crate) struct Block {
 }
 
 impl Block {
+    /// The most text in a block from format 2 on. In format 1 it is one chunk's.
+    pub(crate) const MOST_TEXT_BYTES: usize = 32 << 20;
+
     /// One with this text and no games so far.
     pub(crate) fn new(settings: Settings, text: &[u8], data: Vec<u8>) -> Self {
         let (text_bytes, text_checksum) = (text.len(), crc32fast::hash(text));
@@ -70,7 +71,7 @@ impl Block {
         let mut rest = payload.as_slice();
         let settings = Settings::read(version, &mut rest)?;
         let [number, earlier_games, games, plies, unread_games, text_bytes, text_checksum] = numbers(&mut rest)?;
-        if text_bytes > if version == Version::One { MAX_CHUNK_BYTES } else { MAX_TEXT_BYTES } as u64
+        if text_bytes > if version == Version::One { MAX_CHUNK_BYTES } else { Self::MOST_TEXT_BYTES } as u64
             || games > MAX_GAMES as u64
             || plies > text_bytes
             || unread_games > games

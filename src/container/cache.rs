@@ -24,6 +24,12 @@ pub(super) fn key_here(archive: &mut dyn super::ReadSeek) -> Result<Key> {
     Ok(archive.read_exact(&mut key).map(|()| key)?)
 }
 
+/// Whether a file is an index of any version.
+pub(crate) fn is_index(file: &mut impl Read) -> bool {
+    let mut start = [0; HEADING.len() - 2];
+    file.read_exact(&mut start).is_ok() && HEADING.starts_with(&start)
+}
+
 /// Where the next part of a file would start, if it is an index of this version.
 pub(crate) fn end(file: &mut (impl Read + Seek)) -> Option<u64> {
     let mut heading = [0; HEADING.len()];

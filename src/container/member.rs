@@ -32,6 +32,10 @@ impl<W: Write> MemberWriter<W> {
         }
     }
 
+    pub(crate) fn settings(&self) -> Settings {
+        self.index.settings
+    }
+
     pub(crate) fn push(&mut self, block: Block) -> Result<()> {
         self.latest.replace(block).map_or(Ok(()), |earlier| self.write(earlier, Kind::Block))
     }

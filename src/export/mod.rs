@@ -1,13 +1,20 @@
 //! Writes chosen games in any format.
 
+mod file_names;
 mod format;
 mod games;
+mod groups;
+mod order;
+mod sorter;
 mod tables;
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use file_names::FileNames;
 pub use format::Format;
+use groups::Groups;
+pub use order::Order;
 
 use crate::{Cancel, Database, Error, Options, OutputFile, Per, PlyFilter, Query, Result, Strip, Summary, Table};
 
@@ -29,12 +36,21 @@ pub struct Export {
     per: Option<Per>,
     fields: Option<Vec<String>>,
     ply_filter: Option<PlyFilter>,
+    order: Option<Order>,
 }
 
 impl Export {
     /// With all of each game, or with the usual columns of a table of games.
     pub fn new(format: Format) -> Self {
-        Self { format, strip: Vec::new(), options: Options::default(), per: None, fields: None, ply_filter: None }
+        Self {
+            format,
+            strip: Vec::new(),
+            options: Options::default(),
+            per: None,
+            fields: None,
+            ply_filter: None,
+            order: None,
+        }
     }
 
     /// Leaves these out of the games.
@@ -65,6 +81,62 @@ impl Export {
     #[must_use]
     pub fn ply_filter(self, filter: PlyFilter) -> Self {
         Self { ply_filter: Some(filter), ..self }
+    }
+
+    /// Sorts the games. What does not fit in 128 MiB waits in the system's folder for temporary files.
+    #[must_use]
+    pub fn sort(self, order: Order) -> Self {
+        Self { order: Some(order), ..self }
+    }
+
+    /// Writes a file for each value of a column or a tag, and gives their names. The value takes the place of `{}` in `pattern`,
+    /// changed so that it stays within its folder and no two values share a file. Missing folders are made.
+    ///
+    /// # Errors
+    /// As for [`Self::save`]. If a file exists that is not to be replaced, none is written.
+    pub fn split(
+        &self,
+        database: &Database,
+        query: &Query,
+        by: &str,
+        pattern: &str,
+        replace: bool,
+        cancel: &Cancel,
+    ) -> Result<Vec<PathBuf>> {
+        if !pattern.contains("{}") {
+            return Err(Error::Invalid(
+                "the name of the outputs has {} where the value goes, like 'out/{}.pgn'".to_owned(),
+            ));
+        }
+        let (export, inputs, mut names) =
+            (self.for_gathered(database)?, database.files().collect::<Vec<_>>(), FileNames::default());
+        let groups = Groups::new(database, query, Some(&by.parse()?), &self.order.clone().unwrap_or_default())?;
+        let paths: Vec<PathBuf> =
+            groups.all.values().map(|group| pattern.replace("{}", &names.add(group.value.as_deref())).into()).collect();
+        for path in paths.iter().filter(|path| path.symlink_metadata().is_ok()) {
+            crate::files::refuse_input(path, &inputs)?;
+            (replace && !path.is_dir()).then_some(()).ok_or_else(|| Error::Exists.in_file(path))?;
+        }
+        for ((prefix, group), path) in groups.all.iter().zip(&paths) {
+            path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| Error::from(error).in_file(path))?;
+            // Starting threads takes longer than writing a few games.
+            let threads = if group.bytes < crate::pgn::SHARE_BYTES { 1 } else { query.threads };
+            let (export, games) =
+                (export.clone().options(export.options.clone().threads(threads)), groups.games(prefix));
+            let mut file = OutputFile::from_inputs(path, replace, &inputs, cancel)?;
+            export
+                .write(&games, &Query::default().encoding(query.encoding).threads(threads), &mut file)
+                .and_then(|_| file.finish())
+                .map_err(|error| error.in_file(path))?;
+            database.keep((), games.take_warnings());
+        }
+        Ok(paths)
+    }
+
+    /// The same for games that have been gathered from `database` in their order.
+    fn for_gathered(&self, database: &Database) -> Result<Self> {
+        self.table()?;
+        Ok(Self { order: None, options: self.options.clone().keeping(database.settings()?)?, ..self.clone() })
     }
 
     /// The table that it writes, if it writes one. Fails if its settings do not go together.
@@ -112,6 +184,12 @@ impl Export {
     /// # Errors
     /// [`Error::Invalid`] if its settings do not go together, and as for [`Database::compress`].
     pub fn write(&self, database: &Database, query: &Query, out: &mut dyn Write) -> Result<Option<Summary>> {
+        if let Some(order) = &self.order {
+            let (export, all) =
+                (self.for_gathered(database)?, Query::default().encoding(query.encoding).threads(query.threads));
+            let games = Groups::new(database, query, None, order)?.games(&[]);
+            return database.keep(export.write(&games, &all, out), games.take_warnings());
+        }
         match self.table()? {
             Some(table) => tables::write(database, query, &table.encoding(query.encoding), self.format, out)?,
             None if self.format == Format::Archive => {

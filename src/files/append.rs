@@ -89,10 +89,15 @@ impl Contents {
 
     /// Whether the archive has only been added to since it had that mark.
     pub(super) fn starts_as(&self, mark: Mark) -> bool {
-        mark.blocks.checked_sub(1).is_none_or(|last| self.marks.get(last as usize) == Some(&mark))
+        self.mark_after(mark.blocks) == Some(mark)
     }
 
-    fn update(&mut self, file: &mut File, length: u64) -> Result<()> {
+    /// The archive's state after so many blocks.
+    pub(super) fn mark_after(&self, blocks: u64) -> Option<Mark> {
+        blocks.checked_sub(1).map_or(Some(Mark::default()), |last| self.marks.get(last as usize).copied())
+    }
+
+    pub(super) fn update(&mut self, file: &mut File, length: u64) -> Result<()> {
         let identity = identity_of(file)?;
         if identity.is_none()
             || identity != self.identity
@@ -179,6 +184,10 @@ impl<'c> Appender<'c> {
     pub(super) fn games_before(&mut self, offset: u64) -> Result<u64> {
         let blocks = self.text_ends()?.partition_point(|&end| end <= offset);
         Ok(self.contents.marks[..blocks].last().map_or(0, |mark| mark.games))
+    }
+
+    pub(super) fn file(&self) -> &File {
+        &self.file
     }
 
     pub(super) fn reader(&self) -> Result<ArchiveRef<'_>> {

@@ -9,6 +9,7 @@ use std::time::SystemTime;
 pub struct Attributes {
     mode: Option<u32>,
     group: Option<u32>,
+    owner: Option<u32>,
     modified: Option<SystemTime>,
 }
 
@@ -23,7 +24,7 @@ impl Attributes {
         let both = |one: Self, other: Self| Self {
             mode: one.mode.zip(other.mode).map(|(one, other)| one & other),
             group: one.group.filter(|_| one.group == other.group),
-            modified: None,
+            ..Self::default()
         };
         sources
             .into_iter()
@@ -49,7 +50,13 @@ impl Attributes {
 impl Attributes {
     fn of_one(source: &Metadata) -> Self {
         use std::os::unix::fs::MetadataExt;
-        Self { mode: Some(source.mode() & 0o777 | OWNER), group: Some(source.gid()), modified: None }
+        Self { mode: Some(source.mode() & 0o777 | OWNER), group: Some(source.gid()), ..Self::default() }
+    }
+
+    /// For a new state of the same file.
+    pub(super) fn exactly(old: &Metadata) -> Self {
+        use std::os::unix::fs::MetadataExt;
+        Self { mode: Some(old.mode() & 0o777), owner: Some(old.uid()), ..Self::of_one(old) }
     }
 
     /// Options that create a file which is private until [`Self::set_access`].
@@ -62,6 +69,8 @@ impl Attributes {
     pub(super) fn set_access(self, file: &File) {
         use std::os::unix::fs::{PermissionsExt, fchown};
         if let Some(mode) = self.mode {
+            // Only root may give a file away.
+            let _ = self.owner.map(|owner| fchown(file, Some(owner), None));
             // Another group gets no more than everyone does.
             let same_group = self.group.is_some() && fchown(file, None, self.group).is_ok();
             let mode = if same_group { mode } else { mode & (0o707 | (mode & 7) << 3) };
@@ -74,6 +83,10 @@ impl Attributes {
 impl Attributes {
     fn of_one(_: &Metadata) -> Self {
         Self::default()
+    }
+
+    pub(super) fn exactly(old: &Metadata) -> Self {
+        Self::of_one(old)
     }
 
     pub(super) fn options(self) -> std::fs::OpenOptions {

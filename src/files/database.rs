@@ -9,7 +9,7 @@ use super::recent::RecentGames;
 use crate::container::{MAGIC, Settings, may_be_archive};
 use crate::input::Bytes;
 use crate::parallel::locked;
-use crate::query::{self, Feed, Origin, Report, Task};
+use crate::query::{self, Feed, Gathered, Origin, Report, Task};
 use crate::warning::WarningKind;
 use crate::{Archive, Error, Found, GameRanges, Input, PositionPattern, Query, Result, Tree, Warning};
 
@@ -32,7 +32,12 @@ pub struct Database {
 enum Member {
     Source(Source),
     Archive(Archive, PathBuf),
+    /// Gives its games once, a few at a time.
+    #[cfg_attr(not(feature = "export"), expect(dead_code))]
+    Gathered(Box<Gathering>),
 }
+
+type Gathering = dyn Fn() -> Result<Option<Gathered>> + Send + Sync;
 
 impl Database {
     /// Adds a source. It is opened when its turn comes, so that there may be thousands.
@@ -53,6 +58,12 @@ impl Database {
     pub fn archive(mut self, archive: Archive, name: impl Into<PathBuf>) -> Self {
         self.members.push(Member::Archive(archive, name.into()));
         self
+    }
+
+    /// For queries that choose all games.
+    #[cfg(feature = "export")]
+    pub(crate) fn gathering(next: Box<Gathering>) -> Self {
+        Self { members: vec![Member::Gathered(next)], ..Self::default() }
     }
 
     /// Adds a source that can be read once, and is answered as it arrives. It cannot be sharded.
@@ -134,18 +145,21 @@ impl Database {
     }
 
     /// The files among its sources.
+    #[cfg(feature = "export")]
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
         self.members.iter().filter_map(|member| match member {
             Member::Source(source) => source.path(),
             Member::Archive(_, name) => Some(name),
+            Member::Gathered(_) => None,
         })
     }
 
     /// Those of the first source that is an archive.
-    pub(super) fn settings(&self) -> Result<Option<Settings>> {
+    pub(crate) fn settings(&self) -> Result<Option<Settings>> {
         let of = |member: &Member| match member {
             Member::Source(source) => source.settings(),
             Member::Archive(archive, _) => (archive.blocks() > 0).then(|| Ok(archive.block(0)?.settings)).transpose(),
+            Member::Gathered(_) => Ok(None),
         };
         self.members.iter().find_map(|member| of(member).transpose()).transpose()
     }
@@ -156,6 +170,7 @@ impl Member {
         match self {
             Self::Source(source) => source.name(),
             Self::Archive(_, name) => name,
+            Self::Gathered(_) => Path::new("the sorted games"),
         }
     }
 
@@ -163,6 +178,7 @@ impl Member {
         let source = match self {
             Self::Source(source) => source,
             Self::Archive(archive, name) => return feed.archive(archive, Some(name)),
+            Self::Gathered(next) => return feed.gathered(next),
         };
         let mut input = source.input()?;
         match (may_be_archive(&input.bytes.peek(MAGIC.len())?), input) {
@@ -196,6 +212,7 @@ impl Origin for Database {
                 _ if feed.take_failed => error,
                 Member::Source(source) => source.explain(error),
                 Member::Archive(_, name) => error.in_file(name),
+                Member::Gathered(_) => error,
             };
             self.keep(fed.map_err(named), feed.warnings.drain(..))?;
         }

@@ -32,15 +32,41 @@ pub fn build_index(
     if Archive::open(&index).is_ok() {
         return Err(Error::Refused("is an archive, and is not replaced by an index".to_owned()).in_file(&index));
     }
-    let mut file = OutputFile::at(index.clone(), true, Attributes::of(path.metadata()), cancel)
-        .map_err(|error| error.in_file(&index))?;
-    let write = || {
-        cache::write_heading(&mut file)?;
-        write_parts(&archive, path, |_| true, threads, &mut file, |done| progress(done, archive.game_count()))?;
-        file.finish()
-    };
-    write().map_err(|error| error.in_file(&index))?;
+    write_index(
+        &archive,
+        path,
+        |block| archive.index_part(block),
+        threads,
+        cancel,
+        |done| progress(done, archive.game_count()),
+    )
+    .map_err(|error| error.in_file(&index))?;
     Ok(index)
+}
+
+/// `known` gives the parts that need not be made anew.
+fn write_index(
+    archive: &Archive,
+    path: &Path,
+    known: impl Fn(usize) -> Option<Vec<u8>> + Sync,
+    threads: usize,
+    cancel: &Cancel,
+    progress: impl FnMut(u64),
+) -> Result<()> {
+    let mut file = OutputFile::at(path_for(path), true, Attributes::of(path.metadata()), cancel)?;
+    cache::write_heading(&mut file)?;
+    write_parts(archive, path, 0..archive.blocks(), known, threads, &mut file, progress)?;
+    file.finish()
+}
+
+/// Makes the index of an archive that has replaced `old`, if that had one. `origins` has for each block the old one whose data it has.
+/// As for [`extend_index`], a failure costs only speed.
+pub(super) fn carry_over(path: &Path, old: &Archive, origins: &[Option<usize>], threads: usize, cancel: &Cancel) {
+    let index = path_for(path);
+    if index.is_file() && !index.is_symlink() && File::open(index).is_ok_and(|mut file| cache::is_index(&mut file)) {
+        let known = |block: usize| old.index_part((*origins.get(block)?)?);
+        let _ = Archive::open(path).and_then(|archive| write_index(&archive, path, known, threads, cancel, drop));
+    }
 }
 
 /// Adds the parts that an archive's index lacks, if it has one. An index is only a cache: if this fails, searches
@@ -53,7 +79,15 @@ pub(super) fn extend_index(path: &Path, threads: usize) {
         let archive = Archive::open(path)?;
         let Some(end) = cache::end(&mut file) else { return Ok(()) };
         file.set_len(end).and_then(|()| file.seek(SeekFrom::Start(end)))?;
-        write_parts(&archive, path, |block| !archive.is_indexed(block), threads, &mut file, drop)
+        write_parts(
+            &archive,
+            path,
+            (0..archive.blocks()).filter(|&block| !archive.is_indexed(block)),
+            |_| None,
+            threads,
+            &mut file,
+            drop,
+        )
     };
     if path_for(path).is_file() {
         let _ = extend();
@@ -63,14 +97,15 @@ pub(super) fn extend_index(path: &Path, threads: usize) {
 fn write_parts(
     archive: &Archive,
     path: &Path,
-    is_wanted: impl Fn(usize) -> bool,
+    blocks: impl Iterator<Item = usize>,
+    known: impl Fn(usize) -> Option<Vec<u8>> + Sync,
     threads: usize,
     file: &mut impl Write,
     mut progress: impl FnMut(u64),
 ) -> Result<()> {
-    let mut blocks = (0..archive.blocks()).filter(|&block| !archive.games_of(block).is_empty() && is_wanted(block));
+    let mut blocks = blocks.filter(|&block| !archive.games_of(block).is_empty());
     let work = |block| {
-        let part = archive.index_part(block).map_or_else(|| write_part(&archive.block(block)?), Ok);
+        let part = known(block).map_or_else(|| write_part(&archive.block(block)?), Ok);
         part.and_then(|part| Ok((block, archive.index_key(block)?, part))).map_err(|error| error.in_file(path))
     };
     parallel::in_order(

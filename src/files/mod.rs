@@ -5,6 +5,7 @@ mod archive_file;
 mod attributes;
 mod cancel;
 mod database;
+mod edit;
 mod follow;
 #[cfg(feature = "http")]
 mod http;
@@ -33,10 +34,13 @@ pub(crate) use archive_file::open_finished;
 pub use attributes::Attributes;
 pub use cancel::Cancel;
 pub use database::Database;
+pub use edit::{Edit, Edited, edit};
 pub use follow::Follower;
 pub use index::build_index;
 pub(crate) use lock::try_open;
 use names::folder_of;
+#[cfg(feature = "export")]
+pub(crate) use names::refuse_input;
 pub(crate) use names::refuse_link;
 pub use names::refuse_pgn_name;
 pub use output::OutputFile;

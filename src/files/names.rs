@@ -69,3 +69,11 @@ pub(crate) fn refuse_input(output: &Path, inputs: &[&Path]) -> Result<()> {
     }
     Ok(())
 }
+
+/// Whether hard links lead to a file, where the system tells.
+pub(super) fn has_other_names(file: &File) -> bool {
+    #[cfg(unix)]
+    return file.metadata().is_ok_and(|found| std::os::unix::fs::MetadataExt::nlink(&found) > 1);
+    #[cfg(not(unix))]
+    file.metadata().is_ok_and(|_| false)
+}

@@ -58,6 +58,24 @@ impl OutputFile {
         Ok(Self { temporary: cancel.watch(start)?, path, replace, replaced, attributes })
     }
 
+    /// For a new state of the file `old`, which is locked. It gets that file's owner and mode, and replaces no other.
+    pub(super) fn in_place_of(path: &Path, old: &File, cancel: &Cancel) -> Result<Self> {
+        let file = Self::at(path.to_owned(), false, Attributes::exactly(&old.metadata()?), cancel)?;
+        Ok(Self { replace: true, replaced: Some(old.try_clone()?), ..file })
+    }
+
+    /// As [`Self::finish`] after [`Self::in_place_of`]. Gives the new file, which is locked where the system has advisory locks.
+    pub(super) fn finish_locked(self) -> Result<File> {
+        let file = self.temporary.step(|temporary| Some(temporary.as_ref()?.as_file().try_clone()))??;
+        if cfg!(unix) {
+            file.lock()?;
+        }
+        if !self.replaced.as_ref().map_or(Ok(false), |old| leads_to(&self.path, old))? {
+            return Err(Error::Refused("it was replaced meanwhile, so nothing is changed".to_owned()));
+        }
+        self.finish().map(|()| file)
+    }
+
     /// Puts the file in its place.
     ///
     /// # Errors

@@ -77,6 +77,8 @@ pub struct Journal {
     /// Whether the file holds this game's heading and tags.
     begun: bool,
     saved: Vec<GameNumber>,
+    /// Whether `flip` has put Black at the bottom.
+    pub(crate) is_flipped: bool,
 }
 
 impl Journal {
@@ -100,8 +102,18 @@ impl Journal {
         }
         let file = lock(&path, Attributes::of(fs::metadata(&archive))).map_err(|error| error.in_file(&path))?;
         let (cancel, recorder) = (options.cancel.clone(), fresh.clone());
-        let mut journal =
-            Self { file, path, archive, contents, cancel, recorder, fresh, begun: false, saved: Vec::new() };
+        let mut journal = Self {
+            file,
+            path,
+            archive,
+            contents,
+            cancel,
+            recorder,
+            fresh,
+            begun: false,
+            saved: Vec::new(),
+            is_flipped: false,
+        };
         journal.resume(options).map_err(|error| error.in_file(&journal.path))?;
         Ok(journal)
     }
@@ -165,7 +177,7 @@ impl Journal {
         std::mem::take(&mut self.saved)
     }
 
-    /// Takes moves in SAN or UCI, move numbers, comments in braces, `clock 4:59`, `undo`, results,
+    /// Takes moves in SAN or UCI, move numbers, comments in braces, `clock 4:59`, `tag NAME VALUE` up to the end of its line, `undo`, results,
     /// `draw`, and `resign` for the side to move. A result adds the game to the archive
     /// and starts the next.
     ///
@@ -199,10 +211,18 @@ impl Journal {
                     let line = self.recorder.comments().last().map(|(_, text)| format!("comment {text}\n"));
                     self.write(&line.unwrap_or_default()).inspect_err(|_| _ = self.recorder.comments().pop())?;
                 }
+                Command::Tag(name, value) => self.set_tag(&name, &value)?,
+                Command::Flip => self.is_flipped ^= true,
                 Command::Nothing => {}
             }
         }
         Ok(None)
+    }
+
+    pub(crate) fn set_tag(&mut self, name: &str, value: &str) -> Result<()> {
+        let mut recorder = self.recorder.clone();
+        recorder.set_tag(name, value)?;
+        self.write(&format!("tag {name} {value}\n")).map(|()| self.recorder = recorder)
     }
 
     fn write(&mut self, line: &str) -> Result<()> {

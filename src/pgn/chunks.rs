@@ -16,6 +16,19 @@ pub(crate) struct Chunk {
     pub(crate) holds: Holds,
 }
 
+impl Chunk {
+    /// Adds the text of one game to the last chunk, or to a new one if that would have more than `most` bytes.
+    pub(crate) fn add_game(chunks: &mut Vec<Self>, game: &[u8], most: usize) {
+        match chunks.last_mut() {
+            Some(Self { text, holds: Holds::Games(ends) }) if text.len() + game.len() <= most => {
+                text.extend_from_slice(game);
+                ends.push(text.len());
+            }
+            _ => chunks.push(Self { text: game.to_vec(), holds: Holds::Games(vec![game.len()]) }),
+        }
+    }
+}
+
 /// What is known of a chunk's games.
 #[derive(PartialEq, Eq)]
 pub(crate) enum Holds {

@@ -12,6 +12,7 @@ mod lenient;
 mod parting;
 mod reader;
 mod regular;
+pub(crate) mod retag;
 #[cfg(test)]
 mod tests;
 

@@ -188,7 +188,7 @@ impl Condition {
     }
 
     /// A copy that adds nothing to the warnings, for games that it has met already.
-    pub(super) fn silenced(&self) -> Self {
+    pub(crate) fn silenced(&self) -> Self {
         Self { experience: Arc::default(), ..self.clone() }
     }
 
@@ -204,6 +204,17 @@ impl Condition {
     /// Whether games with the same tags have the same answer.
     pub(super) fn reads_only_tags(&self) -> bool {
         self.subject != Subject::Column(Column::Game)
+    }
+
+    /// Whether it is a test of `Player` that picks players out, as `!=` and `!~` do not.
+    pub(crate) fn picks_players(&self) -> bool {
+        self.subject == Subject::Player && !self.comparison.is_negated()
+    }
+
+    /// Whether the value of a game's tag fits it.
+    pub(crate) fn fits_tag(&self, game: &Game, name: &str) -> bool {
+        let fits = |operand| game.tag(name).is_some_and(|value| self.fits(operand, value.trim_ascii(), self.encoding));
+        self.operand.as_ref().is_ok_and(fits)
     }
 
     /// The tag or column that it tests, as it was typed.

@@ -10,10 +10,11 @@ use super::scan::Scan;
 use super::task::{Task, step};
 use super::{OtherText, Query};
 use crate::archive::{Chunks, Options, Tally};
+use crate::batch::{Batch, Place};
 use crate::container::{ArchiveRef, Block, Blocks};
 use crate::game::Depth;
 use crate::input::{Part, Parts, Unpacking};
-use crate::pgn::{Chunk, Findings};
+use crate::pgn::{Chunk, Findings, Holds};
 use crate::warning::WarningKind;
 use crate::{Error, GameNumber, Input, Result, Warning, codec, parallel};
 
@@ -45,11 +46,19 @@ pub(crate) struct Report {
     pub(crate) duplicates: u64,
 }
 
+/// Games from anywhere in some sources, each with its number and its source's name.
+pub(crate) struct Gathered {
+    pub(crate) text: Vec<u8>,
+    pub(crate) ends: Vec<usize>,
+    pub(crate) origins: Vec<(GameNumber, Option<Arc<str>>)>,
+}
+
 enum Job<'a> {
     Stored(&'a ArchiveRef<'a>, usize),
     Block(Block),
     /// With the count of games before it and after it. A chunk's games are counted only as it is read.
     Text(Chunk, [Arc<OnceLock<u64>>; 2]),
+    Gathered(Gathered),
     Unfinished(Box<Scan>),
 }
 
@@ -101,6 +110,18 @@ fn work<'a, T: Task>(
             }
             answer.findings = Some(findings);
             Scan::of_text(query, notes, batch, earlier)
+        }
+        Job::Gathered(Gathered { text, ends, origins }) => {
+            let place = |(index, (&start, &end))| Place { index, text: Some(start..end), ..Place::default() };
+            let mut batch = Batch {
+                games: [0].iter().chain(&ends).zip(&ends).enumerate().map(place).collect(),
+                ..Batch::default()
+            };
+            let chunk = Chunk { text, holds: Holds::Games(ends) };
+            if !query.takes_only_text() {
+                batch = codec::read_text(&chunk, query.depth, query.text).1;
+            }
+            Scan::of_text(query, notes, Batch { texts: chunk.text, origins, ..batch }, 0)
         }
         Job::Unfinished(scan) => *scan,
     };
@@ -163,6 +184,11 @@ impl<T: Task> Feed<'_, T> {
         self.run(name, false, || Ok(wanted.next().map(|number| Job::Stored(archive, number))))?;
         self.games.set(offset + archive.game_count());
         Ok(())
+    }
+
+    /// For a query that chooses all games.
+    pub(crate) fn gathered(&mut self, mut next: impl FnMut() -> Result<Option<Gathered>>) -> Result<()> {
+        self.run(None, false, || Ok(next()?.map(Job::Gathered)))
     }
 
     /// An archive that can be read only from front to back.

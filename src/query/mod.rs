@@ -30,7 +30,7 @@ mod tree;
 pub use comparison::Comparison;
 pub use condition::Condition;
 
-pub(crate) use feed::{Feed, Origin, Report};
+pub(crate) use feed::{Feed, Gathered, Origin, Report};
 pub use filter::Filter;
 pub use found::Found;
 pub(crate) use found::value;
@@ -71,7 +71,7 @@ pub struct Query {
     other_text: OtherText,
     /// Tests that the output applies. Their tags are looked for too.
     later_tests: Vec<Condition>,
-    threads: usize,
+    pub(crate) threads: usize,
     progress: Progress,
 }
 
@@ -190,11 +190,14 @@ impl Query {
     fn prepared(&self) -> Self {
         let mut query = self.clone();
         query = query.position.take().into_iter().fold(query, Self::filter);
-        if self.encoding != Encoding::default() {
-            query.filter.conditions =
-                query.filter.conditions.into_iter().map(|condition| condition.encoding(self.encoding)).collect();
-        }
+        query.filter.conditions =
+            query.filter.conditions.into_iter().map(|condition| self.encoded(condition)).collect();
         query
+    }
+
+    /// With the query's encoding, if one is set.
+    pub(crate) fn encoded(&self, condition: Condition) -> Condition {
+        if self.encoding == Encoding::default() { condition } else { condition.encoding(self.encoding) }
     }
 
     /// The same, decoding all that tells duplicates too.
@@ -269,15 +272,23 @@ impl Query {
         Self { depth: Depth::Remarks, ..self }
     }
 
+    pub(crate) fn chooses_all(&self) -> bool {
+        self.numbers.is_all() && self.filter.is_empty() && self.position.is_none() && self.copies == Copies::All
+    }
+
+    /// For an output that takes only the games' numbers.
+    pub(crate) fn numbers_only(self) -> Self {
+        Self { text: false, ..self.text_only() }
+    }
+
+    fn takes_only_text(&self) -> bool {
+        self.depth == Depth::Tags && self.later_tests.is_empty() && self.tags.as_ref().is_some_and(Vec::is_empty)
+    }
+
     /// For making an archive of the games: with their text if that is to be `exact`, and with all else that is stored
     /// if nothing is left out.
     pub(crate) fn for_copying(self, exact: bool) -> Self {
-        let is_whole = exact
-            && self.numbers.is_all()
-            && self.filter.is_empty()
-            && self.position.is_none()
-            && self.copies == Copies::All;
-        let other_text = if is_whole { OtherText::Copied } else { OtherText::Named };
+        let other_text = if exact && self.chooses_all() { OtherText::Copied } else { OtherText::Named };
         Self {
             other_text,
             ..if exact { self.text_only() } else { Self { depth: Depth::Annotations, tags: None, ..self } }

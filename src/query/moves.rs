@@ -31,7 +31,9 @@ impl FromStr for MovesPattern {
             (Recorder::new(), |position: &VariantPosition| View::new(position.board(), position.turn()));
         let (mut views, invalid) = (vec![view(recorder.position())], |error: Error| Error::Invalid(error.to_string()));
         while let Some(command) = recorder.read_command(&mut text).map_err(invalid)? {
-            if let Command::Move(played) = command {
+            if let Command::Tag(..) | Command::Flip = command {
+                return Err(Error::Invalid("`tag` and `flip` are words of the recorder, and no moves".to_owned()));
+            } else if let Command::Move(played) = command {
                 recorder.play(played).map_err(invalid)?;
                 views.push(view(recorder.position()));
             }

@@ -37,7 +37,7 @@ enum Games {
     None,
     Block(OpenBlock),
     /// Until it is taken.
-    Text(Mutex<Option<Batch>>),
+    Text(Mutex<Option<Box<Batch>>>),
 }
 
 pub(crate) struct Scan {
@@ -110,7 +110,7 @@ impl Scan {
         );
         let scan =
             Self::new(query, notes, earlier..earlier + batch.games.len() as u64, Purpose::Read, &IndexPart::default());
-        Self { games: Games::Text(Mutex::new(Some(batch))), ..scan }
+        Self { games: Games::Text(Mutex::new(Some(Box::new(batch)))), ..scan }
     }
 
     fn open(mut self, query: &Query, notes: &Notes, block: Block) -> Result<Self> {
@@ -205,7 +205,7 @@ impl Scan {
             Games::Block(block) => {
                 block.borrow_dependent().next(batch, (!query.filter.is_empty()).then_some(&mut judges))?
             }
-            Games::Text(text) => locked(text).take().map(|text| *batch = text).is_some(),
+            Games::Text(text) => locked(text).take().map(|text| *batch = *text).is_some(),
         };
         batch.source.clone_from(&self.source);
         let mut games = std::mem::take(&mut batch.games);

@@ -1,4 +1,4 @@
-//! What a person types to a recorder: moves, move numbers, comments, clocks, results and `undo`.
+//! What a person types to a recorder: moves, move numbers, comments, clocks, tags, results, `flip` and `undo`.
 
 use shakmaty::{Color, Move, Position};
 
@@ -15,6 +15,9 @@ pub(crate) enum Command {
     Undo,
     Result(GameResult),
     Comment(String),
+    Tag(String, String),
+    /// Turns the board that is shown.
+    Flip,
     /// A move number that is right, or a mark such as `!`.
     Nothing,
 }
@@ -22,10 +25,19 @@ pub(crate) enum Command {
 impl Recorder {
     /// The command that `word` names, if any. It may take the next word of `after` too, and leaves the rest in `text`.
     fn read_word<'a>(&self, word: &str, after: &'a str, text: &mut &'a str) -> Result<Option<Command>> {
-        let next = after.split_whitespace().next().unwrap_or_default();
+        let next = after.split(char::is_whitespace).next().unwrap_or_default();
         let loss = |loser: Color| Command::Result(loser.fold_wb(GameResult::BlackWins, GameResult::WhiteWins));
         let (command, taken) = match (word.to_ascii_lowercase().as_str(), next.to_ascii_lowercase().as_str()) {
             ("undo", _) => (Command::Undo, ""),
+            ("flip", _) => (Command::Flip, ""),
+            ("tag", _) => {
+                let line = after.lines().next().unwrap_or_default();
+                let (name, value) = line
+                    .split_once([' ', '\t', '='])
+                    .ok_or_else(|| Error::Refused("a tag is given like this: tag White Aldor, Bo".to_owned()))?;
+                let bare = value.trim().strip_prefix('"').and_then(|value| value.strip_suffix('"'));
+                (Command::Tag(name.to_owned(), bare.unwrap_or(value.trim()).to_owned()), line)
+            }
             ("draw", _) => (Command::Result(GameResult::Draw), ""),
             ("resign", "white") | ("white", "resigns") => (loss(Color::White), next),
             ("resign", "black") | ("black", "resigns") => (loss(Color::Black), next),
@@ -49,7 +61,7 @@ impl Recorder {
             *text = after;
             return Ok(Some(Command::Comment(comment.to_owned())));
         }
-        if let Some(command) = self.read_word(first, rest[first.len()..].trim_start(), text)? {
+        if let Some(command) = self.read_word(first, rest[first.len()..].trim_start_matches([' ', '\t']), text)? {
             return Ok(Some(command));
         }
         let (token, length) = lex(rest.as_bytes());

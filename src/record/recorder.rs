@@ -91,6 +91,17 @@ impl Recorder {
         self.tags.get(name)
     }
 
+    /// Sets a tag during the game.
+    ///
+    /// # Errors
+    /// [`Error::Refused`] for one that cannot stand in PGN, that sets the start or the rules, or for `Result`.
+    pub fn set_tag(&mut self, name: &str, value: &str) -> Result<()> {
+        if ["FEN", "SetUp", "Variant", "Result"].iter().any(|fixed| fixed.eq_ignore_ascii_case(name)) {
+            return Err(Error::Refused(format!("{name} cannot be set during a game")));
+        }
+        self.tags.set(name.to_owned(), value.to_owned()).map_err(|error| Error::Refused(error.to_string()))
+    }
+
     pub(crate) fn tags(&self) -> &[(String, String)] {
         &self.tags.0
     }

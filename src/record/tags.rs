@@ -10,16 +10,11 @@ pub(super) struct GivenTags(pub(super) Vec<(String, String)>);
 
 impl GivenTags {
     pub(super) fn set(&mut self, name: String, value: String) -> Result<()> {
-        let fits = name.starts_with(|first: char| first.is_ascii_alphabetic())
-            && name.len() < 200
-            && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
-        if !fits || value.contains(char::is_control) {
-            return Err(Error::Invalid(format!(
-                "{name:?}={value:?} cannot be a tag: a name is letters, digits and _, and a value one line of text"
-            )));
+        crate::pgn::retag::check_tag_name(&name)?;
+        if value.contains(char::is_control) {
+            return Err(Error::Invalid(format!("{value:?} cannot be a tag's value, which is one line of text")));
         }
-        let mut usual = ROSTER.iter().map(|(name, _)| *name).chain(["FEN", "SetUp", "Variant"]);
-        let name = usual.find(|usual| usual.eq_ignore_ascii_case(&name)).map_or(name, str::to_owned);
+        let name = crate::pgn::retag::usual_spelling(&name).to_owned();
         self.0.retain(|(other, _)| !other.eq_ignore_ascii_case(&name));
         self.0.push((name, value));
         Ok(())

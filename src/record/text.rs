@@ -33,6 +33,11 @@ impl Game {
                 Command::Undo => drop(recorder.undo()),
                 Command::Result(found) => marker = Some(TerminationMarker::Given(found)),
                 Command::Comment(text) => recorder.comment(&text)?,
+                Command::Tag(..) | Command::Flip => {
+                    return Err(Error::IllegalMove(
+                        "`tag` and `flip` are words of the recorder, and no moves".to_owned(),
+                    ));
+                }
             }
         }
         Ok(Self { tags: Vec::new(), marker: marker.unwrap_or(TerminationMarker::UNFINISHED), ..recorder.finish("*")? })

@@ -12,6 +12,7 @@ mod follow;
 mod frozen;
 mod frozen_answers;
 mod http;
+mod keeping;
 mod layers;
 mod manual;
 mod mishaps;

@@ -24,6 +24,7 @@ struct Game {
     round: usize,
     kind: usize,
     has_comments: bool,
+    is_renamed: bool,
 }
 
 impl Game {
@@ -48,13 +49,16 @@ impl Keeper {
     fn new_game(&mut self, kinds: usize) -> Game {
         self.rounds += 1;
         let kind = self.random.below(kinds);
-        Game { round: self.rounds, kind, has_comments: kind + 1 < KINDS.len() }
+        Game { round: self.rounds, kind, has_comments: kind + 1 < KINDS.len(), is_renamed: false }
     }
 
     /// Writes a few games, each to a file of its own, and gives the files' names. One may be a copy of a stored game.
     fn new_files(&mut self) -> (Vec<Game>, String) {
         let mut games: Vec<_> = (0..=self.random.below(3)).map(|_| self.new_game(KINDS.len())).collect();
-        let copied = self.games.get(self.random.below(2 * self.games.len() + 1)).filter(|game| game.kind < 2);
+        let copied = self
+            .games
+            .get(self.random.below(2 * self.games.len() + 1))
+            .filter(|game| game.kind < 2 && !game.is_renamed);
         games.extend(copied.map(|&game| Game { has_comments: true, ..game }));
         let names: Vec<_> = games.iter().map(|game| format!("{}.pgn", game.round)).collect();
         games.iter().zip(&names).for_each(|(game, name)| self.folder.write(name, game.text()));
@@ -72,20 +76,31 @@ impl Keeper {
     }
 
     fn follow(&mut self) {
+        let notes = self.folder.names().into_iter().filter(|name| name.contains(".follow-"));
+        let (notes, followed): (Vec<_>, _) =
+            (notes.map(|name| (self.folder.read(&name), name)).collect(), self.followed);
+        if !self.follow_to_the_end() && followed > 0 && self.random.below(3) == 0 {
+            // As if it had been killed between its commit and its note.
+            notes.iter().for_each(|(bytes, name)| self.folder.write(name, bytes));
+            self.followed = followed;
+        }
+    }
+
+    /// Gives whether the note had to be deleted.
+    fn follow_to_the_end(&mut self) -> bool {
         for _ in 0..self.random.below(3) {
             let game = self.new_game(4);
             self.played.push(game);
         }
         self.folder.write("match.pgn", self.played.iter().map(|game| game.text()).collect::<String>());
-        let (name, notes) = (self.name(), self.folder.names().into_iter().filter(|name| name.contains(".follow-")));
-        let notes: Vec<_> = notes.map(|name| (self.folder.read(&name), name)).collect();
+        let (name, mut was_refused) = (self.name(), false);
         let (archive, file) = (self.folder.path(name), self.folder.path("match.pgn"));
         let open = || Follower::open(&archive, &file, &Options::default(), &Default::default());
         let mut follower = open().unwrap_or_else(|refusal| {
             // Many of these games differ only in their tags. The refusal says to delete the note then.
             assert!(refusal.to_string().contains("other tags"), "{refusal}");
             self.folder.shell("rm *.follow-*").ends(0, "");
-            self.followed = 0;
+            (self.followed, was_refused) = (0, true);
             open().unwrap()
         });
         while follower.poll().unwrap().is_some() {}
@@ -94,12 +109,8 @@ impl Keeper {
         let settled = self.played[..self.followed].iter().rposition(has).map_or(0, |last| last + 1);
         let added: Vec<_> = self.played[settled..].iter().filter(|game| !has(game)).copied().collect();
         self.games.extend(added);
-        if self.followed == 0 || self.random.below(3) > 0 {
-            self.followed = self.played.len();
-        } else {
-            // As if it had been killed between its commit and its note.
-            notes.iter().for_each(|(bytes, name)| self.folder.write(name, bytes));
-        }
+        self.followed = self.played.len();
+        was_refused
     }
 
     fn unique(&mut self) {
@@ -115,6 +126,43 @@ impl Keeper {
             .filter(|&(place, game)| best(game.round).unwrap().0 == place)
             .map(|(_, game)| *game)
             .collect();
+    }
+
+    /// Deletes or renames all copies of a game in place. A follower that has just run must not add it again.
+    fn edit(&mut self) {
+        self.follow_to_the_end();
+        let Some(&Game { round, .. }) = self.games.get(self.random.below(self.games.len().max(1))) else { return };
+        let (name, deletes, repack) = (self.name(), self.random.below(2) == 0, ["", "--repack"][self.random.below(2)]);
+        let change = if deletes { "--delete" } else { "--set White=Wren,_Al" };
+        self.folder.ok(&format!("edit {name} --where Round={round} {change} {repack}"));
+        self.games.retain(|game| !deletes || game.round != round);
+        self.games.iter_mut().filter(|game| game.round == round).for_each(|game| game.is_renamed = true);
+        let [archive, file] = ["a.plp", "match.pgn"].map(|name| self.folder.path(name));
+        assert!(
+            Follower::open(archive, file, &Options::default(), &Default::default()).unwrap().poll().unwrap().is_none()
+        );
+        // From here on, the model knows the follower's games only by what the archive holds.
+        if self.played.iter().any(|game| game.round == round) {
+            self.folder.shell("rm match.pgn *.follow-*").ends(0, "");
+            (self.played, self.followed) = (Vec::new(), 0);
+        }
+    }
+
+    fn sort(&mut self) {
+        let name = self.name();
+        self.replace_by(&format!("cat {name} --sort -round"));
+        self.games.sort_by_key(|game| std::cmp::Reverse(game.round));
+    }
+
+    fn split(&mut self) {
+        self.folder.shell("rm -rf parts; plypack cat a.plp --split-by round -o 'parts/{}.plp'").ends(0, "");
+        for game in &self.games {
+            let copies = self.games.iter().filter(|other| other.round == game.round).count();
+            assert_eq!(
+                Archive::open(self.folder.path(&format!("parts/{}.plp", game.round))).unwrap().game_count(),
+                copies as u64
+            );
+        }
     }
 
     fn kill_an_append(&mut self) {
@@ -167,6 +215,9 @@ impl Keeper {
                 self.replace_by(&format!("cat {name} --games 1-{}{later}", gone - 1));
                 self.games.remove(gone - 1);
             }
+            12 | 13 => self.edit(),
+            14 => self.sort(),
+            15 => self.split(),
             _ => {
                 // Another archive takes its place. None of its games has the moves of a followed one.
                 let game = Game { kind: 4, has_comments: true, ..self.new_game(1) };
@@ -180,9 +231,16 @@ impl Keeper {
         let archive = Archive::open(self.folder.path("a.plp")).unwrap();
         let found = archive.games(&Query::default().with_text()).map(Result::unwrap).map(|found| {
             let round: usize = str::from_utf8(&found.game.tag("Round").unwrap()).unwrap().parse().unwrap();
-            (round, found.game.moves().len(), String::from_utf8(found.text.unwrap()).unwrap().contains("secret"))
+            let is_renamed = found.game.tag("White").unwrap().starts_with(b"Wren");
+            (
+                round,
+                is_renamed,
+                found.game.moves().len(),
+                String::from_utf8(found.text.unwrap()).unwrap().contains("secret"),
+            )
         });
-        let expected = self.games.iter().map(|game| (game.round, KINDS[game.kind].1, game.has_comments));
+        let expected =
+            self.games.iter().map(|game| (game.round, game.is_renamed, KINDS[game.kind].1, game.has_comments));
         assert_eq!(found.collect::<Vec<_>>(), expected.collect::<Vec<_>>(), "steps {steps:?}");
         let by_moves =
             archive.count(&Query::default().filter("moves(e4)".parse::<plypack::Filter>().unwrap())).unwrap();
@@ -202,7 +260,7 @@ fn the_archive_holds_exactly_the_games_of_the_model() {
         keeper.folder.shell("plypack compress -o a.plp < /dev/null; ln -s a.plp link.plp").ends(0, "");
         let mut steps = Vec::new();
         for _ in 0..30 {
-            let step = *steps.push_mut(keeper.random.below(13));
+            let step = *steps.push_mut(keeper.random.below(17));
             keeper.step(step);
             keeper.check(&steps);
         }

@@ -16,6 +16,7 @@ use crate::pgn::{Chunk, Holds};
 use crate::warning::WarningKind;
 use crate::{Error, Options, Result, Summary, Warning};
 use growing::GrowingFile;
+pub(super) use note::Notes;
 use note::{Note, NoteFile, Proof};
 
 /// Follows a PGN file that a program is writing, such as an engine match's.
@@ -110,6 +111,9 @@ impl Follower {
     }
 
     fn find_place(&mut self, archive: &mut Appender) -> Result<()> {
+        // An edit rewrites the note along with the archive.
+        self.note =
+            self.note_file.read()?.filter(|note| self.note.is_some_and(|own| own.end == note.end)).or(self.note);
         let Some(place) = place::find(&self.file, self.note, archive, self.options.threads)? else {
             return Err(
                 self.refusal("the archive has the games that were added, but with other tags, so they may be others")

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use crate::container::{add_trailer, has_trailer};
 use crate::files::append::Mark;
-use crate::files::names::target_of;
-use crate::files::{Attributes, refuse_link, try_open};
+use crate::files::names::{folder_of, target_of};
+use crate::files::{Attributes, Contents, refuse_link, try_open};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug)]
@@ -73,5 +73,49 @@ impl NoteFile {
             .rewind()
             .and_then(|()| self.file.write_all(&bytes))
             .map_err(|error| Error::from(error).in_file(&self.path))
+    }
+}
+
+/// The notes beside an archive that hold for it, with how many of its blocks each is about.
+#[derive(Default)]
+pub(in crate::files) struct Notes(Vec<(NoteFile, Note, u64)>);
+
+impl Notes {
+    /// The archive is locked. A follower that is running keeps its own lock on its note, and reads the note again when
+    /// it finds the archive changed.
+    pub(in crate::files) fn of(archive: &Path, contents: &Contents) -> Self {
+        let prefix = archive.with_added_extension("follow-").file_name().unwrap_or_default().to_owned();
+        let read = |entry: std::fs::DirEntry| {
+            let (path, name) = (entry.path(), entry.file_name());
+            let is_note =
+                name.as_encoded_bytes().strip_prefix(prefix.as_encoded_bytes()).is_some_and(|rest| rest.len() == 8);
+            (is_note && entry.file_type().ok()?.is_file()).then_some(())?;
+            let mut file = NoteFile { file: File::options().read(true).write(true).open(&path).ok()?, path };
+            let note @ Note { proof: Proof::Blocks(mark), .. } = file.read().ok()?? else { return None };
+            contents.starts_as(mark).then_some((file, note, mark.blocks))
+        };
+        Self(folder_of(archive).read_dir().into_iter().flatten().flatten().filter_map(read).collect())
+    }
+
+    pub(in crate::files) fn bounds(&self) -> Vec<u64> {
+        self.0.iter().map(|&(.., blocks)| blocks).collect()
+    }
+
+    /// Makes them hold for the archive's new state. `counts` are pairs of old blocks and of the new ones that those have become.
+    /// Where this fails, a follower finds its place from the games themselves.
+    pub(in crate::files) fn carry_over(self, archive: &File, counts: &[[u64; 2]]) {
+        let mut contents = Contents::default();
+        let mut update = || contents.update(&mut archive.try_clone()?, archive.metadata()?.len());
+        if self.0.is_empty() || update().is_err() {
+            return;
+        }
+        for (mut file, note, old) in self.0 {
+            let new = [[0, 0]]
+                .iter()
+                .chain(counts)
+                .find(|counts| counts[0] == old)
+                .and_then(|counts| contents.mark_after(counts[1]));
+            let _ = new.map(|mark| file.write(Note { proof: Proof::Blocks(mark), ..note }));
+        }
     }
 }

@@ -13,6 +13,8 @@ pub(crate) use bounds::{starts_with_tag, starts_with_tags};
 pub(crate) use tokens::{Token, lex};
 pub(crate) use written::Written;
 
+use std::ops::Range;
+
 use super::builder::Builder;
 use crate::game::{Cause, Game};
 
@@ -46,6 +48,36 @@ pub(super) fn read(text: &[u8]) -> Option<Reading> {
 pub(crate) fn read_game(text: &[u8]) -> Option<(Game, usize, usize)> {
     let Reading { game, ends, problem_offset } = read(text)?;
     Some((game, *ends.last()? as usize, problem_offset))
+}
+
+/// Where the parts of a tag stand in a game's text.
+pub(super) struct TagPlace {
+    pub(super) whole: Range<usize>,
+    pub(super) name: Range<usize>,
+    /// Its value, if that is in quotes.
+    pub(super) quoted: Option<Range<usize>>,
+}
+
+/// Those of the first game of `text`.
+pub(super) fn tag_places(text: &[u8]) -> Vec<TagPlace> {
+    let Some(Reading { game, ends, .. }) = read(text) else { return Vec::new() };
+    let within = |part: &[u8]| {
+        let start = part.as_ptr().addr() - text.as_ptr().addr();
+        start..start + part.len()
+    };
+    let place = |(from, end): (usize, usize)| {
+        let tag_at =
+            |start: usize| Some((start, tag_pair::tag(&text[start..]).filter(|tag| start + tag.length == end)?));
+        let (start, tag) = (from..end).find_map(tag_at)?;
+        Some(TagPlace { whole: start..end, name: within(tag.name), quoted: tag.quoted.then(|| within(tag.value)) })
+    };
+    let ends = ends.iter().take(game.tags.len()).map(|&end| end as usize);
+    [game_start(text)].into_iter().chain(ends.clone()).zip(ends).filter_map(place).collect()
+}
+
+/// Where the first game starts, after whatever stands before it.
+pub(super) fn game_start(text: &[u8]) -> usize {
+    bounds::next_game(text, 0).unwrap_or(0)
 }
 
 /// The comments between the result of the first game and the next game. They are no part of a [`Game`].

@@ -1,0 +1,64 @@
+//! `plypack edit`.
+
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args};
+
+use super::choice::{self, Choice};
+use super::console::{Console, games};
+use super::{compress, damage, record, signals};
+use crate::{Level, Options, Result};
+
+/// Change tags, delete games or join small blocks, in place
+#[derive(Args)]
+#[command(
+    group = ArgGroup::new("change").required(true).multiple(true).args(["set", "remove_tag", "delete", "repack", "level", "recovery"]),
+    after_help = "Examples:
+  plypack edit games.plp --where 'Player=Aldor,B' --set 'Player=Aldor, Bo' --dry-run
+  plypack edit games.plp --duplicates --delete --repack"
+)]
+pub struct Edit {
+    /// The archive
+    archive: PathBuf,
+    #[command(flatten)]
+    choice: Choice,
+    /// Set a tag of the chosen games. Player is the side that a test of Player matched
+    #[arg(long, value_name = "NAME=VALUE", value_parser = record::tag)]
+    set: Vec<(String, String)>,
+    /// Remove a tag from the chosen games
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    remove_tag: Vec<String>,
+    /// Remove the chosen games
+    #[arg(long)]
+    delete: bool,
+    /// Join small blocks
+    #[arg(long)]
+    repack: bool,
+    /// Only say how many games would change
+    #[arg(short = 'n', long)]
+    dry_run: bool,
+    /// How hard to compress [default: the archive's own]
+    #[arg(long, value_parser = compress::levels())]
+    level: Option<Level>,
+    /// The share of recovery data [default: the archive's own]
+    #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(0..=100))]
+    recovery: Option<u8>,
+}
+
+impl Edit {
+    pub fn run(self, console: &Console) -> Result<()> {
+        let edit = crate::Edit::default().delete(self.delete).repack(self.repack).dry_run(self.dry_run);
+        let edit = self.set.into_iter().fold(edit, |edit, (name, value)| edit.set(name, value));
+        let edit = self.remove_tag.into_iter().fold(edit, crate::Edit::remove_tag);
+        let options = self.level.into_iter().fold(Options::default().threads(console.threads), Options::level);
+        let (options, query) =
+            (self.recovery.into_iter().fold(options, Options::recovery), self.choice.query(console)?);
+        let edited = crate::edit(&self.archive, &query, &edit, &options, signals::cancel())
+            .map_err(|error| damage::explain(error, &self.archive))?;
+        choice::warn(console, edited.warnings, &query);
+        let (would, done) =
+            (if self.dry_run { "would be " } else { "" }, if self.delete { "deleted" } else { "changed" });
+        console.say(format_args!("{}: {} {would}{done}", self.archive.display(), games(edited.games)));
+        Ok(())
+    }
+}

@@ -1,0 +1,125 @@
+//! What an edit does to the text of a chosen game.
+
+use crate::pgn::{self, retag};
+use crate::{Condition, Encoding, Error, GameNumber, GameResult, Query, Result};
+
+/// What [`edit`](crate::edit) does. The default changes nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Edit {
+    set: Vec<(String, String)>,
+    remove: Vec<String>,
+    delete: bool,
+    pub(super) repack: bool,
+    pub(super) dry_run: bool,
+}
+
+impl Edit {
+    /// Sets a tag of the chosen games. `Player` sets the side that a test of `Player` matched, and `Result` also sets the
+    /// termination marker. Line breaks in the value become blanks.
+    #[must_use]
+    pub fn set(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.set.push((name.into(), value.into()));
+        self
+    }
+
+    /// Removes a tag from the chosen games.
+    #[must_use]
+    pub fn remove_tag(mut self, name: impl Into<String>) -> Self {
+        self.remove.push(name.into());
+        self
+    }
+
+    /// Removes the chosen games.
+    #[must_use]
+    pub fn delete(self, delete: bool) -> Self {
+        Self { delete, ..self }
+    }
+
+    /// Joins small blocks.
+    #[must_use]
+    pub fn repack(self, repack: bool) -> Self {
+        Self { repack, ..self }
+    }
+
+    /// Only counts the games that would change.
+    #[must_use]
+    pub fn dry_run(self, dry_run: bool) -> Self {
+        Self { dry_run, ..self }
+    }
+}
+
+/// An edit that has been checked against its query.
+pub(super) struct Change<'a> {
+    edit: &'a Edit,
+    /// In the games' encoding.
+    values: Vec<Vec<u8>>,
+    players: Vec<Condition>,
+}
+
+impl<'a> Change<'a> {
+    pub(super) fn new(edit: &'a Edit, query: &Query) -> Result<Self> {
+        let players = query.conditions().iter().filter(|test| test.picks_players());
+        let players: Vec<_> = players.map(|test| query.encoded(test.silenced())).collect();
+        if edit.delete && query.chooses_all() {
+            return Err(Error::Invalid("choose the games to delete, as with --games or --where".to_owned()));
+        } else if edit.delete && !(edit.set.is_empty() && edit.remove.is_empty()) {
+            return Err(Error::Invalid("games are either deleted or changed, not both at once".to_owned()));
+        }
+        let value = |(name, value): &(String, String)| {
+            retag::check_tag_name(name)?;
+            if name.eq_ignore_ascii_case("Player") && players.is_empty() {
+                let why =
+                    "Player sets the side that a test of Player matched, so choose games with one, like Player~aldor";
+                return Err(Error::Invalid(why.to_owned()));
+            } else if name.eq_ignore_ascii_case("Result") && result_of(value.as_bytes()).is_none() {
+                return Err(Error::Invalid(format!("{value:?} is no result: those are 1-0, 0-1, 1/2-1/2 and *")));
+            }
+            encoded(value, query.encoding)
+        };
+        Ok(Self { edit, values: edit.set.iter().map(value).collect::<Result<_>>()?, players })
+    }
+
+    pub(super) fn touches_games(&self) -> bool {
+        self.edit.delete || !self.edit.set.is_empty() || !self.edit.remove.is_empty()
+    }
+
+    /// A game's new text, or `None` if it goes.
+    pub(super) fn apply(&self, old: &[u8], number: GameNumber) -> Result<Option<Vec<u8>>> {
+        if self.edit.delete {
+            return Ok(None);
+        }
+        let mut text = old.to_vec();
+        self.edit.remove.iter().for_each(|name| retag::remove_tag(&mut text, name));
+        for ((name, _), value) in self.edit.set.iter().zip(&self.values) {
+            if name.eq_ignore_ascii_case("Player") {
+                let game = pgn::read_game(old).unwrap_or_default().0;
+                let sides = ["White", "Black", "Player"]
+                    .into_iter()
+                    .filter(|side| self.players.iter().any(|test| test.fits_tag(&game, side)));
+                sides.for_each(|side| retag::set_tag(&mut text, side, value));
+                continue;
+            }
+            retag::set_tag(&mut text, retag::usual_spelling(name), value);
+            if let Some(result) = result_of(value).filter(|_| name.eq_ignore_ascii_case("Result")) {
+                let refusal = || {
+                    Error::Refused(format!(
+                        "game {number} would be read otherwise with the result {result}, so nothing is changed"
+                    ))
+                };
+                retag::set_marker(&mut text, result).ok_or_else(refusal)?;
+            }
+        }
+        if text.trim_ascii().is_empty() {
+            return Err(Error::Refused(format!("game {number} has nothing but the tags to remove; delete it instead")));
+        }
+        Ok(Some(text))
+    }
+}
+
+fn result_of(value: &[u8]) -> Option<GameResult> {
+    GameResult::parse(value).filter(|&(_, length)| length == value.len()).map(|(result, _)| result)
+}
+
+fn encoded(value: &str, encoding: Encoding) -> Result<Vec<u8>> {
+    encoding.encode(value).ok_or_else(|| Error::Invalid(format!("{value:?} cannot be written in {encoding}")))
+}

@@ -1,0 +1,105 @@
+//! Changes an archive in place: beside it, under its lock, and then by a rename.
+
+mod change;
+mod rewrite;
+
+use std::path::Path;
+
+use change::Change;
+pub use change::Edit;
+use rewrite::Rewriter;
+
+use super::follow::Notes;
+use super::names::{has_other_names, target_of};
+use super::{Appender, Attributes, Cancel, Contents, OutputFile, index};
+use crate::query::Adding;
+use crate::values::Row;
+use crate::warning::WarningKind;
+use crate::{Archive, Database, Error, GameNumber, Options, Query, Result, Warning};
+
+/// What [`edit`] has done.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Edited {
+    /// The games that were changed or deleted, or in a dry run would be.
+    pub games: u64,
+    /// What a user should be told.
+    pub warnings: Vec<Warning>,
+}
+
+/// Changes the chosen games of an archive, wholly or not at all. It waits for other writers. The archive keeps its
+/// level and its recovery data unless `options` has others, its index stays up to date, and followers go on where they were.
+///
+/// ```
+/// use plypack::{Edit, Query};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("games.plp");
+/// # plypack::append(&path, [Ok(plypack::Input::new(&b"[Black \"Aldor,B\"]\n\n1. e4 *\n"[..]))], &Default::default())?;
+/// let (query, edit) = (Query::default().condition("Player~aldor".parse()?), Edit::default().set("Player", "Aldor, Bo"));
+/// assert_eq!(plypack::edit(&path, &query, &edit, &Default::default(), &Default::default())?.games, 1);
+/// # Ok::<(), plypack::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Error::Invalid`] for an edit that makes no sense, such as deleting without a choice; and as for [`append`](crate::append).
+pub fn edit(
+    archive: impl AsRef<Path>,
+    query: &Query,
+    edit: &Edit,
+    options: &Options,
+    cancel: &Cancel,
+) -> Result<Edited> {
+    let (name, change) = (archive.as_ref(), Change::new(edit, query)?);
+    let run = || {
+        let (path, mut contents) = (target_of(name)?, Contents::default());
+        Archive::open(name)?;
+        let lock = if edit.dry_run { None } else { Some(Appender::open(&path, Attributes::default(), &mut contents)?) };
+        refuse_half_saved_game(name)?;
+        let (archive, database, mut chosen) = (Archive::open(name)?, Database::default().path(name), Vec::new());
+        if change.touches_games() {
+            let add = |indices: &mut Vec<u64>, row: &Row| (indices.extend(row.number.map(GameNumber::index)), 8).1;
+            database.run(&query.clone().numbers_only(), &Adding(&add), |indices| {
+                chosen.extend(indices);
+                Ok(())
+            })?;
+        }
+        let (notes, mut warnings) =
+            (lock.as_ref().map(|lock| Notes::of(&path, lock.contents)).unwrap_or_default(), database.take_warnings());
+        let rewriter = Rewriter {
+            archive: &archive,
+            change: &change,
+            chosen: &chosen,
+            options,
+            repack: edit.repack,
+            bounds: &notes.bounds(),
+        };
+        let Some(lock) = lock else { return Ok(Edited { games: rewriter.write(None)?.changed_games, warnings }) };
+        let mut file = OutputFile::in_place_of(&path, lock.file(), cancel)?;
+        let rewritten = rewriter.write(Some(&mut file))?;
+        if rewritten.differs {
+            warnings.extend(has_other_names(lock.file()).then(|| Warning::about(name, WarningKind::HardLinks)));
+            // The new file is locked before it has its name, so that no follower sees it before its note fits.
+            let new = file.finish_locked()?;
+            notes.carry_over(&new, &rewritten.counts);
+            let mut names = vec![name, &path];
+            names.dedup();
+            names
+                .into_iter()
+                .for_each(|name| index::carry_over(name, &archive, &rewritten.origins, options.threads, cancel));
+        }
+        Ok(Edited { games: rewritten.changed_games, warnings })
+    };
+    run().map_err(|error: Error| error.in_file(name))
+}
+
+/// A recorder that was killed while it saved a game finds that game by its place in the text, which an edit moves.
+fn refuse_half_saved_game(archive: &Path) -> Result<()> {
+    let journal = std::fs::read_to_string(archive.with_added_extension("journal")).unwrap_or_default();
+    if journal.lines().next_back().is_some_and(|line| line.starts_with("save ") || line.starts_with("commit ")) {
+        return Err(Error::Refused(
+            "a recorded game is half saved; run `plypack record` on the archive first".to_owned(),
+        ));
+    }
+    Ok(())
+}
