@@ -3,6 +3,7 @@
 use plypack::shakmaty::uci::UciMove;
 use plypack::{Element, Encoding, Game};
 use pyo3::prelude::*;
+use pyo3::types::IntoPyDict;
 
 /// A game without moves, with the tags and the start of `game`.
 fn root<'py>(py: Python<'py>, game: &Game, encoding: Encoding) -> PyResult<Bound<'py, PyAny>> {
@@ -24,39 +25,35 @@ fn root<'py>(py: Python<'py>, game: &Game, encoding: Encoding) -> PyResult<Bound
     Ok(root)
 }
 
-fn joined(earlier: &str, comment: &str) -> String {
-    format!("{earlier} {}", comment.trim()).trim().to_owned()
+/// Adds to a node's comments, which are one string in python-chess 1 and a list in later versions.
+fn add_comment(node: &Bound<'_, PyAny>, comment: &str) -> PyResult<()> {
+    if !comment.is_empty() {
+        node.call_method("add_line", ((),), Some(&[("comment", comment)].into_py_dict(node.py())?))?;
+    }
+    Ok(())
 }
 
 /// `text` is the game's original text, which may have comments after the result.
 pub fn convert<'py>(py: Python<'py>, game: &Game, text: &[u8], encoding: Encoding) -> PyResult<Bound<'py, PyAny>> {
     let (root, from_uci) = (root(py, game, encoding)?, py.import("chess")?.getattr("Move")?.getattr("from_uci")?);
     // `opening` holds the comments of a variation that has had no move yet.
-    let (mut node, mut outer, mut opening) = (root.clone(), Vec::new(), None::<String>);
+    let (mut node, mut outer, mut opening) = (root.clone(), Vec::new(), None::<Vec<String>>);
     for element in game.walk().chain(plypack::python::closing_comments(text).into_iter().map(Element::Comment)) {
         match (element, &mut opening) {
             (Element::Move(played), _) => {
                 let uci = played.map_or(UciMove::Null, |played| played.to_uci(game.castling_mode())).to_string();
-                node = node.call_method1("add_variation", (from_uci.call1((uci,))?,))?;
-                node.setattr("starting_comment", opening.take().unwrap_or_default())?;
+                let comment = [("starting_comment", opening.take().unwrap_or_default().join(" "))].into_py_dict(py)?;
+                node = node.call_method("add_variation", (from_uci.call1((uci,))?,), Some(&comment))?;
             }
-            (Element::Comment(comment), Some(opening)) => *opening = joined(opening, &encoding.decode(comment).0),
-            (Element::Comment(comment), None) => {
-                node.setattr(
-                    "comment",
-                    joined(&node.getattr("comment")?.extract::<String>()?, &encoding.decode(comment).0),
-                )?;
-            }
+            (Element::Comment(comment), Some(opening)) => opening.push(encoding.decode(comment).0.trim().to_owned()),
+            (Element::Comment(comment), None) => add_comment(&node, encoding.decode(comment).0.trim())?,
             (Element::StartVariation, _) => {
                 outer.push(node.clone());
-                (node, opening) = (node.getattr("parent")?, Some(String::new()));
+                (node, opening) = (node.getattr("parent")?, Some(Vec::new()));
             }
             (Element::EndVariation, _) => {
                 node = outer.pop().unwrap_or(node);
-                node.setattr(
-                    "comment",
-                    joined(&node.getattr("comment")?.extract::<String>()?, &opening.take().unwrap_or_default()),
-                )?;
+                add_comment(&node, &opening.take().unwrap_or_default().join(" "))?;
             }
             (other, None) if let Some(nag) = other.nag() => drop(node.getattr("nags")?.call_method1("add", (nag,))?),
             _ => {}

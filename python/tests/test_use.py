@@ -24,8 +24,10 @@ def test_files_come_back_and_none_is_replaced_unasked(folder):
     assert (folder / "a.pgn").read_bytes() == SAMPLE.read_bytes() and told[-1] == (folder / "a.plp").stat().st_size
     with pytest.raises(FileExistsError):
         plypack.compress("a.pgn", "a.plp")
-    with pytest.raises(ValueError, match="never replaced"):
+    with pytest.raises(ValueError, match="not PGN"):
         plypack.compress("a.pgn", "a.pgn", force=True)
+    with pytest.raises(ValueError, match="never replaced"):
+        plypack.compress("a.plp", "a.plp", force=True)
     plypack.decompress(PROJECT / "tests/frozen/1-default.plp", "a.pgn", force=True)
     assert (folder / "a.pgn").read_bytes() == (PROJECT / "tests/frozen/1.pgn").read_bytes()
 
@@ -130,10 +132,10 @@ def test_to_chess_has_the_games_own_moves_and_comments(folder):
     (folder / "b.pgn").write_text(text + ' 0-0\n\n[Result "1-0"]\n\n1. d4 {first} 1-0 {Black resigns}\n')
     forfeit, resigned = (game.to_chess() for game in plypack.open("b.pgn"))
     assert [move.uci() for move in forfeit.mainline_moves()] == plypack.open("b.pgn")[0].moves
-    assert (forfeit.headers["Result"], forfeit.headers["White"], forfeit.next().comment) == ("0-0", 'A "B"', long)
+    assert (forfeit.headers["Result"], forfeit.headers["White"], forfeit.next().comments) == ("0-0", 'A "B"', [long])
     variation = forfeit.next().variations[1]
-    assert (variation.starting_comment, variation.nags) == ("or", {14})
-    assert resigned.end().comment == "first Black resigns"
+    assert (variation.starting_comments, variation.nags) == (["or"], {14})
+    assert resigned.end().comments == ["first", "Black resigns"]
 
 
 def test_an_open_database_is_one_snapshot(folder):
