@@ -119,7 +119,7 @@ mod tests {
     fn only_the_tag_changes() {
         for (before, set, removed) in [
             ("[A \"1\"]\r\n[b  \"2\" ]\r\n\r\ne4", "[A \"1\"]\r\n[b  \"x\\\"] y\" ]\r\n\r\ne4", "[A \"1\"]\r\n\r\ne4"),
-            ("[B 2] [A \"[B\"] e4", "[B \"x\\\"] y\"] [A \"[B\"] e4", " [A \"[B\"] e4"),
+            ("[A \"[B\"] [B 2] e4", "[A \"[B\"] [B \"x\\\"] y\"] e4", "[A \"[B\"]  e4"),
             (
                 "[A \"1\"]\n\ne4 {[B \"2\"]}",
                 "[A \"1\"]\n[B \"x\\\"] y\"]\n\ne4 {[B \"2\"]}",

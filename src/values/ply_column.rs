@@ -112,6 +112,7 @@ impl PlyColumn {
         }
     }
 
+    #[cfg(feature = "arrow")]
     pub(crate) fn is_always_known(self) -> bool {
         use PlyColumn::*;
         matches!(
@@ -146,7 +147,7 @@ impl PlyColumn {
     pub(crate) fn tags(self) -> Vec<&'static str> {
         match self {
             Self::Elo | Self::OpponentElo => vec!["WhiteElo", "BlackElo"],
-            Self::Clock => Vec::new(),
+            Self::Clock => TIME_TAGS.to_vec(),
             // `ScaleFactor` tells an engine match, whose bare scores are evaluations.
             _ if self.depth() == Depth::Remarks => [TIME_TAGS, &["ScaleFactor", "Result"]].concat(),
             _ => Vec::new(),

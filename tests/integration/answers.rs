@@ -264,3 +264,23 @@ fn numbers_from_an_archive_are_those_of_its_text() {
     assert!(text.text().lines().filter(|&line| line != ",,,").count() > 1200);
     assert!(text.out == default.out && text.out == fast.out && text.said == default.said && text.said == fast.said);
 }
+
+/// An archive decodes only the tags that a column says it is read from, and text has them all.
+#[test]
+fn each_column_alone_is_the_same_from_an_archive_as_from_text() {
+    let cases = std::fs::read_dir(project("tests/odd-answers")).unwrap().map(|entry| entry.unwrap().path());
+    let cases = cases.filter(|path| path.extension().unwrap() == "pgn" && !path.ends_with("utf-16.pgn"));
+    let folder = Folder::with(cases.map(|path| std::fs::read(path).unwrap()).collect::<Vec<_>>().join(&b"\n\n"[..]));
+    folder.ok("compress a.pgn --level fast -o fast.plp");
+    let manual = std::fs::read_to_string(project("docs/tables.md")).unwrap();
+    let (of_games, of_plies) = manual.split_at(manual.find("| `ply` |").unwrap());
+    for (per, part) in [("game", of_games), ("ply", of_plies)] {
+        let cells = part.lines().filter_map(|line| line.strip_prefix("| `")?.split("` |").next());
+        let names: Vec<_> = cells.flat_map(|cell| cell.split("`, `")).filter(|&name| name != "source").collect();
+        assert!(names.len() > 25);
+        for name in names {
+            let ask = |source| folder.ok(&format!("cat {source} --per {per} --fields {name} --format jsonl"));
+            assert!(ask("fast.plp").text() == ask("a.pgn").text(), "{name}");
+        }
+    }
+}
