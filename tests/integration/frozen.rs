@@ -38,7 +38,7 @@ fn sha256(bytes: &[u8]) -> String {
 
 #[test]
 fn an_archive_for_each_feature() {
-    for format in ["1", "2"] {
+    for format in ["1", "2", "3"] {
         let rows = rows(&format!("{format}/text.sha256"));
         assert_eq!(rows.len() + 1, fs::read_dir(frozen(format)).unwrap().count());
         for (digest, name) in rows {
@@ -88,7 +88,7 @@ fn a_block_that_does_not_restore_is_recovered_or_named() {
 
 #[test]
 fn tokens() {
-    for (token, pgn) in rows("1-tokens.txt") {
+    for (token, pgn) in [rows("1-tokens.txt"), rows("3-tokens.txt")].concat() {
         let (game, expected) = (Game::from_token(&token).unwrap(), Game::from_pgn(pgn.as_bytes()).unwrap());
         assert!(
             game.moves().eq(expected.moves())
@@ -113,7 +113,7 @@ fn journal() {
 /// No archive uses every number of a model, so the files themselves are pinned too.
 #[test]
 fn models() {
-    for (digest, path) in [rows("1-models.sha256"), rows("2-models.sha256")].concat() {
+    for (digest, path) in [rows("1-models.sha256"), rows("2-models.sha256"), rows("3-models.sha256")].concat() {
         assert_eq!(sha256(&fs::read(frozen("../..").join(&path)).unwrap()), digest, "{path}");
     }
 }

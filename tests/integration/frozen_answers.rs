@@ -94,3 +94,8 @@ fn format_2_at_the_fast_and_default_levels() {
 fn format_2_at_the_best_level() {
     check(archives("2", "-best.plp"));
 }
+
+#[test]
+fn format_3() {
+    check(archives("3", ".plp"));
+}
