@@ -73,13 +73,21 @@ pub struct Search(web::Search);
 
 #[wasm_bindgen]
 impl Search {
-    pub fn only(&mut self, game: &str) -> Result<()> {
-        self.0.only(game.parse()?);
-Ok(())
+    pub fn only(&mut self, games: &str) -> Result<()> {
+        self.0.only(games.parse()?);
+        Ok(())
     }
 
     pub fn progress(&self) -> f64 {
         self.0.progress() as f64
+    }
+
+    pub fn numbers(&mut self) -> Result<Option<Vec<f64>>> {
+        Ok(self.0.numbers()?.map(|numbers| numbers.into_iter().map(|number| number as f64).collect()))
+    }
+
+    pub fn headings(&mut self) -> Result<Option<String>> {
+        Ok(self.0.headings()?)
     }
 
     pub fn count(&mut self) -> Result<Option<f64>> {
@@ -95,6 +103,10 @@ Ok(())
     }
 }
 
+#[wasm_bindgen(js_name = checkFilter)]
+pub fn check_filter(filter: &str) -> Result<()> {
+    Ok(filter.parse::<Filter>().map(drop)?)
+}
 
 #[wasm_bindgen(js_name = toToken)]
 pub fn to_token(moves: &str) -> Result<String> {
@@ -111,12 +123,12 @@ pub fn steps(pgn: &str) -> Result<String> {
     Ok(web::steps(pgn)?)
 }
 
-#[wasm_bindgen(js_name = modelsWereMissed)]
-pub fn models_were_missed() -> bool {
-    web::models_were_missed()
+#[wasm_bindgen(js_name = missedModels)]
+pub fn missed_models() -> Option<String> {
+    web::missed_models().map(str::to_owned)
 }
 
 #[wasm_bindgen(js_name = loadModels)]
-pub fn load_models(files: Vec<u8>) -> Result<()> {
-    Ok(web::load_models(files)?)
+pub fn load_models(name: &str, files: Vec<u8>) -> Result<()> {
+    Ok(web::load_models(name, files)?)
 }

@@ -32,6 +32,15 @@ pub(crate) trait BlockCodec: Sync {
     fn tag_sizes(&self, block: &Block) -> Result<Vec<(Vec<u8>, usize)>>;
 }
 
+/// Stands first in each [`BlockCodec::pack`]. The JavaScript package only reads, and so is built without the encoders.
+#[inline(always)]
+pub(super) fn require_encoders() -> Result<()> {
+    match cfg!(all(feature = "web", target_family = "wasm")) {
+        true => Err(crate::Error::Refused("this build only reads archives".to_owned())),
+        false => Ok(()),
+    }
+}
+
 /// The blocks of some chunks, and what was found in each chunk.
 pub(crate) struct Packed {
     pub(crate) blocks: Vec<Block>,

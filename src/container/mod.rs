@@ -17,7 +17,9 @@ pub(crate) mod trailer;
 pub(crate) use block::Block;
 pub(crate) use frame::{MAGIC, may_be_archive};
 pub(crate) use member::{Blocks, MemberWriter, skip_zeros};
-pub(crate) use pending::{Pending, is_torn_member};
+pub(crate) use pending::Pending;
+#[cfg(feature = "cli")]
+pub(crate) use pending::is_torn_member;
 pub use ranges::RangeReader;
 pub(crate) use ranges::sought;
 pub(crate) use seek::{ReadSeek, read_block, read_indices, text_bytes_at, zeros_from};

@@ -55,6 +55,7 @@ impl Pending {
 
 /// Whether `input` is the start of one member of format 1 and no more: whole frames in their
 /// order, and then perhaps the first bytes of one more.
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) fn is_torn_member(mut input: impl Read) -> io::Result<bool> {
     let (mut blocks, mut had_last) = (0, false);
     loop {

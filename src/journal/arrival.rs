@@ -8,7 +8,7 @@ use crate::files::Appender;
 pub(crate) enum Place {
     /// An offset in the archive's text, which repacking leaves as it is.
     Text(u64),
-    /// An offset in its file, as release 1 noted it.
+    /// An offset in its file, as the first journals note it.
     File(u64),
 }
 

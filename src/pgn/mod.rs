@@ -22,6 +22,7 @@ pub(crate) use findings::{BreakOff, Findings, LISTED_PROBLEMS, SHARE_BYTES, read
 pub(crate) use fit::Fitter;
 pub(crate) use glyphs::nag_of_sign;
 pub(crate) use layout::{Layout, MARKS, Patch, SIGNS, Style, Writer, write_move};
+#[cfg(feature = "arrow")]
 pub use lenient::closing_comments;
 pub(crate) use lenient::{Token, Written, lex, read_game, starts_with_tag, starts_with_tags};
 pub(crate) use parting::blank_line_after;

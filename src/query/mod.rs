@@ -233,7 +233,7 @@ impl Query {
     }
 
     /// With `None`, all tags.
-    #[cfg(feature = "arrow")]
+    #[cfg(any(feature = "arrow", all(feature = "web", target_family = "wasm")))]
     pub(crate) fn decoding_only(
         self,
         depth: Depth,
@@ -268,6 +268,7 @@ impl Query {
     }
 
     /// For an output that takes the clocks and scores of comments, but not their text.
+    #[cfg(feature = "export")]
     pub(crate) fn without_comments(self) -> Self {
         Self { depth: Depth::Remarks, ..self }
     }

@@ -135,6 +135,7 @@ impl PositionPattern {
     }
 
     /// As a FEN that claims no side to move but `mover`, unless one was given. Without either, it is the board alone.
+    #[cfg(feature = "cli")]
     pub(crate) fn shown(&self, mover: Option<Color>) -> String {
         let turn = self.turn.or(mover);
         let fen = Self { turn, ..self.clone() }.fen();

@@ -82,6 +82,7 @@ fn usual_spelling(branch: &Branch) -> UciMove {
 
 impl Tree {
     /// The side that all its moves are of, if there is one.
+    #[cfg(feature = "cli")]
     pub(crate) fn mover(&self) -> Option<Color> {
         Some(self.moves.first()?.mover).filter(|&mover| self.moves.iter().all(|branch| branch.mover == mover))
     }

@@ -5,7 +5,7 @@ mod chunks;
 mod search;
 mod steps;
 
-pub use crate::codec::adaptive::best_models::{load_models, models_were_missed};
+pub use crate::codec::adaptive::models::{load_models, missed_models};
 pub use archive::PartialArchive;
 pub use search::Search;
 pub use steps::steps;

@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
+use crate::game::Depth;
 use crate::pgn::blank_line_after;
 use crate::query::{Purpose, Stepper};
-use crate::{Archive, Condition, Encoding, GameNumber, Query, Result, json};
+use crate::values::Row;
+use crate::{Archive, Condition, Encoding, GameNumber, GameRanges, Query, Result, json};
 
 /// A query on its way through a [`PartialArchive`](super::PartialArchive).
 pub struct Search {
@@ -21,9 +23,44 @@ impl Search {
         Self { archive, stepper, encoding, parting: b"", is_finished: false }
     }
 
-    /// Keeps to one game.
-    pub fn only(&mut self, game: GameNumber) {
-        self.stepper.query = self.stepper.query.clone().games(game.into());
+    /// Keeps to some games.
+    pub fn only(&mut self, games: GameRanges) {
+        self.stepper.query = self.stepper.query.clone().games(games);
+    }
+
+    /// The numbers of the next few chosen games. `None` at the end.
+    ///
+    /// # Errors
+    /// As for [`Archive::count`].
+    pub fn numbers(&mut self) -> Result<Option<Vec<u64>>> {
+        self.stepper.query = std::mem::take(&mut self.stepper.query).numbers_only();
+        let numbers =
+            |stepper: &Stepper, games| (0..games).filter_map(|place| Some(stepper.row(place)?.number?.get())).collect();
+        Ok(self.step(Purpose::Read)?.map(|games| numbers(&self.stepper, games)))
+    }
+
+    /// For a list: a line of JSON for each of the next few games, with its number, players, ratings, event, date and result.
+    ///
+    /// # Errors
+    /// As for [`Archive::count`].
+    pub fn headings(&mut self) -> Result<Option<String>> {
+        const TAGS: [&str; 8] = ["White", "Black", "WhiteElo", "BlackElo", "Event", "Date", "UTCDate", "Result"];
+        self.stepper.query = std::mem::take(&mut self.stepper.query).decoding_only(
+            Depth::Shapes,
+            false,
+            Some(TAGS.map(str::to_owned).into()),
+            &[],
+        );
+        let Some(games) = self.step(Purpose::Read)? else { return Ok(None) };
+        let heading = |row: Row| {
+            let texts = ["White", "Black", "Event"]
+                .map(|name| row.game.tag(name).map(|text| row.decode(&text, self.encoding).into_owned()));
+            let ratings = shakmaty::Color::ALL.map(|side| row.rating(side));
+            let (number, date) = (row.number.map(GameNumber::get), row.date().map(|date| date.to_string()));
+            self.stepper.notes.after(&row);
+            json::line(&serde_json::json!([number, texts, ratings, date, row.game.outcome().name()]))
+        };
+        Ok(Some((0..games).filter_map(|place| self.stepper.row(place)).map(heading).collect()))
     }
 
     /// How many games the blocks so far hold.
@@ -48,6 +85,9 @@ impl Search {
     /// # Errors
     /// As for [`Archive::count`].
     pub fn read(&mut self, as_json: bool) -> Result<Option<Vec<u8>>> {
+        if !as_json {
+            self.stepper.query = std::mem::take(&mut self.stepper.query).text_only();
+        }
         let (Some(games), mut out) = (self.step(Purpose::Read)?, Vec::new()) else { return Ok(None) };
         for row in (0..games).filter_map(|place| self.stepper.row(place)) {
             if as_json {

@@ -53,7 +53,7 @@ fn walk(game: &Game, start: &VariantPosition) -> Option<Vec<Value>> {
     Some(steps)
 }
 
-/// The first game of `pgn` as JSON: its `start`, and its `steps`.
+/// The first game of `pgn` as JSON: its `start`, the `base` time of its clocks, and its `steps`.
 ///
 /// # Errors
 /// If there is no game, or its start cannot be read.
@@ -61,5 +61,7 @@ pub fn steps(pgn: &str) -> Result<String> {
     let unplayable = || Error::Refused("this game cannot be played through".to_owned());
     let game = Reader::new(pgn.as_bytes(), &mut Fitter::default()).whole().game;
     let start = game.position(0).ok_or_else(unplayable)?;
-    Ok(json!({ "start": describe(&start), "steps": walk(&game, &start).ok_or_else(unplayable)? }).to_string())
+    let base = game.time_control().map(|control| control.base.as_secs_f64());
+    Ok(json!({ "start": describe(&start), "base": base, "steps": walk(&game, &start).ok_or_else(unplayable)? })
+        .to_string())
 }

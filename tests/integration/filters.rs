@@ -137,7 +137,7 @@ fn every_source_agrees_with_a_replay() {
         plypack::append(path(name), inputs, &Options::default().level(level)).unwrap();
     }
     plypack::build_index(path("indexed.plp"), 0, &Default::default(), |_, _| ()).unwrap();
-    // Release 1 read some of these games otherwise, and its archive keeps its reading.
+    // The writer of format 1 read some of these games otherwise, and its archive keeps its reading.
     let as_stored = plypack::Archive::open(path("1.plp")).unwrap();
     let as_stored: Vec<_> = as_stored
         .games(&Query::default())

@@ -149,7 +149,7 @@ fn each_module_uses_only_the_layers_above_it_and_no_codec_from_within() {
                 || module == &["codec", "move_codecs"]
                 || ["train", "measure"].contains(&module[0].as_str());
             // What the crate exports of packed games, and the loading of models.
-            let is_offered = ["packed", "best_models"].iter().any(|name| other.last().unwrap() == name);
+            let is_offered = ["packed", "models"].iter().any(|name| other.last().unwrap() == name);
             let is_within_codec = other.len() > 2 && other[0] == "codec" && !module.starts_with(&other[..2]);
             if layer(other) > layer(module) || is_within_codec && !is_offered && !may_look {
                 faults.push(format!("{} uses {}", module.join("::"), other.join("::")));

@@ -130,7 +130,7 @@ fn a_text_that_breaks_off_is_named() {
 fn exported_games_are_read_alike_by_pgn_extract() {
     let folder = Folder::new();
     let is_installed = std::path::Path::new("/usr/games/pgn-extract").exists();
-    assert!(is_installed || std::env::var_os("CI").is_none(), "pgn-extract is needed");
+    assert!(is_installed || !cfg!(target_os = "linux") || std::env::var_os("CI").is_none(), "pgn-extract is needed");
     for entry in std::fs::read_dir(project("tests/odd-pgn")).unwrap().map(Result::unwrap) {
         let (name, text) = (entry.file_name().into_string().unwrap(), std::fs::read(entry.path()).unwrap());
         for kinds in ["nags", "comments"].into_iter().filter(|_| name.ends_with(".pgn")) {

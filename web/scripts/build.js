@@ -24,5 +24,6 @@ run(process.execPath, "node_modules/typescript/bin/tsc", "--project", "src/tscon
 copyFileSync("generated/binding_bg.wasm", "dist/plypack.wasm");
 copyFileSync("viewer/index.html", "dist/index.html");
 copyFileSync("../LICENSE", "dist/LICENSE");
-const models = ["lookahead-1.bin", "numbers-1.bin"].map((name) => readFileSync(`../data/${name}`));
-writeFileSync("dist/best.bin", Buffer.concat(models));
+const joined = (...names) => Buffer.concat(names.map((name) => readFileSync(`../data/${name}`)));
+writeFileSync("dist/default.bin", joined("moves-1.bin", "counts-1.bin"));
+writeFileSync("dist/best.bin", joined("lookahead-1.bin", "numbers-1.bin"));

@@ -34,13 +34,16 @@ export interface Database {
 
 /** Opens an archive. Of a file or an address, only what is needed is read. */
 export async function open(source: ArchiveSource, options: OpenOptions = {}): Promise<Database> {
-  const bytes = await sourceOf(source);
+  return openSource(await sourceOf(source), options);
+}
+
+export async function openSource(bytes: Source, options: OpenOptions): Promise<OpenArchive> {
   const database = new OpenArchive(await call(() => new Archive(bytes.size)), bytes, options);
   await database.open();
   return database;
 }
 
-class OpenArchive implements Database {
+export class OpenArchive implements Database {
   games = 0;
   readonly #archive: Archive;
   readonly #source: Source;
@@ -62,11 +65,14 @@ class OpenArchive implements Database {
 
   async count(filter = "", options: SearchOptions = {}): Promise<number> {
     let sum = 0;
-    for await (const games of this.#search(filter, options, (search) => search.count())) sum += games;
+    for await (const games of this.search(filter, options, (search) => search.count())) sum += games;
     return sum;
   }
 
   async game(number: number): Promise<Game> {
+    if (!Number.isSafeInteger(number) || number < 1) {
+      throw new PlypackError("invalid", `${number} is not a game number; games are numbered from 1`);
+    }
     const games = [];
     for await (const game of this.#games("", {}, number)) games.push(game);
     if (games[0] === undefined) throw new PlypackError("invalid", `there is no game ${number}`);
@@ -78,7 +84,7 @@ class OpenArchive implements Database {
   }
 
   async *restore(filter = "", options: SearchOptions = {}): AsyncGenerator<Uint8Array, void> {
-    if (filter.trim() !== "") return yield* this.#search(filter, options, (search) => search.read(false));
+    if (filter.trim() !== "") return yield* this.search(filter, options, (search) => search.read(false));
     let done = 0;
     for (const [block, games] of this.#archive.gamesByBlock().entries()) {
       options.signal?.throwIfAborted();
@@ -89,20 +95,21 @@ class OpenArchive implements Database {
   }
 
   async *#games(filter: string, options: SearchOptions, only?: number): AsyncGenerator<Game, void> {
-    for await (const lines of this.#search(filter, options, (search) => search.read(true), only)) {
+    for await (const lines of this.search(filter, options, (search) => search.read(true), only?.toString())) {
       yield* new TextDecoder().decode(lines).split("\n").slice(0, -1).map(parseGame);
     }
   }
 
-  async *#search<T>(
+  /** Gives what each step of a search finds. `only` lists game numbers. The viewer has steps of its own. */
+  async *search<T>(
     filter: string,
     { signal, onProgress }: SearchOptions,
     advance: (search: Search) => T | undefined,
-    only?: number,
+    only?: string,
   ): AsyncGenerator<T, void> {
     const search = await call(() => this.#archive.search(filter, this.#encoding));
     try {
-      if (only !== undefined) await call(() => search.only(String(only)));
+      if (only !== undefined) await call(() => search.only(only));
       for (;;) {
         signal?.throwIfAborted();
         const found = await this.#step(() => advance(search));

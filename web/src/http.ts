@@ -52,7 +52,8 @@ export async function remote(url: URL): Promise<Source | Blob> {
       const answer = await request(url, `bytes=${start}-${end - 1}`);
       const [range, now, before] = [sentRange(answer), validator(answer), validator(first)];
       const isOther = now !== undefined && before !== undefined && now !== before;
-      if (answer.status === 416 || isOther || (range && !Number.isNaN(range.size) && range.size !== size)) throw changed();
+      if (answer.status === 416 || isOther || (range && !Number.isNaN(range.size) && range.size !== size))
+        throw changed();
       if (range && range.start <= start && start < range.start + answer.body.size) {
         return answer.body.slice(start - range.start, end - range.start);
       }

@@ -1,6 +1,6 @@
-// Loads the WebAssembly module on first use, and the models of the best level when they are missed.
+// Loads the WebAssembly module on first use, and the models of the default and best levels when they are missed.
 
-import init, { Failure, loadModels, modelsWereMissed } from "../generated/binding.js";
+import init, { Failure, loadModels, missedModels } from "../generated/binding.js";
 import { type ErrorKind, PlypackError } from "./error.js";
 import { download } from "./http.js";
 
@@ -24,9 +24,10 @@ function once(load: () => Promise<unknown>): () => Promise<unknown> {
 }
 
 const module = once(async () => init({ module_or_path: await read(new URL("plypack.wasm", import.meta.url)) }));
-const models = once(async () => {
-  loadModels(await read(new URL("best.bin", import.meta.url)));
-});
+const models: Record<string, () => Promise<unknown>> = {
+  "default.bin": once(async () => loadModels("default.bin", await read(new URL("default.bin", import.meta.url)))),
+  "best.bin": once(async () => loadModels("best.bin", await read(new URL("best.bin", import.meta.url)))),
+};
 
 function translated(error: unknown): unknown {
   if (!(error instanceof Failure)) return error;
@@ -41,9 +42,9 @@ export async function call<T>(work: () => T): Promise<T> {
   try {
     return work();
   } catch (error) {
-    const ours = translated(error);
-    if (!modelsWereMissed()) throw ours;
+    const [ours, load] = [translated(error), models[missedModels() ?? ""]];
+    if (!load) throw ours;
+    await load();
   }
-  await models();
   return call(work);
 }

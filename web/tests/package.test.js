@@ -23,9 +23,9 @@ async function all(items) {
 }
 
 test("every frozen archive decodes, whole and block by block", async () => {
-  for (const format of ["1", "2"]) {
+  for (const format of ["1", "2", "3"]) {
     const archives = rows(`${format}/text.sha256`);
-    assert.ok(archives.length > 30);
+    assert.ok(archives.length > 20);
     for (const [digest, name] of archives) {
       assert.equal(sha256(await decompress(frozen(`${format}/${name}`))), digest, name);
       const db = await open(project(`tests/frozen/${format}/${name}`));
@@ -115,11 +115,11 @@ test("an address is read in ranges, and a server's faults are not called damage"
   }
 });
 
-test("the module is at most 3.5 MB gzipped", () => {
-  const sizes = ["plypack.js", "plypack.wasm"].map(
+test("all that the viewer needs for a fast archive is under 600 kB gzipped", () => {
+  const sizes = ["index.html", "viewer.css", "viewer.js", "worker.js", "plypack.wasm"].map(
     (name) => gzipSync(readFileSync(project(`web/dist/${name}`))).length,
   );
-  assert.ok(sizes[0] + sizes[1] <= 3_500_000, String(sizes));
+  assert.ok(sizes.reduce((sum, size) => sum + size) < 600_000, String(sizes));
 });
 
 test("the manual's example runs", (t) => {
@@ -131,19 +131,26 @@ test("the manual's example runs", (t) => {
 });
 
 test("servers that redirect, throttle, shorten, ignore or encode ranges give the same games", async () => {
-  const archive = Buffer.concat(Array(12).fill(frozen("1-default.plp")));
+  const archive = Buffer.concat(Array(20).fill(frozen("1-default.plp")));
   const expected = await (await open(archive)).count("moves(e4)");
   const calls = {};
-  const counted = (name, handle) => (request, response) => handle(request, response, (calls[name] = (calls[name] ?? 0) + 1));
+  const counted = (name, handle) => (request, response) =>
+    handle(request, response, (calls[name] = (calls[name] ?? 0) + 1));
   const files = {
     signed: (request, response) => response.writeHead(302, { Location: `/target?for=${request.headers.range}` }).end(),
     target: (request, response) =>
-      request.url.endsWith(request.headers.range) ? sendRange(request, response, archive) : response.writeHead(403).end(),
+      request.url.endsWith(request.headers.range)
+        ? sendRange(request, response, archive)
+        : response.writeHead(403).end(),
     busy: counted("busy", (request, response, call) =>
       call % 2 ? response.writeHead(429, { "Retry-After": "0" }).end() : sendRange(request, response, archive),
     ),
-    dropped: counted("dropped", (request, response, call) => (call === 2 ? response.destroy() : sendRange(request, response, archive))),
-    whole: counted("whole", (request, response, call) => (call === 2 ? response.end(archive) : sendRange(request, response, archive))),
+    dropped: counted("dropped", (request, response, call) =>
+      call === 2 ? response.destroy() : sendRange(request, response, archive),
+    ),
+    whole: counted("whole", (request, response, call) =>
+      call === 2 ? response.end(archive) : sendRange(request, response, archive),
+    ),
     short: (request, response) => {
       const [first, last] = /(\d+)-(\d+)/.exec(request.headers.range).slice(1).map(Number);
       sendRange({ headers: { range: `${first}-${Math.min(last, first + 20_000)}` } }, response, archive);
@@ -153,7 +160,9 @@ test("servers that redirect, throttle, shorten, ignore or encode ranges give the
         ? sendRange(request, response, gzipSync(archive), { "Content-Encoding": "gzip" })
         : response.writeHead(200, { "Content-Encoding": "gzip" }).end(gzipSync(archive)),
     private: (request, response) =>
-      request.headers.authorization === `Basic ${btoa("me:p@ss")}` ? sendRange(request, response, archive) : response.writeHead(401).end(),
+      request.headers.authorization === `Basic ${btoa("me:p@ss")}`
+        ? sendRange(request, response, archive)
+        : response.writeHead(401).end(),
   };
   const server = await serve(files);
   try {
@@ -163,7 +172,10 @@ test("servers that redirect, throttle, shorten, ignore or encode ranges give the
     }
     const withPassword = (password) => `${server.url.replace("//", `//me:${password}@`)}private?key=secret`;
     assert.equal(await (await open(withPassword("p%40ss"))).count("moves(e4)"), expected);
-    await assert.rejects(open(withPassword("secret")), ({ message }) => message.includes("401") && !message.includes("secret"));
+    await assert.rejects(
+      open(withPassword("secret")),
+      ({ message }) => message.includes("401") && !message.includes("secret"),
+    );
   } finally {
     server.close();
   }

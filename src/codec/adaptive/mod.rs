@@ -5,11 +5,11 @@
 //! Its decoding is frozen: this code may be made quicker, but no result may change. Only the encoder's choices, in
 //! `pack.rs` and `columns/transform`, are free.
 
-#[cfg_attr(all(feature = "web", target_family = "wasm"), path = "best_models_loaded.rs")]
-pub(crate) mod best_models;
 mod check;
 pub(crate) mod columns;
 pub(crate) mod entropy;
+#[cfg_attr(all(feature = "web", target_family = "wasm"), path = "models_loaded.rs")]
+pub(crate) mod models;
 pub(crate) mod moves;
 mod numbering;
 mod pack;
@@ -30,6 +30,7 @@ use crate::pgn::Chunk;
 
 impl BlockCodec for Method {
     fn pack(&self, chunks: &[Chunk], settings: Settings, check: bool) -> Result<Packed> {
+        super::interface::require_encoders()?;
         pack::pack(chunks, *self, settings, check)
     }
 

@@ -66,6 +66,7 @@ fn contents(block: &Block) -> Result<Contents<'_>> {
 
 impl BlockCodec for Columnar {
     fn pack(&self, chunks: &[Chunk], settings: Settings, check: bool) -> Result<Packed> {
+        super::interface::require_encoders()?;
         Ok(pack::pack(chunks, settings, check))
     }
 

@@ -81,6 +81,7 @@ pub(super) fn game_start(text: &[u8]) -> usize {
 }
 
 /// The comments between the result of the first game and the next game. They are no part of a [`Game`].
+#[cfg(feature = "arrow")]
 pub fn closing_comments(text: &[u8]) -> Vec<&[u8]> {
     let ends = read(text).map(|reading| reading.ends).unwrap_or_default();
     let [.., mut at, end] = *ends.as_slice() else { return Vec::new() };

@@ -21,7 +21,8 @@ pub(crate) struct Priors {
 impl Priors {
     pub(crate) fn built_in(predictor: Predictor) -> Self {
         static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| Vocabulary::new(crate::codec::words::FILE));
-        let counts = Prior::new(include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/data/counts-1.bin")));
+        // No block is opened without the file.
+        let counts = Prior::new(crate::codec::adaptive::models::counts().unwrap_or_default());
         Self { predictor, counts, vocabulary: || &VOCABULARY, residual: None }
     }
 

@@ -21,6 +21,7 @@ pub(crate) struct Columns<'a> {
 impl<'a> Columns<'a> {
     pub(crate) fn new(block: &'a Block, coding: Coding) -> Result<Self> {
         let &Block { ref data, games, text_bytes, .. } = block;
+        crate::codec::adaptive::models::counts().ok_or_else(|| block.undecodable())?;
         let streams = match coding.layout {
             StreamLayout::Listed if coding.move_codec == MoveCodec::Piece => streams::split(data, Predictor::Unmixed),
             StreamLayout::Listed => streams::split(data, Predictor::Mixed),

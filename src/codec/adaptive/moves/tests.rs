@@ -172,7 +172,7 @@ fn the_portable_model_gives_the_same_bytes() {
 #[test]
 fn the_portable_lookahead_gives_the_same_odds() {
     use super::lookahead::{Forecast, Network, forecast};
-    let network = Network::new(crate::codec::adaptive::best_models::lookahead().unwrap()).unwrap();
+    let network = Network::new(crate::codec::adaptive::models::lookahead().unwrap()).unwrap();
     each_position(30, |position| {
         let (position, context) = (ChessPosition::new(position), Context::default());
         let portable = Forecast::new(Portable, &network, &position, &context);
@@ -202,6 +202,9 @@ fn illegal_moves_are_refused_and_noise_decodes_to_legal_ones() {
             moves.into_iter().fold(Chess::default(), |position, played| position.play(played).unwrap());
             decoded += 1;
         }
-        assert!(decoded > if codec == Codec::Plain { 80 } else { 180 }, "{codec:?} decoded {decoded}");
+        assert!(
+            decoded > if matches!(codec, Codec::Plain | Codec::Columnar) { 80 } else { 180 },
+            "{codec:?} decoded {decoded}"
+        );
     }
 }

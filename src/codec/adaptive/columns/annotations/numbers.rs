@@ -44,9 +44,9 @@ impl<C: Coder> Numbers<C> {
     pub(crate) fn of_block(coder: C, priors: Priors, order: PageOrder) -> Option<Self> {
         let mut model = priors.model(Stream::Numbers, coder);
         if order == PageOrder::OpeningsFirst {
-            let prior = priors.residual.or_else(|| {
-                Some(ResidualPrior { file: crate::codec::adaptive::best_models::numbers()?, rate: RATE })
-            })?;
+            let prior = priors
+                .residual
+                .or_else(|| Some(ResidualPrior { file: crate::codec::adaptive::models::numbers()?, rate: RATE }))?;
             model.mixer.residual = Some(Box::new(Residual::new(prior)));
         }
         let (clocks, guide, repeats, series, labels, templates, fields) = Default::default();

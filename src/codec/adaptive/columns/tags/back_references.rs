@@ -46,7 +46,7 @@ pub(super) fn expand(text: &[u8], tags: &[Known], tag_values: &TagValues, out: &
     refers
 }
 
-/// Whether `text` has a line feed after a backslash, which release 1 may have meant as itself.
+/// Whether `text` has a line feed after a backslash, which format 1 may have meant as itself.
 pub(super) fn has_escaped_line_feed(text: &[u8]) -> bool {
     memchr::memchr_iter(BACK_REFERENCE, text).any(|at| text[..at].ends_with(b"\\"))
 }

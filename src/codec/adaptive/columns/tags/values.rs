@@ -40,7 +40,7 @@ pub(crate) struct TagValues {
     /// Whether a line feed after a backslash stands for itself, and whether a value has had one.
     pub(crate) escaped_line_feeds: bool,
     pub(crate) met_escaped_line_feed: bool,
-    /// Only release 1 let such line feeds in.
+    /// Only format 1 let such line feeds in.
     pub(crate) may_escape_line_feeds: bool,
     /// The hash of `Termination` with back-references in place of the players.
     pub(super) short_termination: u64,

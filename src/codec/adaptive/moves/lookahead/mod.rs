@@ -49,7 +49,7 @@ impl MoveModel for Lookahead {
 
 /// By the built-in network. `None` if there is no legal move.
 pub(crate) fn forecast(position: &ChessPosition, context: &Context) -> Option<Forecast> {
-    forecast_by(&Network::new(crate::codec::adaptive::best_models::lookahead()?)?, position, context)
+    forecast_by(&Network::new(crate::codec::adaptive::models::lookahead()?)?, position, context)
 }
 
 /// The work is long, so one copy for each kernel serves all coders.

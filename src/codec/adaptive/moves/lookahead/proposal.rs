@@ -100,7 +100,7 @@ pub(super) fn each_move(
     let hashed = HashedContexts::new(position, context);
     let features = Features::new(kernel, &legal, context, &hashed, &mut reach);
     features.movable.first()?;
-    let hidden = hidden_layer(kernel, &features);
+    let hidden = hidden_layer(kernel, &features)?;
     let (mut pieces, mut legal_moves) = (Shares::new(), 0);
     weigh::<_, _, _, _, RUN>(
         kernel,

@@ -15,12 +15,13 @@ pub(crate) use candidates::{Choice, Pieces, Targets};
 pub(crate) use context::{Context, Hints};
 pub(crate) use features::Features;
 pub(crate) use hashed::HashedContexts;
-use layout::{CHUNKS, FILE_BYTES, OUTPUTS_START, ROW_SCALE, RUN, SCORE_SCALE, WEIGHTS_START};
+use layout::{CHUNKS, OUTPUTS_START, ROW_SCALE, RUN, SCORE_SCALE, WEIGHTS_START};
 
 use shakmaty::{Bitboard, Rank, Role, Square};
 
 use super::MoveModel;
 use crate::codec::adaptive::entropy::{Coder, Cumulative};
+use crate::codec::adaptive::models;
 use crate::codec::adaptive::simd::{InputRow, Kernel};
 use crate::rules::{ChessPosition, Legal, PROMOTIONS, ViewMove};
 
@@ -44,12 +45,6 @@ impl MoveModel for Model {
 /// The odds of each of [`PROMOTIONS`], out of 256.
 const PROMOTION_ODDS: [u32; 4] = [246, 3, 6, 1];
 
-/// Keeps each row within whole cache lines.
-#[repr(align(64))]
-struct Aligned([u8; FILE_BYTES]);
-
-static FILE: Aligned = Aligned(*include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/data/moves-1.bin")));
-
 /// So much of the file from a table's start on that no offset can lie beyond it, which saves the checks.
 #[inline(always)]
 fn window<T, const N: usize>(items: &'static [T], start: usize) -> Option<&'static [T; N]> {
@@ -65,7 +60,8 @@ pub(crate) fn weigh<K: Kernel, const ROWS: usize, const FACTS: usize, const RUNS
     mut visit: impl FnMut(u32),
 ) -> Option<()> {
     const SHIFT: u32 = (ROW_SCALE * ROW_SCALE / SCORE_SCALE).ilog2();
-    let (outputs, weights) = (FILE.0[OUTPUTS_START..].as_chunks().0.as_chunks().0, &FILE.0[WEIGHTS_START..]);
+    let file: &[u8; layout::FILE_BYTES] = models::moves()?;
+    let (outputs, weights) = (file[OUTPUTS_START..].as_chunks().0.as_chunks().0, &file[WEIGHTS_START..]);
     let (squares, starts) = (choice.squares(), choice.starts());
     let mut runs = [window::<_, PLACES>(weights, 0)?; RUNS];
     for (run, start) in runs.iter_mut().zip(choice.runs()) {
@@ -126,14 +122,14 @@ fn choose<K: Kernel, C: Coder, const ROWS: usize, const FACTS: usize, const RUNS
 }
 
 #[inline(always)]
-pub(crate) fn hidden_layer<K: Kernel>(kernel: K, features: &Features) -> [K::Hidden; CHUNKS] {
-    let inputs: &[InputRow<CHUNKS>] = FILE.0.as_chunks().0.as_chunks().0;
+pub(crate) fn hidden_layer<K: Kernel>(kernel: K, features: &Features) -> Option<[K::Hidden; CHUNKS]> {
+    let inputs: &[InputRow<CHUNKS>] = models::moves()?.as_chunks().0.as_chunks().0;
     let mut accumulator = [kernel.zeros(); CHUNKS];
     features.each_input(
         #[inline(always)]
         |index| kernel.add_row(&mut accumulator, &inputs[index]),
     );
-    kernel.clip_all(accumulator)
+    Some(kernel.clip_all(accumulator))
 }
 
 /// Codes what a pawn becomes, if it has reached the last rank.
@@ -160,11 +156,11 @@ pub(crate) fn code<C: Coder>(
     // These are the reads that most often miss the caches, and they are known long before they are needed.
     for start in hashed.piece_runs {
         for line in [0, RUN / 2, RUN - 1] {
-            kernel.prefetch(&FILE.0[WEIGHTS_START + start + line]);
+            kernel.prefetch(&models::moves()?[WEIGHTS_START + start + line]);
         }
     }
     let features = Features::new(kernel, &legal, context, &hashed, &mut reach);
-    let hidden = hidden_layer(kernel, &features);
+    let hidden = hidden_layer(kernel, &features)?;
 
     let (mut from, given_from) = (features.movable.first()?, given.map(|given| given.from));
     given_from.is_none_or(|from| features.movable.contains(from)).then_some(())?;
