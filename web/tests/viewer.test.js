@@ -8,34 +8,46 @@ import { after, before, test } from "node:test";
 import { chromium } from "playwright-core";
 import { open, toToken } from "plypack";
 
-import { frozen, project, serve } from "./common.js";
+import { frozen, project, sendRange, serve } from "./common.js";
 
+const fast = frozen("3/blocks-fast.plp");
 const files = {
   "games.plp": frozen("1-default.plp"),
   "many.plp": Buffer.concat(Array(8).fill(frozen("1-default.plp"))),
+  "long.plp": Buffer.concat(Array(4).fill(frozen("3/many-games-fast.plp"))),
+  "fast.plp": fast,
   "best.plp": frozen("2/tags-best.plp"),
   "markup.plp": readFileSync(project("web/tests/markup.plp")),
 };
-let browser, server;
+let browser, server, otherSite;
 
 before(async () => {
   const paths = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
   browser = await chromium.launch({ executablePath: paths.find(existsSync), args: ["--disable-quic"] });
   server = await serve(files);
+  const shared = { "Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "Content-Range" };
+  otherSite = await serve({ "shared.plp": (request, response) => sendRange(request, response, fast, shared) });
 });
 
 after(async () => {
   await browser?.close();
   server?.close();
+  otherSite?.close();
 });
 
 async function visit(t, address, width = 1280) {
-  const [page, faults] = [await browser.newPage({ viewport: { width, height: 760 } }), []];
+  const [page, faults] = [
+    await browser.newPage({ viewport: { width, height: 720 }, permissions: ["clipboard-read", "clipboard-write"] }),
+    [],
+  ];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => /Content.Security/.test(message.text()) && faults.push(message.text()));
   page.on(
     "request",
-    (request) => /^https?:/.test(request.url()) && !request.url().startsWith(server.url) && faults.push(request.url()),
+    (request) =>
+      /^https?:/.test(request.url()) &&
+      ![server, otherSite].some(({ url }) => request.url().startsWith(url)) &&
+      faults.push(request.url()),
   );
   t.after(async () => {
     const path = join(process.env.SCREENSHOTS ?? "", `${t.name.replace(/\W+/g, "-")}.png`);
@@ -68,21 +80,81 @@ test("an address opens at a game, which the keyboard plays through", async (t) =
   assert.ok(!server.log.some((request) => request.name === "best.bin"));
 });
 
-test("games are listed, filtered and saved", async (t) => {
+const part = (page, name) => new URL(page.url()).searchParams.get(name);
+
+async function searchFor(page, text) {
+  await page.fill("#filter", text);
+  await page.keyboard.press("Enter");
+}
+
+test("a fast archive of another site needs no models", async (t) => {
+  const page = await visit(t, `?url=${otherSite.url}shared.plp&game=2`);
+  await shows(page, "#played", "Start");
+  await shows(page, "#game-2 .players", "–");
+  assert.deepEqual(
+    server.log.filter((request) => request.name.endsWith(".bin")),
+    [],
+  );
+});
+
+test("games are searched for and saved, and a wrong filter keeps the list", async (t) => {
   const [page, db] = [await visit(t, "?url=many.plp"), await open(files["many.plp"])];
-  await page.click("#more");
-  await page.locator("#game-100").press("Enter");
-  await page.waitForURL(/game=100/);
-  await page.fill("#filter", "WhiteElo>=");
-  await page.keyboard.press("Enter");
-  await shows(page, ".error", "Search");
-  await page.fill("#filter", "Result=0-1");
-  await page.keyboard.press("Enter");
+  const { White } = (await db.game(5)).tags;
+  await searchFor(page, White.toUpperCase());
+  await shows(page, "#summary", `${await db.count(`Player~'${White}'`)} of ${db.games} games`);
+  await searchFor(page, "WhiteElo>=");
+  await shows(page, "#search-message", "expected a value");
+  await shows(page, "#game-5", White);
+  await searchFor(page, "nobody at all");
+  await shows(page, "#none", "No game fits");
+  assert.ok((await page.isHidden("#save-chosen")) && (await page.isHidden("#search-message")));
+  await page.click("#fields > summary");
+  await page.selectOption("[name=result]", "0-1");
+  await searchFor(page, "");
+  await page.waitForURL(/result/);
+  await page.reload();
   await shows(page, "#summary", `${await db.count("Result=0-1")} of ${db.games} games`);
   let chosen = "";
   for await (const game of db.select("Result=0-1")) chosen += game.pgn;
   assert.equal(String(await saved(page, "#save-chosen")), chosen);
   assert.ok((await saved(page, "#save-all")).equals(Buffer.concat(Array(8).fill(frozen("1.pgn")))));
+});
+
+test("the address is the state", async (t) => {
+  const page = await visit(t, "?url=markup.plp");
+  await page.click("#game-1");
+  await shows(page, "#played", "Start");
+  for (const key of ["ArrowRight", "ArrowRight", "v", "ArrowRight", "f"]) await page.keyboard.press(key);
+  await page.selectOption("#encoding", "windows-1252");
+  await shows(page, "#bottom", "MÃ¼ller");
+  const position = await fen(page);
+  await page.click("#menu summary");
+  await page.click("#copy-link");
+  await shows(page, "#copy-message", "Copied");
+  const other = await visit(t, (await page.evaluate(() => navigator.clipboard.readText())).slice(server.url.length));
+  await shows(other, "#bottom", "MÃ¼ller");
+  assert.deepEqual([await fen(other), await other.inputValue("#encoding")], [position, "windows-1252"]);
+  await page.keyboard.press("Escape");
+  await page.goBack();
+  await page.locator("#game").waitFor({ state: "hidden" });
+  await page.goForward();
+  await shows(page, "#played", "2. c3");
+  await page.click("#first");
+  await page.click("#same-position");
+  await shows(page, "#summary", /^\d of \d games/);
+});
+
+test("any game of a long list is near, and the last one asked for stays", async (t) => {
+  const [page, { games }] = [await visit(t, "?url=long.plp"), await open(files["long.plp"])];
+  await page.fill("#number", "4742");
+  await page.click("#jump button");
+  await shows(page, "#game-4742[aria-current=true]", "–");
+  for (const key of ["n", "n", "p", "l", "p"]) await page.keyboard.press(key);
+  await shows(page, `#game-${games - 1}[aria-current=true]`, "–");
+  assert.deepEqual([part(page, "game"), await page.textContent("#title")], [`${games - 1}`, `Game ${games - 1}`]);
+  await page.locator("#list").evaluate((list) => (list.scrollTop = 0));
+  await shows(page, "#game-1", "–");
+  assert.ok(games > 200_000 && (await page.locator(".row").count()) < 30);
 });
 
 test("a dropped file of the best level loads its models", async (t) => {
@@ -102,31 +174,73 @@ test("a dropped file of the best level loads its models", async (t) => {
   assert.ok(server.log.every((request) => request.method === "GET"));
 });
 
-test("on a phone, tags and comments are text, and variations are played", async (t) => {
-  const page = await visit(t, "?url=markup.plp&game=1", 360);
+test("on a phone, a game is one screen, and its text stays text", async (t) => {
+  const page = await visit(t, "?url=markup.plp", 390);
+  await shows(page, ".warning", "another encoding");
+  await page.click("#game-1");
   await shows(page, ".comment", "<script>alert(1)</script>");
   await shows(page, "#bottom", "<img src=x onerror=alert(1)>");
   assert.equal(await page.locator("main img, main script, main b").count(), 0);
-  for (const key of ["ArrowRight", "ArrowRight", "v", "ArrowRight"]) await page.keyboard.press(key);
+  await page.click("#forward");
+  await page.click("#variations button");
+  await page.click("#forward");
   assert.equal(await fen(page), "rnbqkbnr/pp1ppppp/8/2p5/4P3/2P5/PP1P1PPP/RNBQKBNR b KQkq - 0 2");
-  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  for (const selector of ["#board", "#forward", "#next-game", ".move[aria-current]", "#variations button >> nth=0"]) {
+    const { x, y, width, height } = await page.locator(selector).boundingBox();
+    assert.ok(x >= 0 && x + width <= 390 && y >= 0 && y + height <= 720 && width >= 44 && height >= 44, selector);
+  }
+  assert.ok(await page.isHidden("#list"));
+  await page.click("#messages button");
+  assert.ok((await page.locator("#board").boundingBox()).width > 350);
+});
+
+test("on a phone, the list comes back at the game", async (t) => {
+  const page = await visit(t, "?url=many.plp&game=90", 390);
+  await shows(page, "#played", "Start");
+  for (let ply = 0; ply < 30; ply++) {
+    await page.click("#forward");
+    const { y, height } = await page.locator(".move[aria-current]").boundingBox();
+    assert.ok(y > 400 && y + height <= 720);
+  }
+  await page.click("#to-list");
+  await shows(page, "#game-90[aria-current=true]", "–");
+});
+
+test("glyphs, marks, pockets and first clocks are shown as players know them", async (t) => {
+  const page = await visit(t, "?url=markup.plp&game=2", 390);
+  await shows(page, "#bottom .clock", "3:00");
+  await page.click("#last");
+  await shows(page, "#bottom .pocket", "♙");
+  await shows(page, "#variant", "Crazyhouse");
+  await page.locator("#board .cg-shapes line").waitFor({ state: "attached" });
+  assert.doesNotMatch(await page.textContent("#moves"), /[$%]/);
 });
 
 test("a token opens", async (t) => {
   const page = await visit(t, `#${await toToken("1. f3 e5 2. g4 Qh4# 0-1")}`);
+  await shows(page, "#played", "Start");
   await page.click("#last");
   await shows(page, "#played", "2… Qh4#");
-  await page.fill("#token", "*");
-  await page.keyboard.press("Enter");
+  await page.goto(`${server.url}?url=games.plp&game=6#*`);
   await shows(page, ".error", "The token");
+  await page.goto(server.url);
+  await page.fill("#token", await toToken("1. d4"));
+  await page.keyboard.press("Enter");
+  await shows(page, ".move", "d4");
+  assert.equal(await page.locator("#messages p").count(), 0);
 });
 
 test("a missing, foreign or damaged file is named", async (t) => {
   const page = await visit(t, "?url=missing.plp");
-  await shows(page, ".error", "404");
+  await shows(page, ".error", /no file at this address.*Check the link/);
   const choose = (name, buffer) => page.setInputFiles("#file", { name, mimeType: "application/octet-stream", buffer });
   await choose("games.pgn", frozen("1.pgn"));
-  await shows(page, ".error", "games.pgn: not a plypack archive");
+  await shows(page, ".error", /games.pgn is a PGN file.*plypack compress/);
+  await choose("cut.plp", fast.subarray(0, 3000));
+  await shows(page, ".error", /cut off.*Download it again/);
+  await choose("old.plp", files["markup.plp"]);
+  await shows(page, ".warning", /another encoding.*"Text"/);
+  assert.equal(await page.locator("#messages .error").count(), 0);
   await choose("bad.plp", frozen("1-default.plp").fill(0, 1000, 1100));
-  await shows(page, ".error", /bad.plp: damaged.*plypack repair/);
+  await shows(page, ".error", /bad.plp is damaged.*plypack repair/);
 });

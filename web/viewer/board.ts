@@ -5,10 +5,23 @@ import type { Api } from "@lichess-org/chessground/api";
 import type { Color } from "@lichess-org/chessground/types";
 
 import type { Game } from "../src/plypack.js";
-import { byId, make, onClick } from "./dom.js";
-import { type GameNode, render } from "./movetext.js";
-import type { Movetext } from "./steps.js";
+import { byId, make, onClick, onKey } from "./dom.js";
+import { type GameNode, label, nodeAt, placeOf, render } from "./movetext.js";
+import { change, current, type State } from "./state.js";
+import type { Shown } from "./worker.js";
 
+const PIECES: Record<string, string> = {
+  P: "♙",
+  N: "♘",
+  B: "♗",
+  R: "♖",
+  Q: "♕",
+  p: "♟\ufe0e",
+  n: "♞",
+  b: "♝",
+  r: "♜",
+  q: "♛",
+};
 const TAGS = { white: "White", black: "Black" };
 
 function clock(seconds: number): string {
@@ -23,98 +36,114 @@ function evaluation({ centipawns, mates }: Game, index: number): string {
   return score === null ? "" : `${score > 0 ? "+" : ""}${(score / 100).toFixed(2)}`;
 }
 
+/** What a side may drop in Crazyhouse. */
+function pocket(fen: string, color: Color): string {
+  const letters = [...(/\[(.*)\]/.exec(fen)?.[1] ?? "")].filter((letter) => letter < "a" === (color === "white"));
+  return [...new Set(letters)]
+    .map((kind) => [PIECES[kind], letters.filter((letter) => letter === kind).length] as const)
+    .map(([piece, count]) => `${piece}${count > 1 ? count : ""}`)
+    .join(" ");
+}
+
+function goTo(node: GameNode | undefined): void {
+  if (node) change(placeOf(node));
+}
+
 export class Board {
-  readonly #section = byId("game", HTMLElement);
-  readonly #moves = byId("moves", HTMLElement);
+  readonly #text = byId("text", HTMLElement);
   #ground: Api | undefined;
-  #bottom: Color = "white";
-  #game: Game | undefined;
+  #shown: Shown | undefined;
+  #root: GameNode | undefined;
   #node: GameNode | undefined;
 
   constructor() {
-    const follow = (link: (node: GameNode) => GameNode | undefined, most: number) => () => {
-      let node = this.#node;
-      for (let steps = 0; steps < most && node && link(node); steps++) node = link(node);
-      this.#go(node);
+    const end = (node: GameNode) => {
+      while (node.children[0]) node = node.children[0];
+      return node;
     };
-    const [parent, next] = [(node: GameNode) => node.parent, (node: GameNode) => node.children[0]];
-    const flip = () => {
-      this.#bottom = this.#bottom === "white" ? "black" : "white";
-      this.#go(this.#node);
+    const sibling = (node: GameNode) => {
+      const moves = node.parent?.children ?? [];
+      return moves[(moves.indexOf(node) + 1) % moves.length];
     };
-    const actions: [id: string, key: string, () => void][] = [
-      ["first", "Home", follow(parent, Infinity)],
-      ["back", "ArrowLeft", follow(parent, 1)],
-      ["forward", "ArrowRight", follow(next, 1)],
-      ["last", "End", follow(next, Infinity)],
-      ["flip", "f", flip],
+    const steps: [id: string, key: string, (node: GameNode) => GameNode | undefined][] = [
+      ["first", "Home", () => this.#root],
+      ["back", "ArrowLeft", (node) => node.parent],
+      ["forward", "ArrowRight", (node) => node.children[0]],
+      ["last", "End", end],
     ];
-    for (const [id, , action] of actions) onClick(id, action);
-    document.addEventListener("keydown", (event) => {
-      const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
-      if (isTyping || event.altKey || event.ctrlKey || event.metaKey || this.#section.hidden) return;
-      const action =
-        event.key === "v" ? () => this.#nextVariation() : actions.find(([, key]) => key === event.key)?.[2];
-      if (action) event.preventDefault();
-      action?.();
-    });
+    for (const [id, key, step] of steps) onClick(id, () => goTo(this.#node && step(this.#node)), key);
+    onKey("v", () => goTo(this.#node && sibling(this.#node)));
+    onClick("flip", () => change({ flip: current().flip ? "" : "1" }), "f");
   }
 
-  hide(): void {
-    this.#section.hidden = true;
+  get game(): Game | undefined {
+    return this.#shown?.game;
   }
 
-  /** A game whose start cannot be read has no movetext, and is shown as it is written. */
-  show(game: Game, movetext: Movetext | undefined): void {
-    this.#section.hidden = false;
-    this.#game = game;
-    const tags = Object.entries(game.tags).flatMap(([name, value]) => [
-      make("dt", "", name),
-      make("dd", "", value ?? ""),
-    ]);
-    byId("tags", HTMLElement).replaceChildren(...tags);
-    byId("problem", HTMLElement).textContent = game.problem;
-    byId("position", HTMLElement).hidden = movetext === undefined;
-    this.#moves.replaceChildren();
-    this.#node = movetext && render(movetext, this.#moves, (node) => this.#go(node));
-    this.#moves.append(movetext ? make("strong", "", game.result) : make("pre", "", game.pgn));
-    this.#moves.scrollTop = 0;
-    this.#go(this.#node);
+  get fen(): string {
+    return this.#node?.position.fen ?? "";
   }
 
-  /** Goes to the next alternative of the move in hand. */
-  #nextVariation(): void {
-    const moves = this.#node?.parent?.children ?? [];
-    if (this.#node) this.#go(moves[(moves.indexOf(this.#node) + 1) % moves.length]);
+  /** Takes another game, or none. One whose start cannot be read is shown as it is written. */
+  load(shown: Shown | undefined): void {
+    if (shown === this.#shown) return;
+    [this.#shown, this.#root, this.#node] = [shown, undefined, undefined];
+    const moves = byId("moves", HTMLElement);
+    moves.replaceChildren();
+    byId("position", HTMLElement).hidden = shown?.movetext === undefined;
+    byId("problem", HTMLElement).textContent = shown?.game.problem ?? "";
+    const tags = Object.entries(shown?.game.tags ?? {});
+    byId("tags", HTMLElement).replaceChildren(
+      ...tags.flatMap(([name, value]) => [make("dt", "", name), make("dd", "", value ?? "")]),
+    );
+    byId("variant", HTMLElement).textContent = shown?.game.tags.Variant?.replace(/^standard$/i, "") ?? "";
+    if (!shown) return;
+    this.#root = shown.movetext && render(shown.movetext, moves, goTo);
+    moves.append(shown.movetext ? make("strong", "result", shown.game.result) : make("pre", "", shown.game.pgn));
   }
 
-  #go(node: GameNode | undefined): void {
-    const game = this.#game;
-    if (node === undefined || game === undefined) return;
+  draw({ ply, line, flip }: State): void {
+    if (!this.#shown || !this.#root) return;
+    const [{ game, movetext }, node] = [this.#shown, nodeAt(this.#root, ply, line)];
+    const [{ fen, turn, check }, bottom] = [node.position, flip ? ("black" as const) : ("white" as const)];
     this.#node?.button?.removeAttribute("aria-current");
+    node.button?.setAttribute("aria-current", "step");
     this.#node = node;
-    const { position, move, button, ply } = node;
     this.#ground ??= Chessground(byId("board", HTMLElement), {
       viewOnly: true,
       ranksPosition: "right",
       animation: { duration: 120 },
     });
-    const { fen, turn, check } = position;
-    this.#ground.set({ fen, turnColor: turn, check, orientation: this.#bottom, lastMove: move?.squares ?? [] });
+    this.#ground.set({ fen, turnColor: turn, check, orientation: bottom, lastMove: node.move?.squares ?? [] });
+    this.#ground.setAutoShapes(node.marks);
     byId("board", HTMLElement).setAttribute("aria-label", fen);
-    if (button) {
-      button.setAttribute("aria-current", "step");
-      this.#moves.scrollTop = button.offsetTop - this.#moves.clientHeight / 2;
-    }
-    const played = move ? `${move.number}${turn === "black" ? "." : "…"} ${move.san}` : "Start";
-    byId("played", HTMLElement).textContent = `${played}  ${ply ? evaluation(game, ply - 1) : ""}`.trim();
+    byId("played", HTMLElement).textContent =
+      `${label(node)}  ${node.isMainline ? evaluation(game, node.ply - 1) : ""}`.trim();
     for (const color of ["white", "black"] as const) {
-      const rating = game.tags[`${TAGS[color]}Elo`] ?? "";
-      const seconds = ply === undefined ? null : (game.clocks?.[ply - (color === turn ? 2 : 1)] ?? null);
-      byId(color === this.#bottom ? "bottom" : "top", HTMLElement).replaceChildren(
+      const [rating, last] = [game.tags[`${TAGS[color]}Elo`] ?? "", node.ply - (color === turn ? 2 : 1)];
+      const seconds =
+        !node.isMainline || !game.clocks ? null : ((last < 0 ? movetext?.base : game.clocks[last]) ?? null);
+      byId(color === bottom ? "bottom" : "top", HTMLElement).replaceChildren(
         make("span", "name", `${game.tags[TAGS[color]] ?? TAGS[color]} ${/^\d+$/.test(rating) ? `(${rating})` : ""}`),
+        make("span", "pocket", pocket(fen, color)),
         make("span", "clock", seconds === null ? "" : clock(seconds)),
       );
     }
+    this.#offerVariations(node);
+    // The move is at the top of what is in view if there is little room, so that its comment shows too.
+    const above = this.#text.clientHeight > 300 ? this.#text.clientHeight / 3 : 0;
+    this.#text.scrollTop = node.button ? node.button.offsetTop - above : 0;
+  }
+
+  /** Offers the moves that were tried in place of this one or of the next, and the way back from a variation. */
+  #offerVariations(node: GameNode): void {
+    const others = [...(node.parent?.children.filter((other) => other !== node) ?? []), ...node.children.slice(1)];
+    let fork = node;
+    while (!fork.isMainline && fork.parent) fork = fork.parent;
+    const offers = others.map((other): [string, GameNode] => [label(other), other]);
+    if (fork !== node) offers.push(["Back to the game", fork]);
+    const button = ([text, target]: [string, GameNode]) =>
+      Object.assign(make("button", "", text), { onclick: () => goTo(target) });
+    byId("variations", HTMLElement).replaceChildren(...offers.map(button));
   }
 }

@@ -17,6 +17,24 @@ export function byId<T extends HTMLElement>(id: string, kind: new () => T): T {
   return element;
 }
 
-export function onClick(id: string, action: () => void): void {
+/** A key counts unless it is typed into a field. */
+export function onKey(key: string, action: () => void): void {
+  document.addEventListener("keydown", (event) => {
+    const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+    if (event.key !== key || isTyping || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    action();
+  });
+}
+
+export function onClick(id: string, action: () => void, key?: string): void {
   byId(id, HTMLButtonElement).addEventListener("click", action);
+  if (key) onKey(key, action);
+}
+
+export function onSubmit(id: string, action: () => void): void {
+  byId(id, HTMLFormElement).addEventListener("submit", (event) => {
+    event.preventDefault();
+    action();
+  });
 }

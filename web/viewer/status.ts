@@ -1,34 +1,29 @@
-// What the page says of its work: progress, warnings and errors.
+// What the page says of its work. Each message has a subject, and goes when the page leaves that subject.
 
 import { byId, make } from "./dom.js";
 
-const [bar, messages] = [byId("progress", HTMLProgressElement), byId("messages", HTMLElement)];
-let jobs = 0;
+const [loading, messages] = [byId("loading", HTMLElement), byId("messages", HTMLElement)];
 
-export function clear(): void {
-  messages.replaceChildren();
+export type Subject = "archive" | "game" | "saving";
+
+export function clear(subject: Subject): void {
+  messages.querySelectorAll(`[data-subject=${subject}]`).forEach((message) => message.remove());
 }
 
-export function say(kind: "warning" | "error", text: string): void {
-  const isSaid = [...messages.children].some((message) => message.textContent === text);
-  if (!isSaid) messages.append(make("p", kind, text));
+export function say(subject: Subject, kind: "warning" | "error", text: string): void {
+  if ([...messages.children].some((message) => message.firstChild?.textContent === text)) return;
+  const close = Object.assign(make("button", "", "×"), { ariaLabel: "Close this message" });
+  const message = messages.appendChild(make("p", kind, make("span", "", text), close));
+  message.dataset.subject = subject;
+  close.addEventListener("click", () => message.remove());
 }
 
-export function progress(share: number): void {
-  bar.value = share;
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
 }
 
-/** Shows that `job` is running, and its error as one about `subject`. */
-export function run(subject: string, job: () => Promise<void>): void {
-  jobs += 1;
-  bar.hidden = false;
-  bar.removeAttribute("value");
-  job()
-    .catch((error: unknown) => {
-      if (error instanceof Error && error.name === "AbortError") return;
-      const message = error instanceof Error ? error.message : String(error);
-      const hint = message.startsWith("damaged") ? "; `plypack repair` may mend it" : "";
-      say("error", `${subject}: ${message}${hint}`);
-    })
-    .finally(() => (bar.hidden = --jobs === 0));
+/** Says what is going on until `job` is done. */
+export async function during<T>(what: string, job: Promise<T>): Promise<T> {
+  const line = loading.appendChild(make("p", "", `${what}…`));
+  return job.finally(() => line.remove());
 }

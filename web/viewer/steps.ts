@@ -24,5 +24,7 @@ export type Step =
 
 export interface Movetext {
   start: Position;
+  /** The seconds that the clocks start with. */
+  base: number | null;
   steps: Step[];
 }

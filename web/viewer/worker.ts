@@ -2,77 +2,124 @@
 
 import { expose } from "comlink";
 
-import { steps } from "../generated/binding.js";
+import { checkFilter, steps } from "../generated/binding.js";
+import { type OpenArchive, openSource } from "../src/database.js";
 import { call } from "../src/module.js";
-import { type Database, fromToken, type Game, open, PlypackError } from "../src/plypack.js";
+import { fromToken, type Game, toToken } from "../src/plypack.js";
+import { type Source, sourceOf } from "../src/source.js";
+import { adviceFor, OTHER_ENCODING } from "./advice.js";
 import type { Movetext } from "./steps.js";
 
-/** So many games are listed at a time. */
-const LISTED_GAMES = 50;
+/** A game's number; its players and event; their ratings; its date; its result. */
+export type Heading = [number, (string | null)[], (number | null)[], string | null, string];
 
-type Progress = (games: number) => void;
+/** A game whose start cannot be read has no movetext. */
+export interface Shown {
+  game: Game;
+  movetext: Movetext | undefined;
+}
+
+/** So many reads are kept, since a list and its games are mostly in the same block. */
+const KEPT_READS = 8;
+/** A search lets other requests in this often. */
+const TURN_MS = 40;
+
+function keeping(source: Source): Source {
+  const reads = new Map<string, Uint8Array>();
+  const read = async (start: number, end: number) => {
+    const bytes = reads.get(`${start}-${end}`) ?? (await source.read(start, end));
+    reads.set(`${start}-${end}`, bytes);
+    for (const oldest of [...reads.keys()].slice(0, -KEPT_READS)) reads.delete(oldest);
+    return bytes;
+  };
+  return { ...source, read };
+}
+
+async function shown(game: Game): Promise<Shown> {
+  return {
+    game,
+    movetext: game.fen === null ? undefined : (JSON.parse(await call(() => steps(game.pgn))) as Movetext),
+  };
+}
 
 export class Reader {
-  #database: Database | undefined;
-  #listing: AsyncGenerator<Game, void> | undefined;
-  #search = new AbortController();
+  #archive: Promise<OpenArchive> = new Promise(() => undefined);
+  #name = "";
+  #start = "";
+  #searches = 0;
+
+  async #advised<T>(job: (archive: OpenArchive) => Promise<T>): Promise<T> {
+    const name = this.#name;
+    return this.#archive.then(job).catch((cause: unknown) => {
+      throw new Error(adviceFor(cause, name, this.#start), { cause });
+    });
+  }
 
   /** Gives the number of games. */
-  async open(source: Blob | string, encoding: string, onWarning: (warning: string) => void): Promise<number> {
-    this.#search.abort();
-    const search = (this.#search = new AbortController());
-    const database = await open(source, { encoding, onWarning });
-    search.signal.throwIfAborted();
-    this.#database = database;
-    return database.games;
+  open(file: Blob | string, name: string, encoding: string, warn: (warning: string) => void): Promise<number> {
+    const onWarning = (warning: string) => warn(warning.endsWith("name its encoding") ? OTHER_ENCODING : warning);
+    const open = async (source: Source) =>
+      openSource(keeping(source), { encoding, onWarning }).catch(async (error: unknown) => {
+        this.#start = new TextDecoder().decode(await source.read(0, Math.min(64, source.size)).catch(() => undefined));
+        throw error;
+      });
+    [this.#archive, this.#name, this.#searches] = [sourceOf(file).then(open), name, this.#searches + 1];
+    return this.#advised((archive) => Promise.resolve(archive.games));
   }
 
-  get #opened(): Database {
-    if (this.#database === undefined) throw new PlypackError("invalid", "no archive is open");
-    return this.#database;
+  /** Fails if the filter is wrong. */
+  check(filter: string): Promise<void> {
+    return call(() => (filter === "" ? undefined : checkFilter(filter)));
   }
 
-  /** Stops the last search, and starts another. */
-  search(filter: string, onProgress: Progress): void {
-    this.#search.abort();
-    this.#search = new AbortController();
-    this.#listing = this.#opened.select(filter, { signal: this.#search.signal, onProgress });
+  /** Tells `found` the next numbers and how many games have been searched, until the end or the next search. */
+  search(filter: string, found: (numbers: number[], searched: number) => Promise<void> | void): Promise<void> {
+    const search = ++this.#searches;
+    return this.#advised(async (archive) => {
+      let [numbers, searched, turn] = [[] as number[], 0, performance.now()];
+      const onProgress = (games: number) => (searched = games);
+      if (filter === "") return;
+      for await (const more of archive.search(filter, { onProgress }, (search) => search.numbers())) {
+        more.forEach((number) => numbers.push(number));
+        if (performance.now() > turn + TURN_MS) {
+          await found(numbers, searched);
+          [numbers, turn] = [[], performance.now()];
+        }
+        if (search !== this.#searches) return;
+      }
+      await found(numbers, archive.games);
+    });
   }
 
-  /** The search's next games, and whether they are its last. */
-  async more(): Promise<[Game[], boolean]> {
-    const listing = this.#listing;
-    const games: Game[] = [];
-    while (games.length < LISTED_GAMES) {
-      const next = await listing?.next();
-      if (next?.done !== false) return [games, true];
-      games.push(next.value);
-    }
-    return [games, false];
+  headings(numbers: number[]): Promise<Heading[]> {
+    return this.#advised(async (archive) => {
+      let lines = "";
+      for await (const more of archive.search("", {}, (search) => search.headings(), numbers.join())) lines += more;
+      return lines
+        .split("\n")
+        .slice(0, -1)
+        .map((line) => JSON.parse(line) as Heading);
+    });
   }
 
-  count(filter: string, onProgress: Progress): Promise<number> {
-    return this.#opened.count(filter, { signal: this.#search.signal, onProgress });
+  pgn(filter: string): Promise<Blob> {
+    return this.#advised(async (archive) => {
+      const parts = [];
+      for await (const part of archive.restore(filter)) parts.push(new Blob([part as Uint8Array<ArrayBuffer>]));
+      return new Blob(parts, { type: "application/x-chess-pgn" });
+    });
   }
 
-  async pgn(filter: string, onProgress: Progress): Promise<Blob> {
-    const parts = [];
-    for await (const part of this.#opened.restore(filter, { onProgress })) {
-      parts.push(new Blob([part as Uint8Array<ArrayBuffer>]));
-    }
-    return new Blob(parts, { type: "application/x-chess-pgn" });
+  game(number: number): Promise<Shown> {
+    return this.#advised(async (archive) => shown(await archive.game(number)));
   }
 
-  game(number: number): Promise<Game> {
-    return this.#opened.game(number);
+  async ofToken(token: string): Promise<Shown> {
+    return shown(await fromToken(token));
   }
 
-  token(token: string): Promise<Game> {
-    return fromToken(token);
-  }
-
-  async movetext(pgn: string): Promise<Movetext> {
-    return JSON.parse(await call(() => steps(pgn))) as Movetext;
+  tokenOf(pgn: string): Promise<string> {
+    return toToken(pgn);
   }
 }
 
