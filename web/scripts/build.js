@@ -23,6 +23,7 @@ run(process.execPath, "node_modules/typescript/bin/tsc", "--project", "src/tscon
 
 copyFileSync("generated/binding_bg.wasm", "dist/plypack.wasm");
 copyFileSync("viewer/index.html", "dist/index.html");
+copyFileSync("NOTICES.txt", "dist/NOTICES.txt");
 copyFileSync("../LICENSE", "dist/LICENSE");
 const joined = (...names) => Buffer.concat(names.map((name) => readFileSync(`../data/${name}`)));
 writeFileSync("dist/default.bin", joined("moves-1.bin", "counts-1.bin"));
