@@ -33,7 +33,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let _ = archive.count(&Query::default().condition("WhiteElo>1500".parse().unwrap()).threads(1));
         let _ = archive.count(&Query::default().position("8/8/8/8/8/8/8/8".parse().unwrap()).threads(1));
         for game in archive.games(&Query::default()).flatten().take(20).map(|found| found.game) {
-            let _ = (game.clocks(), game.doubts(), game.problem(), game.to_pgn());
+            let _ = (game.readings(), game.doubts(), game.problem(), game.to_pgn());
         }
     }
 });

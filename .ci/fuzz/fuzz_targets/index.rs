@@ -9,8 +9,8 @@ use plypack::{ArchiveRef, Filter, MovesPattern, Query};
 static FILES: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap();
     let (path, text) = (folder.path().join("a.plp"), include_bytes!("../../../data/sample.pgn"));
-    for part in text.chunks(8000).take(2) {
-        let options = plypack::Options::default().level(plypack::Level::Fast);
+    for (part, level) in text.chunks(8000).zip([plypack::Level::Fast, plypack::Level::Default]) {
+        let options = plypack::Options::default().level(level);
         plypack::append(&path, [Ok(plypack::Input::new(part))], &options).unwrap();
     }
     plypack::build_index(&path, 1, &Default::default(), |_, _| ()).unwrap();
