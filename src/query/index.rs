@@ -12,14 +12,12 @@ use crate::container::Block;
 use crate::game::{Depth, GameRef, Start};
 use crate::pgn::{Chunk, Holds};
 
-/// A game's flags; its final material, in four bits for each kind of piece; and its pawns in the order that they left
-/// their first squares, in four bits each.
+/// A game's flags; the fewest pieces of each kind that it ever has; and its pawns in the order that they left their
+/// first squares. A count or a pawn takes four bits.
 const SIGNATURE_BYTES: usize = 15;
 const MATERIAL: usize = 1;
 const DEPARTURES: usize = 7;
-/// The low bits of the flags count those pawns.
-const PROMOTES: u8 = 1 << 5;
-/// For a game that has another start, or could not be read in full.
+/// The low bits of the flags count those pawns. This one is for a game that has another start, or could not be read in full.
 const UNKNOWN: u8 = 1 << 6;
 
 type Signature = [u8; SIGNATURE_BYTES];
@@ -29,6 +27,7 @@ fn signature(game: GameRef) -> Signature {
     if !matches!(game.start, Start::Usual) || game.is_cut_short() {
         return [UNKNOWN; _];
     }
+    let mut fewest = counts;
     for (ply, played) in game.moves().enumerate() {
         let Some(played @ (Move::Normal { from, to, .. } | Move::EnPassant { from, to })) = played else { continue };
         let (own, other) = (ply % 2, 1 - ply % 2);
@@ -42,22 +41,23 @@ fn signature(game: GameRef) -> Signature {
         leave(played.capture(), other, to);
         played.capture().into_iter().for_each(|role| counts[6 * other + role as usize - 1] -= 1);
         if let Some(role) = played.promotion() {
-            (counts[6 * own], flags) = (counts[6 * own] - 1, flags | PROMOTES);
+            counts[6 * own] -= 1;
             counts[6 * own + role as usize - 1] += 1;
         }
+        fewest = std::array::from_fn(|kind| fewest[kind].min(counts[kind]));
     }
     std::array::from_fn(|place| match place {
         0 => flags,
-        MATERIAL..DEPARTURES => counts[2 * place - 2] | counts[2 * place - 1] << 4,
+        MATERIAL..DEPARTURES => fewest[2 * place - 2] | fewest[2 * place - 1] << 4,
         _ => departures.to_le_bytes()[place - DEPARTURES],
     })
 }
 
-/// Whether a game ends with no more material than `most`, as it must if it ever has that.
+/// Whether each kind of piece comes down to `most` in a game, as it must if the game ever has that material.
 #[inline]
-fn ends_within(game: &Signature, most: &Counts) -> bool {
+fn comes_down_to(game: &Signature, most: &Counts) -> bool {
     let fits = |kind: usize| game[MATERIAL + kind / 2] >> (kind % 2 * 4) & 15 <= most[kind];
-    fits(0) & fits(6) && (game[0] & PROMOTES != 0 || (0..12).fold(true, |all, kind| all & fits(kind)))
+    (0..12).fold(true, |all, kind| all & fits(kind))
 }
 
 /// Whether at some time the pawns that have left their first squares are just `gone`.
@@ -68,7 +68,7 @@ fn passes(game: &Signature, gone: u16) -> bool {
         && (0..gone.count_ones()).all(|place| gone >> (departures >> (4 * place) & 15) & 1 == 1)
 }
 
-/// The block in the codec of the fast level, if that has the same games. Older releases read some odd moves otherwise.
+/// The block in the codec of the fast level, if that has the same games. The writer of format 1 read some odd moves otherwise.
 fn fast_copy(block: &Block) -> Result<Option<Block>> {
     let (text, ends) = block.text()?;
     let copies = codec::pack(&[Chunk { text, holds: Holds::Games(ends) }], Level::Fast.settings(0), true)?.blocks;
@@ -121,9 +121,9 @@ impl IndexPart {
         };
         match test {
             BoardTest::Position(position) => {
-                !(passes(game, position.sought.gone) && ends_within(game, &position.sought.counts))
+                !(passes(game, position.sought.gone) && comes_down_to(game, &position.sought.counts))
             }
-            BoardTest::Material(material) => !ends_within(game, &material.most),
+            BoardTest::Material(material) => !comes_down_to(game, &material.most),
             BoardTest::Moves(_) | BoardTest::Pieces(_) => false,
         }
     }

@@ -88,7 +88,7 @@ pub(super) struct NumberRule<'a> {
 }
 
 impl NumberRule<'_> {
-    /// Codes the numbers of the slots that have one.
+    /// Codes the numbers of the slots that have one. The rules of lengths and of ratings decode in loops of their own.
     #[inline]
     pub(super) fn code<C: Coder>(
         self,
@@ -97,6 +97,23 @@ impl NumberRule<'_> {
         is_paired: bool,
         has_one: impl Fn(usize) -> bool,
     ) {
+        match (self.base, is_paired) {
+            (Base::Zero, false) if C::DECODES => {
+                Self { base: Base::Zero, ..self }.code_each(coder, numbers, false, has_one)
+            }
+            (Base::Opposite, true) if C::DECODES => {
+                Self { base: Base::Opposite, ..self }.code_each(coder, numbers, true, has_one)
+            }
+            (Base::Remembered(key @ Key { is_paired: true, .. }, changes), true) if C::DECODES => {
+                Self { base: Base::Remembered(Key { is_paired: true, ..key }, changes), ..self }
+                    .code_each(coder, numbers, true, has_one)
+            }
+            _ => self.code_each(coder, numbers, is_paired, has_one),
+        }
+    }
+
+    #[inline(always)]
+    fn code_each(self, coder: &mut impl Coder, numbers: &mut [i64], is_paired: bool, has_one: impl Fn(usize) -> bool) {
         let mut memory = vec![None; if let Base::Remembered(key, _) = self.base { 2 * key.bound } else { 0 }];
         let mut last: i64 = 0;
         for (slot, number) in numbers.iter_mut().enumerate().filter(|&(slot, _)| has_one(slot)) {
