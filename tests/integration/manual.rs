@@ -4,18 +4,22 @@
 use crate::common::{Folder, project, sample};
 
 #[test]
-fn the_examples_of_the_manual_run() {
-    for page in ["README.md", "docs/commands.md", "docs/database.md", "docs/tables.md"] {
-        let (text, folder) = (std::fs::read_to_string(project(page)).unwrap(), Folder::new());
+fn each_page_runs_alone_and_after_the_others() {
+    const PAGES: [&str; 4] = ["README.md", "docs/commands.md", "docs/database.md", "docs/tables.md"];
+    for pages in PAGES[1..].chunks(1).chain([&PAGES[..]]) {
+        let folder = Folder::new();
         std::fs::create_dir(folder.path("data")).unwrap();
         folder.write("data/sample.pgn", sample());
-        let blocks = text.split("```sh\n").skip(1).flat_map(|block| block.split("```").next().unwrap().lines());
-        let commands = blocks.flat_map(|line| line.split(" && "));
-        let lines: Vec<&str> = commands.filter(|line| !line.starts_with("cargo ")).collect();
-        assert!(lines.len() > 2);
-        for line in lines {
-            let ran = folder.shell(&format!("set -o pipefail; {line}"));
-            assert_eq!(ran.code, Some(0), "{line}: {}", ran.said);
+        for page in pages {
+            let text = std::fs::read_to_string(project(page)).unwrap();
+            let blocks = text.split("```sh\n").skip(1).flat_map(|block| block.split("```").next().unwrap().lines());
+            let commands = blocks.flat_map(|line| line.split(" && "));
+            let lines: Vec<&str> = commands.filter(|line| !line.starts_with("cargo ")).collect();
+            assert!(lines.len() > 2);
+            for line in lines {
+                let ran = folder.shell(&format!("set -o pipefail; {line}"));
+                assert_eq!(ran.code, Some(0), "{line}: {}", ran.said);
+            }
         }
     }
 }
