@@ -151,6 +151,10 @@ impl Query {
         Self { copies: if unique { Copies::Staying } else { Copies::All }, ..self }
     }
 
+    pub(crate) fn chooses_unique(&self) -> bool {
+        matches!(self.copies, Copies::Staying)
+    }
+
     /// Chooses exactly the games that [`Self::unique`] would leave out.
     #[must_use]
     pub fn duplicates(self) -> Self {

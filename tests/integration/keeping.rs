@@ -20,12 +20,14 @@ fn an_edit_changes_what_it_names_and_no_other_byte() {
     folder.run("edit a.plp --where Player=aldor,b --set Player=Bo --dry-run").ends(0, "2 games would be changed");
     for (wrong, words) in [
         ("--delete", "choose the games"),
+        ("--unique --delete", "--duplicates"),
         ("--set Player=X", "test of Player"),
         ("--set Result=won", "no result"),
         ("--set A_B=1", "name"),
     ] {
         folder.run(&format!("edit a.plp {wrong}")).ends(2, words);
     }
+    folder.run("edit a.plp --set Variant=Shogi").ends(1, "would not fit its start");
     folder.run("edit a.plp --games 9 --delete").ends(1, "9");
     assert!(folder.read("a.plp") == before && folder.names() == ["a.pgn", "a.plp"]);
 

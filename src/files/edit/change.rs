@@ -62,6 +62,9 @@ impl<'a> Change<'a> {
         let players: Vec<_> = players.map(|test| query.encoded(test.silenced())).collect();
         if edit.delete && query.chooses_all() {
             return Err(Error::Invalid("choose the games to delete, as with --games or --where".to_owned()));
+        } else if edit.delete && query.chooses_unique() {
+            let why = "--unique chooses the games worth keeping; to delete their copies, give --duplicates --delete";
+            return Err(Error::Invalid(why.to_owned()));
         } else if edit.delete && !(edit.set.is_empty() && edit.remove.is_empty()) {
             return Err(Error::Invalid("games are either deleted or changed, not both at once".to_owned()));
         }
@@ -112,7 +115,18 @@ impl<'a> Change<'a> {
         if text.trim_ascii().is_empty() {
             return Err(Error::Refused(format!("game {number} has nothing but the tags to remove; delete it instead")));
         }
+        let plies = |text: &[u8]| pgn::read_game(text).unwrap_or_default().0.moves().len();
+        if self.touches_start() && plies(&text) < plies(old) {
+            return Err(Error::Refused(format!(
+                "the moves of game {number} would not fit its start, so nothing is changed"
+            )));
+        }
         Ok(Some(text))
+    }
+
+    fn touches_start(&self) -> bool {
+        let mut names = self.edit.set.iter().map(|(name, _)| name).chain(&self.edit.remove);
+        names.any(|name| ["FEN", "SetUp", "Variant"].contains(&retag::usual_spelling(name)))
     }
 }
 
