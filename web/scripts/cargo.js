@@ -7,19 +7,23 @@ import { delimiter, join } from "node:path";
 
 const CONDA_RUST = "1.96.0";
 
-const [target, ...rest] = process.argv.slice(2);
+/** conda-forge may lack this version of these targets' standard library, so cargo builds it. */
+const FROM_SOURCE = ["aarch64-unknown-linux-gnu"];
+
+const [target, command, ...flags] = process.argv.slice(2);
 const env = { ...process.env };
 const library = spawnSync("rustc", ["--print", "target-libdir", "--target", target], { encoding: "utf8" });
 if (!existsSync(library.stdout?.trim() ?? "")) {
   const prefix = join(import.meta.dirname, "../../target/toolchains", target);
-  const packages = [`rust=${CONDA_RUST}`, `rust-std-${target}=${CONDA_RUST}`];
+  const isFromSource = FROM_SOURCE.includes(target);
+  const packages = ["rust", isFromSource ? "rust-src" : `rust-std-${target}`].map((name) => `${name}=${CONDA_RUST}`);
   const install = ["create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge", ...packages];
-  const isThere = existsSync(join(prefix, "lib/rustlib", target));
+  const isThere = existsSync(join(prefix, "lib/rustlib", isFromSource ? "src" : target));
   if (!isThere && spawnSync("micromamba", install, { stdio: "inherit" }).status !== 0) {
     console.error(`Rust cannot build for ${target} yet. Run: rustup target add ${target}`);
     process.exit(1);
   }
   env.PATH = join(prefix, "bin") + delimiter + env.PATH;
+  if (isFromSource) Object.assign(env, { RUSTC_BOOTSTRAP: "1", CARGO_UNSTABLE_BUILD_STD: "std,panic_unwind" });
 }
-const [command, ...flags] = rest;
 process.exit(spawnSync("cargo", [command, "--target", target, ...flags], { env, stdio: "inherit" }).status ?? 1);
