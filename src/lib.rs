@@ -69,6 +69,7 @@ mod game;
 mod input;
 #[allow(clippy::disallowed_types, clippy::disallowed_methods)]
 mod journal;
+#[cfg(any(feature = "export", all(feature = "web", target_family = "wasm")))]
 mod json;
 #[allow(clippy::disallowed_types)]
 mod measure;

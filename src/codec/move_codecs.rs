@@ -49,7 +49,7 @@ impl Codec {
     /// Encodes `moves`, played in turn from `start`.
     ///
     /// # Errors
-    /// [`Error::IllegalMove`] if one of them is not legal.
+    /// [`Error::IllegalMove`](crate::Error::IllegalMove) if one of them is not legal.
     pub fn encode(self, start: &Chess, moves: &[Move]) -> Result<Encoded> {
         Ok(self.encode_all(&[(start, Hints::default(), moves)], |_| ())?.swap_remove(0))
     }
@@ -57,7 +57,7 @@ impl Codec {
     /// Decodes `plies` moves.
     ///
     /// # Errors
-    /// [`Error::Damaged`] if the bytes do not spell that many legal moves.
+    /// [`Error::Damaged`](crate::Error::Damaged) if the bytes do not spell that many legal moves.
     pub fn decode(self, start: &Chess, bytes: &[u8], plies: usize) -> Result<Vec<Move>> {
         Ok(self.decode_all(&[(start, Hints::default(), bytes, plies)])?.swap_remove(0))
     }

@@ -48,7 +48,7 @@ impl Archive {
     /// Opens an archive's file, and reads its indices. Searches use `ARCHIVE.index` if that is there.
     ///
     /// # Errors
-    /// [`Error::File`] around any error of [`Self::from_reader`].
+    /// [`Error::File`](crate::Error::File) around any error of [`Self::from_reader`].
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let archive = open_finished(path.as_ref())
             .and_then(|(file, _)| Self::from_reader(file))

@@ -11,7 +11,7 @@ pub struct Found {
     pub number: GameNumber,
     /// The game.
     pub game: Game,
-    /// Its original text up to the next game, if [`Query::with_text`] asked for it.
+    /// Its original text up to the next game, if [`Query::with_text`](crate::Query::with_text) asked for it.
     pub text: Option<Vec<u8>>,
 }
 
