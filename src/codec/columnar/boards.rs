@@ -72,18 +72,27 @@ boards! {
     attacked,
     /// All ones if the piece in hand takes the one that has just moved.
     takes_last,
-    /// Of the next choice.
+    /// The targets that would make its move castling or a promotion.
+    special,
+    /// Of the choice in hand: its context, its entry in a table of codes, the options of the chosen class, and the index among them.
     context,
+    entry,
+    options,
+    index,
+    /// The index stands for several options if there are more than this.
+    most,
+    /// A decoder's next bits from the top and then a 1, or an encoder's bits of the move in hand after a 1.
+    window,
 }
 
 /// All ones or none.
 #[inline(always)]
-fn mask(holds: bool) -> u64 {
+pub(super) fn mask(holds: bool) -> u64 {
     u64::from(holds).wrapping_neg()
 }
 
 #[inline(always)]
-fn meets(one: u64, other: u64) -> u64 {
+pub(super) fn meets(one: u64, other: u64) -> u64 {
     mask(one & other != 0)
 }
 
@@ -111,7 +120,7 @@ fn role([is_pawn, is_knight, is_diagonal, is_straight]: [u64; 4]) -> u64 {
 }
 
 #[inline(always)]
-fn rounded(lanes: usize) -> std::ops::Range<usize> {
+pub(super) fn rounded(lanes: usize) -> std::ops::Range<usize> {
     0..lanes.div_ceil(WIDEST).min(LANES / WIDEST) * WIDEST
 }
 
@@ -131,7 +140,9 @@ impl Boards {
             (flip(bishops | queens), flip(rooks | queens), flip(start.castling));
         (self.passed[lane], self.halfmoves[lane]) = (flip(start.passed), u64::from(start.halfmoves).wrapping_sub(1));
         (self.mirror[lane], self.origin[lane], self.target[lane]) = (view.mover.fold_wb(MIRROR, 0), 0, 0);
-        (self.square[lane], self.is_playing[lane]) = (64, 0);
+        (self.square[lane], self.is_playing[lane], self.window[lane]) = (64, 0, 1);
+        // Until then it has no options, and the codes of this context have no bits.
+        (self.classes[0][lane], self.context[lane]) = (0, 0);
     }
 
     #[inline(always)]
@@ -168,8 +179,10 @@ impl Boards {
             let (stays, takes) = (!(origin | taken), mask(taken != 0));
             let captured =
                 role([meets(sets[0], taken), meets(sets[1], taken), meets(sets[2], taken), meets(sets[3], taken)]);
-            self.step[lane] |=
-                takes & (captured << CAPTURED | u64::from(TAKES)) | mask(en_passant != 0) & u64::from(EN_PASSANT);
+            // Bits that name no option leave a lane without a target.
+            let flags = mask(en_passant != 0) & u64::from(EN_PASSANT) | mask(target == 0) & u64::from(ILLEGAL);
+            self.step[lane] =
+                self.step[lane] ^ (self.square[lane] % 64) | takes & (captured << CAPTURED | u64::from(TAKES)) | flags;
             let after = |kind: usize| (sets[kind] & stays | target & moves[kind]).swap_bytes();
             (self.pawns[lane], self.knights[lane], self.diagonal[lane], self.straight[lane]) =
                 (after(0), after(1), after(2), after(3));
@@ -276,9 +289,8 @@ impl Boards {
     }
 
     #[inline(always)]
-    pub(super) fn set_origin(&mut self, lane: usize, origin: u64, takes_last: bool) {
-        (self.origin[lane], self.square[lane], self.takes_last[lane]) =
-            (origin, origin.trailing_zeros().into(), mask(takes_last));
+    pub(super) fn set_origin(&mut self, lane: usize, origin: u64) {
+        (self.origin[lane], self.square[lane]) = (origin, origin.trailing_zeros().into());
     }
 
     /// Sorts the targets of each lane's piece into their classes, and starts its step.
@@ -306,6 +318,7 @@ impl Boards {
             self.context[lane] =
                 TARGET.context(2 * role(is).wrapping_sub(1) + (meets(origin, self.attacked[lane]) & 1), classes);
             self.step[lane] = role(is) << ROLE | (self.square[lane] % 64) << FROM ^ self.mirror[lane];
+            self.special[lane] = self.ours[lane] | RANK_8 & is[0];
         }
     }
 
@@ -313,8 +326,7 @@ impl Boards {
     #[inline(always)]
     pub(super) fn set_target(&mut self, lane: usize, target: u64) -> bool {
         (self.target[lane], self.square[lane]) = (target, target.trailing_zeros().into());
-        self.step[lane] ^= self.square[lane] % 64;
-        target & (self.ours[lane] | RANK_8 & meets(self.origin[lane], self.pawns[lane])) != 0
+        target & self.special[lane] != 0
     }
 
     pub(super) fn castles(&self, lane: usize) -> bool {
@@ -329,7 +341,8 @@ impl Boards {
         self.straight[lane] = self.straight[lane] & !rook | rook_lands;
         (self.origin[lane], self.target[lane], self.square[lane]) =
             (king_lands, king_lands, king_lands.trailing_zeros().into());
-        self.step[lane] |= u64::from(CASTLES);
+        // Its step has the rook as its target all the same.
+        self.step[lane] ^= u64::from(CASTLES | rook.trailing_zeros() ^ king_lands.trailing_zeros());
     }
 
     /// Turns the pawn into a role from 2 to 5 before it moves.

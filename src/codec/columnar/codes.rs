@@ -24,6 +24,16 @@ pub(crate) const PIECE: Choice<4> = Choice { moods: 4, caps: [2, 2, 8, 8], first
 /// Captures; quiet moves to where a pawn attacks; other quiet moves.
 pub(crate) const TARGET: Choice<3> = Choice { moods: 12, caps: [3, 3, 24], firsts: [0, 4, 8] };
 
+/// Most vectors have no instruction that counts bits. Two are quicker to take away one by one.
+#[inline(always)]
+fn count_up_to(set: u64, cap: u32) -> u64 {
+    let second = set & set.wrapping_sub(1);
+    match cap {
+        2 => u64::from(set != 0) + u64::from(second != 0),
+        _ => u64::from(set.count_ones()).min(cap.into()),
+    }
+}
+
 impl<const CLASSES: usize> Choice<CLASSES> {
     pub(crate) fn contexts(&self) -> usize {
         self.caps.iter().fold(self.moods, |count, &cap| count * (cap as usize + 1))
@@ -33,8 +43,7 @@ impl<const CLASSES: usize> Choice<CLASSES> {
     pub(super) fn context(&self, mood: u64, classes: [u64; CLASSES]) -> u64 {
         let mut context = mood;
         for (class, cap) in classes.into_iter().zip(self.caps) {
-            context =
-                context.wrapping_mul(u64::from(cap + 1)).wrapping_add(u64::from(class.count_ones()).min(cap.into()));
+            context = context.wrapping_mul(u64::from(cap + 1)).wrapping_add(count_up_to(class, cap));
         }
         context
     }

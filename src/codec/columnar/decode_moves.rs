@@ -2,14 +2,14 @@
 
 use shakmaty::{Bitboard, Color};
 
-use super::bits::{peek, take};
+use super::bits::peek;
 use super::boards::{Boards, LANES};
-use super::codes::{Choice, DECODING, LONGEST, PIECE, TARGET, overflow_width};
+use super::codes::{DECODING, PIECE, TARGET};
 use super::dead_ends::DeadEnds;
 use super::kernel::Kernel;
 use super::lanes::{Pilot, Run, Seat};
 use super::simd;
-use super::step::{CHECKS, FROM, ILLEGAL, MATES, Step};
+use super::step::{CHECKS, FROM, MATES, Step};
 use crate::codec::{Screen, Verdict, Watch};
 use crate::game::AnyPosition;
 use crate::rules::{ChessPosition, Legal};
@@ -55,50 +55,16 @@ trait Sink {
     fn checks(&self) -> bool;
 
     /// Gives whether the game goes on.
-    fn arrive(&mut self, line: &mut Mainline, seat: &Seat, step: Step, boards: &Boards, lane: usize) -> bool;
+    fn arrive(&mut self, lines: &mut [Mainline], seat: &Seat, step: Step, boards: &Boards, lane: usize) -> bool;
 }
 
 struct Decoder<'a, S> {
     bits: &'a [u8],
-    tables: [&'a [[u8; 1 << LONGEST]]; 2],
+    tables: [&'a [u8]; 2],
     lines: &'a mut [Mainline],
     next: usize,
     place: usize,
     sink: S,
-}
-
-impl<S> Decoder<'_, S> {
-    /// Replaces each lane's context by its next entry. In a loop of their own, many lanes wait for the tables at once.
-    #[inline(always)]
-    fn look_up(&self, choice: usize, seats: &[Seat], boards: &mut Boards) {
-        for ((seat, context), is_playing) in seats.iter().zip(&mut boards.context).zip(&boards.is_playing) {
-            let next = (peek(self.bits, seat.bit) >> (64 - LONGEST)) as usize;
-            *context =
-                u64::from(self.tables[choice].get(*context as usize).map_or(0, |table| table[next])) & is_playing;
-        }
-    }
-
-    /// The square that a lane's entry names, and its class.
-    #[inline(always)]
-    fn choose<const N: usize>(
-        &self,
-        kernel: impl Kernel,
-        choice: &Choice<N>,
-        seat: &mut Seat,
-        boards: &Boards,
-        lane: usize,
-    ) -> (u64, usize) {
-        let entry = boards.context[lane] as u8;
-        seat.bit += usize::from(entry % 8);
-        let symbol = u32::from(entry / 8);
-        let class = if N == 4 { symbol / 8 } else { (symbol / 4).min(2) } as usize;
-        let (options, cap, mut index) =
-            (boards.classes[class][lane], choice.caps[class], symbol - choice.firsts[class]);
-        if (index + 1 == cap) & (options.count_ones() > cap) {
-            index = (index + take(self.bits, &mut seat.bit, overflow_width(options, cap)) as u32).min(63);
-        }
-        (kernel.select(options, index), class)
-    }
 }
 
 impl<S: Sink> Pilot for Decoder<'_, S> {
@@ -110,46 +76,48 @@ impl<S: Sink> Pilot for Decoder<'_, S> {
     #[inline(always)]
     fn next_game(&mut self) -> Option<(Seat, &ChessPosition)> {
         let line = self.lines.get(self.next)?;
-        let seat =
-            Seat { game: self.next, place: self.place, last: self.place + line.plies, bit: line.first_bit, code: 0 };
+        let seat = Seat { game: self.next, place: self.place, last: self.place + line.plies, bit: line.first_bit };
         (self.next, self.place) = (self.next + 1, seat.last + 1);
         Some((seat, &line.position))
     }
 
     #[inline(always)]
-    fn arrive(&mut self, seat: &mut Seat, step: Step, boards: &Boards, lane: usize) -> bool {
-        let goes_on = self.sink.arrive(&mut self.lines[seat.game], seat, step, boards, lane);
+    fn arrive(&mut self, seat: &mut Seat, step: Step, boards: &mut Boards, lane: usize) -> bool {
+        seat.bit += boards.window[lane].trailing_zeros() as usize;
+        boards.window[lane] = peek(self.bits, seat.bit) | 1;
+        let goes_on = self.sink.arrive(self.lines, seat, step, boards, lane);
         seat.place += 1;
         goes_on
     }
 
     #[inline(always)]
-    fn pieces(&mut self, kernel: impl Kernel, seats: &mut [Seat], boards: &mut Boards) {
-        self.look_up(0, seats, boards);
-        for (lane, seat) in (0..LANES).zip(seats) {
-            let (origin, class) = self.choose(kernel, &PIECE, seat, boards, lane);
-            boards.set_origin(lane, origin & boards.is_playing[lane], class == 0);
+    fn pieces(&mut self, kernel: impl Kernel, boards: &mut Boards, lanes: usize) {
+        boards.read_codes(&PIECE, self.tables[0], lanes);
+        for lane in 0..lanes.min(LANES) {
+            let origin = boards.chosen(kernel, lane);
+            boards.set_origin(lane, origin);
         }
     }
 
     #[inline(always)]
-    fn prepare_targets(&mut self, seats: &[Seat], boards: &mut Boards) {
-        self.look_up(1, seats, boards);
+    fn prepare_targets(&mut self, boards: &mut Boards, lanes: usize) {
+        boards.read_codes(&TARGET, self.tables[1], lanes);
     }
 
     #[inline(always)]
-    fn target(&mut self, kernel: impl Kernel, seat: &mut Seat, boards: &Boards, lane: usize) -> u64 {
-        self.choose(kernel, &TARGET, seat, boards, lane).0 & boards.is_playing[lane]
+    fn target(&mut self, kernel: impl Kernel, boards: &mut Boards, lane: usize) -> u64 {
+        boards.chosen(kernel, lane)
     }
 
     #[inline(always)]
-    fn promotion(&mut self, seat: &mut Seat) -> u32 {
-        2 + take(self.bits, &mut seat.bit, 2) as u32
+    fn promotion(&mut self, boards: &mut Boards, lane: usize) -> u32 {
+        2 + boards.take_bits(lane, 2)
     }
 }
 
 fn run<S: Sink>(bits: &[u8], lines: &mut [Mainline], sink: S) -> S {
-    let mut decoder = Decoder { bits, tables: DECODING.each_ref().map(Vec::as_slice), lines, next: 0, place: 0, sink };
+    let mut decoder =
+        Decoder { bits, tables: DECODING.each_ref().map(|table| table.as_flattened()), lines, next: 0, place: 0, sink };
     simd::run(Run(&mut decoder));
     decoder.sink
 }
@@ -166,12 +134,12 @@ impl Sink for Steps<'_> {
     }
 
     #[inline(always)]
-    fn arrive(&mut self, line: &mut Mainline, seat: &Seat, step: Step, boards: &Boards, lane: usize) -> bool {
-        // Bits that name no option leave a lane without a target.
-        self.steps[seat.place] = Step(step.0 | if boards.target[lane] == 0 { ILLEGAL } else { 0 });
+    fn arrive(&mut self, lines: &mut [Mainline], seat: &Seat, step: Step, boards: &Boards, lane: usize) -> bool {
+        self.steps[seat.place] = step;
         if seat.place == seat.last {
+            let line = &mut lines[seat.game];
             (line.position, line.first_bit) = (line.reached(boards, lane, line.plies), seat.bit);
-            self.steps[seat.place] = last_step(self.steps[seat.place], &line.position);
+            self.steps[seat.place] = last_step(step, &line.position);
         }
         seat.place < seat.last
     }
@@ -199,10 +167,11 @@ impl Sink for Sifting<'_> {
     }
 
     #[inline(always)]
-    fn arrive(&mut self, line: &mut Mainline, seat: &Seat, _: Step, boards: &Boards, lane: usize) -> bool {
+    fn arrive(&mut self, lines: &mut [Mainline], seat: &Seat, _: Step, boards: &Boards, lane: usize) -> bool {
         let (screen, is_last) =
             (&self.screens[(boards.mirror[lane] >> FROM >> 3) as usize % 2], seat.place == seat.last);
         let (sides, pawns) = ([boards.ours[lane], boards.theirs[lane]].map(Bitboard), Bitboard(boards.pawns[lane]));
+        let line = &lines[seat.game];
         let ply = line.plies - (seat.last - seat.place);
         let verdict = if screen.admits(sides, pawns) {
             self.watch.see(line.index, ply, Some(&AnyPosition::Chess(line.reached(boards, lane, ply))), is_last)

@@ -15,8 +15,6 @@ pub(super) struct Seat {
     pub(super) last: usize,
     /// The next bit of its moves.
     pub(super) bit: usize,
-    /// An encoder's bits of the move in hand, after a 1.
-    pub(super) code: u32,
 }
 
 /// Chooses the moves. Its methods must be `#[inline(always)]`.
@@ -27,20 +25,19 @@ pub(super) trait Pilot {
     fn next_game(&mut self) -> Option<(Seat, &ChessPosition)>;
 
     /// Takes the step that has led to a lane's board, or a meaningless one at the start. Gives whether the game goes on.
-    fn arrive(&mut self, seat: &mut Seat, step: Step, boards: &Boards, lane: usize) -> bool;
+    fn arrive(&mut self, seat: &mut Seat, step: Step, boards: &mut Boards, lane: usize) -> bool;
 
-    /// Sets the origin of each seat's lane, to none if its game is about to start.
-    fn pieces(&mut self, kernel: impl Kernel, seats: &mut [Seat], boards: &mut Boards);
+    /// Sets the origin of so many lanes, to none where the game is about to start.
+    fn pieces(&mut self, kernel: impl Kernel, boards: &mut Boards, lanes: usize);
 
     /// Does what is quicker for all lanes at once, before their targets are asked for.
-    #[inline(always)]
-    fn prepare_targets(&mut self, _seats: &[Seat], _boards: &mut Boards) {}
+    fn prepare_targets(&mut self, boards: &mut Boards, lanes: usize);
 
     /// None for a lane without an origin.
-    fn target(&mut self, kernel: impl Kernel, seat: &mut Seat, boards: &Boards, lane: usize) -> u64;
+    fn target(&mut self, kernel: impl Kernel, boards: &mut Boards, lane: usize) -> u64;
 
     /// A role from 2 to 5.
-    fn promotion(&mut self, seat: &mut Seat) -> u32;
+    fn promotion(&mut self, boards: &mut Boards, lane: usize) -> u32;
 }
 
 pub(super) struct Run<'a, P>(pub(super) &'a mut P);
@@ -66,9 +63,11 @@ impl<P: Pilot> Task for Run<'_, P> {
             }
             // From the top down, so that a lane which takes the place of an idle one has had its turn.
             for lane in (0..lanes.min(LANES)).rev() {
-                if pilot.arrive(&mut seats[lane], Step(boards.step[lane] as u32), &boards, lane) {
+                if pilot.arrive(&mut seats[lane], Step(boards.step[lane] as u32), &mut boards, lane) {
                     continue;
-                } else if let Some((seat, start)) = pilot.next_game() {
+                }
+                std::hint::cold_path();
+                if let Some((seat, start)) = pilot.next_game() {
                     seats[lane] = seat;
                     boards.load(lane, start);
                 } else {
@@ -77,16 +76,18 @@ impl<P: Pilot> Task for Run<'_, P> {
                     boards.copy_lane(lanes, lane);
                 }
             }
-            let seats = &mut seats[..lanes.min(LANES)];
-            pilot.pieces(kernel, seats, &mut boards);
+            pilot.pieces(kernel, &mut boards, lanes);
             boards.aim(kernel, lanes);
-            pilot.prepare_targets(seats, &mut boards);
-            for (lane, seat) in seats.iter_mut().enumerate() {
-                let target = pilot.target(kernel, seat, &boards, lane);
+            pilot.prepare_targets(&mut boards, lanes);
+            for lane in 0..lanes.min(LANES) {
+                let target = pilot.target(kernel, &mut boards, lane);
                 if !boards.set_target(lane, target) {
                     continue;
-                } else if !boards.castles(lane) {
-                    boards.promote(lane, pilot.promotion(seat));
+                }
+                std::hint::cold_path();
+                if !boards.castles(lane) {
+                    let role = pilot.promotion(&mut boards, lane);
+                    boards.promote(lane, role);
                     continue;
                 }
                 if pilot.checks()

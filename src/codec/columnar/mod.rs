@@ -5,6 +5,7 @@
 
 mod bits;
 mod boards;
+mod choices;
 pub(crate) mod codes;
 mod column;
 mod comments;
