@@ -267,7 +267,7 @@ impl Condition {
         }
     }
 
-    /// Whether it holds for a game. A game by itself has no number and no text for the columns `game` and `pgn`.
+    /// Whether it holds for a game. A game by itself lacks the columns `game`, `pgn` and `source`.
     pub fn holds(&self, game: &Game) -> bool {
         self.holds_for(&game.row())
     }

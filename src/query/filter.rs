@@ -105,7 +105,7 @@ impl Filter {
         &self.conditions
     }
 
-    /// Whether it holds for a game.
+    /// Whether it holds for a game. A game by itself lacks the columns `game`, `pgn` and `source`.
     pub fn holds(&self, game: &Game) -> bool {
         self.holds_for(&game.row())
     }

@@ -16,6 +16,8 @@ static GAMES: LazyLock<(Archive, Vec<Game>)> = LazyLock::new(|| {
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let (Ok(filter), (archive, games)) = (text.parse::<Filter>(), &*GAMES) {
         let expected = games.iter().filter(|game| filter.holds(game)).count();
-        assert_eq!(archive.count(&Query::default().filter(filter).threads(1)).unwrap(), expected as u64);
+        let count = archive.count(&Query::default().filter(filter).threads(1)).unwrap();
+        // A game by itself lacks these columns.
+        assert!(count == expected as u64 || ["game", "pgn", "source"].iter().any(|column| text.contains(column)));
     }
 });
