@@ -24,23 +24,67 @@ pub(super) struct Writer<'a> {
     recent: RecentSuffixes,
 }
 
-/// A blank and a move number, with their length in the last byte.
-type Lead = [u8; 17];
+/// A blank and a move number. The last two bytes are how much of that is written where Black's moves have no number, and where they have.
+type Lead = [u8; 18];
 
 /// With `has_codes`, the blanks at which a line may break are written as their kinds.
 fn leads(has_codes: bool, spaced_numbers: [bool; 2]) -> Vec<Lead> {
     let blank = |code: u8| if has_codes { code } else { b' ' };
     let lead = |ply: usize| {
         let (mut lead, side, number) =
-            ([blank(AFTER_NUMBER); 17], ply % 2, DOTTED[(ply / 2 + 1) % NUMBERS].to_le_bytes());
+            ([blank(AFTER_NUMBER); 18], ply % 2, DOTTED[(ply / 2 + 1) % NUMBERS].to_le_bytes());
         let end = 1 + usize::from(number[7]);
         lead[0] = blank([BEFORE_PAIR, BEFORE_BLACK][side]);
         lead[1..end].copy_from_slice(&number[..end - 1]);
         lead[end..end + 2 * side].fill(b'.');
-        lead[16] = (end + 2 * side) as u8 + u8::from(spaced_numbers[side]);
+        lead[17] = (end + 2 * side) as u8 + u8::from(spaced_numbers[side]);
+        lead[16] = [lead[17], 1][side];
         lead
     };
     (0..2 * NUMBERS).map(lead).collect()
+}
+
+/// The moves of a run, each of which comes after a suffix of the same template.
+struct Moves<'a> {
+    steps: &'a [Step],
+    leads: &'a [Lead],
+    /// Whether one more suffix follows them.
+    ends_game: bool,
+    /// Whether Black's have a number.
+    is_numbered: bool,
+    /// Whether the suffix starts with a blank that is written as its kind.
+    has_code: bool,
+    /// Where the game's moves start in the output. No blank stands there.
+    start: usize,
+    /// What castling is written with.
+    letter: u8,
+}
+
+impl Moves<'_> {
+    #[inline(always)]
+    fn write(&self, out: &mut Out, mut write_suffix: impl FnMut(&mut Out)) {
+        for (step, lead) in self.steps.iter().zip(self.leads) {
+            self.write_suffix(out, &mut write_suffix);
+            let skipped = usize::from(out.at == self.start);
+            let length = usize::from(lead[16 + usize::from(self.is_numbered)]).wrapping_sub(skipped) % 16;
+            out.start_of::<16>(&lead[skipped..], length);
+            step.write(self.letter, out);
+        }
+        if self.ends_game {
+            self.write_suffix(out, &mut write_suffix);
+        }
+    }
+
+    #[inline(always)]
+    fn write_suffix(&self, out: &mut Out, write: &mut impl FnMut(&mut Out)) {
+        let at = out.at;
+        write(out);
+        if self.has_code
+            && let Some(first) = out.bytes.get_mut(at)
+        {
+            *first = BEFORE_SUFFIX;
+        }
+    }
 }
 
 impl<'a> Writer<'a> {
@@ -129,36 +173,26 @@ impl<'a> Writer<'a> {
         for run in comments.runs.of(line.index) {
             let (parts, is_numbered) = (templates.parts(run.id / 2), run.id % 2 == 1);
             let has_code = CODES && parts.first().is_some_and(|first| templates.literal(first).starts_with(b" "));
+            let (leads, places) = (numbers.get(ply..).unwrap_or_default(), run.length as usize);
+            let steps = steps.split_off(..places.min(steps.len()).min(leads.len())).unwrap_or_default();
+            ply += steps.len();
+            let moves = Moves { steps, leads, ends_game: steps.len() < places, is_numbered, has_code, start, letter };
             // The most common templates get a loop of their own.
-            macro_rules! each_place {
-                ($write_suffix:expr) => {
-                    for _ in 0..run.length {
-                        let at = own.at;
-                        $write_suffix;
-                        if has_code && let Some(first) = own.bytes.get_mut(at) {
-                            *first = BEFORE_SUFFIX;
-                        }
-                        let (Some(step), Some(lead)) = (steps.split_off_first(), numbers.get(ply)) else { break };
-                        let length = if is_numbered | ply.is_multiple_of(2) { usize::from(lead[16]) } else { 1 };
-                        let skipped = usize::from(own.at == start);
-                        own.start_of::<16>(&lead[skipped..], length % 16 - skipped);
-                        step.write(letter, &mut own);
-                        ply += 1;
-                    }
-                };
-            }
             match *parts {
-                [only] if only.literal.len() == 0 => each_place!({}),
+                [only] if only.literal.len() == 0 => moves.write(&mut own, |_| ()),
                 [Part { field: Some(field), .. }, _] if field.is_number() => {
                     let mut values = self.values.numbers(field.series, run.length).iter();
-                    each_place!(self.recent.write(
-                        templates,
-                        run.id / 2,
-                        values.next().copied().unwrap_or(0),
-                        &mut own
-                    ));
+                    moves.write(
+                        &mut own,
+                        #[inline(always)]
+                        |out| self.recent.write(templates, run.id / 2, values.next().copied().unwrap_or(0), out),
+                    );
                 }
-                _ => each_place!(self.values.write(templates, parts, &mut own)),
+                _ => moves.write(
+                    &mut own,
+                    #[inline(always)]
+                    |out| self.values.write(templates, parts, out),
+                ),
             }
         }
         out.at = own.at;
