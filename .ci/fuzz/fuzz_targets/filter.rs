@@ -18,6 +18,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let expected = games.iter().filter(|game| filter.holds(game)).count();
         let count = archive.count(&Query::default().filter(filter).threads(1)).unwrap();
         // A game by itself lacks these columns.
-        assert!(count == expected as u64 || ["game", "pgn", "source"].iter().any(|column| text.contains(column)));
+        assert!(count == expected as u64 || ["game", "pgn", "source"].iter().any(|column| text.to_ascii_lowercase().contains(column)));
     }
 });

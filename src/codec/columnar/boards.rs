@@ -316,7 +316,7 @@ impl Boards {
             ];
             (self.classes[0][lane], self.classes[1][lane], self.classes[2][lane]) = classes.into();
             self.context[lane] =
-                TARGET.context(2 * role(is).wrapping_sub(1) + (meets(origin, self.attacked[lane]) & 1), classes);
+                TARGET.context(role(is).wrapping_sub(1) << 1 | meets(origin, self.attacked[lane]) & 1, classes);
             self.step[lane] = role(is) << ROLE | (self.square[lane] % 64) << FROM ^ self.mirror[lane];
             self.special[lane] = self.ours[lane] | RANK_8 & is[0];
         }

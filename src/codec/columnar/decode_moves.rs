@@ -202,3 +202,35 @@ pub(super) fn sift(
     let dead_ends = watch.judges_by_positions().then_some((dead_ends, bits));
     run(bits, lines, Sifting { watch, screens, matches: Vec::new(), dead_ends }).matches
 }
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::Position;
+
+    use super::super::parsed::start_position;
+    use super::super::step::ILLEGAL;
+    use super::super::style::Origin;
+    use super::*;
+    use crate::random::Random;
+
+    /// From this start, forged bits can castle a rook onto a knight.
+    #[test]
+    fn any_bits_give_legal_moves_until_one_is_marked() {
+        const PLIES: usize = 40;
+        let fen = b"brknnqrb/pppppppp/8/8/8/8/PPPPPPPP/BRKNNQRB w KQkq - 0 1";
+        let start = start_position(Origin { has_fen: true, is_chess960: true }, fen).unwrap();
+        let mut random = Random::new(1);
+        let bits: Vec<u8> = (0..100_000).map(|_| random.below(256) as u8).collect();
+        let line = |game| Mainline::new(game, 256 * game, PLIES, ChessPosition::new(&start));
+        let (mut lines, mut steps, mut played) = ((0..3000).map(line).collect::<Vec<_>>(), Vec::new(), 0);
+        decode(&bits, &mut lines, true, &mut steps);
+        for game in steps.chunks(PLIES + 1) {
+            let mut position = start.clone();
+            for step in game[1..].iter().take_while(|step| !step.has(ILLEGAL)) {
+                position = position.play(step.to_move()).unwrap();
+                played += 1;
+            }
+        }
+        assert!(played > 10_000 && played < 3000 * PLIES, "{played}");
+    }
+}
