@@ -307,8 +307,10 @@ impl Boards {
             let quiet = (reach | ahead | (ahead & RANK_1 << 16) << 8) & empty
                 | straights & self.castling[lane] & self.ours[lane] & is_king;
             let captures = reach & theirs | beside(origin) << 8 & (theirs | self.passed[lane]) & is[0];
-            let (takes_last, guarded) = (self.takes_last[lane], beside(theirs & sets[0]) >> 8);
-            let captures = captures & !(last & meets(origin, self.classes[0][lane]));
+            // Forged bits can choose the class of those that take the last piece, but none of them.
+            let can_take_last = meets(origin, self.classes[0][lane]);
+            let (takes_last, guarded) = (self.takes_last[lane] & can_take_last, beside(theirs & sets[0]) >> 8);
+            let captures = captures & !(last & can_take_last);
             let classes = [
                 last & takes_last | captures & !takes_last,
                 quiet & guarded & !takes_last,
