@@ -213,24 +213,30 @@ mod tests {
     use super::*;
     use crate::random::Random;
 
-    /// From this start, forged bits can castle a rook onto a knight.
     #[test]
     fn any_bits_give_legal_moves_until_one_is_marked() {
+        const GAMES: usize = 3000;
         const PLIES: usize = 40;
-        let fen = b"brknnqrb/pppppppp/8/8/8/8/PPPPPPPP/BRKNNQRB w KQkq - 0 1";
-        let start = start_position(Origin { has_fen: true, is_chess960: true }, fen).unwrap();
         let mut random = Random::new(1);
-        let bits: Vec<u8> = (0..100_000).map(|_| random.below(256) as u8).collect();
-        let line = |game| Mainline::new(game, 256 * game, PLIES, ChessPosition::new(&start));
-        let (mut lines, mut steps, mut played) = ((0..3000).map(line).collect::<Vec<_>>(), Vec::new(), 0);
-        decode(&bits, &mut lines, true, &mut steps);
-        for game in steps.chunks(PLIES + 1) {
-            let mut position = start.clone();
-            for step in game[1..].iter().take_while(|step| !step.has(ILLEGAL)) {
-                position = position.play(step.to_move()).unwrap();
-                played += 1;
+        let bits: Vec<u8> = (0..32 * GAMES).map(|_| random.below(256) as u8).collect();
+        for (fen, is_chess960) in [
+            // A rook that would castle onto a knight; three pieces that can take; castling, promotions and en passant.
+            ("brknnqrb/pppppppp/8/8/8/8/PPPPPPPP/BRKNNQRB w KQkq - 0 1", true),
+            ("7k/8/4p3/2R3R1/8/2N1N3/8/K7 b - - 0 1", false),
+            ("r3k2r/1P1p1pP1/8/2P1P3/2p1p3/8/1p1P1Pp1/R3K2R w KQkq - 0 1", false),
+        ] {
+            let start = start_position(Origin { has_fen: true, is_chess960 }, fen.as_bytes()).unwrap();
+            let line = |game| Mainline::new(game, 256 * game, PLIES, ChessPosition::new(&start));
+            let (mut lines, mut steps, mut played) = ((0..GAMES).map(line).collect::<Vec<_>>(), Vec::new(), 0);
+            decode(&bits, &mut lines, true, &mut steps);
+            for game in steps.chunks(PLIES + 1) {
+                let mut position = start.clone();
+                for step in game[1..].iter().take_while(|step| !step.has(ILLEGAL)) {
+                    position = position.play(step.to_move()).unwrap();
+                    played += 1;
+                }
             }
+            assert!((GAMES..GAMES * PLIES).contains(&played), "{fen}: {played}");
         }
-        assert!(played > 10_000 && played < 3000 * PLIES, "{played}");
     }
 }
