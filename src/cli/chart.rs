@@ -34,7 +34,7 @@ fn draw_file(
     name: &str,
     measurement: &Measurement,
 ) -> Result<(), DrawingAreaErrorKind<io::Error>> {
-    let (left, right) = area.margin(10, 0, 0, 0).titled(name, (FONT, 20))?.split_horizontally(WIDTH / 3);
+    let (left, right) = area.margin(10, 0, 0, 0).titled(name, (FONT, 20))?.split_horizontally(WIDTH / 2);
     let codecs = &measurement.codecs;
     let top =
         codecs.iter().flat_map(|figures| &figures.by_move_number).fold(1.0, |top, &(_, bits)| bits.max(top)).ceil()
