@@ -265,6 +265,12 @@ impl Boards {
         }
     }
 
+    /// The square that a lane's word goes to, on its mover's board.
+    #[inline(always)]
+    pub(super) fn named_target(&self, lane: usize) -> u64 {
+        1 << ((self.word[lane] ^ self.mirror[lane]) % 64)
+    }
+
     /// Makes each lane's origin the pieces that fit its word, whether or not their move is legal. For castling that is the king.
     #[inline(always)]
     pub(super) fn resolve(&mut self, kernel: impl Kernel, lanes: usize) {

@@ -59,8 +59,8 @@ impl Boards {
     #[inline(always)]
     pub(super) fn place_origins(&mut self, lanes: usize) {
         for lane in rounded(lanes) {
-            let (origin, word) = (self.origin[lane], self.word[lane] ^ self.mirror[lane]);
-            let aims_at_last = meets(1 << (word % 64), self.target[lane]) & !meets(word, CASTLES.into());
+            let (origin, word) = (self.origin[lane], self.word[lane]);
+            let aims_at_last = meets(self.named_target(lane), self.target[lane]) & !meets(word, CASTLES.into());
             let takes_last = aims_at_last & meets(origin, self.classes[0][lane]);
             let is_in = |class: usize| !takes_last & meets(origin, self.classes[class][lane]);
             self.place(&PIECE, lane, [takes_last, is_in(1), is_in(2), is_in(3)], origin);
@@ -75,7 +75,7 @@ impl Boards {
             let (word, below) = (self.word[lane], self.origin[lane].wrapping_sub(1));
             // Castling is the king going to its rook, and the lowest bit of its word says on which side.
             let rook = self.castling[lane] & self.ours[lane] & (below ^ meets(word, 1));
-            let (castles, square) = (meets(word, CASTLES.into()), 1 << ((word ^ self.mirror[lane]) % 64));
+            let (castles, square) = (meets(word, CASTLES.into()), self.named_target(lane));
             let target = castles & rook | !castles & square;
             let is_in = |class: usize| meets(target, self.classes[class][lane]);
             self.place(&TARGET, lane, [is_in(0), is_in(1), is_in(2)], target);

@@ -95,8 +95,7 @@ impl Pilot for Encoder<'_> {
             let mut origin = boards.origin[lane];
             if Bitboard(origin).more_than_one() {
                 let (word, position) = (boards.word[lane], boards.position(lane, 1, CastlingMode::Chess960));
-                origin =
-                    only_legal(&position, origin, Step(word as u32).role(), 1 << ((word ^ boards.mirror[lane]) % 64));
+                origin = only_legal(&position, origin, Step(word as u32).role(), boards.named_target(lane));
             }
             boards.set_origin(lane, origin);
         }
