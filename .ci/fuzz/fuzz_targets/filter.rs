@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use plypack::{Archive, Filter, Game, Query};
+use plypack::{Archive, Condition, Filter, Game, Query};
 
 static GAMES: LazyLock<(Archive, Vec<Game>)> = LazyLock::new(|| {
     let (text, mut bytes) = (&include_bytes!("../../../data/sample.pgn")[..10_000], Vec::new());
@@ -16,8 +16,10 @@ static GAMES: LazyLock<(Archive, Vec<Game>)> = LazyLock::new(|| {
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let (Ok(filter), (archive, games)) = (text.parse::<Filter>(), &*GAMES) {
         let expected = games.iter().filter(|game| filter.holds(game)).count();
-        let count = archive.count(&Query::default().filter(filter).threads(1)).unwrap();
         // A game by itself lacks these columns.
-        assert!(count == expected as u64 || ["game", "pgn", "source"].iter().any(|column| text.to_ascii_lowercase().contains(column)));
+        let is_lacking = |test: &Condition| ["game", "pgn", "source"].contains(&test.tag().to_ascii_lowercase().as_str());
+        let may_differ = filter.conditions().iter().any(is_lacking);
+        let count = archive.count(&Query::default().filter(filter).threads(1)).unwrap();
+        assert!(may_differ || count == expected as u64);
     }
 });
