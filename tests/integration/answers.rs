@@ -4,7 +4,8 @@
 use plypack::{Condition, Doubt, Game};
 use serde_json::Value;
 
-use crate::common::{Folder, Random, project, sample};
+use crate::common::{Folder, project, sample};
+use crate::random::Random;
 
 #[test]
 fn every_case_gives_its_right_answer_from_text_and_from_archives() {

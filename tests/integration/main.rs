@@ -7,6 +7,7 @@ mod common;
 mod compress;
 mod corpus;
 mod database;
+mod differential;
 mod filters;
 mod follow;
 mod frozen;
@@ -21,6 +22,8 @@ mod model;
 mod odd_fens;
 mod odd_pgn;
 mod query;
+#[cfg(feature = "export")]
+mod random;
 mod record;
 mod repair;
 mod sources;

@@ -6,7 +6,8 @@ use std::process::Stdio;
 
 use plypack::{Archive, Follower, Options, Query};
 
-use crate::common::{Folder, Random};
+use crate::common::Folder;
+use crate::random::Random;
 
 /// The movetext of each kind of game, and its plies. The first two are sound. The last ends after its tags.
 const KINDS: [(&str, usize); 7] = [

@@ -6,7 +6,7 @@ use plypack::shakmaty::variant::{Variant, VariantPosition};
 use plypack::shakmaty::{Bitboard, CastlingMode, Color, Position, PositionError, Role, Setup, Square};
 use plypack::{ArchiveRef, Game, Level, Options, PgnGames, PositionPattern, Query, Recorder};
 
-use crate::common::Random;
+use crate::random::Random;
 
 /// Few pieces or very many, anywhere, with any rights.
 fn odd_setup(random: &mut Random, variant: Variant) -> Setup {
