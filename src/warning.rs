@@ -66,6 +66,15 @@ impl Warning {
         matches!(self.kind, WarningKind::Misfit(..) | WarningKind::OtherEncoding(..))
     }
 
+    /// The one for so many games that were stored as text since they did not restore, unless there are none.
+    pub(crate) fn of_failed_games(games: u64) -> Option<Self> {
+        (games > 0).then(|| Self::new(WarningKind::FailedCheck(games)))
+    }
+
+    pub(crate) fn is_failed_check(&self) -> bool {
+        matches!(self.kind, WarningKind::FailedCheck(_))
+    }
+
     pub(crate) fn about(file: &Path, kind: WarningKind) -> Self {
         Self { file: Some(crate::error::without_secrets(file)), kind }
     }

@@ -8,7 +8,7 @@ use super::{Options, Summary};
 use crate::codec::pack;
 use crate::container::{Blocks, MemberWriter, Settings};
 use crate::pgn::{Chunk, Chunker, Holds, MAX_CHUNK_BYTES, blank_line_after};
-use crate::warning::{Warning, WarningKind};
+use crate::warning::Warning;
 use crate::{Error, Game, Result, parallel};
 
 /// Compresses what is written to it, as [`compress`](crate::compress) does with [`Options::raw`].
@@ -151,8 +151,7 @@ impl<W: Write> Compressor<W> {
     pub fn finish(mut self) -> Result<(W, Summary)> {
         self.take_chunks(0)?;
         self.write_batch()?;
-        let failed = (self.failed_games > 0).then(|| Warning::new(WarningKind::FailedCheck(self.failed_games)));
-        self.summary.warnings = self.tally.warnings().chain(failed).collect();
+        self.summary.warnings = self.tally.warnings().chain(Warning::of_failed_games(self.failed_games)).collect();
         self.options.heed(&self.summary.warnings)?;
         self.summary.archive_bytes = self.writer.finish()?.0;
         Ok((self.writer.out, self.summary))

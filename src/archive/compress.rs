@@ -7,7 +7,7 @@ use super::tally::Tally;
 use super::unique::Unique;
 use crate::codec::pack;
 use crate::container::{MemberWriter, Settings};
-use crate::warning::{Warning, WarningKind};
+use crate::warning::Warning;
 use crate::{Input, Result, parallel};
 use std::cell::RefCell;
 use std::io::{Read, Write};
@@ -70,9 +70,7 @@ pub(crate) fn write_member<'a>(
         tallies.iter().try_for_each(Tally::demand_games)?;
     }
     summary.warnings = warnings.into_iter().chain(tallies.into_iter().flat_map(Tally::warnings)).collect();
-    summary
-        .warnings
-        .extend((failed_games > 0).then_some(Warning { file: None, kind: WarningKind::FailedCheck(failed_games) }));
+    summary.warnings.extend(Warning::of_failed_games(failed_games));
     summary.duplicates = unique.left_out;
     options.heed(&summary.warnings)?;
     summary.archive_bytes = writer.finish()?.0;

@@ -50,14 +50,14 @@ impl<R: Read> Repacker<R> {
         if block.number == 0 && self.complete_last_game(&text[..first_end]) {
             (start, rest) = (first_end, rest.get(1..).unwrap_or_default());
         } else if ends.is_empty() {
-            self.ready.push_back(Chunk { text, holds: Holds::NoGames });
+            self.ready.push_back(Chunk::new(text, Holds::NoGames));
             return Ok(true);
         }
         while let Some(games @ [.., last]) =
             rest.split_off(..rest.partition_point(|end| end - start <= self.chunk_bytes).max(1))
         {
             let holds = Holds::Games(games.iter().map(|end| end - start).collect());
-            self.ready.push_back(Chunk { text: text[start..*last].to_vec(), holds });
+            self.ready.push_back(Chunk::new(text[start..*last].to_vec(), holds));
             start = *last;
         }
         Ok(true)
@@ -66,7 +66,7 @@ impl<R: Read> Repacker<R> {
     /// Adds `rest` to the last game, if two appends have provably split a game there: the first piece has no
     /// result, the second is no sound game by itself, and together they are one.
     fn complete_last_game(&mut self, rest: &[u8]) -> bool {
-        let Some(Chunk { text, holds: Holds::Games(ends) }) = self.ready.back_mut() else { return false };
+        let Some(Chunk { text, holds: Holds::Games(ends), .. }) = self.ready.back_mut() else { return false };
         let last = &text[ends.iter().nth_back(1).copied().unwrap_or(0)..];
         let games =
             |text: &[u8]| Reader::new(text, &mut Fitter::default()).take(2).map(|entry| entry.game).collect::<Vec<_>>();

@@ -79,7 +79,7 @@ impl Unique {
             (start, self.passed) = (end, self.passed + 1);
         }
         if self.left_out > before {
-            *chunk = Chunk { text, holds: Holds::Games(ends) };
+            *chunk = Chunk::new(text, Holds::Games(ends));
         }
     }
 }

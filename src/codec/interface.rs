@@ -8,8 +8,8 @@ use crate::game::{AnyPosition, Depth, GameRef};
 use crate::pgn::{Chunk, Findings};
 
 pub(crate) trait BlockCodec: Sync {
-    /// With `check`, each block is decoded again and compared with its input, and what fails is stored as text.
-    fn pack(&self, chunks: &[Chunk], settings: Settings, check: bool) -> Result<Packed>;
+    /// With `check`, each block is decoded again and compared with its input.
+    fn pack(&self, chunks: &[Chunk], settings: Settings, check: bool) -> Result<Attempt>;
 
     /// The text, which the caller compares with its checksum. With `recover`, as a faulty encoder of a release meant it.
     fn restore(&self, block: &Block, recover: bool) -> Result<Restored>;
@@ -41,12 +41,32 @@ pub(super) fn require_encoders() -> Result<()> {
     }
 }
 
+/// What an encoder has made of some chunks, and what was found in each chunk.
+pub(crate) struct Attempt {
+    /// In place of a block that would not restore, its games.
+    pub(crate) blocks: Vec<Result<Block, Chunk>>,
+    pub(crate) findings: Vec<Findings>,
+}
+
 /// The blocks of some chunks, and what was found in each chunk.
 pub(crate) struct Packed {
     pub(crate) blocks: Vec<Block>,
     pub(crate) findings: Vec<Findings>,
     /// The games that failed the check, and are stored as text.
     pub(crate) failed_games: u64,
+}
+
+impl Packed {
+    /// For games that are in an archive already, and so must not become text.
+    pub(crate) fn with_all_games(self) -> Result<Vec<Block>> {
+        match self.failed_games {
+            0 => Ok(self.blocks),
+            games => Err(crate::Error::Refused(format!(
+                "{games} of the games did not restore when checked, so nothing is written; this is a fault in \
+                 plypack, so please report it with the input"
+            ))),
+        }
+    }
 }
 
 /// A block's text, and where each game ends in it.

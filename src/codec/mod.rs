@@ -2,6 +2,7 @@
 //! the traits of `interface.rs`.
 
 pub(crate) mod adaptive;
+mod check;
 pub(crate) mod columnar;
 mod interface;
 mod level;
@@ -10,9 +11,12 @@ mod screen;
 mod table;
 mod words;
 
-pub(crate) use interface::{BlockCodec, BlockReader, Packed, Restored, Verdict, Wanted, Watch};
+pub(crate) use check::pack;
+#[cfg(test)]
+pub(crate) use check::planted;
+pub(crate) use interface::{Attempt, BlockCodec, BlockReader, Packed, Restored, Verdict, Wanted, Watch};
 pub use interface::{Encoded, Sizes};
 pub use level::Level;
 pub use move_codecs::Codec;
 pub(crate) use screen::Screen;
-pub(crate) use table::{pack, read_text};
+pub(crate) use table::read_text;

@@ -2,7 +2,7 @@
 
 use super::adaptive::{self, BEST, DEFAULT, FAST};
 use super::columnar::{self, Columnar};
-use super::{BlockCodec, Level, Packed, Restored};
+use super::{BlockCodec, Level, Restored};
 use crate::batch::Batch;
 use crate::container::{Block, Settings, Version};
 use crate::game::Depth;
@@ -43,10 +43,6 @@ impl Settings {
     pub(crate) fn level(self) -> Result<Level> {
         Ok(self.row()?.0)
     }
-}
-
-pub(crate) fn pack(chunks: &[Chunk], settings: Settings, check: bool) -> Result<Packed> {
-    settings.codec()?.pack(chunks, settings, check)
 }
 
 /// The games of a chunk of PGN, as far as `depth`. With `wants_text`, the caller makes the chunk's text the batch's.

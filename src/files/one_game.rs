@@ -6,7 +6,7 @@ use super::Database;
 use super::recent::{MOST_RUN_BYTES, RUN_GAMES, Run};
 use crate::game::{Depth, Game};
 use crate::parallel::locked;
-use crate::pgn::{Chunk, Holds};
+use crate::pgn::Chunk;
 use crate::query::Adding;
 use crate::values::Row;
 use crate::{Error, Found, GameNumber, Query, Result, codec};
@@ -27,7 +27,7 @@ impl Database {
         }
         if let Some((text, ends)) = kept.as_deref().filter(|(_, ends)| place < ends.len()) {
             let text = text[ends[..place].last().copied().unwrap_or(0)..ends[place]].to_vec();
-            let chunk = Chunk { holds: Holds::Games(vec![text.len()]), text };
+            let chunk = Chunk::of_one_game(text);
             let batch = codec::read_text(&chunk, Depth::Annotations, false).1;
             let game = batch.games.first().map(|place| Game::from(batch.game(place))).unwrap_or_default();
             return Ok(Found { number, game, text: Some(chunk.text) });

@@ -52,7 +52,7 @@ impl Database {
         let (mut compressor, query) = (Compressor::new(output, &options), query.clone().for_copying(strip.is_empty()));
         let mut add = |piece| match piece {
             Piece::Game(text) => compressor.add_game(&text),
-            Piece::OtherText(text) => compressor.add_chunk(Chunk { text, holds: Holds::NoGames }),
+            Piece::OtherText(text) => compressor.add_chunk(Chunk::new(text, Holds::NoGames)),
         };
         self.run(&query, &Copying(strip), |pieces| pieces.into_iter().try_for_each(&mut add))?;
         Ok(compressor.finish()?.1)

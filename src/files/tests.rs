@@ -178,3 +178,42 @@ fn a_failed_read_is_no_damage() {
         assert!(matches!(opened, Err(Error::Io(_))), "{reads}");
     }
 }
+
+#[test]
+fn a_game_that_does_not_restore_costs_only_itself_and_every_writer_says_so() {
+    use crate::codec::planted;
+    use crate::{Archive, Edit, Input, Level, Options, Query, Writer};
+
+    let games: Vec<_> =
+        (0..40).map(|game| format!("1. e4 {{{}}} *\n\n", if game % 6 == 5 { planted::FAULT } else { "" })).collect();
+    let text = games.concat();
+    let says_so = |said: String| assert!(said.contains("6 of the games") && said.contains("report"), "{said}");
+    for (level, other) in [(Level::Fast, Level::Default), (Level::Default, Level::Fast)] {
+        planted::LEVEL.set(Some(level));
+        let folder = tempfile::tempdir().unwrap();
+        let [spoilt, sound, written] = ["spoilt.plp", "sound.plp", "written.plp"].map(|name| folder.path().join(name));
+        let [options, other] = [level, other].map(|level| Options::default().level(level).threads(1));
+        let append = |path, options| crate::append(path, [Ok(Input::new(text.as_bytes()))], options).unwrap();
+
+        let summary = append(&spoilt, &options);
+        assert_eq!((summary.games, Archive::open(&spoilt).unwrap().game_count()), (34, 34));
+        assert!(crate::testing::restored(&std::fs::read(&spoilt).unwrap()).unwrap() == text.as_bytes());
+        says_so(summary.warnings[0].to_string());
+
+        assert!(append(&sound, &other).warnings.is_empty());
+        let edited = crate::edit(&sound, &Query::default(), &Edit::default(), &options, &Default::default());
+        says_so(edited.unwrap_err().to_string());
+        assert_eq!(Archive::open(&sound).unwrap().game_count(), 40);
+        if level == Level::Fast {
+            says_so(crate::build_index(&sound, 1, &Default::default(), |_, _| ()).unwrap_err().to_string());
+        }
+
+        for mut writer in
+            [Writer::create(&written, false, &options).unwrap(), Writer::append(&sound, &options).unwrap()]
+        {
+            writer.write(text.as_bytes()).unwrap();
+            let summary = writer.finish(&Default::default());
+            says_so(summary.map_or_else(|error| error.to_string(), |summary| summary.warnings[0].to_string()));
+        }
+    }
+}

@@ -64,7 +64,7 @@ impl Writer {
     /// # Errors
     /// [`Error::Refused`] for text that is not blank but holds no game, which leaves the writer as it was; [`Error::Io`].
     pub fn write(&mut self, pgn: &[u8]) -> Result<u64> {
-        let chunk = Chunk { text: pgn.to_vec(), holds: Holds::Pgn };
+        let chunk = Chunk::new(pgn.to_vec(), Holds::Pgn);
         let (findings, batch) = codec::read_text(&chunk, Depth::Tags, true);
         if !findings.blank && !findings.is_chess {
             return Err(Error::Refused(format!(
@@ -93,6 +93,9 @@ impl Writer {
                 .map_err(|error| error.in_file(self.path)),
             Target::Appended(compressor, options) => {
                 let (mut file, summary) = compressor.finish()?;
+                if let Some(failure) = summary.warnings.iter().find(|warning| warning.is_failed_check()) {
+                    return Err(Error::Refused(format!("{failure}; nothing is added")).in_file(self.path));
+                }
                 if summary.games == 0 && self.path.exists() {
                     return Ok(summary);
                 }

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use shakmaty::CastlingMode;
 
 use crate::files::{self, Appender, Contents};
-use crate::pgn::{Chunk, Holds};
+use crate::pgn::Chunk;
 use crate::record::{Command, Recorder};
 use crate::{Attributes, Cancel, Error, GameNumber, GameResult, Options, Result};
 use arrival::Place;
@@ -253,7 +253,7 @@ impl Journal {
                 self.write(&format!("save {start} {result}\n"))?;
                 let (number, text) = (GameNumber::after(appender.contents.games), [parting, &pgn].concat());
                 let options = Options::default().threads(1);
-                appender.append_games(Chunk { holds: Holds::Games(vec![text.len()]), text }, &options, &self.cancel)?;
+                appender.append_games(Chunk::of_one_game(text), &options, &self.cancel)?;
                 self.saved.push(number);
             }
             self.start_afresh()

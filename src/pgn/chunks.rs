@@ -17,14 +17,23 @@ pub(crate) struct Chunk {
 }
 
 impl Chunk {
+    pub(crate) fn new(text: Vec<u8>, holds: Holds) -> Self {
+        Self { text, holds }
+    }
+
+    pub(crate) fn of_one_game(text: Vec<u8>) -> Self {
+        let ends = vec![text.len()];
+        Self::new(text, Holds::Games(ends))
+    }
+
     /// Adds the text of one game to the last chunk, or to a new one if that would have more than `most` bytes.
     pub(crate) fn add_game(chunks: &mut Vec<Self>, game: &[u8], most: usize) {
         match chunks.last_mut() {
-            Some(Self { text, holds: Holds::Games(ends) }) if text.len() + game.len() <= most => {
+            Some(Self { text, holds: Holds::Games(ends), .. }) if text.len() + game.len() <= most => {
                 text.extend_from_slice(game);
                 ends.push(text.len());
             }
-            _ => chunks.push(Self { text: game.to_vec(), holds: Holds::Games(vec![game.len()]) }),
+            _ => chunks.push(Self::of_one_game(game.to_vec())),
         }
     }
 }
@@ -103,7 +112,7 @@ impl<R: Read> Chunker<R> {
             };
             let rest = self.buffer.split_off(cut);
             let holds = if oversize { Holds::Oversize } else { Holds::Pgn };
-            return Ok(Some(Chunk { text: std::mem::replace(&mut self.buffer, rest), holds }));
+            return Ok(Some(Chunk::new(std::mem::replace(&mut self.buffer, rest), holds)));
         }
     }
 }

@@ -117,7 +117,7 @@ fn work<'a, T: Task>(
                 games: [0].iter().chain(&ends).zip(&ends).enumerate().map(place).collect(),
                 ..Batch::default()
             };
-            let chunk = Chunk { text, holds: Holds::Games(ends) };
+            let chunk = Chunk::new(text, Holds::Games(ends));
             if !query.takes_only_text() {
                 batch = codec::read_text(&chunk, query.depth, query.text).1;
             }

@@ -71,7 +71,8 @@ fn passes(game: &Signature, gone: u16) -> bool {
 /// The block in the codec of the fast level, if that has the same games. The writer of format 1 read some odd moves otherwise.
 fn fast_copy(block: &Block) -> Result<Option<Block>> {
     let (text, ends) = block.text()?;
-    let copies = codec::pack(&[Chunk { text, holds: Holds::Games(ends) }], Level::Fast.settings(0), true)?.blocks;
+    let copies =
+        codec::pack(&[Chunk::new(text, Holds::Games(ends))], Level::Fast.settings(0), true)?.with_all_games()?;
     let counts = |block: &Block| (block.games, block.plies, block.unread_games);
     Ok(copies.into_iter().next().filter(|copy| counts(copy) == counts(block)))
 }

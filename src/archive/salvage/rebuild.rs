@@ -192,7 +192,7 @@ fn usable(block: Block, decoding: Decoding) -> Result<Vec<Block>> {
     }
     match block.restored(true) {
         Ok((text, ends)) if decoding == Decoding::Recover => {
-            Ok(pack(&[Chunk { text, holds: Holds::Games(ends) }], settings, true)?.blocks)
+            Ok(pack(&[Chunk::new(text, Holds::Games(ends))], settings, true)?.with_all_games()?)
         }
         _ => Ok(Vec::new()),
     }

@@ -12,10 +12,7 @@ use super::restore::restore;
 use crate::Result;
 use crate::container::{Block, Settings};
 use crate::parallel::{self, locked};
-use crate::pgn::{Entry, Writer};
-
-/// How often a run of games is split at one that fails, before all the rest is stored as text.
-const MOST_SPLITS: usize = 4;
+use crate::pgn::{Chunk, Entry, Holds, Writer};
 
 /// Games, their text, and where each ends in it.
 pub(super) struct Run<'a> {
@@ -29,9 +26,7 @@ pub(super) struct BlockEncoder {
     settings: Settings,
     check: bool,
     columns: fn(&mut [Entry], Method) -> Result<Encoded>,
-    pub(super) blocks: Vec<Block>,
-    /// The games that did not come back, and are stored as text.
-    pub(super) failed_games: u64,
+    pub(super) blocks: Vec<Result<Block, Chunk>>,
 }
 
 impl BlockEncoder {
@@ -39,7 +34,7 @@ impl BlockEncoder {
         let columns = |entries: &mut [Entry], method: Method| {
             columns::encode(entries, method, Priors::built_in(Predictor::Mixed), &mut |_| ())
         };
-        Self { method, settings, check, columns, blocks: Vec::new(), failed_games: 0 }
+        Self { method, settings, check, columns, blocks: Vec::new() }
     }
 
     /// Adds a block that holds no games.
@@ -48,82 +43,53 @@ impl BlockEncoder {
         if self.check && !restore(&block, self.method.coding, false).is_ok_and(|(back, _)| back == text) {
             block.data = columns::store_text(text);
         }
-        self.blocks.push(block);
+        self.blocks.push(Ok(block));
         Ok(())
     }
 
-    pub(super) fn add_games(&mut self, run: Run) -> Result<()> {
-        self.add_run(run, 0, MOST_SPLITS)
-    }
-
-    /// Adds the games of `run`, the first of which starts at `start` in its text.
-    fn add_run(&mut self, Run { entries, text, ends }: Run, start: usize, splits: usize) -> Result<()> {
-        let Some(&end) = ends.last() else { return Ok(()) };
-        let block = (self.columns)(entries, self.method).map(|Encoded { data, difficulties }| {
-            let plies = entries.iter().map(|entry| entry.game.plies.len() as u64).sum();
-            let unread_games = entries.iter().filter(|entry| entry.game.problem.is_some()).count() as u64;
-            (
-                Block {
-                    games: entries.len(),
-                    plies,
-                    unread_games,
-                    ..Block::new(self.settings, &text[start..end], data)
-                },
-                difficulties,
-            )
-        });
-        let sound = match &block {
-            Ok((block, difficulties)) if self.check => {
-                sound_games(block, self.method, difficulties, &Run { entries, text, ends }, start)
-            }
-            Ok((block, _)) => block.games,
-            Err(_) => 0,
-        };
-        if sound == entries.len() {
-            self.blocks.push(block?.0);
-            return Ok(());
+    pub(super) fn add_games(&mut self, run: Run) {
+        if run.entries.is_empty() {
+            return;
         }
-        let failed = if splits == 0 { 0..entries.len() } else { sound..sound + 1 };
-        let (failed_start, failed_end) = (ends[..failed.start].last().map_or(start, |&end| end), ends[failed.end - 1]);
-        let (before, splits) = (
-            Run { entries: &mut entries[..failed.start], text, ends: &ends[..failed.start] },
-            splits.saturating_sub(1),
-        );
-        self.add_run(before, start, splits)?;
-        self.add_text(&text[failed_start..failed_end])?;
-        self.failed_games += failed.len() as u64;
-        self.add_run(Run { entries: &mut entries[failed.end..], text, ends: &ends[failed.end..] }, failed_end, splits)
+        let block = (self.columns)(run.entries, self.method).ok().and_then(|Encoded { data, difficulties }| {
+            let plies = run.entries.iter().map(|entry| entry.game.plies.len() as u64).sum();
+            let unread_games = run.entries.iter().filter(|entry| entry.game.problem.is_some()).count() as u64;
+            let block =
+                Block { games: run.entries.len(), plies, unread_games, ..Block::new(self.settings, run.text, data) };
+            (!self.check || restores(&block, self.method, &difficulties, &run)).then_some(block)
+        });
+        self.blocks.push(block.ok_or_else(|| Chunk::new(run.text.to_vec(), Holds::Games(run.ends.to_vec()))));
     }
 }
 
-/// How many of a block's games come back exactly, before the first that does not.
-fn sound_games(block: &Block, method: Method, difficulties: &[Vec<Difficulty>], run: &Run, start: usize) -> usize {
-    let Ok(block) = Block::parse(block.settings.version, block.payload()) else { return 0 };
+/// Whether all games of a block come back exactly.
+fn restores(block: &Block, method: Method, difficulties: &[Vec<Difficulty>], run: &Run) -> bool {
+    let Ok(block) = Block::parse(block.settings.version, block.payload()) else { return false };
     let Some((decoder, moves)) =
         Columns::new(&block, method.coding).ok().and_then(|columns| columns.open_to_check(run.entries, difficulties))
     else {
-        return 0;
+        return false;
     };
     let decoder = Mutex::new(decoder);
-    let first_fault = || {
+    let check_pages = || {
         let (mut page, mut writer, mut back) = (Page::default(), Writer::default(), Vec::new());
         while locked(&decoder).next_page(&mut page) {
             moves.copy_mainlines(&mut page, run.entries);
             moves.annotations(&mut page);
             for (number, game) in (page.first..).zip(page.games()) {
                 back.clear();
-                let original = &run.text[run.ends[..number].last().map_or(start, |&end| end)..run.ends[number]];
+                let original = &run.text[run.ends[..number].last().map_or(0, |&end| end)..run.ends[number]];
                 if writer.write(&game.entry.game, &game.entry.layout, &mut back).is_none() || back != original {
-                    return number;
+                    return false;
                 }
             }
             if page.whole().is_none() {
-                return page.first + page.games().len();
+                return false;
             }
         }
-        block.games
+        true
     };
-    parallel::share(first_fault).into_iter().min().unwrap_or(0)
+    parallel::share(check_pages).into_iter().all(|is_sound| is_sound)
 }
 
 #[cfg(test)]
@@ -132,8 +98,8 @@ mod tests {
     use crate::pgn::{Fitter, Reader};
     use crate::testing::Habits;
 
-    /// The text that 40 games restore to with a fault planted in their columns, and how many failed.
-    fn with_fault(check: bool, columns: fn(&mut [Entry], Method) -> Result<Encoded>) -> (bool, u64) {
+    /// The text of 40 games with a fault planted in their columns, unless their block is given up.
+    fn with_fault(check: bool, columns: fn(&mut [Entry], Method) -> Result<Encoded>) -> Option<Result<Vec<u8>>> {
         let (text, mut fitter) = (Habits::CLEAN.file(7, 40), Fitter::default());
         let (mut reader, mut entries, mut ends) = (Reader::new(&text, &mut fitter), Vec::new(), Vec::new());
         while let Some(entry) = reader.next() {
@@ -143,9 +109,8 @@ mod tests {
         entries[17].game.store(MARK);
         let mut encoder =
             BlockEncoder { columns, ..BlockEncoder::new(columns::DEFAULT, crate::Level::Default.settings(0), check) };
-        encoder.add_games(Run { entries: &mut entries, text: &text, ends: &ends }).unwrap();
-        let back: Result<Vec<_>> = encoder.blocks.iter().map(|block| Ok(block.text()?.0)).collect();
-        (back.is_ok_and(|back| back.concat() == text), encoder.failed_games)
+        encoder.add_games(Run { entries: &mut entries, text: &text, ends: &ends });
+        Some(encoder.blocks.remove(0).ok()?.text().map(|(text, _)| text))
     }
 
     /// Bytes that no tag or comment points to are in no column, so they can mark the game to spoil.
@@ -164,15 +129,15 @@ mod tests {
     }
 
     #[test]
-    fn a_wrong_value_in_a_column_costs_only_its_game() {
-        assert_eq!(with_fault(true, honest), (true, 0));
-        assert_eq!(with_fault(false, wrong_tag), (false, 0));
-        assert_eq!(with_fault(true, wrong_tag), (true, 1));
+    fn the_check_finds_a_wrong_value_in_a_column() {
+        assert!(with_fault(true, honest).unwrap().unwrap() == Habits::CLEAN.file(7, 40));
+        assert!(with_fault(false, wrong_tag).unwrap().is_err());
+        assert!(with_fault(true, wrong_tag).is_none());
     }
 
     #[test]
-    fn columns_that_never_decode_become_text() {
-        assert_eq!(with_fault(true, |_, _| Ok(Encoded { data: vec![1, 2, 3], difficulties: Vec::new() })), (true, 40));
-        assert_eq!(with_fault(false, |_, _| Err(crate::Error::damaged("planted"))), (true, 40));
+    fn columns_that_never_decode_are_given_up() {
+        assert!(with_fault(true, |_, _| Ok(Encoded { data: vec![1, 2, 3], difficulties: Vec::new() })).is_none());
+        assert!(with_fault(false, |_, _| Err(crate::Error::damaged("planted"))).is_none());
     }
 }

@@ -23,13 +23,13 @@ use columns::{Columns, Method};
 pub(crate) use moves::Hints;
 pub use packed::{pack_position, unpack_position};
 
-use super::{BlockCodec, BlockReader, Packed, Restored, Sizes, Wanted};
+use super::{Attempt, BlockCodec, BlockReader, Restored, Sizes, Wanted};
 use crate::Result;
 use crate::container::{Block, Settings};
 use crate::pgn::Chunk;
 
 impl BlockCodec for Method {
-    fn pack(&self, chunks: &[Chunk], settings: Settings, check: bool) -> Result<Packed> {
+    fn pack(&self, chunks: &[Chunk], settings: Settings, check: bool) -> Result<Attempt> {
         super::interface::require_encoders()?;
         pack::pack(chunks, *self, settings, check)
     }

@@ -2,7 +2,7 @@
 
 use super::check::{BlockEncoder, Run};
 use super::columns::Method;
-use crate::codec::Packed;
+use crate::codec::Attempt;
 use crate::container::Settings;
 use crate::container::block::MAX_GAMES;
 use crate::pgn::{Chunk, Entry, Fitter, Holds, Reader, SHARE_BYTES, read_chunk};
@@ -20,7 +20,7 @@ struct Packer {
     most_items: usize,
 }
 
-pub(super) fn pack(chunks: &[Chunk], method: Method, settings: Settings, check: bool) -> Result<Packed> {
+pub(super) fn pack(chunks: &[Chunk], method: Method, settings: Settings, check: bool) -> Result<Attempt> {
     let text = Vec::with_capacity(chunks.iter().map(|chunk| chunk.text.len()).sum());
     let mut packer = Packer {
         encoder: BlockEncoder::new(method, settings, check),
@@ -58,8 +58,8 @@ pub(super) fn pack(chunks: &[Chunk], method: Method, settings: Settings, check: 
             parts.into_iter().try_for_each(|(range, entry)| packer.add(&chunk.text[range], entry))?;
         }
     }
-    packer.end_block()?;
-    Ok(Packed { blocks: packer.encoder.blocks, findings, failed_games: packer.encoder.failed_games })
+    packer.end_block();
+    Ok(Attempt { blocks: packer.encoder.blocks, findings })
 }
 
 /// Small chunks are read together, so that they learn their style once.
@@ -80,21 +80,26 @@ fn shares(mut chunks: &[Chunk]) -> Vec<&[Chunk]> {
 
 impl Packer {
     fn add(&mut self, text: &[u8], entry: Option<Entry>) -> Result<()> {
-        let Some(entry) = entry else { return self.end_block().and_then(|()| self.encoder.add_text(text)) };
+        let Some(entry) = entry else {
+            self.end_block();
+            return self.encoder.add_text(text);
+        };
         self.text.extend_from_slice(text);
         self.ends.push(self.text.len());
         self.items += entry.game.size() + entry.layout.patches.len();
         self.entries.push(entry);
-        if self.entries.len() == MAX_GAMES || self.items >= self.most_items { self.end_block() } else { Ok(()) }
+        if self.entries.len() == MAX_GAMES || self.items >= self.most_items {
+            self.end_block();
+        }
+        Ok(())
     }
 
     /// Makes a block of the games so far.
-    fn end_block(&mut self) -> Result<()> {
-        self.encoder.add_games(Run { entries: &mut self.entries, text: &self.text, ends: &self.ends })?;
+    fn end_block(&mut self) {
+        self.encoder.add_games(Run { entries: &mut self.entries, text: &self.text, ends: &self.ends });
         self.entries.clear();
         self.text.clear();
         self.ends.clear();
         self.items = 0;
-        Ok(())
     }
 }

@@ -54,7 +54,7 @@ pub(super) use lines::{decode_lines, encode_lines};
 use style::Form;
 pub(super) use to_batch::read_text;
 
-use super::{BlockCodec, BlockReader, Packed, Restored, Sizes, Wanted};
+use super::{Attempt, BlockCodec, BlockReader, Restored, Sizes, Wanted};
 use crate::Result;
 use crate::container::{Block, Settings};
 use crate::pgn::{self, Chunk};
@@ -66,7 +66,7 @@ fn contents(block: &Block) -> Result<Contents<'_>> {
 }
 
 impl BlockCodec for Columnar {
-    fn pack(&self, chunks: &[Chunk], settings: Settings, check: bool) -> Result<Packed> {
+    fn pack(&self, chunks: &[Chunk], settings: Settings, check: bool) -> Result<Attempt> {
         super::interface::require_encoders()?;
         Ok(pack::pack(chunks, settings, check))
     }

@@ -13,16 +13,18 @@ use super::scan::Movetext;
 use super::style::{Style, Wrap};
 use super::{fit_wrap, restore, step, strings};
 use crate::bytes::wire;
-use crate::codec::Packed;
+use crate::codec::Attempt;
 use crate::container::{Block, Settings};
 use crate::game::Span;
-use crate::pgn::Chunk;
+use crate::pgn::{Chunk, Holds};
 use crate::rules::ChessPosition;
 
 #[derive(Default)]
 struct NewBlock<'a> {
     /// The text of each game.
     texts: Vec<&'a [u8]>,
+    /// Whether a game could not be added.
+    is_spoilt: bool,
     all_plies: u64,
     unread_games: u64,
     tags: NewTags<'a>,
@@ -70,7 +72,7 @@ impl<'a> NewBlock<'a> {
         self.ends.push(moves.map(|&(_, line)| parsed.lines[line].position));
         self.endings.push(Span::since(ending, &self.ending_text));
         self.styles.push(style.to_bytes());
-        self.texts.push(&text[game.text.clone()]);
+
         Some(())
     }
 
@@ -119,7 +121,20 @@ impl<'a> NewBlock<'a> {
         self.wrap
     }
 
-    fn finish(self, settings: Settings) -> Block {
+    /// The block, or its games if it would not restore.
+    fn finish(self, settings: Settings, check: bool) -> Result<Block, Chunk> {
+        let texts = self.texts.clone();
+        let block = (!self.is_spoilt).then(|| self.encode(settings));
+        block.filter(|block| !check || restore::gives(block, &texts)).ok_or_else(|| {
+            let ends = texts.iter().scan(0, |end, text| {
+                *end += text.len();
+                Some(*end)
+            });
+            Chunk::new(texts.concat(), Holds::Games(ends.collect()))
+        })
+    }
+
+    fn encode(self, settings: Settings) -> Block {
         let styles = NewColumn::of_texts(b"", false, self.styles.iter().map(|style| Some(style.as_slice())));
         let endings =
             NewColumn::of_texts(b"", false, self.endings.iter().map(|ending| Some(ending.of(&self.ending_text))));
@@ -131,7 +146,16 @@ impl<'a> NewBlock<'a> {
             .into_iter()
             .chain(self.comments.finish());
         let block = Block::new(settings, &[], wire::join(&streams.collect::<Vec<_>>()));
-        Block { games: self.texts.len(), plies: self.all_plies, unread_games: self.unread_games, ..block }
+        let mut checksum = crc32fast::Hasher::new();
+        self.texts.iter().for_each(|text| checksum.update(text));
+        Block {
+            games: self.texts.len(),
+            plies: self.all_plies,
+            unread_games: self.unread_games,
+            text_bytes: self.texts.iter().map(|text| text.len()).sum(),
+            text_checksum: checksum.finalize(),
+            ..block
+        }
     }
 }
 
@@ -139,47 +163,28 @@ fn text_block(text: &[u8], settings: Settings) -> Block {
     Block::new(settings, text, strings::pack(text))
 }
 
-pub(super) fn pack(chunks: &[Chunk], settings: Settings, check: bool) -> Packed {
-    let (mut packed, mut parsed) =
-        (Packed { blocks: Vec::new(), findings: Vec::new(), failed_games: 0 }, Parsed::new());
-    // The block in hand, and where its text lies: one stretch for each chunk.
-    let (mut new, mut stretches) = (NewBlock::default(), Vec::<&[u8]>::new());
-    let end_block = |new: NewBlock, stretches: Vec<&[u8]>, packed: &mut Packed| {
-        if stretches.iter().all(|text| text.is_empty()) {
-            return;
-        }
-        let (mut checksum, texts) = (crc32fast::Hasher::new(), new.texts.clone());
-        stretches.iter().for_each(|text| checksum.update(text));
-        let block = Block {
-            text_bytes: stretches.iter().map(|text| text.len()).sum(),
-            text_checksum: checksum.finalize(),
-            ..new.finish(settings)
-        };
-        if !check || restore::gives(&block, &texts) {
-            packed.blocks.push(block);
-        } else {
-            packed.failed_games += block.games as u64;
-            packed.blocks.push(text_block(&stretches.concat(), settings));
-        }
-    };
+pub(super) fn pack(chunks: &[Chunk], settings: Settings, check: bool) -> Attempt {
+    let mut attempt = Attempt { blocks: Vec::new(), findings: Vec::new() };
+    let mut parsed = Parsed::new();
+    let mut new = NewBlock::default();
+    let end_block = |new: NewBlock| (!new.texts.is_empty()).then(|| new.finish(settings, check));
     for chunk in chunks {
-        packed.findings.push(parsed.read(chunk));
-        let (text, mut start, mut draft) = (chunk.text.as_slice(), 0, Draft::default());
+        attempt.findings.push(parsed.read(chunk));
+        let text = chunk.text.as_slice();
+        let mut draft = Draft::default();
         for game in &parsed.games {
-            // A game that cannot be added spoils its block, which the check then finds.
-            new.add(text, &parsed, game, &mut draft);
+            new.is_spoilt |= new.add(text, &parsed, game, &mut draft).is_none();
+            new.texts.push(&text[game.text.clone()]);
             if new.texts.len() == MOST_GAMES {
-                stretches.push(&text[std::mem::replace(&mut start, game.text.end)..game.text.end]);
-                end_block(std::mem::take(&mut new), std::mem::take(&mut stretches), &mut packed);
+                attempt.blocks.extend(end_block(std::mem::take(&mut new)));
             }
         }
         let end = parsed.games.last().map_or(0, |last| last.text.end);
-        stretches.push(&text[start..end]);
         if end < text.len() {
-            end_block(std::mem::take(&mut new), std::mem::take(&mut stretches), &mut packed);
-            packed.blocks.push(text_block(&text[end..], settings));
+            attempt.blocks.extend(end_block(std::mem::take(&mut new)));
+            attempt.blocks.push(Ok(text_block(&text[end..], settings)));
         }
     }
-    end_block(new, stretches, &mut packed);
-    packed
+    attempt.blocks.extend(end_block(new));
+    attempt
 }

@@ -16,12 +16,18 @@ use crate::values::Remark;
 use crate::{Codec, Game, Level};
 
 fn chunk(text: &[u8]) -> Chunk {
-    Chunk { text: text.to_vec(), holds: Holds::Pgn }
+    Chunk::new(text.to_vec(), Holds::Pgn)
 }
 
 /// Without the check, whose fallback would hide a fault.
 fn blocks(text: &[u8]) -> Vec<Block> {
-    Columnar.pack(&[chunk(text)], Level::Fast.settings(0), false).unwrap().blocks
+    Columnar
+        .pack(&[chunk(text)], Level::Fast.settings(0), false)
+        .unwrap()
+        .blocks
+        .into_iter()
+        .map(|block| block.ok().unwrap())
+        .collect()
 }
 
 fn read(block: &Block, depth: Depth, mut visit: impl FnMut(GameRef, &[Remark])) -> crate::Result<()> {

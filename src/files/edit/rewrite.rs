@@ -62,7 +62,7 @@ impl Rewriter<'_> {
     fn add_chunks(&self, block: &Block, chunks: &mut Vec<Chunk>) -> Result<u64> {
         let ((text, ends), mut chosen, mut changed) = (block.text()?, self.chosen_in(block), 0);
         if ends.is_empty() {
-            chunks.push(Chunk { text, holds: Holds::NoGames });
+            chunks.push(Chunk::new(text, Holds::NoGames));
             return Ok(0);
         }
         for (index, (&start, &end)) in (block.first_index..).zip([0].iter().chain(&ends).zip(&ends)) {
@@ -100,7 +100,9 @@ impl Rewriter<'_> {
                 let sizes = rest.iter().scan(0, |sum, chunk| Some((*sum += chunk.text.len(), *sum).1));
                 let count =
                     sizes.take_while(|&sum| sum <= (most + most / 8).min(Block::MOST_TEXT_BYTES)).count().max(1);
-                blocks.extend(codec::pack(rest.split_off(..count).unwrap_or_default(), settings, true)?.blocks);
+                blocks.extend(
+                    codec::pack(rest.split_off(..count).unwrap_or_default(), settings, true)?.with_all_games()?,
+                );
             }
         }
         Ok(Done { old, starts_member, blocks, is_copy, differs, changed_games })

@@ -153,7 +153,7 @@ impl Follower {
         let (mut added, mut mark) = (None, archive.contents.mark());
         if !ends.is_empty() {
             let (summary, after) =
-                archive.append_games(Chunk { text: new, holds: Holds::Games(ends) }, &self.options, &self.cancel)?;
+                archive.append_games(Chunk::new(new, Holds::Games(ends)), &self.options, &self.cancel)?;
             (added, mark) = (Some(summary), after);
         }
         self.present.drain(..games.len().min(self.present.len()));

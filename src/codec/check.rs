@@ -1,0 +1,98 @@
+//! The last defence against a fault in an encoder: a game that does not restore is stored as text.
+//!
+//! No test may get this far, unless it has planted the fault itself. So builds with debug assertions stop here.
+
+use super::{Attempt, BlockCodec, Packed};
+use crate::Result;
+use crate::container::{Block, Settings};
+use crate::pgn::{Chunk, Holds};
+
+/// With `check`, each block is decoded again and compared with its input.
+pub(crate) fn pack(chunks: &[Chunk], settings: Settings, check: bool) -> Result<Packed> {
+    let codec = settings.codec()?;
+    let Attempt { blocks, findings } = attempt(codec, chunks, settings, check)?;
+    let mut packed = Packed { blocks: Vec::new(), findings, failed_games: 0 };
+    add_sound_blocks(codec, blocks, settings, &mut packed)?;
+    Ok(packed)
+}
+
+/// Packs the halves of each block that has failed, and their halves, so that only the games at fault become text.
+fn add_sound_blocks(
+    codec: &dyn BlockCodec,
+    blocks: Vec<Result<Block, Chunk>>,
+    settings: Settings,
+    packed: &mut Packed,
+) -> Result<()> {
+    for block in blocks {
+        let failed = match block {
+            Ok(block) => {
+                packed.blocks.push(block);
+                continue;
+            }
+            Err(failed) => failed,
+        };
+        debug_assert!(planted::is_in(&failed.text), "this does not restore: {}", failed.text.escape_ascii());
+        let parts = match &failed.holds {
+            Holds::Games(ends) if ends.len() > 1 => {
+                let (front, back) = ends.split_at(ends.len() / 2);
+                let middle = front[front.len() - 1];
+                let back = back.iter().map(|end| end - middle).collect();
+                vec![
+                    Chunk::new(failed.text[..middle].to_vec(), Holds::Games(front.to_vec())),
+                    Chunk::new(failed.text[middle..].to_vec(), Holds::Games(back)),
+                ]
+            }
+            _ => {
+                packed.failed_games += 1;
+                vec![Chunk::new(failed.text, Holds::NoGames)]
+            }
+        };
+        for part in parts {
+            add_sound_blocks(codec, attempt(codec, &[part], settings, true)?.blocks, settings, packed)?;
+        }
+    }
+    Ok(())
+}
+
+fn attempt(codec: &dyn BlockCodec, chunks: &[Chunk], settings: Settings, check: bool) -> Result<Attempt> {
+    codec.pack(chunks, settings, check).map(planted::spoil)
+}
+
+#[cfg(not(test))]
+mod planted {
+    pub(super) fn is_in(_text: &[u8]) -> bool {
+        false
+    }
+
+    pub(super) fn spoil(attempt: super::Attempt) -> super::Attempt {
+        attempt
+    }
+}
+
+/// In the library's own tests, a game that holds [`planted::FAULT`] does not restore at the level that a test names.
+#[cfg(test)]
+pub(crate) mod planted {
+    use super::*;
+    use crate::Level;
+
+    pub(crate) const FAULT: &str = "a planted fault";
+
+    thread_local! {
+        pub(crate) static LEVEL: std::cell::Cell<Option<Level>> = const { std::cell::Cell::new(None) };
+    }
+
+    pub(super) fn is_in(text: &[u8]) -> bool {
+        memchr::memmem::find(text, FAULT.as_bytes()).is_some()
+    }
+
+    pub(super) fn spoil(Attempt { blocks, findings }: Attempt) -> Attempt {
+        let spoil = |block: Block| {
+            if block.games == 0 || block.settings.level().ok() != LEVEL.get() {
+                return Ok(block);
+            }
+            let (text, ends) = block.text().unwrap();
+            if is_in(&text) { Err(Chunk::new(text, Holds::Games(ends))) } else { Ok(block) }
+        };
+        Attempt { blocks: blocks.into_iter().map(|block| block.and_then(spoil)).collect(), findings }
+    }
+}
