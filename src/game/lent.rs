@@ -104,6 +104,17 @@ impl<'a> GameRef<'a> {
         })
     }
 
+    /// The annotations that are in no variation, and are none.
+    pub(crate) fn mainline_annotations(self) -> impl Iterator<Item = &'a Annotation> {
+        let mut depth = 0;
+        self.annotations.iter().filter(move |annotation| {
+            depth += i32::from(matches!(annotation.kind, AnnotationKind::Open));
+            let is_outside = depth == 0;
+            depth -= i32::from(matches!(annotation.kind, AnnotationKind::Close));
+            is_outside
+        })
+    }
+
     pub(crate) fn position(self, ply: usize) -> Option<VariantPosition> {
         if let Some(end) = self.end.filter(|_| ply == self.plies.len()) {
             return end.to_shakmaty();

@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use super::{Element, score};
-use crate::game::GameRef;
+use crate::game::{GameRef, Item};
 
 pub(super) enum Note<'a> {
     Nag(u8),
@@ -22,28 +22,23 @@ impl Note<'_> {
 }
 
 /// Shows `look` the notes after each of these plies, which rise and count from 0.
-pub(super) fn each<'a>(game: GameRef<'a>, mut plies: &[usize], mut look: impl FnMut(&[Note<'a>])) {
-    let (mut notes, mut moves, mut depth) = (Vec::new(), 0usize, 0);
-    for element in game.walk().chain([Element::Move(None)]) {
-        match element {
-            Element::StartVariation => depth += 1,
-            Element::EndVariation => depth -= 1,
-            _ if depth > 0 => {}
-            Element::Move(_) => {
-                if let Some(later) = plies.strip_prefix(&[moves.wrapping_sub(1)]) {
-                    look(&notes);
-                    plies = later;
-                }
-                notes.clear();
-                moves += 1;
+pub(super) fn each<'a>(game: GameRef<'a>, plies: &[usize], mut look: impl FnMut(&[Note<'a>])) {
+    let mut annotations = game.mainline_annotations().peekable();
+    let mut notes = Vec::new();
+    for &ply in plies {
+        notes.clear();
+        while let Some(annotation) = annotations.next_if(|annotation| annotation.after as usize <= ply + 1) {
+            match game.element(Item::Annotation(annotation.kind)) {
+                _ if annotation.after as usize <= ply => {}
+                Element::Comment(text) => notes.push(Note::Comment(text)),
+                other => notes.extend(other.nag().map(Note::Nag)),
             }
-            Element::Comment(text) => notes.push(Note::Comment(text)),
-            other => notes.extend(other.nag().map(Note::Nag)),
         }
+        look(&notes);
     }
 }
 
-/// The comments without their `[%…]` commands, with a blank between their parts.
+/// The comments without their `[%…]` commands, with a blank between their parts and for each line break.
 pub(super) fn prose(notes: &[Note]) -> Vec<u8> {
     let mut parts = Vec::new();
     for note in notes {
@@ -51,11 +46,11 @@ pub(super) fn prose(notes: &[Note]) -> Vec<u8> {
         while let Some(start) = memmem::find(rest, b"[%")
             && let Some(length) = memchr::memchr(b']', &rest[start..])
         {
-            parts.push(rest[..start].trim_ascii());
+            parts.push(&rest[..start]);
             rest = &rest[start + length + 1..];
         }
-        parts.push(rest.trim_ascii());
+        parts.push(rest);
     }
-    parts.retain(|part| !part.is_empty());
-    parts.join(&b' ')
+    let lines = parts.into_iter().flat_map(|part| part.split(|byte| b"\r\n".contains(byte))).map(<[u8]>::trim_ascii);
+    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(&b' ')
 }

@@ -84,7 +84,11 @@ impl Game {
 
 impl<'a> crate::game::GameRef<'a> {
     pub(crate) fn walk(self) -> impl Iterator<Item = Element<'a>> {
-        self.items().map(move |item| match item {
+        self.items().map(move |item| self.element(item))
+    }
+
+    pub(super) fn element(self, item: Item) -> Element<'a> {
+        match item {
             Item::Mainline(ply) | Item::Annotation(AnnotationKind::Move(ply)) => Element::Move(ply.played),
             Item::Annotation(AnnotationKind::Comment(text) | AnnotationKind::LineComment(text)) => {
                 Element::Comment(self.text(text))
@@ -94,7 +98,7 @@ impl<'a> crate::game::GameRef<'a> {
             Item::Annotation(AnnotationKind::Open) => Element::StartVariation,
             Item::Annotation(AnnotationKind::Close) => Element::EndVariation,
             Item::Annotation(AnnotationKind::Unread(text)) => Element::Unread(self.text(text)),
-        })
+        }
     }
 
     /// Shows `look` the position after each of these counts of plies, which rise.
