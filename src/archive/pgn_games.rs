@@ -1,7 +1,9 @@
 //! The games of PGN, without an archive in between.
 
 use super::{Options, all_chunks};
-use crate::pgn::{Chunk, Fitter, MAX_CHUNK_BYTES, read_chunk};
+use crate::codec::read_text;
+use crate::game::Depth;
+use crate::pgn::{Chunk, MAX_CHUNK_BYTES};
 use crate::{Error, Game, Input, Result};
 
 /// Reads games from PGN as people write it, also in UTF-16, compressed or in a zip. A game that cannot be
@@ -16,7 +18,6 @@ use crate::{Error, Game, Input, Result};
 pub struct PgnGames<'a> {
     /// `None` after an error.
     chunks: Option<Box<dyn Iterator<Item = Result<Chunk>> + 'a>>,
-    fitter: Fitter,
     ready: std::vec::IntoIter<Game>,
 }
 
@@ -28,7 +29,7 @@ impl<'a> PgnGames<'a> {
     pub fn new(input: impl std::io::Read + 'a) -> Result<Self> {
         Ok(Self {
             chunks: Some(Box::new(all_chunks(Input::new(input), &Options::default()))),
-            fitter: Fitter::default(),
+
             ready: Default::default(),
         })
     }
@@ -38,13 +39,13 @@ impl<'a> PgnGames<'a> {
             && let Some(mut chunks) = self.chunks.take()
             && let Some(chunk) = chunks.next().transpose()?
         {
-            let (findings, parts) = read_chunk(&chunk, &mut self.fitter);
+            let (findings, batch) = read_text(&chunk, Depth::Annotations, false);
             if let Some(why) = findings.seems {
                 return Err(Error::Refused(format!("no games found, because {why}")));
             } else if findings.oversize {
                 return Err(Error::Refused(format!("no game ends within the limit of {} MiB", MAX_CHUNK_BYTES >> 20)));
             }
-            self.ready = parts.into_iter().filter_map(|(_, entry)| Some(entry?.game)).collect::<Vec<_>>().into_iter();
+            self.ready = batch.games.iter().map(|place| Game::from(batch.game(place))).collect::<Vec<_>>().into_iter();
             self.chunks = Some(chunks);
         }
         Ok(self.ready.next())

@@ -7,7 +7,7 @@ use crate::Result;
 use crate::container::block::Block;
 use crate::container::{Blocks, Settings};
 use crate::game::TerminationMarker;
-use crate::pgn::{Chunk, Fitter, Holds, MAX_CHUNK_BYTES, Reader, Token, lex};
+use crate::pgn::{Chunk, Holds, MAX_CHUNK_BYTES, Token, lex, read_games};
 
 pub(super) struct Repacker<R> {
     blocks: Blocks<R>,
@@ -68,8 +68,7 @@ impl<R: Read> Repacker<R> {
     fn complete_last_game(&mut self, rest: &[u8]) -> bool {
         let Some(Chunk { text, holds: Holds::Games(ends), .. }) = self.ready.back_mut() else { return false };
         let last = &text[ends.iter().nth_back(1).copied().unwrap_or(0)..];
-        let games =
-            |text: &[u8]| Reader::new(text, &mut Fitter::default()).take(2).map(|entry| entry.game).collect::<Vec<_>>();
+        let games = |text: &[u8]| read_games(text).take(2).map(|(_, game)| game).collect::<Vec<_>>();
         let is_split = last.len() + rest.len() <= MAX_CHUNK_BYTES
             && games(last).iter().all(|game| game.marker == TerminationMarker::Missing)
             && (lex(rest.trim_ascii_start()).0 == Token::Number { first: false }

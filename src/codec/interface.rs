@@ -14,6 +14,11 @@ pub(crate) trait BlockCodec: Sync {
     /// The text, which the caller compares with its checksum. With `recover`, as a faulty encoder of a release meant it.
     fn restore(&self, block: &Block, recover: bool) -> Result<Restored>;
 
+    /// The games that a faulty encoder of a release left beyond recovery, in a block whose other games it wrote rightly.
+    fn lost_games(&self, _block: &Block) -> Vec<usize> {
+        Vec::new()
+    }
+
     /// The rest are only for blocks with games.
     fn open<'a>(&self, block: &'a Block, wanted: Wanted) -> Result<Box<dyn BlockReader + 'a>>;
 

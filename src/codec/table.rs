@@ -53,11 +53,7 @@ pub(crate) fn read_text(chunk: &Chunk, depth: Depth, wants_text: bool) -> (Findi
 impl Block {
     /// The original text, checked against its checksum.
     pub(crate) fn text(&self) -> Result<Restored> {
-        self.restored(false)
-    }
-
-    pub(crate) fn restored(&self, recover: bool) -> Result<Restored> {
-        let restored = self.settings.codec()?.restore(self, recover)?;
+        let restored = self.settings.codec()?.restore(self, false)?;
         if self.is_its_text(&restored.0) { Ok(restored) } else { Err(self.undecodable()) }
     }
 }

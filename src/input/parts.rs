@@ -10,7 +10,7 @@ use super::streams::{Compression, Streams};
 use super::zip::{Zip, is_zip};
 use super::{Bytes, Input};
 use crate::container::{MAGIC, may_be_archive};
-use crate::pgn::{Fitter, Reader, starts_with_tags};
+use crate::pgn::{read_games, starts_with_tags};
 use crate::warning::WarningKind;
 use crate::{Error, Result, Warning};
 
@@ -162,7 +162,7 @@ fn is_called_pgn(member: &Path) -> bool {
 fn is_pgn(sample: &[u8], member: &Path) -> bool {
     let mut text = Vec::new();
     let _ = DecodeReaderBytes::new(sample).read_to_end(&mut text);
-    let has_games = || Reader::new(&text, &mut Fitter::default()).any(|entry| entry.game.lend().is_surely_chess());
+    let has_games = || read_games(&text).any(|(_, game)| game.lend().is_surely_chess());
     starts_with_tags(&text) || is_called_pgn(member) && (sample.len() == SAMPLE_BYTES || has_games())
 }
 

@@ -2,7 +2,7 @@
 //! any style with its patches gives the right text.
 
 use super::layout::style::{BlackNumbers, Choice, ResultWrap, Style, StyleOption};
-use super::{Layout, Patch, Writer};
+use super::layout::{Layout, Patch, Writer, has_two_texts};
 use crate::game::{AnnotationKind, Game, Item, Span};
 
 /// How many styles are kept for files that mix several.
@@ -108,6 +108,10 @@ impl Fitter {
             });
 
             patches.iter_mut().zip(texts).for_each(|(patch, text)| patch.text = game.store(text));
+        }
+        // The text was compared as it is written with patches, so this one has to be there although it changes nothing.
+        if patches.is_empty() && has_two_texts(game, style) {
+            patches.push(Patch::default());
         }
         Layout { style, patches }
     }

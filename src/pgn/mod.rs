@@ -21,9 +21,9 @@ pub(crate) use export::{ROSTER, escaped};
 pub(crate) use findings::{BreakOff, Findings, LISTED_PROBLEMS, SHARE_BYTES, read_chunk};
 pub(crate) use fit::Fitter;
 pub(crate) use glyphs::nag_of_sign;
-pub(crate) use layout::{Layout, MARKS, Patch, SIGNS, Style, Writer, write_move};
+pub(crate) use layout::{Layout, MARKS, Patch, SIGNS, Style, Writer, has_two_texts, write_move};
 #[cfg(feature = "arrow")]
 pub use lenient::closing_comments;
-pub(crate) use lenient::{Token, Written, lex, read_game, starts_with_tag, starts_with_tags};
+pub(crate) use lenient::{Token, Written, lex, read_game, read_games, starts_with_tag, starts_with_tags};
 pub(crate) use parting::blank_line_after;
 pub(crate) use reader::{Entry, Reader};

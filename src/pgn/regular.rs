@@ -78,10 +78,12 @@ impl Visitor for Regular {
 
     fn tag(&mut self, (): &mut (), name: &[u8], value: RawTag<'_>) -> ControlFlow<bool> {
         self.builder.game.push_tag(name, value.as_bytes());
-        // The columns rely on a tag keeping to its line. pgn-reader lets a lone CR pass, and a line feed
-        // after a backslash.
-        let on_one_line = [name, value.as_bytes()].iter().all(|text| memchr::memchr2(b'\n', b'\r', text).is_none());
-        go_on((on_one_line && name.first().is_some_and(u8::is_ascii_alphabetic)).then_some(()))
+        // pgn-reader takes more for a name than the lenient reader does. And the columns rely on a tag keeping to its
+        // line, where pgn-reader lets a lone CR pass, and a line feed after a backslash.
+        let is_name = name.first().is_some_and(u8::is_ascii_alphabetic)
+            && name.len() < 100
+            && name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        go_on((is_name && memchr::memchr2(b'\n', b'\r', value.as_bytes()).is_none()).then_some(()))
     }
 
     fn begin_movetext(&mut self, (): ()) -> ControlFlow<bool> {

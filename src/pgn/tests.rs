@@ -187,3 +187,36 @@ fn nesting_past_the_limit_spares_the_mainline() {
         assert_eq!((game.moves().len(), game.problem().map(|problem| problem.cause)), (2, cause));
     }
 }
+
+/// pgn-reader and the writer of plain games are quick paths, beside the lenient reader and the writer of segments.
+#[test]
+fn quick_paths_agree_with_the_general_ones() {
+    use super::layout::style::StyleOption;
+    use super::{Fitter, Layout, Reader, Style, Writer, has_two_texts, read_games};
+
+    let (mut random, mut writer) = (Random::new(1), Writer::default());
+    for seed in 0..3000 {
+        let mut text =
+            b"[Event \"a\"]\n[Site \"b\"]\n\n1. e4 {c} 1... e5 2. Nf3 Nc6 {d} {e} 3. Bc4 Nf6 4. O-O *\n\n".repeat(2);
+        let at = random.below(text.len());
+        text.splice(at..at + random.below(2), [pick(&mut random, b" \n\r\t{}()[]\"\\.;%$0")].repeat(random.below(3)));
+        let mut fitter = Fitter::default();
+        let mut reader = Reader::new(&text, &mut fitter);
+        for (end, game) in read_games(&text) {
+            let mut entry = reader.next().unwrap();
+            writer.restore_line_breaks(&mut entry.game, &entry.layout).unwrap();
+            let is_same = entry.game.tags().eq(game.tags()) && entry.game.walk().eq(game.walk());
+            assert!(is_same && reader.offset == end && entry.game.problem == game.problem, "{}", text.escape_ascii());
+
+            let change = |style: Style, _| {
+                let option = pick(&mut random, &StyleOption::ALL);
+                style.with(option, random.below(option.count().unwrap_or(99)) as u8)
+            };
+            let layout = Layout { style: (0..6).fold(Style::default(), change), patches: Vec::new() };
+            let (mut plain, mut patched) = (Vec::new(), Vec::new());
+            writer.write(&game, &layout, &mut plain).unwrap();
+            writer.write_patched(&game, &layout, &mut patched, |_, _| ()).unwrap();
+            assert!(plain == patched || has_two_texts(&game, layout.style), "seed {seed}: {layout:?}");
+        }
+    }
+}

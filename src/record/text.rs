@@ -3,7 +3,7 @@
 use super::command::Command;
 use super::recorder::Recorder;
 use crate::game::{Game, Ply, TerminationMarker};
-use crate::pgn::{Fitter, Layout, MAX_CHUNK_BYTES, Reader, Style, Writer};
+use crate::pgn::{Layout, MAX_CHUNK_BYTES, Style, Writer, read_games};
 use crate::{Error, Result};
 
 impl Game {
@@ -18,8 +18,7 @@ impl Game {
             return Err(one_only());
         }
         if text.iter().any(|byte| b"[{(;".contains(byte)) {
-            let mut fitter = Fitter::default();
-            let mut games = Reader::new(text, &mut fitter).map(|entry| entry.game);
+            let mut games = read_games(text).map(|(_, game)| game);
             let game = games.next().filter(|_| games.next().is_none()).ok_or_else(one_only)?;
             return game.problem().map_or(Ok(game), |problem| Err(Error::IllegalMove(problem.to_string())));
         }

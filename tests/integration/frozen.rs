@@ -87,6 +87,35 @@ fn a_block_that_does_not_restore_is_recovered_or_named() {
 }
 
 #[test]
+fn what_version_2_0_wrote_wrongly_is_read_as_it_was_meant() {
+    for name in ["usual-start", "name-in-fen", "own-comment", "unnumbered-comment"] {
+        let path = frozen(&format!("3-faulty/{name}.pgn.plp"));
+        let (expected, mut text) = (fs::read(path.with_extension("")).unwrap(), Vec::new());
+        plypack::decompress(fs::File::open(&path).unwrap(), &mut text, 1).expect(name);
+        assert!(text == expected, "{name}");
+
+        let archive = Archive::open(&path).unwrap();
+        let games = |query| archive.games(&query).map(Result::unwrap).collect::<Vec<_>>();
+        let texts = games(plypack::Query::default().with_text()).into_iter().flat_map(|found| found.text.unwrap());
+        assert!(texts.eq(expected), "{name}");
+        assert!(
+            games(plypack::Query::default().mainline_only().only_tags([""; 0]))[0].game.moves().len() > 0,
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_start_that_version_2_0_lost_costs_only_its_game() {
+    let (path, mut mended) = (frozen("3-faulty/lost-start.plp"), Vec::new());
+    assert!(Archive::open(&path).unwrap().game("2".parse().unwrap()).is_err());
+    let lost = plypack::salvage(fs::File::open(path).unwrap(), &mut mended).unwrap().lost;
+    assert_eq!(lost.iter().map(ToString::to_string).collect::<Vec<_>>(), ["game 2"]);
+    let archive = plypack::ArchiveRef::from_slice(&mended).unwrap();
+    assert!(archive.games(&Default::default()).map(|found| found.unwrap().game.moves().len()).eq([2, 1]));
+}
+
+#[test]
 fn tokens() {
     for (token, pgn) in [rows("1-tokens.txt"), rows("3-tokens.txt")].concat() {
         let (game, expected) = (Game::from_token(&token).unwrap(), Game::from_pgn(pgn.as_bytes()).unwrap());

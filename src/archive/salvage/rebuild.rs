@@ -10,7 +10,7 @@ use super::survey::{Label, Survey};
 use crate::codec::pack;
 use crate::container::index::Index;
 use crate::container::{Block, MemberWriter};
-use crate::pgn::{Chunk, Holds};
+use crate::pgn::{Chunk, SHARE_BYTES};
 use crate::{Error, GameNumber, Result, parallel};
 
 /// What is done about a block whose frame is whole.
@@ -156,15 +156,17 @@ impl<R: Read + Seek, W: Write> Rebuild<'_, R, W> {
             threads,
             next,
             |(label, block)| Ok((label, usable(block, *decoding)?)),
-            |(label, blocks): (Label, Vec<Block>)| {
+            |(label, Usable { blocks, lost }): (Label, Usable)| {
                 if std::mem::replace(&mut due, label.number + 1) != label.number {
                     let skipped = (first + label.earlier_games).checked_sub(*games);
                     lose(report, games, skipped);
                 }
                 if blocks.is_empty() {
-                    lose(report, games, Some(label.games))
+                    lose(report, games, Some(label.games));
                 } else {
-                    *games += label.games
+                    let loss = |&game: &usize| Loss { first: GameNumber::after(*games + game as u64), games: Some(1) };
+                    report.lost.extend(lost.iter().map(loss));
+                    *games += label.games;
                 }
                 report.games += blocks.iter().map(|block| block.games as u64).sum::<u64>();
                 blocks.into_iter().try_for_each(|block| writer.push(block))
@@ -184,16 +186,28 @@ fn lose(report: &mut Salvage, before: &mut u64, games: Option<u64>) {
     *before = (*before + games.unwrap_or(0)).min(1 << 62);
 }
 
-/// The blocks to write for one that was found: itself, its text packed anew, or none.
-fn usable(block: Block, decoding: Decoding) -> Result<Vec<Block>> {
+/// What is written for a block that was found: itself, its text packed anew, or nothing.
+#[derive(Default)]
+struct Usable {
+    blocks: Vec<Block>,
+    /// The places in the block of single games that are left out.
+    lost: Vec<usize>,
+}
+
+fn usable(block: Block, decoding: Decoding) -> Result<Usable> {
     let settings = block.settings.level()?.settings(block.settings.recovery_percent);
     if decoding == Decoding::Skip || block.text().is_ok() {
-        return Ok(vec![block]);
+        return Ok(Usable { blocks: vec![block], lost: Vec::new() });
     }
-    match block.restored(true) {
-        Ok((text, ends)) if decoding == Decoding::Recover => {
-            Ok(pack(&[Chunk::new(text, Holds::Games(ends))], settings, true)?.with_all_games()?)
+    let codec = block.settings.codec()?;
+    let lost = codec.lost_games(&block);
+    let restored = codec.restore(&block, true).ok().filter(|(text, _)| block.is_its_text(text) || !lost.is_empty());
+    let Some((text, ends)) = restored.filter(|_| decoding == Decoding::Recover) else { return Ok(Usable::default()) };
+    let mut chunks = Vec::new();
+    for (game, (&start, &end)) in [0].iter().chain(&ends).zip(&ends).enumerate() {
+        if lost.binary_search(&game).is_err() {
+            Chunk::add_game(&mut chunks, &text[start..end], SHARE_BYTES);
         }
-        _ => Ok(Vec::new()),
     }
+    Ok(Usable { blocks: pack(&chunks, settings, true)?.with_all_games()?, lost })
 }

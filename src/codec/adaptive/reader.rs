@@ -3,14 +3,14 @@
 use std::sync::{Mutex, OnceLock};
 
 use super::columns::{Coding, Columns, Decoder, FINAL_POSITION_TAG, Page, PageMoves, RemarkPlans};
-use super::restore::restore;
+use super::restore::{needs_patched_writing, restore, write_game};
 use crate::Result;
 use crate::batch::Batch;
 use crate::codec::{BlockReader, Verdict, Wanted, Watch};
 use crate::container::Block;
 use crate::game::{AnnotationKind, Depth};
 use crate::parallel::{self, locked};
-use crate::pgn::Writer;
+use crate::pgn::{Entry, Writer, has_two_texts};
 
 pub(super) struct Reader<'a> {
     block: &'a Block,
@@ -21,7 +21,11 @@ pub(super) struct Reader<'a> {
     /// Up to the last game that is wanted.
     games: Vec<bool>,
     depth: Depth,
+    /// The depth that was asked for. Comments take their layout too, for their line breaks.
+    wanted_depth: Depth,
+    wants_text: bool,
     text_is_right: OnceLock<bool>,
+    needs_patched_writing: OnceLock<bool>,
     /// The memory of threads that are between two pages.
     idle: Mutex<Vec<(Page, RemarkPlans, Writer)>>,
 }
@@ -36,11 +40,32 @@ impl<'a> Reader<'a> {
         if depth < Depth::Mainline && tags(last) && columns.tag_names().iter().flatten().any(|name| name == last) {
             depth = Depth::Mainline;
         }
-        depth = if text { Depth::Text } else { depth };
+        let wanted_depth = depth;
+        let wants_text = text || depth == Depth::Text;
+        depth = if text || depth == Depth::Annotations { Depth::Text } else { depth };
         while games.pop_if(|is_wanted| !*is_wanted).is_some() {}
         let (decoder, moves) = columns.open(depth, tags).ok_or_else(|| block.undecodable())?;
-        let (text_is_right, idle) = Default::default();
-        Ok(Self { block, coding, decoder: Mutex::new((decoder, 0)), moves, games, depth, text_is_right, idle })
+        Ok(Self {
+            block,
+            coding,
+            decoder: Mutex::new((decoder, 0)),
+            moves,
+            games,
+            depth,
+            wanted_depth,
+            wants_text,
+            text_is_right: OnceLock::new(),
+            needs_patched_writing: OnceLock::new(),
+            idle: Mutex::default(),
+        })
+    }
+
+    fn write(&self, writer: &mut Writer, entry: &Entry, text: &mut Vec<u8>) -> Option<()> {
+        let find_out = || parallel::alone(|| needs_patched_writing(self.block, self.coding));
+        let as_patched = entry.layout.patches.is_empty()
+            && has_two_texts(&entry.game, entry.layout.style)
+            && *self.needs_patched_writing.get_or_init(find_out);
+        write_game(writer, entry, as_patched, text)
     }
 
     fn next_columns(&self, page: &mut Page) -> Result<bool> {
@@ -78,7 +103,14 @@ impl<'a> Reader<'a> {
         for (index, game) in (page.first..).zip(page.games_mut()).filter(|(_, game)| game.chosen) {
             let start = batch.texts.len();
             match self.depth {
-                Depth::Text => writer.write(&game.entry.game, &game.entry.layout, &mut batch.texts)?,
+                Depth::Text => {
+                    if self.wants_text {
+                        self.write(writer, &game.entry, &mut batch.texts)?;
+                    }
+                    if self.wanted_depth >= Depth::Annotations {
+                        writer.restore_line_breaks(&mut game.entry.game, &game.entry.layout)?;
+                    }
+                }
                 Depth::Remarks => {
                     plans.read(game, &self.moves, &mut batch.remarks);
                     // What could not be read stays, since a problem quotes it.
@@ -89,7 +121,7 @@ impl<'a> Reader<'a> {
                 }
                 _ => {}
             }
-            batch.push(index, game.entry.game.lend(), (self.depth == Depth::Text).then_some(start..batch.texts.len()));
+            batch.push(index, game.entry.game.lend(), self.wants_text.then_some(start..batch.texts.len()));
         }
         page.whole()
     }

@@ -8,18 +8,34 @@ use crate::codec::Restored;
 use crate::container::Block;
 use crate::game::Depth;
 use crate::parallel::{self, locked};
-use crate::pgn::Writer;
+use crate::pgn::{Entry, Writer};
 
 pub(super) fn restore(block: &Block, coding: Coding, recover: bool) -> Result<Restored> {
-    let restored = match block.games {
-        0 => columns::unpack_text(&block.data, block.text_bytes).map(|text| (text, Vec::new())),
-        _ if recover => write_games(&Columns::new(block, coding)?.with_escaped_line_feeds(), block.text_bytes),
-        _ => write_games(&Columns::new(block, coding)?, block.text_bytes),
-    };
-    restored.ok_or_else(|| block.undecodable())
+    if block.games == 0 {
+        let text = columns::unpack_text(&block.data, block.text_bytes).ok_or_else(|| block.undecodable())?;
+        return Ok((text, Vec::new()));
+    }
+    let columns = Columns::new(block, coding)?;
+    let columns = if recover { columns.with_escaped_line_feeds() } else { columns };
+    let restored = write_games(&columns, block.text_bytes, false).filter(|(text, _)| block.is_its_text(text));
+    restored.or_else(|| write_games(&columns, block.text_bytes, true)).ok_or_else(|| block.undecodable())
 }
 
-fn write_games(columns: &Columns, text_bytes: usize) -> Option<Restored> {
+/// Whether a block has its text only if all games are written as those with patches are. Without its check, version
+/// 2.0 wrote such blocks for games that [have two texts](crate::pgn::has_two_texts).
+pub(super) fn needs_patched_writing(block: &Block, coding: Coding) -> bool {
+    let restored = Columns::new(block, coding).ok().and_then(|columns| write_games(&columns, block.text_bytes, true));
+    restored.is_some_and(|(text, _)| block.is_its_text(&text))
+}
+
+pub(super) fn write_game(writer: &mut Writer, entry: &Entry, as_patched: bool, text: &mut Vec<u8>) -> Option<()> {
+    match as_patched {
+        true => writer.write_patched(&entry.game, &entry.layout, text, |_, _| ()),
+        false => writer.write(&entry.game, &entry.layout, text),
+    }
+}
+
+fn write_games(columns: &Columns, text_bytes: usize, as_patched: bool) -> Option<Restored> {
     let (decoder, moves) = columns.open(Depth::Text, &|_| true)?;
     let decoder = Mutex::new(decoder);
     // Each thread's text, and for each of its games the number and the place in that text.
@@ -34,7 +50,7 @@ fn write_games(columns: &Columns, text_bytes: usize) -> Option<Restored> {
             }
             for (number, game) in (page.first..).zip(page.games()) {
                 let start = text.len();
-                writer.write(&game.entry.game, &game.entry.layout, &mut text).filter(|()| text.len() <= text_bytes)?;
+                write_game(&mut writer, &game.entry, as_patched, &mut text).filter(|()| text.len() <= text_bytes)?;
                 games.push((number, start..text.len()));
             }
         }

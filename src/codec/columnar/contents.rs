@@ -78,9 +78,20 @@ impl<'a> Contents<'a> {
             .map(|()| has_positions)
     }
 
+    /// Whether a game's `FEN` tag is stored as its final position, so that neither is known. Version 2.0 wrote that for a
+    /// game that ends where it starts. Its column must be decoded.
+    pub(super) fn has_lost_start(&self, game: usize) -> bool {
+        let Some(fens) = self.fens.map(|place| &self.columns.all[place]) else { return false };
+        self.style(game).origin.has_fen
+            && fens.templates.fields(fens.template(game)).any(|field| field.kind == Kind::Position)
+    }
+
     /// Decodes what it takes to find and to start each game's moves.
     pub(super) fn decode_shapes(&mut self) -> Option<()> {
-        [PLIES, BITS].into_iter().chain(self.fens).try_for_each(|place| self.columns.decode(place))?;
+        [PLIES, BITS].into_iter().try_for_each(|place| self.columns.decode(place))?;
+        if let Some(fens) = self.fens {
+            self.decode_tag(fens)?;
+        }
         let (mut budget, mut bit, columns) = (self.block.text_bytes / 2, 0usize, &self.columns.all);
         for game in self.plies.len()..self.block.games {
             let plies = u32::try_from(columns[PLIES].number(0, game))

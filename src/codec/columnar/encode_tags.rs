@@ -105,11 +105,14 @@ impl<'a> NewTags<'a> {
                 Some(field(*spelling).to_bytes().to_vec())
             })
         };
-        let of_column = |(_, is_paired, values): &Gathered| {
+        let of_column = |&(name, is_paired, ref values): &Gathered| {
             let (present, mut spelling) =
                 (values.iter().enumerate().filter_map(|(game, value)| Some((game, (*value)?))), 0);
-            (!is_paired && present.take(8).any(|(game, value)| refer(game, value, &mut spelling).is_some()))
-                .then_some(())?;
+            // The moves are decoded from the `FEN` tag, so that must not wait for their end.
+            (!is_paired
+                && name != b"FEN"
+                && present.take(8).any(|(game, value)| refer(game, value, &mut spelling).is_some()))
+            .then_some(())?;
             Some(values.iter().enumerate().map(|(game, value)| refer(game, (*value)?, &mut spelling)).collect())
         };
         self.columns.iter().map(of_column).collect()

@@ -71,8 +71,12 @@ impl BlockCodec for Columnar {
         Ok(pack::pack(chunks, settings, check))
     }
 
-    fn restore(&self, block: &Block, _recover: bool) -> Result<Restored> {
-        restore::restore(block).ok_or_else(|| block.undecodable())
+    fn restore(&self, block: &Block, recover: bool) -> Result<Restored> {
+        restore::restore(block, recover).ok_or_else(|| block.undecodable())
+    }
+
+    fn lost_games(&self, block: &Block) -> Vec<usize> {
+        restore::lost_games(block).unwrap_or_default()
     }
 
     fn open<'a>(&self, block: &'a Block, wanted: Wanted) -> Result<Box<dyn BlockReader + 'a>> {

@@ -17,7 +17,7 @@ use super::restore::PAGE_GAMES;
 use super::step::{ILLEGAL, Step};
 use super::style::{Form, Origin};
 use super::suffix;
-use super::to_batch::{self, General};
+use super::to_batch::{self, add_general, general_reading};
 use super::writer::Writer;
 use crate::Result;
 use crate::batch::{Batch, Place};
@@ -55,7 +55,7 @@ struct Memory {
     /// Room for what is written for one game.
     room: Vec<u8>,
     plans: RemarkPlans,
-    general: General,
+
     dead_ends: DeadEnds,
 }
 
@@ -154,7 +154,7 @@ impl<'a> Reader<'a> {
     #[inline]
     fn is_general(&self, game: usize) -> bool {
         let style = self.contents.style(game);
-        // Whether a line break stays in a comment is up to the general reader.
+        // The columns have a blank where a comment has a line break.
         let may_break_comments = || style.wrap.kinds & 1 == 1 || !self.contents.exceptions.0[LINES].of(game).is_empty();
         style.form >= self.least_general_form() || self.depth >= Depth::Annotations && may_break_comments()
     }
@@ -250,7 +250,7 @@ impl<'a> Reader<'a> {
                 games.iter().map(|&game| [game, if self.depth >= Depth::Mainline { usize::MAX } else { 0 }]).collect()
             }
         };
-        let Memory { lines, steps, room, plans, general, .. } = memory;
+        let Memory { lines, steps, room, plans, .. } = memory;
         lines.clear();
         for &[game, plies] in &games {
             if self.wants_text || self.has_positions || self.depth > Depth::Mainline || self.is_general(game) {
@@ -273,7 +273,7 @@ impl<'a> Reader<'a> {
                 }
                 let text = if self.wants_text { Some(batch.push_text(out.since(0)?)) } else { None };
                 if is_general {
-                    return out.since(0).map(|own| general.add(batch, game, own, self.depth, text));
+                    return out.since(0).map(|own| add_general(batch, game, &general_reading(own), self.depth, text));
                 }
                 self.add_head(batch, game, line, out)?;
                 let place = batch.games.last_mut()?;

@@ -136,7 +136,8 @@ impl Scanner {
         let starts_game = |&bracket: &usize| text[at + bracket - 1] == b'\n' && starts_with_tag(&text[at + bracket..]);
         let first_line = at + memchr(b'\n', &text[at..]).unwrap_or(text.len() - at);
         let after = text.len() - text[first_line..].trim_ascii_start().len();
-        let is_one_line = after == text.len() || text[after..].starts_with(b"[Event \"");
+        let is_one_line =
+            after == text.len() || text[after..].starts_with(b"[Event \"") && starts_with_tag(&text[after..]);
         let next = || {
             memchr::memchr_iter(b'[', &text[at..])
                 .filter(|&bracket| bracket > 0)

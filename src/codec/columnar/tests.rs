@@ -9,7 +9,7 @@ use crate::batch::Batch;
 use crate::codec::{BlockCodec, Wanted, read_text};
 use crate::container::Block;
 use crate::game::{Depth, GameRef};
-use crate::pgn::{Chunk, Fitter, Holds, read_chunk};
+use crate::pgn::{Chunk, Holds, read_games};
 use crate::random::Random;
 use crate::testing::{Habits, pick};
 use crate::values::Remark;
@@ -67,7 +67,9 @@ Rxa8 {d=4, pv=Rxa8 O-O-O, wv=-0.02,} 22.O-O-O (22.Rxa8+ {takes}) *
 
 fn samples() -> Vec<Vec<u8>> {
     let file = |seed| Habits::random(&mut Random::new(seed)).file(seed, 4);
-    let annotated = Habits::CLEAN.annotated().file(1, 9);
+    // Only a game without control characters is regular.
+    let mut annotated = Habits::CLEAN.annotated().file(1, 9);
+    annotated.retain(|&byte| byte > 1);
     [DIALECTS.repeat(5).into_bytes(), DIALECTS.replace('\n', "\r\n").into_bytes(), annotated, Habits::CLEAN.file(2, 90)]
         .into_iter()
         .chain((0..20).map(file))
@@ -89,10 +91,10 @@ fn bits_of_a_short_game() {
 #[test]
 fn usual_styles_take_the_quick_path() {
     for text in &samples()[..4] {
-        let (blocks, is_annotated) = (blocks(text), text.contains(&1));
+        let blocks = blocks(text);
         let mut contents = Contents::new(&blocks[0]).unwrap();
         contents.decode_styles().unwrap();
-        assert!(is_annotated || !contents.has(Form::RawMoves));
+        assert!(!contents.has(Form::RawMoves));
     }
 }
 
@@ -119,11 +121,7 @@ fn games_are_those_of_the_general_reader() {
             let (at, byte) = (random.below(text.len()), pick(&mut random, b" \n\r\t{}()[]\"\\.;%$!01-*xO"));
             text.splice(at..at + random.below(2), [byte].into_iter().take(random.below(3)));
         }
-        let games: Vec<Game> = read_chunk(&chunk(&text), &mut Fitter::default())
-            .1
-            .into_iter()
-            .filter_map(|(_, entry)| Some(entry?.game))
-            .collect();
+        let games: Vec<Game> = read_games(&text).map(|(_, game)| game).collect();
         let (mut restored, mut stored, mut remarks, mut expected) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for block in blocks(&text) {
             restored.extend(Columnar.restore(&block, false).unwrap().0);

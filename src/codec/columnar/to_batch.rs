@@ -6,8 +6,8 @@ use super::parsed::Parsed;
 use super::step::Step;
 use super::suffix;
 use crate::batch::{Batch, Place};
-use crate::game::{Annotation, Depth, Ply, Span};
-use crate::pgn::{self, Chunk, Findings, Fitter, Reader};
+use crate::game::{Annotation, Depth, Game, Ply, Span};
+use crate::pgn::{self, Chunk, Findings};
 use crate::values::Remark;
 
 #[inline]
@@ -15,34 +15,23 @@ pub(super) fn set_plies(plies: &mut [Ply], steps: &[Step]) {
     plies.iter_mut().zip(steps).for_each(|(ply, step)| *ply = Ply::unmarked(Some(step.to_move())));
 }
 
-/// Reads the games that only the general reader understands.
-#[derive(Default)]
-pub(super) struct General(Option<Fitter>);
-
-impl General {
-    /// `place` is where the batch has the game's text, if it has that.
-    pub(super) fn add(
-        &mut self,
-        batch: &mut Batch,
-        index: usize,
-        text: &[u8],
-        depth: Depth,
-        place: Option<Range<usize>>,
-    ) {
-        // Fitting a style tells which line breaks in comments are mere wrapping.
-        let fitted = || Reader::new(text, self.0.get_or_insert_default()).whole().game;
-        let game =
-            (depth >= Depth::Annotations).then(fitted).unwrap_or_else(|| pgn::read_game(text).unwrap_or_default().0);
-        batch.push(index, game.lend(), place);
-        if depth == Depth::Remarks {
-            Remark::of_plies(game.lend(), &mut batch.remarks, Remark::read);
-        }
+/// Adds a game as the general reader has it. `text` is where the batch has the game's text, if it has that.
+pub(super) fn add_general(batch: &mut Batch, index: usize, game: &Game, depth: Depth, text: Option<Range<usize>>) {
+    batch.push(index, game.lend(), text);
+    if depth == Depth::Remarks {
+        Remark::of_plies(game.lend(), &mut batch.remarks, Remark::read);
     }
+}
+
+/// The one game that `text` is known to be.
+pub(super) fn general_reading(text: &[u8]) -> Game {
+    pgn::read_game(text).unwrap_or_default().0
 }
 
 /// The games of a chunk, with all their tags and moves. With `wants_text` their text is to be the chunk's.
 pub(crate) fn read_text(chunk: &Chunk, depth: Depth, wants_text: bool) -> (Findings, Batch) {
-    let (mut parsed, mut batch, mut general) = (Parsed::new(), Batch::default(), General::default());
+    let mut parsed = Parsed::new();
+    let mut batch = Batch::default();
     let findings = parsed.read(chunk);
     let (flat, first_flat) = (&parsed.scanner.flat, chunk.text.len());
     batch.bytes = [&chunk.text[..], if depth >= Depth::Annotations { &flat[..] } else { &[] }].concat();
@@ -62,8 +51,8 @@ pub(crate) fn read_text(chunk: &Chunk, depth: Depth, wants_text: bool) -> (Findi
             game.moves.as_ref().filter(|(moves, _)| game.general.is_none() && !breaks_comments(&moves.breaks))
         else {
             match &game.general {
-                Some(read) if depth < Depth::Remarks => batch.push(index, read.0.lend(), text),
-                _ => general.add(&mut batch, index, &chunk.text[game.text.clone()], depth, text),
+                Some(read) => add_general(&mut batch, index, &read.0, depth, text),
+                None => add_general(&mut batch, index, &general_reading(&chunk.text[game.text.clone()]), depth, text),
             }
             continue;
         };

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::files::names::leads_to;
 use crate::game::{Cause, TerminationMarker};
-use crate::pgn::{Fitter, MAX_CHUNK_BYTES, Reader, blank_line_after};
+use crate::pgn::{MAX_CHUNK_BYTES, blank_line_after, read_games};
 use crate::{Error, Game, GameResult, Result};
 
 /// So many bytes at a file's start and before an offset tell it from another.
@@ -68,11 +68,7 @@ fn finished(text: &[u8]) -> Finished {
     let has_whole_result = ["1-0", "0-1", "1/2-1/2", " *"].iter().any(|result| text.ends_with(result.as_bytes()));
     let lines =
         if has_whole_result { text } else { &text[..memchr::memrchr2(b'\n', b'\r', text).map_or(0, |last| last + 1)] };
-    let (mut fitter, mut games) = (Fitter::default(), Finished::new());
-    let mut reader = Reader::new(lines, &mut fitter);
-    while let Some(entry) = reader.next() {
-        games.push((reader.offset, entry.game));
-    }
+    let mut games: Finished = read_games(lines).collect();
     let has_marker = |game: &Game| game.marker != TerminationMarker::Missing;
     let is_parted = |end: usize| blank_line_after(&lines[..end]).is_empty();
     let is_certain = |(end, game): &(usize, Game)| {

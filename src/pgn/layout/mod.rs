@@ -7,6 +7,7 @@
 //! Archives store styles and patches, so the text that is written for them may never change.
 
 mod formatter;
+mod line_breaks;
 mod lines;
 mod movetext;
 mod notation;
@@ -14,6 +15,7 @@ mod patch;
 pub(super) mod style;
 mod writer;
 
+pub(crate) use movetext::has_two_texts;
 pub(crate) use notation::write_move;
 pub(crate) use patch::Patch;
 pub(crate) use style::Style;

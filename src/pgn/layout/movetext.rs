@@ -4,9 +4,9 @@ use shakmaty::Color;
 
 use super::formatter::{MoveText, ShortText, TextBuffer};
 use super::lines::Lines;
-use super::style::{BlackNumbers, CommentWrap, FirstNumber, ResultWrap, StyleOption, Wrap};
+use super::style::{BlackNumbers, CommentWrap, FirstNumber, ResultWrap, Style, StyleOption, Wrap};
 use super::{MARKS, SIGNS};
-use crate::game::{Annotation, AnnotationKind, Cursor, Item, Ply, TerminationMarker};
+use crate::game::{Annotation, AnnotationKind, Cursor, Game, Item, Ply, TerminationMarker};
 
 /// What was written last, as far as the next gap and move number depend on it. From `Move` on,
 /// each interrupts a pair of moves more than the one before.
@@ -19,6 +19,22 @@ enum Last {
     LineComment,
     Open,
     Close,
+}
+
+/// Whether a game is on one line, and its only annotations are comments after moves.
+#[inline(always)]
+fn is_plain(game: &Game, style: Style) -> bool {
+    let follows_a_move = |annotation: &Annotation| {
+        matches!(annotation.kind, AnnotationKind::Comment(_))
+            && (1..=game.plies.len()).contains(&(annotation.after as usize))
+    };
+    style.get::<Wrap>() == Wrap::Never && game.annotations.iter().all(follows_a_move)
+}
+
+/// Whether a game may be written otherwise with patches than without. Format 2 was released so that in a plain game
+/// without patches, [`BlackNumbers::AroundNags`] gives no number to a move for a comment of its own.
+pub(crate) fn has_two_texts(game: &Game, style: Style) -> bool {
+    style.get::<BlackNumbers>() == BlackNumbers::AroundNags && !game.annotations.is_empty() && is_plain(game, style)
 }
 
 impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
@@ -49,18 +65,15 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
         (gap, (breaks && !pairs_only).then_some(0))
     }
 
-    /// Without `segments`, nothing is amended, and so the usual game can be written in one go.
+    /// Without `segments`, nothing is amended, and so the usual game can be written in one go. That gives the same text,
+    /// unless [`has_two_texts`] holds.
     #[inline(always)]
     pub(crate) fn write_movetext(&mut self, segments: bool) -> Option<()> {
         let first = match self.formatter.style.get() {
             FirstNumber::FromFen => self.game.start.first_ply(),
             FirstNumber::One => self.game.start.first_ply() % 2,
         };
-        let follows_a_move = |annotation: &Annotation| {
-            matches!(annotation.kind, AnnotationKind::Comment(_))
-                && (1..=self.game.plies.len()).contains(&(annotation.after as usize))
-        };
-        let is_plain = !segments && self.wrap == Wrap::Never && self.game.annotations.iter().all(follows_a_move);
+        let is_plain = !segments && is_plain(self.game, self.formatter.style);
         let last = if is_plain { self.write_plain(first) } else { self.write_items(first)? };
         self.write_result(last)
     }

@@ -21,17 +21,29 @@ impl Default for Writer {
 impl Writer {
     /// Appends a game's exact text. `None` if the layout or the annotations do not fit the game.
     pub(crate) fn write(&mut self, game: &Game, layout: &Layout, out: &mut Vec<u8>) -> Option<()> {
-        self.formatter.change(layout.style);
-        let mut patches = layout.patches.as_slice();
-        if patches.is_empty() {
+        if layout.patches.is_empty() {
+            self.formatter.change(layout.style);
             return self.write_game(game, out, false, |_, _, _| Some(()));
         }
-        self.write_segments(game, out, |segment, out, start| match patches.split_first() {
-            Some((patch, rest)) if patch.segment as usize == segment => {
-                patches = rest;
-                patch.apply(game.text(patch.text), out, start)
+        self.write_patched(game, layout, out, |_, _| ())
+    }
+
+    /// As [`Self::write`] for a game that has patches, also if it has none. `visit` sees each segment with its index.
+    pub(crate) fn write_patched(
+        &mut self,
+        game: &Game,
+        layout: &Layout,
+        out: &mut Vec<u8>,
+        mut visit: impl FnMut(usize, &[u8]),
+    ) -> Option<()> {
+        self.formatter.change(layout.style);
+        let mut patches = layout.patches.iter().peekable();
+        self.write_segments(game, out, |segment, out, start| {
+            if let Some(patch) = patches.next_if(|patch| patch.segment as usize == segment) {
+                patch.apply(game.text(patch.text), out, start)?;
             }
-            _ => Some(()),
+            visit(segment, &out[start..]);
+            Some(())
         })
     }
 

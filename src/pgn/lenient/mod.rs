@@ -50,6 +50,16 @@ pub(crate) fn read_game(text: &[u8]) -> Option<(Game, usize, usize)> {
     Some((game, *ends.last()? as usize, problem_offset))
 }
 
+/// The games of `text`, each with where its text ends.
+pub(crate) fn read_games(text: &[u8]) -> impl Iterator<Item = (usize, Game)> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let (game, length, _) = read_game(&text[end..])?;
+        end += length;
+        Some((end, game))
+    })
+}
+
 /// Where the parts of a tag stand in a game's text.
 pub(super) struct TagPlace {
     pub(super) whole: Range<usize>,
