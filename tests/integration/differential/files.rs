@@ -20,6 +20,8 @@ enum Feature {
     Clocks,
     Scores,
     Prose,
+    /// A short comment after a few of the moves.
+    Remarks,
     Glyphs,
     Variations,
     NullMoves,
@@ -30,7 +32,7 @@ enum Feature {
     Faults,
 }
 
-const FEATURES: [Feature; 16] = {
+const FEATURES: [Feature; 17] = {
     use Feature::*;
     [
         NoTags,
@@ -43,6 +45,7 @@ const FEATURES: [Feature; 16] = {
         Clocks,
         Scores,
         Prose,
+        Remarks,
         Glyphs,
         Variations,
         NullMoves,
@@ -266,6 +269,8 @@ impl Maker<'_> {
     fn comment(&mut self, has: &[Feature]) -> Option<String> {
         if has.contains(&Feature::Prose) && self.random.below(6) == 0 {
             Some(self.random.pick(&PROSE).to_owned())
+        } else if has.contains(&Feature::Remarks) && self.random.below(6) == 0 {
+            Some(PROSE[0].to_owned())
         } else if has.contains(&Feature::Scores) {
             Some(self.filled(self.score))
         } else {

@@ -82,14 +82,14 @@ impl Style {
             space: choose!(" ", "\u{a0}", "  ", "\t", "\n"),
             dots: choose!(Some("."), Some(""), None, None, Some(" ."), Some(")")).map(|dot| [dot, black_dots]),
             after_number: choose!(" ", "", "", "\u{a0}", "\t", "  "),
-            black_numbers: choose!(
+            black_numbers: random.pick(&[
                 AfterComments,
                 AfterVariations,
                 AfterAnyAnnotation,
                 AroundAnnotations,
                 Always,
-                Never
-            ),
+                Never,
+            ]),
             before_pair: choose!("", "\n", "  ", " \n"),
             counts_from_one: choose!(false, true),
             has_marks: choose!(false, true),
