@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::game::{GameNumber, Problem};
 use crate::pgn::MAX_CHUNK_BYTES;
-use crate::values::Doubt;
+use crate::values::{Doubt, PlyColumn};
 
 /// Something odd about one input. It displays as a message for a person.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -71,6 +71,18 @@ impl Warning {
         (games > 0).then(|| Self::new(WarningKind::FailedCheck(games)))
     }
 
+    /// Whether it says that a test is probably mistyped.
+    pub(crate) fn is_about_a_mistyped_test(&self) -> bool {
+        matches!(self.kind, WarningKind::NoSuchTag(_) | WarningKind::HopelessTest(..))
+    }
+
+    /// Whether some of an input is not in the output.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_about_input_left_out(&self) -> bool {
+        use WarningKind::*;
+        matches!(self.kind, CutOff | SkippedMember(_) | UnfinishedAppend | Padding(_))
+    }
+
     pub(crate) fn is_failed_check(&self) -> bool {
         matches!(self.kind, WarningKind::FailedCheck(_))
     }
@@ -131,7 +143,15 @@ impl fmt::Display for Warning {
                 write!(out, ")")
             }
             WarningKind::HopelessTest(test, why) => write!(out, "the test {test} matches nothing: {why}"),
-            WarningKind::NoSuchTag(tag) => write!(out, "no game has a tag called {tag}"),
+            WarningKind::NoSuchTag(tag) => {
+                write!(out, "no game has a tag called {tag}")?;
+                if PlyColumn::named(tag).is_some() {
+                    write!(out, "; {tag} is a column of plies, which a ply filter tests, as in --ply-filter")?;
+                } else if tag.eq_ignore_ascii_case("Variant") {
+                    write!(out, "; rules=chess chooses ordinary chess")?;
+                }
+                Ok(())
+            }
             #[cfg(feature = "arrow")]
             WarningKind::NoSuchField(name) => {
                 write!(out, "{name} is no column, and none of the chosen games has a tag called so")

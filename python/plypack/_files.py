@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable
 from types import TracebackType
 from typing import IO, TYPE_CHECKING
@@ -46,6 +47,7 @@ class Writer:
 
     The games arrive when the block ends. After an exception, a new file is not made and an old one is unchanged.
     An archive that is added to keeps its level and its recovery data, unless others are given.
+    One that is never closed warns, and leaves its games in `NAME.unclosed-1.plp`. It cannot be used after a fork.
     """
 
     def __init__(
@@ -81,6 +83,11 @@ class Writer:
 
     def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, at: TracebackType | None) -> None:
         self._writer.close(kind is None)
+
+    def __del__(self) -> None:
+        if getattr(self, "games", 0) and (kept := self._writer.set_aside()):
+            message = f"the Writer to {self._path!r} was never closed, so its games are in {str(kept)!r} instead"
+            warnings.warn(message, ResourceWarning, stacklevel=1, source=self)
 
     def __repr__(self) -> str:
         return f"<plypack.Writer to {self._path!r}, {self.games:,} games>"

@@ -96,9 +96,38 @@ pub fn decompress(
     })
 }
 
-/// `None` once it is closed.
 #[pyclass(frozen)]
-pub struct Writer(Mutex<Option<plypack::Writer>>);
+pub struct Writer {
+    /// `None` once it is closed.
+    writer: Mutex<Option<plypack::Writer>>,
+    /// The process that made it. A forked one has a copy of its buffers, and shares its file.
+    process: u32,
+}
+
+impl Writer {
+    fn is_forked(&self) -> bool {
+        self.process != std::process::id()
+    }
+
+    fn refuse_fork(&self) -> PyResult<()> {
+        let why = "a Writer that was opened before a fork cannot be used after it; \
+                   give each process a Writer of its own with append=True";
+        if self.is_forked() { Err(pyo3::exceptions::PyRuntimeError::new_err(why)) } else { Ok(()) }
+    }
+
+    fn take(&self) -> Option<plypack::Writer> {
+        if self.is_forked() { None } else { self.writer.lock().ok()?.take() }
+    }
+}
+
+impl Drop for Writer {
+    /// A forked process must not remove the temporary file that its parent is writing.
+    fn drop(&mut self) {
+        if self.is_forked() {
+            std::mem::forget(std::mem::take(&mut self.writer));
+        }
+    }
+}
 
 #[pymethods]
 impl Writer {
@@ -112,17 +141,26 @@ impl Writer {
                 plypack::Writer::create(path, force, &options)
             }
         };
-        Ok(Self(Mutex::new(Some(py.detach(start).map_err(raise)?))))
+        Ok(Self { writer: Mutex::new(Some(py.detach(start).map_err(raise)?)), process: std::process::id() })
     }
 
     fn write(&self, py: Python, pgn: &[u8]) -> PyResult<u64> {
-        let written = py.detach(|| Some(self.0.lock().ok()?.as_mut()?.write(pgn)));
+        self.refuse_fork()?;
+        let written = py.detach(|| Some(self.writer.lock().ok()?.as_mut()?.write(pgn)));
         written.ok_or_else(|| PyValueError::new_err("the writer is closed"))?.map_err(raise)
+    }
+
+    /// Unless it is closed, keeps its games in another file, and gives that file's path.
+    fn set_aside(&self) -> PyResult<Option<PathBuf>> {
+        self.take().map(plypack::Writer::set_aside).transpose().map_err(raise)
     }
 
     /// Without `keep`, nothing is written.
     fn close(&self, py: Python, keep: bool) -> PyResult<()> {
-        let Some(writer) = py.detach(|| self.0.lock().ok()?.take().filter(|_| keep)) else { return Ok(()) };
+        if keep {
+            self.refuse_fork()?;
+        }
+        let Some(writer) = py.detach(|| self.take().filter(|_| keep)) else { return Ok(()) };
         let cancel = Cancel::default();
         let stop = cancel.clone();
         let job = Job::<()>::start(None, move |_, _| Ok(writer.finish(&stop)?.warnings));

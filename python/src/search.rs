@@ -89,7 +89,7 @@ impl Choice {
             (Query::default().threads(self.threads).unique(self.unique), self.encoding.parse::<Encoding>()?);
         for (kind, text) in &self.tests {
             query = query.filter(match kind.as_str() {
-                "moves" => text.parse::<MovesPattern>()?.into(),
+                "moves" => text.parse::<MovesPattern>()?.into_test()?,
                 "position" => text.parse::<PositionPattern>()?.into(),
                 "material" => text.parse::<MaterialPattern>()?.into(),
                 "pattern" => text.parse::<PiecePattern>()?.into(),

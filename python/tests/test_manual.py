@@ -37,8 +37,9 @@ def test_the_jobs(folder, local_ray):
     before = [
         clock for game in chosen for clock in [int(game.tags["TimeControl"].split("+")[0])] * 2 + game.clocks[:-2]
     ]
-    assert sum(len(moves) for _, _, moves in batches) == sum(clock >= 30 for clock in before) > 0
-    for boards, masks, moves in batches:
+    assert sum(len(moves) for _, _, moves, _ in batches) == sum(clock >= 30 for clock in before) > 0
+    for boards, masks, moves, promotions in batches:
+        assert (boards[promotions > 0, moves[promotions > 0] // 64] % 6 == 1).all() and promotions.max() <= 4
         rows = range(len(moves))
         assert masks[rows, moves].all() and boards[rows, moves // 64].all() and masks.sum(axis=1).max() < 100
     assert not {game.number for game in names["train"]} & {game.number for game in names["test"]}

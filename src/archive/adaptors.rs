@@ -191,9 +191,9 @@ impl<R: Read> BufRead for Decompressor<R> {
         while self.text.fill_buf()?.is_empty() {
             let mut blocks =
                 self.blocks.take().ok_or_else(|| Error::damaged("the archive could not be read further"))?;
-            let text = blocks.next_block()?.map(|block| block.text()).transpose()?;
+            let text = blocks.next_block()?.map(|block| block.original()).transpose()?;
             self.blocks = Some(blocks);
-            let Some((text, _)) = text else { break };
+            let Some(text) = text else { break };
             self.text = Cursor::new(text);
         }
         self.text.fill_buf()

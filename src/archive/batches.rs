@@ -66,7 +66,12 @@ impl<'a, 't, I: Iterator<Item = Result<Input<'a>>>> Batches<'a, 't, I> {
         {
             let tally = self.tallies.borrow().len() - 1;
             match self.held.take().map_or_else(|| chunks.next_chunk(), |held| Ok(Some(held)))? {
-                Some(chunk) if bytes > 0 && bytes + chunk.text.len() > block_bytes => {
+                Some(chunk)
+                    if batch
+                        .chunks
+                        .last()
+                        .is_some_and(|last| bytes + chunk.text.len() > block_bytes || !chunk.can_follow(last)) =>
+                {
                     self.held = Some(chunk);
                     break;
                 }

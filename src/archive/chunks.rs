@@ -1,16 +1,20 @@
 //! A text or an archive as chunks of PGN.
 
+use std::io::{Seek, SeekFrom};
 use std::path::PathBuf;
 
 use super::options::Options;
 use super::repack::Repacker;
+use crate::bytes::utf16::{Decoder, Utf16};
 use crate::container::Settings;
 use crate::input::{Bytes, Part, Parts, Unpacking};
-use crate::pgn::{Chunk, Chunker};
+use crate::pgn::{Chunk, Chunker, Holds};
 use crate::{Error, Input, Result};
 
 enum Cutter<'a> {
     Text(Chunker<Bytes<'a>>),
+    /// With the form of the next chunk.
+    Utf16(Chunker<Decoder<Bytes<'a>>>, Utf16),
     Archive(Box<Repacker<Bytes<'a>>>),
 }
 
@@ -26,11 +30,18 @@ pub(crate) struct Chunks<'a> {
 }
 
 impl<'a> Chunks<'a> {
-    pub(crate) fn new(Part { name, is_archive, bytes, faults }: Part<'a>, options: &Options) -> Result<Self> {
+    pub(crate) fn new(Part { name, is_archive, mut bytes, faults }: Part<'a>, options: &Options) -> Result<Self> {
         let chunk_bytes = options.block_bytes.min(options.chunk_bytes);
         let cutter = if is_archive {
-            let repacker = Repacker::new(bytes, chunk_bytes).map_err(|error| error.in_any_file(name.as_deref()))?;
+            let most_recovery = most_recovery_percent(&mut bytes)?;
+            let mut repacker = Repacker::new(bytes, chunk_bytes, !options.only_games)
+                .map_err(|error| error.in_any_file(name.as_deref()))?;
+            if let Some(settings) = &mut repacker.settings {
+                settings.recovery_percent = settings.recovery_percent.max(most_recovery);
+            }
             Cutter::Archive(Box::new(repacker))
+        } else if let Some(form) = utf16_of_games(&mut bytes)? {
+            Cutter::Utf16(Chunker::new(Decoder::new(bytes, form)?, chunk_bytes), form)
         } else {
             Cutter::Text(Chunker::new(bytes, chunk_bytes))
         };
@@ -46,6 +57,10 @@ impl<'a> Chunks<'a> {
     pub(crate) fn next_chunk(&mut self) -> Result<Option<Chunk>> {
         let chunk = match &mut self.cutter {
             Cutter::Text(chunker) => chunker.next_chunk().map_err(Error::Io),
+            Cutter::Utf16(chunker, form) => chunker.next_chunk().map_err(Error::Io).map(|chunk| match chunk {
+                Some(chunk) => Some(Chunk { utf16: Some(std::mem::replace(form, form.continued())), ..chunk }),
+                None => chunker.input.rest.pop().map(|odd_byte| Chunk::new(vec![odd_byte], Holds::NoGames)),
+            }),
             Cutter::Archive(archive) => match archive.next_chunk() {
                 Err(Error::Damaged(_)) if self.keep_partial => {
                     self.was_cut_off = true;
@@ -59,6 +74,22 @@ impl<'a> Chunks<'a> {
         let chunk = damaged.filter(|_| !self.keep_partial).map_or(chunk, |format| Err(Error::CutOff(format)));
         chunk.map_err(|error| error.in_any_file(self.name.as_deref()))
     }
+}
+
+/// The form of UTF-16, if the bytes are games in that. Any other file may start like its mark by chance.
+fn utf16_of_games(bytes: &mut Bytes) -> Result<Option<Utf16>> {
+    let Some(form) = Utf16::of(&bytes.peek(2)?) else { return Ok(None) };
+    Ok(crate::input::starts_with_games(bytes)?.then_some(form))
+}
+
+/// The largest share of recovery data in an archive, if its indices can be read ahead.
+fn most_recovery_percent(bytes: &mut Bytes) -> Result<u8> {
+    let Bytes::Seekable(reader) = bytes else { return Ok(0) };
+    let start = reader.stream_position()?;
+    // Whoever reads the blocks will meet any damage again.
+    let percent = crate::ArchiveRef::from_reader(&mut *reader).map_or(0, |archive| archive.most_recovery_percent);
+    reader.seek(SeekFrom::Start(start))?;
+    Ok(percent)
 }
 
 /// The chunks of all parts of an input, for one who reads its games. An error is the last item.

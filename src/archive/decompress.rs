@@ -17,7 +17,7 @@ use crate::{Result, parallel};
 pub fn decompress(input: impl Read, mut output: impl Write, threads: usize) -> Result<Summary> {
     let (mut blocks, mut summary) = (Blocks::new(input), Summary::default());
     let next = || blocks.next_block().inspect(|block| block.iter().for_each(|block| summary.count(block)));
-    parallel::in_order(threads, next, |block| block.text(), |(text, _)| Ok(output.write_all(&text)?))?;
+    parallel::in_order(threads, next, |block| block.original(), |text| Ok(output.write_all(&text)?))?;
     output.flush()?;
     let padding = Some(blocks.padding_bytes).filter(|&bytes| bytes > 0);
     summary.warnings.extend(padding.map(|bytes| Warning { file: None, kind: WarningKind::Padding(bytes) }));

@@ -27,6 +27,20 @@ pub struct Info {
 }
 
 impl ArchiveRef<'_> {
+    /// The counts and sizes that the blocks start with, and the level of the last block. It reads little, and checks little.
+    #[cfg(feature = "cli")]
+    pub(crate) fn outline(&self) -> Result<(Summary, Level)> {
+        let archive_bytes = self.read_at(0, |file| Ok(file.seek(std::io::SeekFrom::End(0))?))?;
+        let mut summary = Summary { archive_bytes, ..Summary::default() };
+        let mut level = Level::default();
+        for number in 0..self.blocks() {
+            let head = self.head(number)?;
+            summary.count_head(&head);
+            level = head.settings.level()?;
+        }
+        Ok((summary, level))
+    }
+
     /// Reads every block and checks its trailer, but decodes no games.
     ///
     /// # Errors

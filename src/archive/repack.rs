@@ -19,14 +19,16 @@ pub(super) struct Repacker<R> {
     /// The first block, which was read for its settings.
     first: Option<Block>,
     ended: bool,
+    /// Whether text that was UTF-16 is to stay so.
+    keeps_utf16: bool,
 }
 
 impl<R: Read> Repacker<R> {
-    pub(super) fn new(input: R, chunk_bytes: usize) -> Result<Self> {
+    pub(super) fn new(input: R, chunk_bytes: usize, keeps_utf16: bool) -> Result<Self> {
         let mut blocks = Blocks::new(input);
         let first = blocks.next_block()?;
         let settings = first.as_ref().map(|first| first.settings);
-        Ok(Self { blocks, settings, chunk_bytes, ready: VecDeque::new(), first, ended: false })
+        Ok(Self { blocks, settings, chunk_bytes, ready: VecDeque::new(), first, ended: false, keeps_utf16 })
     }
 
     /// After an error, further calls give the text before it.
@@ -44,14 +46,22 @@ impl<R: Read> Repacker<R> {
         let Some(block) = self.first.take().map_or_else(|| self.blocks.next_block(), |first| Ok(Some(first)))? else {
             return Ok(false);
         };
+        let earlier = self.ready.len();
+        self.add_chunks(&block)?;
+        let utf16 = block.utf16.filter(|_| self.keeps_utf16).map(|utf16| utf16.form);
+        Chunk::set_utf16(self.ready.range_mut(earlier..), utf16);
+        Ok(true)
+    }
+
+    fn add_chunks(&mut self, block: &Block) -> Result<()> {
         let (text, ends) = block.text()?;
         let (mut start, mut rest) = (0, ends.as_slice());
         let first_end = ends.first().copied().unwrap_or(text.len());
-        if block.number == 0 && self.complete_last_game(&text[..first_end]) {
+        if block.number == 0 && block.utf16.is_none() && self.complete_last_game(&text[..first_end]) {
             (start, rest) = (first_end, rest.get(1..).unwrap_or_default());
         } else if ends.is_empty() {
             self.ready.push_back(Chunk::new(text, Holds::NoGames));
-            return Ok(true);
+            return Ok(());
         }
         while let Some(games @ [.., last]) =
             rest.split_off(..rest.partition_point(|end| end - start <= self.chunk_bytes).max(1))
@@ -60,13 +70,13 @@ impl<R: Read> Repacker<R> {
             self.ready.push_back(Chunk::new(text[start..*last].to_vec(), holds));
             start = *last;
         }
-        Ok(true)
+        Ok(())
     }
 
     /// Adds `rest` to the last game, if two appends have provably split a game there: the first piece has no
     /// result, the second is no sound game by itself, and together they are one.
     fn complete_last_game(&mut self, rest: &[u8]) -> bool {
-        let Some(Chunk { text, holds: Holds::Games(ends), .. }) = self.ready.back_mut() else { return false };
+        let Some(Chunk { text, holds: Holds::Games(ends), utf16: None }) = self.ready.back_mut() else { return false };
         let last = &text[ends.iter().nth_back(1).copied().unwrap_or(0)..];
         let games = |text: &[u8]| read_games(text).take(2).map(|(_, game)| game).collect::<Vec<_>>();
         let is_split = last.len() + rest.len() <= MAX_CHUNK_BYTES

@@ -28,11 +28,16 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub(super) fn count(&mut self, block: &Block) {
+    /// Adds what the start of a block says.
+    pub(super) fn count_head(&mut self, block: &Block) {
         self.games += block.games as u64;
         self.plies += block.plies;
         self.unread_games += block.unread_games;
-        self.pgn_bytes += block.text_bytes as u64;
+        self.pgn_bytes += block.original_bytes();
+    }
+
+    pub(super) fn count(&mut self, block: &Block) {
+        self.count_head(block);
         if let Some(Ok((sizes, mainlines))) = (block.games > 0).then(|| block.settings.codec()?.sizes(block)) {
             (self.move_bytes, self.mainline_bytes) = (self.move_bytes + sizes.moves, self.mainline_bytes + mainlines);
         }

@@ -45,7 +45,9 @@ impl Tally {
         self.problem_games += findings.problem_games;
         self.is_chess |= findings.is_chess || findings.oversize && self.content == Some(None);
         self.has_marker |= findings.has_marker;
-        self.breaks_off = findings.breaks_off;
+        if findings.games > 0 || findings.breaks_off.is_some() {
+            self.breaks_off = findings.breaks_off;
+        }
         self.games += findings.games;
         self.lines += findings.lines;
     }
@@ -75,7 +77,7 @@ impl Tally {
         let no_games =
             self.content.filter(|seems| self.games == 0 && (seems.is_some() || self.oversize_line.is_none()));
         let breaks_off = match self.breaks_off.filter(|_| self.games > 0 && !self.cut_off) {
-            Some(BreakOff::WithoutMarker { has_tags }) => self.has_marker || has_tags && self.games == 1,
+            Some(BreakOff::WithoutMarker { has_result_tag }) => self.has_marker || has_result_tag && self.games == 1,
             found => found.is_some(),
         };
         let kinds = [

@@ -5,8 +5,9 @@ use rustc_hash::FxHashSet;
 use super::batches::Batches;
 use super::{Options, Tally};
 use crate::duplicates::{Seen, Signature};
-use crate::pgn::{Chunk, Fitter, Holds, read_chunk};
-use crate::{Encoding, Input, Result, parallel};
+use crate::game::Depth;
+use crate::pgn::{Chunk, Holds};
+use crate::{Encoding, Input, Result, codec, parallel};
 
 /// The games of an archive and of the inputs so far.
 #[derive(Default)]
@@ -20,9 +21,14 @@ pub(crate) struct Unique {
     pub(super) left_out: u64,
 }
 
+/// For each game, where its text ends, and its signature.
 fn signatures(chunk: &Chunk, encoding: Encoding) -> Vec<(usize, Signature)> {
-    let games = read_chunk(chunk, &mut Fitter::default()).1.into_iter();
-    games.filter_map(|(range, entry)| Some((range.end, Signature::of(entry?.game.lend(), encoding)))).collect()
+    let batch = codec::read_text(chunk, Depth::Annotations, true).1;
+    let sign = |place: &crate::batch::Place| {
+        let text = place.text.clone()?;
+        Some((text.end, Signature::of(batch.game(place), Some(&chunk.text[text]), encoding)))
+    };
+    batch.games.iter().filter_map(sign).collect()
 }
 
 impl Unique {
@@ -50,6 +56,7 @@ impl Unique {
         let first = std::iter::from_fn(|| inputs.next_if(can_reopen));
         let first = first.inspect(|input| openers.extend(input.iter().filter_map(|input| input.reopen.clone())));
         let mut batches = Batches::new(first, options, &tallies)?;
+        self.seen.begin_reading_ahead();
         parallel::in_order(
             options.threads,
             || batches.next(options.chunk_bytes),
@@ -60,7 +67,7 @@ impl Unique {
             },
         )?;
         drop(batches);
-        self.dropped.extend(self.seen.replaced.drain(..));
+        self.dropped.extend(self.seen.end_reading_ahead());
         Ok(openers.into_iter().map(|open| open()).chain(inputs))
     }
 
@@ -79,7 +86,7 @@ impl Unique {
             (start, self.passed) = (end, self.passed + 1);
         }
         if self.left_out > before {
-            *chunk = Chunk::new(text, Holds::Games(ends));
+            *chunk = Chunk { text, holds: Holds::Games(ends), ..*chunk };
         }
     }
 }

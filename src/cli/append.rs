@@ -39,6 +39,12 @@ impl Append {
         let [file] = self.files.as_slice() else {
             return Err(Error::Invalid("--follow takes exactly one file".to_owned()));
         };
+        if !file.try_exists()? && !files::is_standard(file) && crate::error::address(file).is_none() {
+            console.say(format_args!("waiting for {}", file.display()));
+            while !file.try_exists()? {
+                std::thread::sleep(PAUSE / 4);
+            }
+        }
         let mut follower = Follower::open(&self.archive, file, &self.method.options(console), signals::cancel())?;
         loop {
             let added = follower.poll();

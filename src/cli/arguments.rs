@@ -14,7 +14,7 @@ use clap::{ArgGroup, CommandFactory, Parser, Subcommand};
 /// A chess game recorder and byte-exact PGN compressor
 ///
 /// Without a command it is a filter from standard input to standard output, as tar -I expects. It also takes files
-/// with zstd's flags: -k or -c to compress, -d to restore, and -l to list.
+/// with zstd's flags: -k or -c to compress, -d to restore, -t to test, -l to list, and --rm to remove the input.
 #[derive(Parser)]
 #[command(
     name = "plypack",
@@ -39,12 +39,16 @@ pub struct Arguments {
 
 /// Files with zstd's flags and no command. Apart from [`Arguments`], so that a mistyped command is not taken for a file.
 #[derive(Parser)]
-#[command(group = ArgGroup::new("action").required(true).multiple(true).args(["stdout", "keep", "decompress", "list"]))]
+#[command(group = ArgGroup::new("action").required(true).multiple(true).args(["stdout", "keep", "decompress", "list", "test", "remove"]))]
 struct Short {
     #[arg(short, long)]
     decompress: bool,
-    #[arg(short, long, conflicts_with_all = ["decompress", "output"])]
+    #[arg(short, long, conflicts_with_all = ["decompress", "output", "remove"])]
     list: bool,
+    #[arg(short, long, conflicts_with_all = ["list", "output", "remove"])]
+    test: bool,
+    #[command(flatten)]
+    method: compress::Method,
     #[command(flatten)]
     destination: Destination,
     files: Vec<PathBuf>,
@@ -61,14 +65,21 @@ pub fn run(words: &[std::ffi::OsString]) -> Result<()> {
 
 impl Short {
     fn run(self) -> Result<()> {
-        let Self { destination, files, .. } = self;
-        let console = &if destination.stdout { self.console.quietened() } else { self.console };
+        let Self { destination, files, method, .. } = self;
+        let is_filter = files.iter().all(|file| files::is_standard(file));
+        let console = &match destination.stdout {
+            true if is_filter && !self.decompress => self.console.quietened(),
+            true => self.console.with_warnings_only(),
+            false => self.console,
+        };
         if self.list {
             exit::each(&files::or_standard(&files), |archive| info::list(archive, console))
+        } else if self.test {
+            verify::Verify { archives: files }.run(console)
         } else if self.decompress {
             decompress::Decompress::short(files, destination).run(console)
         } else {
-            compress::Compress::short(files, destination).run(console)
+            compress::Compress::short(files, destination, method).run(console)
         }
     }
 }
@@ -114,6 +125,8 @@ impl Arguments {
             None => Short {
                 decompress: self.decompress,
                 list: false,
+                test: false,
+                method: compress::Method::default(),
                 destination: Destination::stdout(),
                 files: Vec::new(),
                 console: self.console,

@@ -27,7 +27,7 @@ pub struct Choice {
     /// TAG=VALUE or column=VALUE, or with != < <= > >= ~ (contains) or !~. Player is White or Black. All must hold
     #[arg(long = "where", value_name = "TEST")]
     conditions: Vec<Condition>,
-    /// Tests joined by and, or, not and parentheses; moves(…), position(…), material(…) and pattern(…) are tests too
+    /// Tests joined by and, or, not and parentheses; moves(…), position(…), material(…), pattern(…) and has(NAME) are tests too
     #[arg(long, value_name = "EXPR")]
     filter: Vec<String>,
     /// Games whose mainline begins so
@@ -83,7 +83,7 @@ impl Choice {
         query = self.sample.into_iter().fold(query, |query, share| query.sample(share, self.seed));
         let filters: Vec<Filter> = self.filter.iter().map(|text| text.parse()).collect::<Result<_>>()?;
         let boards = [
-            self.moves.clone().map(Filter::from),
+            self.moves.clone().map(MovesPattern::into_test).transpose()?,
             self.position.clone().map(Filter::from),
             self.material.clone().map(Filter::from),
             self.pattern.clone().map(Filter::from),

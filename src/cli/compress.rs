@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::console::Console;
 use super::files;
 use super::output::{self, Content, Destination};
+use super::remove::Removal;
 use crate::{Error, Level, Options, Result, Source};
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -79,13 +80,16 @@ pub struct Compress {
 }
 
 impl Compress {
-    /// As a filter it stores its input as it is.
-    pub fn short(files: Vec<PathBuf>, destination: Destination) -> Self {
-        let raw = destination.stdout || files.is_empty() && destination.output.is_none();
-        Self { files, destination, method: Method { raw, ..Method::default() } }
+    /// As a filter, which `tar` takes it for, it stores its input as it is.
+    pub fn short(files: Vec<PathBuf>, destination: Destination, mut method: Method) -> Self {
+        method.raw |= files.iter().all(|file| files::is_standard(file)) && destination.output.is_none();
+        Self { files, destination, method }
     }
 
     pub fn run(self, console: &Console) -> Result<()> {
+        if self.destination.remove && self.method.no_check {
+            return Err(Error::Invalid("--rm needs the check that --no-check skips".to_owned()));
+        }
         let usual = |file: &Path| match output::local(file)
             .extension()
             .and_then(|extension| extension.to_str())
@@ -98,6 +102,8 @@ impl Compress {
             _ => Ok(output::local(file).with_added_extension("plp")),
         };
         self.destination.each(&self.files, usual, |inputs, output| {
+            let removal = self.destination.removal(inputs, output)?;
+            removal.iter().filter(|_| !self.method.raw).try_for_each(Removal::refuse_zip)?;
             let (sources, bar) = files::with_progress(inputs, console)?;
             let options = self.method.options(console);
             let summary = output::write(output, Content::Archive, self.destination.force, inputs, |out| {
@@ -106,7 +112,7 @@ impl Compress {
             })?;
             drop(bar);
             console.summarise(if files::is_standard(output) { sources[0].name() } else { output }.display(), &summary);
-            Ok(())
+            removal.map_or(Ok(()), |removal| removal.finish(summary.warnings.iter()))
         })
     }
 }

@@ -12,6 +12,8 @@ pub struct Console {
     /// Print errors only
     #[arg(short, long, global = true)]
     pub quiet: bool,
+    #[arg(skip)]
+    only_warns: bool,
     /// How many threads to use [default: all cores]
     #[arg(short = 'T', long, global = true, value_name = "N", default_value_t = 0, hide_default_value = true)]
     pub threads: usize,
@@ -61,7 +63,7 @@ pub fn describe(summary: &Summary) -> String {
         HumanCount(archive),
         pgn as f64 / archive.max(1) as f64
     );
-    if summary.plies == 0 {
+    if summary.plies == 0 || summary.mainline_bytes == 0 {
         sizes
     } else {
         format!("{sizes}, moves {:.2} bits per ply", summary.mainline_bytes as f64 * 8.0 / summary.plies as f64)
@@ -73,14 +75,20 @@ impl Console {
         Self { quiet: true, ..self }
     }
 
+    pub fn with_warnings_only(self) -> Self {
+        Self { only_warns: true, ..self }
+    }
+
     pub fn say(&self, text: impl Display) {
-        if !self.quiet {
+        if !self.quiet && !self.only_warns {
             print(text);
         }
     }
 
     pub fn warn(&self, text: impl Display) {
-        self.say(format_args!("plypack: warning: {text}"));
+        if !self.quiet {
+            print(format_args!("plypack: warning: {text}"));
+        }
     }
 
     pub fn summarise(&self, subject: impl Display, summary: &Summary) {

@@ -25,8 +25,11 @@ pub struct Decompress {
 pub fn restore(archive: &PathBuf, out: &mut dyn Write, console: &Console) -> Result<Summary> {
     let (sources, _bar) = files::with_progress(std::slice::from_ref(archive), console)?;
     let input = sources[0].input()?;
-    input.warnings().iter().for_each(|warning| console.warn(warning));
-    crate::decompress(input, out, console.threads).map_err(|error| damage::explain_in(error, &sources[0]))
+    let warnings = input.warnings().to_vec();
+    let restored = crate::decompress(input, out, console.threads);
+    let mut summary = restored.map_err(|error| damage::explain_in(error, &sources[0]))?;
+    summary.warnings.splice(..0, warnings);
+    Ok(summary)
 }
 
 fn usual_output(archive: &Path) -> Result<PathBuf> {
@@ -45,14 +48,15 @@ impl Decompress {
     }
     pub fn run(self, console: &Console) -> Result<()> {
         self.destination.each(&self.files, usual_output, |archives, output| {
+            let removal = self.destination.removal(archives, output)?;
             let summaries: Vec<_> = output::write(output, Content::Text, self.destination.force, archives, |out| {
                 archives.iter().map(|archive| restore(archive, out, console)).collect()
             })?;
             archives
                 .iter()
-                .zip(summaries)
-                .for_each(|(archive, summary)| console.summarise(files::name(archive).display(), &summary));
-            Ok(())
+                .zip(&summaries)
+                .for_each(|(archive, summary)| console.summarise(files::name(archive).display(), summary));
+            removal.map_or(Ok(()), |removal| removal.finish(summaries.iter().flat_map(|summary| &summary.warnings)))
         })
     }
 }

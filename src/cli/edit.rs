@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args};
 
 use super::choice::{self, Choice};
-use super::console::{Console, games};
+use super::console::{Console, counted, games};
 use super::{compress, damage, record, signals};
 use crate::{Level, Options, Result};
 
@@ -31,6 +31,9 @@ pub struct Edit {
     /// Remove the chosen games
     #[arg(long)]
     delete: bool,
+    /// Allow --delete to remove every game
+    #[arg(short, long)]
+    force: bool,
     /// Join small blocks
     #[arg(long)]
     repack: bool,
@@ -47,7 +50,9 @@ pub struct Edit {
 
 impl Edit {
     pub fn run(self, console: &Console) -> Result<()> {
-        let edit = crate::Edit::default().delete(self.delete).repack(self.repack).dry_run(self.dry_run);
+        let touches_games = self.delete || !self.set.is_empty() || !self.remove_tag.is_empty();
+        let edit =
+            crate::Edit::default().delete(self.delete).force(self.force).repack(self.repack).dry_run(self.dry_run);
         let edit = self.set.into_iter().fold(edit, |edit, (name, value)| edit.set(name, value));
         let edit = self.remove_tag.into_iter().fold(edit, crate::Edit::remove_tag);
         let options = self.level.into_iter().fold(Options::default().threads(console.threads), Options::level);
@@ -58,7 +63,14 @@ impl Edit {
         choice::warn(console, edited.warnings, &query);
         let (would, done) =
             (if self.dry_run { "would be " } else { "" }, if self.delete { "deleted" } else { "changed" });
-        console.say(format_args!("{}: {} {would}{done}", self.archive.display(), games(edited.games)));
+        let name = self.archive.display();
+        if touches_games {
+            console.say(format_args!("{name}: {} {would}{done}", games(edited.games)));
+        }
+        if self.repack || !touches_games {
+            let [before, after] = edited.blocks.map(|blocks| counted(blocks, "block", "blocks"));
+            console.say(format_args!("{name}: {before} {would}written as {after}"));
+        }
         Ok(())
     }
 }

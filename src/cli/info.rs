@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::console::{self, Console, counted};
 use super::{damage, files, output};
-use crate::{Result, Source};
+use crate::{Archive, Result, Source};
 use clap::Args;
 use indicatif::HumanCount;
 use serde_json::{Map, Value, json};
@@ -25,24 +25,28 @@ pub struct Info {
     json: bool,
 }
 
-fn read(archive: &Path, console: &Console) -> Result<crate::Info> {
+fn read<T>(archive: &Path, console: &Console, ask: impl FnOnce(&Archive) -> Result<T>) -> Result<T> {
     let source = Source::new(archive);
     let info = source.archive().and_then(|(archive, warnings)| {
         warnings.iter().for_each(|warning| console.warn(warning));
-        archive.info()
+        ask(&archive)
     });
     info.map_err(|error| damage::explain_in(error, &source))
 }
 
 /// One line, for `plypack -l`.
 pub fn list(archive: &Path, console: &Console) -> Result<()> {
-    let (info, name) = (read(archive, console)?, console::harmless(files::name(archive).display()));
-    Ok(writeln!(output::stdout(), "{name}: {}, level {}", console::describe(&info.summary), info.level.name())?)
+    let (summary, level) = read(archive, console, |opened| match crate::error::address(archive) {
+        Some(_) => opened.outline(),
+        None => opened.info().map(|info| (info.summary, info.level)),
+    })?;
+    let name = console::harmless(files::name(archive).display());
+    Ok(writeln!(output::stdout(), "{name}: {}, level {}", console::describe(&summary), level.name())?)
 }
 
 impl Info {
     pub fn run(self, console: &Console) -> Result<()> {
-        let info = read(&self.archive, console)?;
+        let info = read(&self.archive, console, Archive::info)?;
         let (summary, sizes, out) = (&info.summary, info.sizes, &mut output::stdout());
         let parts = [
             ("moves", sizes.moves),

@@ -21,6 +21,7 @@ mod info;
 
 mod output;
 mod record;
+mod remove;
 mod repair;
 mod show;
 mod signals;

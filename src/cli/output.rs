@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::exit::{self, WriteError};
 use super::files::{self, is_standard};
+use super::remove::Removal;
 use super::signals;
 use crate::{Error, OutputFile, Result};
 use clap::Args;
@@ -20,9 +21,12 @@ pub struct Destination {
     /// Write to standard output
     #[arg(short = 'c', long, conflicts_with = "output")]
     pub stdout: bool,
-    /// Keep the input, as plypack always does
+    /// Keep the input, as is the default
     #[arg(short, long)]
     keep: bool,
+    /// Remove each input once its output is checked and on disk
+    #[arg(long = "rm", conflicts_with_all = ["keep", "stdout"])]
+    pub remove: bool,
     /// Replace an output file that exists
     #[arg(short, long)]
     pub force: bool,
@@ -31,6 +35,11 @@ pub struct Destination {
 impl Destination {
     pub fn stdout() -> Self {
         Self { stdout: true, ..Self::default() }
+    }
+
+    /// The input to remove afterwards, if any.
+    pub fn removal<'a>(&self, inputs: &'a [PathBuf], output: &Path) -> Result<Option<Removal<'a>>> {
+        if self.remove { Removal::new(inputs, output) } else { Ok(None) }
     }
 
     /// Runs `job` on all of `files` if there is one output, and else on each with its `usual` output.

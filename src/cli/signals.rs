@@ -17,17 +17,20 @@ pub fn cancel() -> &'static Cancel {
 
 #[cfg(unix)]
 fn watch(cancel: Cancel) -> std::io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGXFSZ};
 
     // A signal that is ignored, as under nohup, must stay so. Only Linux lists them without
     // `unsafe`, so elsewhere a hangup is left alone.
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let listed = status.lines().find_map(|line| u128::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
     let ignored = listed.unwrap_or(1 << (SIGHUP - 1));
-    let heeded = [SIGHUP, SIGINT, SIGTERM].into_iter().filter(|signal| ignored >> (signal - 1) & 1 == 0);
+    let heeded = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGXFSZ]
+        .into_iter()
+        .filter(|signal| ignored >> (signal - 1) & 1 == 0);
     let mut signals = signal_hook::iterator::Signals::new(heeded)?;
     let wait = move || {
-        for signal in &mut signals {
+        // Past the limit of a file's size, the write itself fails, and is taken back as on a full disk.
+        for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
             // With standard error held, the main thread cannot report the cancellation and exit first.
             let _held = std::io::stderr().lock();
             cancel.cancel();

@@ -14,7 +14,7 @@ use clap::Args;
 pub struct Verify {
     /// Archives [default: standard input]
     #[arg(value_name = "ARCHIVE")]
-    archives: Vec<PathBuf>,
+    pub archives: Vec<PathBuf>,
 }
 
 impl Verify {

@@ -3,17 +3,33 @@
 //! No test may get this far, unless it has planted the fault itself. So builds with debug assertions stop here.
 
 use super::{Attempt, BlockCodec, Packed};
-use crate::Result;
+use crate::bytes::utf16::Utf16;
 use crate::container::{Block, Settings};
 use crate::pgn::{Chunk, Holds};
+use crate::{Error, Result};
 
-/// With `check`, each block is decoded again and compared with its input.
+/// Each chunk [can follow](Chunk::can_follow) the one before it. With `check`, each block is decoded again and compared with its input.
 pub(crate) fn pack(chunks: &[Chunk], settings: Settings, check: bool) -> Result<Packed> {
     let codec = settings.codec()?;
     let Attempt { blocks, findings } = attempt(codec, chunks, settings, check)?;
     let mut packed = Packed { blocks: Vec::new(), findings, failed_games: 0 };
     add_sound_blocks(codec, blocks, settings, &mut packed)?;
+    if let Some(form) = chunks.first().and_then(|first| first.utf16) {
+        let text: Vec<u8> = chunks.iter().flat_map(|chunk| &chunk.text).copied().collect();
+        mark_as_utf16(&mut packed.blocks, &text, form)?;
+    }
     Ok(packed)
+}
+
+/// `text` is that of all the blocks.
+fn mark_as_utf16(blocks: &mut [Block], mut text: &[u8], mut form: Utf16) -> Result<()> {
+    for block in blocks {
+        let original = text.split_off(..block.text_bytes).and_then(|own| form.continued().encode(own));
+        let original = original.ok_or_else(|| Error::Refused("the text cannot be written in UTF-16".to_owned()))?;
+        block.set_utf16(form, original.len() / 2);
+        form = form.continued();
+    }
+    Ok(())
 }
 
 /// Packs the halves of each block that has failed, and their halves, so that only the games at fault become text.

@@ -14,6 +14,10 @@ static CODECS: &[(Version, [u64; 2], Level, &dyn BlockCodec)] = &[
     (Version::Three, [5, 0], Level::Fast, &Columnar),
     (Version::Two, [2, 1], Level::Default, &DEFAULT),
     (Version::Two, [4, 2], Level::Best, &BEST),
+    // For UTF-16, which only a block of format 4 can be.
+    (Version::Four, [5, 0], Level::Fast, &Columnar),
+    (Version::Four, [2, 1], Level::Default, &DEFAULT),
+    (Version::Four, [4, 2], Level::Best, &BEST),
     (Version::Two, [3, 1], Level::Fast, &FAST),
     (Version::Two, [3, 0], Level::Fast, &FAST.game_by_game()),
     (Version::Two, [2, 0], Level::Default, &DEFAULT.game_by_game()),
@@ -51,7 +55,15 @@ pub(crate) fn read_text(chunk: &Chunk, depth: Depth, wants_text: bool) -> (Findi
 }
 
 impl Block {
-    /// The original text, checked against its checksum.
+    /// The exact bytes that were stored.
+    pub(crate) fn original(&self) -> Result<Vec<u8>> {
+        let text = self.text()?.0;
+        let Some(utf16) = self.utf16 else { return Ok(text) };
+        let original = utf16.form.encode(&text).filter(|original| original.len() as u64 == self.original_bytes());
+        original.ok_or_else(|| self.undecodable())
+    }
+
+    /// The text, checked against its checksum. What was UTF-16 is UTF-8 here.
     pub(crate) fn text(&self) -> Result<Restored> {
         let restored = self.settings.codec()?.restore(self, false)?;
         if self.is_its_text(&restored.0) { Ok(restored) } else { Err(self.undecodable()) }

@@ -1,12 +1,33 @@
 //! A block: some games as columns, or a stretch of text that holds none. It decodes on its own.
 
 use super::settings::{Settings, Version, numbers};
+use crate::bytes::utf16::Utf16;
 use crate::bytes::wire;
 use crate::game::GameNumber;
 use crate::pgn::MAX_CHUNK_BYTES;
 use crate::{Error, Result};
 
 pub(crate) const MAX_GAMES: usize = 1 << 16;
+
+/// What a block says of its text if that was UTF-16.
+#[derive(Clone, Copy)]
+pub(crate) struct StoredUtf16 {
+    pub(crate) form: Utf16,
+    /// The code units, without the mark.
+    units: u64,
+}
+
+impl StoredUtf16 {
+    /// It is never 0, which stands for any other text.
+    fn number(self) -> u64 {
+        self.units << 3 | u64::from(self.form.has_mark) << 2 | u64::from(self.form.is_big_endian) << 1 | 1
+    }
+
+    fn of_number(number: u64) -> Option<Self> {
+        let form = Utf16 { is_big_endian: number & 2 != 0, has_mark: number & 4 != 0 };
+        (number != 0).then_some(Self { form, units: number >> 3 })
+    }
+}
 
 pub(crate) struct Block {
     pub(crate) settings: Settings,
@@ -19,6 +40,7 @@ pub(crate) struct Block {
     pub(crate) unread_games: u64,
     pub(crate) text_bytes: usize,
     pub(crate) text_checksum: u32,
+    pub(crate) utf16: Option<StoredUtf16>,
     pub(crate) data: Vec<u8>,
     /// How many games come before it in the archive. A reader works this out.
     pub(crate) first_index: u64,
@@ -40,9 +62,20 @@ impl Block {
             unread_games: 0,
             text_bytes,
             text_checksum,
+            utf16: None,
             data,
             first_index: 0,
         }
+    }
+
+    pub(crate) fn set_utf16(&mut self, form: Utf16, units: usize) {
+        self.settings.version = self.settings.version.max(Version::Four);
+        self.utf16 = Some(StoredUtf16 { form, units: units as u64 });
+    }
+
+    /// How many bytes it restores.
+    pub(crate) fn original_bytes(&self) -> u64 {
+        self.utf16.map_or(self.text_bytes as u64, |utf16| 2 * (utf16.units + u64::from(utf16.form.has_mark)))
     }
 
     pub(crate) fn is_its_text(&self, text: &[u8]) -> bool {
@@ -63,6 +96,9 @@ impl Block {
         ] {
             wire::put(number, &mut payload);
         }
+        if self.settings.version >= Version::Four {
+            wire::put(self.utf16.map_or(0, StoredUtf16::number), &mut payload);
+        }
         payload.extend_from_slice(&self.data);
         payload
     }
@@ -71,9 +107,11 @@ impl Block {
         let mut rest = payload.as_slice();
         let settings = Settings::read(version, &mut rest)?;
         let [number, earlier_games, games, plies, unread_games, text_bytes, text_checksum] = numbers(&mut rest)?;
+        let utf16 = if version >= Version::Four { StoredUtf16::of_number(numbers::<1>(&mut rest)?[0]) } else { None };
         if text_bytes > if version == Version::One { MAX_CHUNK_BYTES } else { Self::MOST_TEXT_BYTES } as u64
             || games > MAX_GAMES as u64
             || plies > text_bytes
+            || utf16.is_some_and(|utf16| utf16.units > text_bytes)
             || unread_games > games
             || number.max(earlier_games) >> 48 > 0
         {
@@ -90,6 +128,7 @@ impl Block {
             unread_games,
             text_bytes,
             text_checksum,
+            utf16,
             data: payload,
             first_index: 0,
         })

@@ -22,7 +22,7 @@ pub(crate) use pending::Pending;
 pub(crate) use pending::is_torn_member;
 pub use ranges::RangeReader;
 pub(crate) use ranges::sought;
-pub(crate) use seek::{ReadSeek, read_block, read_indices, text_bytes_at, zeros_from};
+pub(crate) use seek::{ReadSeek, head_at, read_block, read_indices, zeros_from};
 pub use seekable::{Archive, ArchiveRef};
 pub(crate) use settings::{Settings, Version};
 pub(crate) use trailer::{TRAILER_BYTES, append as add_trailer, is_intact as has_trailer};

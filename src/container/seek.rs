@@ -90,13 +90,11 @@ pub(super) fn not_listed(offset: u64) -> Error {
     Error::Damaged(format!("the block at byte {offset} is not the one in the index"))
 }
 
-/// The size of a block's text, from its first bytes alone, which no checksum covers.
-pub(crate) fn text_bytes_at(file: &mut (impl Read + Seek), offset: u64) -> io::Result<u64> {
+/// A block with only the first bytes of its data, which no checksum covers. `None` if it makes no sense.
+pub(crate) fn head_at(file: &mut (impl Read + Seek), offset: u64) -> io::Result<Option<Block>> {
     let mut head = Vec::new();
     file.seek(SeekFrom::Start(offset))?;
     file.take(BLOCK_HEAD_BYTES).read_to_end(&mut head)?;
     let payload = head.split_off(HEADER_BYTES.min(head.len()));
-    Ok(frame::Header::parse(&head)
-        .and_then(|header| Block::parse(header.version, payload))
-        .map_or(0, |block| block.text_bytes as u64))
+    Ok(frame::Header::parse(&head).and_then(|header| Block::parse(header.version, payload)).ok())
 }

@@ -3,10 +3,11 @@
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 
+use super::Settings;
 use super::block::Block;
 use super::cache::{self, Key};
 use super::index::Listing;
-use super::seek::{ReadSeek, not_listed, read_block, read_indices};
+use super::seek::{ReadSeek, head_at, not_listed, read_block, read_indices};
 use crate::parallel::locked;
 use crate::{Error, Result};
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -50,6 +51,8 @@ pub struct ArchiveRef<'a> {
     /// Each block, with its offset in the file, and how many games come before it.
     blocks: Vec<(Listing, u64)>,
     games: u64,
+    /// The largest share of recovery data that any of its members has.
+    pub(crate) most_recovery_percent: u8,
     index: Option<IndexFile<'a>>,
 }
 
@@ -76,13 +79,15 @@ impl<'a> ArchiveRef<'a> {
     pub fn from_reader(mut reader: impl Read + Seek + Send + 'a) -> Result<Self> {
         let length = Some(reader.seek(SeekFrom::End(0))?).filter(|&length| length > 0).ok_or(Error::NotAnArchive)?;
         let (mut blocks, mut games) = (Vec::new(), 0);
+        let mut most_recovery_percent = 0;
         for (start, index) in read_indices(&mut reader, 0..length)?.0 {
+            most_recovery_percent = index.settings.recovery_percent.max(most_recovery_percent);
             for listing in index.blocks {
                 blocks.push((Listing { offset: start + listing.offset, ..listing }, games));
                 games += listing.games;
             }
         }
-        Ok(Self { file: Box::new(Mutex::new(reader)), blocks, games, index: None })
+        Ok(Self { file: Box::new(Mutex::new(reader)), blocks, games, most_recovery_percent, index: None })
     }
 
     /// Lets searches use an index that [`build_index`](crate::build_index) wrote. Whatever
@@ -128,6 +133,12 @@ impl<'a> ArchiveRef<'a> {
         self.blocks.iter().map(|(listing, _)| listing.games)
     }
 
+    /// Those that a copy of it gets: the level of its first block, and as much recovery data as any block has.
+    pub(crate) fn settings(&self) -> Result<Option<Settings>> {
+        let first = (self.blocks() > 0).then(|| self.block(0)).transpose()?;
+        Ok(first.map(|first| Settings { recovery_percent: self.most_recovery_percent, ..first.settings }))
+    }
+
     pub(crate) fn blocks(&self) -> usize {
         self.blocks.len()
     }
@@ -140,6 +151,13 @@ impl<'a> ArchiveRef<'a> {
 
     pub(crate) fn read_at<T>(&self, offset: u64, read: impl Fn(&mut dyn ReadSeek) -> Result<T>) -> Result<T> {
         self.file.read_at(offset, read)
+    }
+
+    /// A block without its data. It is compared with the index, but its checksum is not read.
+    pub(crate) fn head(&self, number: usize) -> Result<Block> {
+        let listing = self.blocks[number].0;
+        let head = self.read_at(listing.offset, |mut file| Ok(head_at(&mut file, listing.offset)?))?;
+        head.filter(|head| Listing::of(head, listing.offset) == listing).map_or_else(|| self.block(number), Ok)
     }
 
     pub(crate) fn block(&self, number: usize) -> Result<Block> {

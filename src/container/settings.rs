@@ -9,10 +9,11 @@ pub(crate) enum Version {
     One = 1,
     Two,
     Three,
+    Four,
 }
 
 impl Version {
-    pub(crate) const LATEST: Self = Self::Three;
+    pub(crate) const LATEST: Self = Self::Four;
 
     pub(crate) fn with_number(number: u8) -> Result<Self> {
         match number {
@@ -20,6 +21,7 @@ impl Version {
             1 => Ok(Self::One),
             2 => Ok(Self::Two),
             3 => Ok(Self::Three),
+            4 => Ok(Self::Four),
             _ => Err(Error::Newer(format!("format version {number}"))),
         }
     }

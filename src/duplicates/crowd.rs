@@ -42,13 +42,21 @@ impl Crowd {
             .for_each(|(_, games)| games.push(game));
     }
 
+    /// The games that have one of these facts.
+    pub(super) fn sharing(&self, facts: impl Iterator<Item = Fact>) -> impl Iterator<Item = u32> {
+        let mut lists: Vec<_> = facts.filter_map(|fact| self.having.get(&fact)).collect();
+        lists.sort_by_key(|list| list.len());
+        lists.into_iter().flatten().take(MOST_CANDIDATES).copied()
+    }
+
     /// The games that the most telling slot leaves. `None` for a game that says nothing.
     pub(super) fn candidates(&self, keys: &[Fact]) -> Option<Vec<u32>> {
         let lists = |keys: &[Fact]| {
             let having = keys.iter().filter_map(|key| self.having.get(key));
             having.chain([&self.lacking[keys[0].slot()]]).collect::<Vec<_>>()
         };
-        let slots = keys.chunk_by(|one, next| one.slot() == next.slot()).map(lists);
+        let slots = keys.chunk_by(|one, next| one.slot() == next.slot());
+        let slots = slots.filter(|keys| keys[0].slot() != Fact::ADDRESS).map(lists);
         let mut fewest = slots.min_by_key(|lists| lists.iter().map(|list| list.len()).sum::<usize>())?;
         fewest.sort_by_key(|list| list.len());
         Some(fewest.into_iter().flatten().take(MOST_CANDIDATES).copied().collect())

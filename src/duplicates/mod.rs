@@ -1,12 +1,16 @@
 //! Which games are the same game: those with the same rules, start and mainline that nothing tells apart.
 //! `docs/database.md` gives the rule.
 
+mod address;
 mod crowd;
 mod name;
+mod notes;
 mod seen;
 mod signature;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use name::Name;
+pub(crate) use notes::Omitted;
 pub(crate) use seen::Seen;
-pub(crate) use signature::{Key, Signature, mainline_key, tags};
+pub(crate) use signature::{Key, Signature, mainline_key};

@@ -10,12 +10,12 @@ const MOST_WORDS: usize = 12;
 
 /// A name without what does not count: letter case, accents, punctuation and the order of words.
 #[derive(Clone, PartialEq, Eq, Hash, Default)]
-pub(super) struct Name {
+pub(crate) struct Name {
     /// The words without digits, each with whether a comma after it shows it to be the surname.
     words: Vec<(Box<str>, bool)>,
     /// The words with digits, such as an engine's version, in their order.
     numbers: Box<str>,
-    /// What TWIC adds to tell namesakes apart: the 1 of `Aldor,B1`.
+    /// What TWIC adds to tell namesakes apart: the 1 of `Aldor,B1`, `Aldor1,Bo` or `Zhou Wenlu1`.
     namesake: Option<u16>,
     /// Whether it is written as a person's, with a blank or a comma. An account's name is never shortened.
     is_personal: bool,
@@ -23,16 +23,21 @@ pub(super) struct Name {
 
 impl Name {
     /// `None` if it is unknown.
-    pub(super) fn new(bytes: &[u8], encoding: Encoding) -> Option<Self> {
+    pub(crate) fn new(bytes: &[u8], encoding: Encoding) -> Option<Self> {
         let bytes = Some(bytes.trim_ascii()).filter(|bytes| !bytes.iter().all(|byte| b"?-., ".contains(byte)))?;
         let whole = || Self { numbers: bytes.escape_ascii().to_string().into(), ..Self::default() };
         // Letters that could not be decoded all look the same.
         let (text, false) = encoding.decode(bytes) else { return Some(whole()) };
         let (surname, given) = text.split_once(',').unwrap_or(("", &text));
-        let bare = given.trim_end_matches(|letter: char| letter.is_ascii_digit());
-        let is_numbered = !surname.is_empty() && bare.ends_with(char::is_alphabetic);
-        let namesake = given[bare.len()..].parse().ok().filter(|_| is_numbered);
-        let given = if namesake.is_some() { bare } else { given };
+        let is_capitalised = |word: &str| word.starts_with(char::is_uppercase) && !word.contains(char::is_numeric);
+        let numbered_given = without_number(given).filter(|&(bare, number)| {
+            !surname.is_empty() || number < 10 && bare.contains(' ') && bare.split(' ').all(is_capitalised)
+        });
+        let (surname, given, namesake) = match (without_number(surname), numbered_given) {
+            (None, Some((given, number))) => (surname, given, Some(number)),
+            (Some((surname, number @ ..10)), None) => (surname, given, Some(number)),
+            _ => (surname, given, None),
+        };
         // `Aldor,BJ` has two initials, but `ALDOR, BO` a given name.
         let are_initials =
             surname.contains(char::is_lowercase) && given.trim().len() <= 3 && !given.contains(char::is_lowercase);
@@ -66,7 +71,14 @@ impl Name {
         keys.chain((words.count() == 0).then_some(seed))
     }
 
-    pub(super) fn fits(&self, other: &Self) -> bool {
+    /// A quick test that any name passes which fits this one. `text` is that name in small letters, without accents.
+    pub(crate) fn has_a_word_in(&self, text: &str) -> bool {
+        let letters: String = text.chars().filter(|&letter| letter.is_alphanumeric() || letter == '+').collect();
+        let mut words = self.words.iter().filter(|(word, _)| word.len() > 1).peekable();
+        words.peek().is_none() || words.any(|(word, _)| letters.contains(&**word))
+    }
+
+    pub(crate) fn fits(&self, other: &Self) -> bool {
         if self.numbers != other.numbers || self.namesake.zip(other.namesake).is_some_and(|(own, other)| own != other) {
             return false;
         }
@@ -94,6 +106,12 @@ impl Name {
             (false, false) => false,
         }
     }
+}
+
+/// A text that ends with a letter and a number, as those two parts.
+fn without_number(text: &str) -> Option<(&str, u16)> {
+    let bare = text.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    Some((bare, text[bare.len()..].parse().ok()?)).filter(|_| bare.ends_with(char::is_alphabetic))
 }
 
 /// Takes the words that go together out of both lists.

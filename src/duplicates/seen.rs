@@ -19,6 +19,7 @@ struct Kept {
     /// The one before it with the same mainline.
     earlier: u32,
     is_replaced: bool,
+    known_tags: u16,
     /// In order. They include what the copies said that were dropped in its favour, so that `Wang` does not stand
     /// for both `Wang,H` and `Wang,Y`. The value of a name is its place in `Seen::names`.
     facts: Box<[Fact]>,
@@ -32,8 +33,10 @@ pub(crate) struct Seen {
     crowds: FxHashMap<Key, Box<Crowd>>,
     names: Vec<Rc<Name>>,
     name_places: FxHashMap<Rc<Name>, u64>,
-    /// The games that were new at their time, and have since yielded to a copy with more notes.
-    pub(crate) replaced: Vec<u64>,
+    /// The games that were new at their time, and have since yielded to a fuller copy.
+    replaced: Vec<u64>,
+    /// While reading ahead, the first of `kept` that has not been handed on, and so can still yield.
+    first_undecided: Option<usize>,
 }
 
 fn notes(facts: &[Fact]) -> &[Fact] {
@@ -63,8 +66,19 @@ fn merged(one: &[Fact], other: &[Fact]) -> Box<[Fact]> {
 }
 
 impl Seen {
+    /// Says that the games from now on will be read a second time, and none is handed on before that.
+    pub(crate) fn begin_reading_ahead(&mut self) {
+        self.first_undecided = Some(self.kept.len());
+    }
+
+    /// Gives the games that [`Self::insert`] has let stay, and that have since yielded to a fuller copy.
+    pub(crate) fn end_reading_ahead(&mut self) -> Vec<u64> {
+        self.first_undecided = None;
+        std::mem::take(&mut self.replaced)
+    }
+
     /// Adds the game with this number. False if it is a copy of one that stays and has all of its notes.
-    pub(crate) fn insert(&mut self, game: u64, Signature { key, names, mut facts }: Signature) -> bool {
+    pub(crate) fn insert(&mut self, game: u64, Signature { key, names, mut facts, known_tags }: Signature) -> bool {
         // Past 2^32 games, later ones are kept but not remembered.
         let Some(place) = u32::try_from(self.kept.len()).ok().filter(|&place| place != NONE) else { return true };
         for (slot, name) in Fact::NAMES.into_iter().zip(names) {
@@ -72,9 +86,15 @@ impl Seen {
         }
         facts.sort();
         let mut facts: Box<[Fact]> = facts.into();
-        let Some(candidates) = self.candidates(key, &facts) else { return false };
+        let Some(candidates) = self.candidates(key, &facts, known_tags) else { return false };
         let fitting: Vec<_> = candidates.into_iter().filter(|&kept| self.fits(kept, &facts)).collect();
-        if let Some(&fuller) = fitting.iter().find(|&&kept| has_notes_of(&self.kept[kept as usize].facts, &facts)) {
+        let is_as_full = |&&place: &&u32| {
+            let kept = &self.kept[place as usize];
+            let can_yield = self.first_undecided.is_some_and(|first| first <= place as usize);
+            let yields = can_yield && known_tags > kept.known_tags && has_notes_of(&facts, &kept.facts);
+            has_notes_of(&kept.facts, &facts) && !yields
+        };
+        if let Some(&fuller) = fitting.iter().find(is_as_full) {
             let kept = &mut self.kept[fuller as usize].facts;
             *kept = merged(kept, &facts);
             return false;
@@ -89,7 +109,7 @@ impl Seen {
         let keys = self.crowds.contains_key(&key).then(|| self.keys(&facts));
         self.crowds.get_mut(&key).into_iter().zip(keys).for_each(|(crowd, keys)| crowd.add(place, &keys));
         let earlier = self.latest.insert(key, place).unwrap_or(NONE);
-        self.kept.push(Kept { game, earlier, is_replaced: false, facts });
+        self.kept.push(Kept { game, earlier, is_replaced: false, known_tags, facts });
         true
     }
 
@@ -103,7 +123,7 @@ impl Seen {
     }
 
     /// The games that may be the same as one with these facts. `None` if one has said exactly the same.
-    fn candidates(&mut self, key: Key, facts: &[Fact]) -> Option<Vec<u32>> {
+    fn candidates(&mut self, key: Key, facts: &[Fact], known_tags: u16) -> Option<Vec<u32>> {
         let earlier = |&place: &u32| Some(self.kept[place as usize].earlier).filter(|&earlier| earlier != NONE);
         let mut latest: Vec<_> =
             std::iter::successors(self.latest.get(&key).copied(), earlier).take(MOST_UNINDEXED + 1).collect();
@@ -116,15 +136,23 @@ impl Seen {
             latest.iter().for_each(|&place| crowd.add(place, &self.keys(&self.kept[place as usize].facts)));
             crowd
         });
-        let digest = std::hash::BuildHasherDefault::<twox_hash::XxHash3_64>::default().hash_one(facts);
-        let candidates = crowd.digests.insert(digest).then(|| crowd.candidates(&self.keys(facts)).unwrap_or(latest));
+        let digest = std::hash::BuildHasherDefault::<twox_hash::XxHash3_64>::default().hash_one((facts, known_tags));
+        let candidates = crowd.digests.insert(digest).then(|| {
+            let mut candidates = crowd.candidates(&self.keys(facts)).unwrap_or(latest);
+            // Those may have been chosen by a name, which an ID outranks.
+            let is_id = |fact: &Fact| fact.slot() == Fact::ADDRESS || Fact::FIDE_IDS.contains(&fact.slot());
+            candidates.extend(crowd.sharing(facts.iter().copied().filter(is_id)));
+            candidates.sort_unstable();
+            candidates.dedup();
+            candidates
+        });
         self.crowds.insert(key, crowd);
         candidates
     }
 
     /// The facts as a [`Crowd`] takes them.
     fn keys(&self, facts: &[Fact]) -> Vec<Fact> {
-        let mut keys: Vec<_> = facts.iter().copied().take_while(|fact| fact.slot() < Fact::SLOTS).collect();
+        let mut keys: Vec<_> = facts.iter().copied().take_while(|fact| fact.slot() <= Fact::ADDRESS).collect();
         for slot in Fact::NAMES {
             keys.extend(
                 in_slot(facts, slot).flat_map(|name| self.names[name as usize].keys()).map(|key| Fact::new(slot, key)),
@@ -148,6 +176,12 @@ impl Seen {
             };
             in_slot(facts, Fact::NAMES[side]).all(|name| own.clone().all(|other| fits(name, other)))
         };
-        facts.iter().take_while(|fact| fact.slot() < Fact::SLOTS).all(agrees) && names_fit(0) && names_fit(1)
+        let both_have = |slot| in_slot(known, slot).next().is_some() && in_slot(facts, slot).next().is_some();
+        let share = |slot| in_slot(known, slot).any(|value| in_slot(facts, slot).any(|other| other == value));
+        let is_same_player = |side: usize| share(Fact::ADDRESS) || share(Fact::FIDE_IDS[side]) || names_fit(side);
+        facts.iter().take_while(|fact| fact.slot() < Fact::SLOTS).all(agrees)
+            && (!both_have(Fact::EVENT) || share(Fact::EVENT) || share(Fact::DAY_OF_EVENT) || share(Fact::ADDRESS))
+            && is_same_player(0)
+            && is_same_player(1)
     }
 }

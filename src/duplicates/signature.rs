@@ -1,11 +1,11 @@
 //! All of a game that decides whether it is a duplicate, as hashes.
 
-use rustc_hash::FxHashMap;
 use shakmaty::fen::Epd;
 use shakmaty::{EnPassantMode, Move, Position};
 use twox_hash::{XxHash3_64, XxHash3_128};
 
 use super::name::Name;
+use super::{address, notes};
 use crate::bytes::digits;
 use crate::game::{GameRef, Start};
 use crate::values::{Row, is_unknown, parse_clock};
@@ -32,10 +32,10 @@ const IDS: [&str; 13] = [
 /// Shorter games are often forfeits or chapters of a study, which only their `Event` tells apart.
 const LEAST_TELLING_PLIES: usize = 6;
 
-/// The tags that a signature is made of.
-pub(crate) fn tags() -> impl Iterator<Item = &'static str> {
-    ["White", "Black", "Result", "Date", "Round", "Site", "Event"].into_iter().chain(TIMES).chain(IDS)
-}
+/// Many players repeat a short line, such as a quick draw. Without a date, only `Event` tells those games apart.
+const LEAST_RARE_PLIES: usize = 40;
+/// The tags that may hold a game's address.
+const ADDRESSES: [&str; 4] = ["Site", "Link", "GameURL", "LichessURL"];
 
 /// 96 bits of a hash of the rules, the start and the mainline.
 pub(crate) type Key = [u32; 3];
@@ -46,13 +46,20 @@ pub(super) struct Fact(u64);
 
 impl Fact {
     const VALUE_BITS: u32 = 58;
-    /// The slots before the two of the names, White's first. Two games differ if they differ in one of these.
-    pub(super) const SLOTS: usize = 10 + 2 * TIMES.len() + IDS.len();
-    pub(super) const NAMES: [usize; 2] = [Self::SLOTS, Self::SLOTS + 1];
-    /// A game may have any number of these: one for each comment, variation and NAG.
-    pub(super) const NOTE: usize = Self::SLOTS + 2;
+    /// Two games differ if they differ in one of the slots below this.
+    pub(super) const SLOTS: usize = 12 + 2 * TIMES.len() + IDS.len();
+    /// The last two of those, White's first.
+    pub(super) const FIDE_IDS: [usize; 2] = [Self::SLOTS - 2, Self::SLOTS - 1];
+    /// Any address that only this game has.
+    pub(super) const ADDRESS: usize = Self::SLOTS;
+    /// The event of a short game, and with it the whole date if that is known.
+    pub(super) const EVENT: usize = Self::SLOTS + 1;
+    pub(super) const DAY_OF_EVENT: usize = Self::SLOTS + 2;
+    pub(super) const NAMES: [usize; 2] = [Self::SLOTS + 3, Self::SLOTS + 4];
+    /// A game may have any number of these: one for each thing that must not be lost, such as a comment.
+    pub(super) const NOTE: usize = Self::SLOTS + 5;
 
-    pub(super) fn new(slot: usize, value: u64) -> Self {
+    pub(super) const fn new(slot: usize, value: u64) -> Self {
         Self((slot as u64) << Self::VALUE_BITS | value & ((1 << Self::VALUE_BITS) - 1))
     }
 
@@ -71,16 +78,30 @@ pub(crate) struct Signature {
     pub(super) names: [Option<Name>; 2],
     /// In order.
     pub(super) facts: Vec<Fact>,
+    /// How many of its tags do not say that they are unknown.
+    pub(super) known_tags: u16,
 }
 
 impl Signature {
-    pub(crate) fn of(game: GameRef, encoding: Encoding) -> Self {
+    /// With the game's `text`, what stands around the game counts among its notes.
+    pub(crate) fn of(game: GameRef, text: Option<&[u8]>, encoding: Encoding) -> Self {
+        let names = ["White", "Black"].map(|tag| Name::new(&game.tag(tag)?, encoding));
         let mut facts: Vec<_> =
             (0..).zip(occasion(game)).filter_map(|(slot, value)| Some(Fact::new(slot, value?))).collect();
-        facts.extend(notes(game).into_iter().map(|note| Fact::new(Fact::NOTE, note)));
+        let addresses = ADDRESSES.iter().filter_map(|tag| address::of_one_game(tag, known_tag(game, tag)?));
+        facts.extend(addresses.map(|address| Fact::new(Fact::ADDRESS, XxHash3_64::oneshot(address))));
+        if let Some(event) = known_tag(game, "Event").filter(|_| game.plies.len() < LEAST_RARE_PLIES) {
+            facts.push(Fact::new(Fact::EVENT, hash_words(0, &event.to_ascii_lowercase())));
+            // The dates themselves are compared in their own slots.
+            let has_day = Row::new(game, None, None).date().is_some_and(|date| date.day.is_some());
+            facts.extend(has_day.then_some(Fact::new(Fact::DAY_OF_EVENT, 0)));
+        }
+        let known = [names[0].is_some(), names[1].is_some(), game.outcome() != GameResult::Unfinished];
+        facts.extend(notes::KNOWN.into_iter().zip(known).filter_map(|(note, is_known)| is_known.then_some(note)));
+        facts.extend(notes::hashes(game, text).into_iter().map(|note| Fact::new(Fact::NOTE, note)));
         facts.sort_unstable();
         facts.dedup();
-        let names = ["White", "Black"].map(|tag| Name::new(&game.tag(tag)?, encoding));
+        let known_tags = game.tags().filter(|(_, value)| !is_unknown(value) && **value != *b"*").count();
         // Games that are cut short may differ in what could not be read.
         let unread = game.walk().filter(|_| game.is_cut_short()).filter_map(|element| match element {
             Element::Unread(text) => Some(hash_words(0, text)),
@@ -90,7 +111,7 @@ impl Signature {
         for hash in unread {
             (key[0], key[1]) = (key[0] ^ hash as u32, key[1] ^ (hash >> 32) as u32);
         }
-        Self { key, names, facts }
+        Self { key, names, facts, known_tags: known_tags.try_into().unwrap_or(u16::MAX) }
     }
 }
 
@@ -110,7 +131,7 @@ pub(crate) fn mainline_key(game: GameRef) -> Key {
     [hash as u32, (hash >> 32) as u32, (hash >> 64) as u32]
 }
 
-fn move_bytes(played: Option<Move>) -> [u8; 3] {
+pub(super) fn move_bytes(played: Option<Move>) -> [u8; 3] {
     played.map_or([0xff; 3], |played| {
         [
             played.from().unwrap_or(played.to()) as u8,
@@ -121,14 +142,18 @@ fn move_bytes(played: Option<Move>) -> [u8; 3] {
 }
 
 /// The same for texts that differ only in their blanks and line breaks.
-fn hash_words(seed: u64, text: &[u8]) -> u64 {
+pub(super) fn hash_words(seed: u64, text: &[u8]) -> u64 {
     let words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
     words.fold(seed, XxHash3_64::oneshot_with_seed)
 }
 
-/// The value of each slot before those of the names. Where a value has parts, the slot of each covers those before it.
+fn known_tag<'a>(game: GameRef<'a>, name: &'a str) -> Option<&'a [u8]> {
+    game.values(name).next().map(<[u8]>::trim_ascii).filter(|value| !is_unknown(value))
+}
+
+/// The value of each slot below [`Fact::SLOTS`]. Where a value has parts, the slot of each covers those before it.
 fn occasion(game: GameRef) -> Vec<Option<u64>> {
-    let tag = |name| game.values(name).next().map(<[u8]>::trim_ascii).filter(|value| !is_unknown(value));
+    let tag = |name| known_tag(game, name);
     let hash = |text: &[u8]| hash_words(0, &text.to_ascii_lowercase());
     let mut slots =
         vec![Some(game.outcome()).filter(|&result| result != GameResult::Unfinished).map(|result| result as u64)];
@@ -157,67 +182,11 @@ fn occasion(game: GameRef) -> Vec<Option<u64>> {
             _ => [time.map(hash), None],
         });
     }
-    slots.push(tag("Site").and_then(game_address).map(XxHash3_64::oneshot));
+    slots.push(tag("Site").and_then(address::with_path).map(XxHash3_64::oneshot));
     slots.push(tag("Event").filter(|_| game.plies.len() < LEAST_TELLING_PLIES).map(hash));
-    slots.extend(IDS.map(|name| tag(name).map(|id| XxHash3_64::oneshot(game_address(id).unwrap_or(id)))));
+    slots.extend(IDS.map(|name| tag(name).map(|id| XxHash3_64::oneshot(address::with_path(id).unwrap_or(id)))));
+    let fide_id = |name| digits::read(tag(name)?).map(|(id, _)| id as u64).filter(|&id| id > 0);
+    slots.extend(["WhiteFideId", "BlackFideId"].map(fide_id));
     debug_assert_eq!(slots.len(), Fact::SLOTS);
     slots
-}
-
-/// An address with a path, without its scheme and `www.`.
-fn game_address(site: &[u8]) -> Option<&[u8]> {
-    let rest = [&b"https://"[..], b"http://", b""].iter().find_map(|scheme| site.strip_prefix(*scheme))?;
-    let rest = rest.strip_prefix(b"www.").unwrap_or(rest);
-    let (host, path) = rest.split_at(rest.iter().position(|&byte| byte == b'/')?);
-    (host.contains(&b'.') && !host.contains(&b' ') && path.len() > 1).then_some(rest)
-}
-
-/// A hash for each comment, NAG and variation, with its place. What programs write after every move, such as clocks,
-/// would take too much memory that way, and has one hash for each kind.
-fn notes(game: GameRef) -> Vec<u64> {
-    let (mut notes, mut series, mut place, mut outer) =
-        (Vec::new(), FxHashMap::<&[u8], u64>::default(), 0u64, Vec::new());
-    let mix = |place: u64, bytes: &[u8]| XxHash3_64::oneshot_with_seed(place, bytes);
-    let mut before = 0;
-    for element in game.walk().take(if game.annotations.is_empty() { 0 } else { usize::MAX }) {
-        match element {
-            Element::Move(played) => {
-                before = place;
-                place = mix(place, &move_bytes(played));
-                notes.extend((!outer.is_empty()).then_some(place));
-            }
-            Element::StartVariation => outer.push((before, std::mem::replace(&mut place, before))),
-            Element::EndVariation => (before, place) = outer.pop().unwrap_or_default(),
-            Element::Nag(_) | Element::Sign(_) => notes.extend(element.nag().map(|nag| mix(place, &[b'$', nag]))),
-            Element::Unread(text) => notes.push(hash_words(place, text)),
-            Element::Comment(comment) => {
-                for (kind, text) in pieces(comment) {
-                    match kind {
-                        Some(kind) => {
-                            let so_far = series.entry(kind).or_default();
-                            *so_far = hash_words(place ^ *so_far, text);
-                        }
-                        None => notes.push(hash_words(place, text)),
-                    }
-                }
-            }
-        }
-    }
-    notes.extend(series.into_values());
-    notes
-}
-
-/// The commands of a comment with their names, an engine's figures under an empty name, and prose without one.
-fn pieces(mut comment: &[u8]) -> impl Iterator<Item = (Option<&[u8]>, &[u8])> {
-    std::iter::from_fn(move || {
-        comment = Some(comment.trim_ascii()).filter(|rest| !rest.is_empty())?;
-        if comment.starts_with(b"[%") {
-            let command = comment.split_off(..memchr::memchr(b']', comment).map_or(comment.len(), |end| end + 1))?;
-            return Some((command.split(u8::is_ascii_whitespace).next(), command));
-        }
-        let text = comment.split_off(..memchr::memmem::find(comment, b"[%").unwrap_or(comment.len()))?;
-        let first = text.split(u8::is_ascii_whitespace).next()?;
-        let is_figures = first.iter().any(u8::is_ascii_digit) && first.iter().any(|byte| b"/=:".contains(byte));
-        Some((is_figures.then_some(&b""[..]), text))
-    })
 }

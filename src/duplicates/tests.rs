@@ -15,6 +15,10 @@ fn names_that_can_be_one_person() {
         ("Zephyr dev", "Orca dev", false),
         ("Aldor,B1", "Aldor, Bo", true),
         ("Aldor,B1", "Aldor,B2", false),
+        ("Aldor2,Bo", "Aldor, Bo", true),
+        ("Zhou Wenlu2", "Zhou, Wenlu", true),
+        ("Zhou Wenlu2", "Zhou Wenlu1", false),
+        ("Zephyr dev2", "Zephyr dev", false),
         ("Aldor,BJ", "Aldor, Bo Johan", true),
         ("ÅLDOR, BO", "Bo Aldor (SWE)", true),
         ("Bo Aldor (SWE)", "Ulf Brisk (SWE)", false),
@@ -34,17 +38,20 @@ fn names_that_can_be_one_person() {
 /// The places of the games that stay. Each is given as its tags, with `;` between them, and its notes.
 fn staying(games: &[(&str, &str)]) -> Vec<u64> {
     let (mut seen, mut kept) = (Seen::default(), Vec::new());
+    seen.begin_reading_ahead();
     for (number, (tags, notes)) in (0..).zip(games) {
         let tags: String = tags
             .split(';')
             .filter_map(|tag| tag.split_once('='))
             .map(|(name, value)| format!("[{name} \"{value}\"]\n"))
             .collect();
-        let game = Game::from_pgn(format!("[Site \"?\"]\n{tags}\n1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 {notes} *").as_bytes())
-            .unwrap();
-        kept.extend(seen.insert(number, Signature::of(Game::lend(&game), Encoding::default())).then_some(number));
+        let game =
+            Game::from_pgn(format!("{tags}[Annotator \"?\"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 {notes} *").as_bytes())
+                .unwrap();
+        kept.extend(seen.insert(number, Signature::of(Game::lend(&game), None, Encoding::default())).then_some(number));
     }
-    kept.retain(|number| !seen.replaced.contains(number));
+    let replaced = seen.end_reading_ahead();
+    kept.retain(|number| !replaced.contains(number));
     kept
 }
 
@@ -63,7 +70,21 @@ fn what_tells_games_apart() {
         ("EndTime=10:02:31 PDT", "EndTime=10:02:30 PDT", false),
         ("Link=https://example.org/1", "Link=http://www.example.org/1", true),
         ("Link=https://example.org/a", "Link=https://example.org/A", false),
-        ("Event=Open", "Event=Open A", true),
+        ("Event=Open", "Event=Open A", false),
+        ("Event=Open;Date=2023.07.09", "Event=Open A;Date=2023.07.09", true),
+        ("Event=Open;Date=2023.07.??", "Event=Open A;Date=2023.07.09", false),
+        ("White=Aldor,Hi;WhiteFideId=17", "White=Aldor, Hilma;WhiteFideId=17", true),
+        ("White=Aldor,Hi;WhiteFideId=0", "White=Aldor, Hilma;WhiteFideId=0", false),
+        ("White=Aldor,Hi;BlackFideId=17", "White=Aldor, Hilma;BlackFideId=17", false),
+        ("White=Aldor, Bo;WhiteFideId=17", "White=Aldor, Bo;WhiteFideId=18", false),
+        ("White=a;Site=https://lichess.org/abcdefgh", "White=b;Site=https://lichess.org/abcdefgh", true),
+        ("White=a;Site=https://example.org/game/7", "White=b;Link=https://example.org/game/7", true),
+        ("White=a;Site=https://example.org/open2024", "White=b;Site=https://example.org/open2024", false),
+        (
+            "White=a;Site=lichess.org/broadcast/open/round-1/abcdefgh",
+            "White=b;Site=lichess.org/broadcast/open/round-1/abcdefgh",
+            false,
+        ),
         ("White=Zephyr;Black=Zephyr dev", "White=Zephyr dev;Black=Zephyr", false),
     ] {
         assert_eq!(staying(&[(one, ""), (other, "")]).len() == 1, same, "{one} and {other}");
@@ -84,6 +105,22 @@ fn notes_are_never_lost() {
     assert_eq!(games(&["", "{a b}", "{ a\nb }", ""]), [1]);
     assert_eq!(games(&["{a}", "{b}", "(3... d6)", "(3... d6 4. d4)", "{a} {b}"]), [3, 4]);
     assert_eq!(games(&["{[%clk 0:01:00]}", "{[%eval 0.3] [%clk 0:01:00]}", "{[%clk 0:01:01]}"]), [1, 2]);
+}
+
+#[test]
+fn what_is_known_of_a_game_is_never_lost() {
+    let games = |tags: &[&'static str]| staying(&tags.iter().map(|tags| (*tags, "")).collect::<Vec<_>>());
+    assert_eq!(games(&["", "White=Aldor;Result=1-0"]), [1]);
+    assert_eq!(games(&["White=Aldor", "Black=Brisk", "Result=1-0"]), [0, 1, 2]);
+    assert_eq!(games(&["White=Aldor", "White=Aldor;WhiteElo=2100", "White=Aldor;ECO=C70"]), [1]);
+    assert_eq!(staying(&[("", "{a}"), ("White=Aldor", "")]), [0, 1]);
+}
+
+#[test]
+fn a_renamed_player_is_found_in_a_crowd() {
+    let game = |name: &str, number| format!("White={name} {number};WhiteFideId={}", number + 1);
+    let tags: Vec<_> = ["Old", "New"].iter().flat_map(|name| (0..300).map(move |number| game(name, number))).collect();
+    assert!(staying(&tags.iter().map(|tags| (tags.as_str(), "")).collect::<Vec<_>>()).into_iter().eq(0..300));
 }
 
 #[test]

@@ -110,6 +110,7 @@ impl Export {
         }
         let (export, inputs, mut names) =
             (self.for_gathered(database)?, database.files().collect::<Vec<_>>(), FileNames::default());
+        let query = &query.clone().stripping(&self.strip);
         let groups = Groups::new(database, query, Some(&by.parse()?), &self.order.clone().unwrap_or_default())?;
         let paths: Vec<PathBuf> =
             groups.all.values().map(|group| pattern.replace("{}", &names.add(group.value.as_deref())).into()).collect();
@@ -184,6 +185,7 @@ impl Export {
     /// # Errors
     /// [`Error::Invalid`] if its settings do not go together, and as for [`Database::compress`].
     pub fn write(&self, database: &Database, query: &Query, out: &mut dyn Write) -> Result<Option<Summary>> {
+        let query = &query.clone().stripping(&self.strip);
         if let Some(order) = &self.order {
             let (export, all) =
                 (self.for_gathered(database)?, Query::default().encoding(query.encoding).threads(query.threads));

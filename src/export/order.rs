@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use crate::bytes::digits;
 use crate::game::Depth;
-use crate::values::{Column, PlyColumn, Row, Value, decimal, is_unknown, rating, without_accents};
+use crate::values::{Column, Decimal, PlyColumn, Row, TagKind, Value, is_unknown, rating, without_accents};
 use crate::{Date, Encoding, Error, Per, Result, query};
 
 /// A column of a game that is no list, or a tag.
@@ -12,6 +12,7 @@ use crate::{Date, Encoding, Error, Per, Result, query};
 pub(super) struct Field {
     pub(super) name: String,
     pub(super) column: Option<Column>,
+    kind: TagKind,
 }
 
 impl FromStr for Field {
@@ -26,7 +27,7 @@ impl FromStr for Field {
                 "games are sorted and split by a tag, or by a column of a game that is no list, not by {name:?}"
             )));
         }
-        Ok(Self { name: name.to_owned(), column })
+        Ok(Self { name: name.to_owned(), column, kind: TagKind::of(name) })
     }
 }
 
@@ -46,10 +47,11 @@ impl Field {
 
     /// `None` if the value is unknown. No key is the start of another.
     fn key(&self, row: &Row, encoding: Encoding, key: &mut Vec<u8>) -> Option<()> {
-        let (small, number) = (self.name.to_ascii_lowercase(), |number: f64, key: &mut Vec<u8>| {
+        let is_round = self.name.eq_ignore_ascii_case("Round");
+        let number = |number: f64, key: &mut Vec<u8>| {
             let bits = (number + 0.0).to_bits();
             key.extend([0].into_iter().chain((if bits >> 63 == 1 { !bits } else { bits | 1 << 63 }).to_be_bytes()));
-        });
+        };
         let date = |date: Date, key: &mut Vec<u8>| {
             key.extend(
                 [date.year.to_be_bytes(), [date.month, date.day].map(|part| part.unwrap_or(u8::MAX))].as_flattened(),
@@ -58,7 +60,9 @@ impl Field {
         let text = |text: &str, key: &mut Vec<u8>| {
             key.extend([1].into_iter().chain(without_accents(text).bytes().map(|byte| byte.max(1))).chain([0]))
         };
-        match self.value(row)? {
+        // Unlike in a table, a date counts here also if it is known only in part.
+        let value = if self.column == Some(Column::Date) { Value::Date(row.date()?) } else { self.value(row)? };
+        match value {
             Value::Flag(flag) => key.push(flag.into()),
             Value::Integer(value) => number(value as f64, key),
             Value::Seconds(value) => number(value, key),
@@ -67,22 +71,22 @@ impl Field {
             Value::Text(value) => text(&value, key),
             Value::Bytes(value) => match value.trim_ascii() {
                 value if value.iter().all(|byte| b"?-.".contains(byte)) => return None,
-                value if small.ends_with("date") => date(Date::parse(value)?, key),
-                value if small == "round" && digits::read(value).is_some() => {
+                value if self.kind == TagKind::Date => date(Date::parse(value)?, key),
+                value if is_round && digits::read(value).is_some() => {
                     value.split(|byte| b".-".contains(byte)).map_while(digits::read).for_each(|(part, _)| {
                         key.extend([1].into_iter().chain(part.to_be_bytes()));
                     });
                     key.push(0);
                 }
-                value if small == "round" => (key.push(2), text(&row.decode(value, encoding), key)).1,
-                value if small.ends_with("elo") => {
+                value if is_round => (key.push(2), text(&row.decode(value, encoding), key)).1,
+                value if self.kind == TagKind::Rating => {
                     number(rating(value).filter(|&rating| rating > 0 && !is_unknown(value))?.into(), key)
                 }
                 value
                     if self.column.is_none()
-                        && let Some(value) = decimal(value) =>
+                        && let Some(value) = Decimal::parse(value) =>
                 {
-                    number(value, key)
+                    key.extend([0].iter().chain(value.key()))
                 }
                 value => text(&row.decode(value, encoding), key),
             },
@@ -101,8 +105,11 @@ impl FromStr for Order {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let field =
-            |name: &str| Ok((name.trim().trim_start_matches(['-', '+']).parse()?, name.trim().starts_with('-')));
+        let field = |text: &str| {
+            let name = text.trim().trim_start_matches(['-', '+']);
+            let name = if name.eq_ignore_ascii_case("date") { "date" } else { name };
+            Ok((name.parse()?, text.trim().starts_with('-')))
+        };
         text.split(',').map(field).collect::<Result<_>>().map(Self)
     }
 }

@@ -13,8 +13,8 @@ use super::names::identity_of;
 use super::tail::Tail;
 use super::{Attributes, Cancel, lock, refuse_pgn_name, sync};
 use crate::archive::{Unique, write_member};
-use crate::container::{Settings, TRAILER_BYTES, read_block, read_indices, text_bytes_at};
-use crate::duplicates::{self, Signature};
+use crate::container::{Settings, TRAILER_BYTES, head_at, read_block, read_indices};
+use crate::duplicates::Signature;
 use crate::pgn::Chunk;
 use crate::warning::WarningKind;
 use crate::{ArchiveRef, Compressor, Error, Found, Input, Options, Query, Result, Summary, Warning};
@@ -162,7 +162,8 @@ impl<'c> Appender<'c> {
     pub(crate) fn text_ends(&mut self) -> Result<&[u64]> {
         let Contents { blocks, text_ends, .. } = &mut *self.contents;
         for &offset in &blocks[text_ends.len()..] {
-            text_ends.push(text_ends.last().unwrap_or(&0) + text_bytes_at(&mut self.file, offset)?);
+            let bytes = head_at(&mut self.file, offset)?.map_or(0, |head| head.text_bytes as u64);
+            text_ends.push(text_ends.last().unwrap_or(&0) + bytes);
         }
         Ok(text_ends)
     }
@@ -216,9 +217,9 @@ impl<'c> Appender<'c> {
     ) -> Result<Summary> {
         let (mut unique, has_games) = (Unique::default(), self.contents.games > 0);
         if options.unique && has_games {
-            let query = Query::default().only_tags(duplicates::tags()).threads(options.threads);
+            let query = Query::default().with_text().threads(options.threads);
             let sign = |signatures: &mut Vec<Signature>, found: &Found| {
-                signatures.push(Signature::of(found.game.lend(), options.encoding))
+                signatures.push(Signature::of(found.game.lend(), found.text.as_deref(), options.encoding))
             };
             self.reader()?.fold(&query, sign, |signatures| {
                 signatures.into_iter().for_each(|signature| unique.add_stored(signature));

@@ -158,7 +158,7 @@ impl Database {
     pub(crate) fn settings(&self) -> Result<Option<Settings>> {
         let of = |member: &Member| match member {
             Member::Source(source) => source.settings(),
-            Member::Archive(archive, _) => (archive.blocks() > 0).then(|| Ok(archive.block(0)?.settings)).transpose(),
+            Member::Archive(archive, _) => archive.settings(),
             Member::Gathered(_) => Ok(None),
         };
         self.members.iter().find_map(|member| of(member).transpose()).transpose()
@@ -183,8 +183,12 @@ impl Member {
         let mut input = source.input()?;
         match (may_be_archive(&input.bytes.peek(MAGIC.len())?), input) {
             (true, Input { bytes: Bytes::Seekable(reader), warnings, .. }) => {
+                let archive = match source.archive_of(reader) {
+                    // A download that is still arriving has no index yet, but may have the blocks that are wanted.
+                    Err(Error::Damaged(_)) if feed.has_last_game() => return feed.input(source.input()?, true),
+                    archive => archive?,
+                };
                 feed.warnings.extend(warnings);
-                let archive = source.archive_of(reader)?;
                 feed.archive(&archive, Some(source.name()))?;
                 feed.warnings.extend(
                     archive.index_was_lacking().then(|| Warning::about(source.name(), WarningKind::LackingIndex)),

@@ -60,10 +60,11 @@ pub fn refuse_pgn_name(path: &Path) -> Result<()> {
     Ok(())
 }
 
+/// A file that the shell has made the standard input counts as an input too.
 pub(crate) fn refuse_input(output: &Path, inputs: &[&Path]) -> Result<()> {
-    if output.is_file()
-        && inputs.iter().any(|input| input.is_file() && same_file::is_same_file(input, output).unwrap_or(false))
-    {
+    let output_handle = output.is_file().then(|| Handle::from_path(output).ok()).flatten();
+    let handles = inputs.iter().filter(|input| input.is_file()).map(Handle::from_path);
+    if output_handle.is_some_and(|own| handles.chain([Handle::stdin()]).flatten().any(|input| input == own)) {
         let message = "is also an input, and an input is never replaced; choose another output";
         return Err(Error::Refused(message.to_owned()).in_file(output));
     }

@@ -76,6 +76,12 @@ impl OutputFile {
         self.finish().map(|()| file)
     }
 
+    /// As [`Self::finish`], under a name in the same folder that no file has.
+    pub(super) fn finish_as(self, name: &std::ffi::OsStr) -> Result<PathBuf> {
+        let path = self.path.with_file_name(name);
+        Self { path: path.clone(), replace: false, ..self }.finish().map(|()| path)
+    }
+
     /// Puts the file in its place.
     ///
     /// # Errors

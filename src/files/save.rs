@@ -49,7 +49,8 @@ impl Database {
     /// As for [`Self::count`] and [`Compressor::finish`].
     pub fn compress(&self, query: &Query, strip: &[Strip], output: impl Write, options: &Options) -> Result<Summary> {
         let options = options.clone().keeping(self.settings()?)?;
-        let (mut compressor, query) = (Compressor::new(output, &options), query.clone().for_copying(strip.is_empty()));
+        let mut compressor = Compressor::new(output, &options);
+        let query = query.clone().stripping(strip).for_copying(strip.is_empty());
         let mut add = |piece| match piece {
             Piece::Game(text) => compressor.add_game(&text),
             Piece::OtherText(text) => compressor.add_chunk(Chunk::new(text, Holds::NoGames)),

@@ -206,7 +206,8 @@ impl Source {
         Ok(if let Kind::File(file) = &*self.kind { archive.with_index_beside(&file.path) } else { archive })
     }
 
-    /// Those of its first block, if it is an archive. Nothing of a pipe is lost by asking.
+    /// Those that a copy gets, if it is an archive. For a pipe they are those of its first block.
+    /// Nothing of a pipe is lost by asking.
     pub(super) fn settings(&self) -> Result<Option<Settings>> {
         let first = |reader: &mut dyn Read| {
             let mut head = Vec::new();
@@ -221,7 +222,8 @@ impl Source {
                 *reader = Box::new(io::Cursor::new(kept.1).chain(kept.0));
                 settings
             })),
-            _ => Ok(first(&mut self.input()?)),
+            _ => Ok(first(&mut self.input()?)
+                .map(|first| self.archive().ok().and_then(|(archive, _)| archive.settings().ok()?).unwrap_or(first))),
         }
     }
 

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Seek;
 use std::path::{Path, PathBuf};
 
+use super::names::target_of;
 use super::{Attributes, Cancel, OutputFile, append_with, refuse_pgn_name};
 use crate::game::Depth;
 use crate::pgn::{Chunk, Holds};
@@ -79,6 +80,28 @@ impl Writer {
             }?;
         }
         Ok(findings.games)
+    }
+
+    /// For a writer that was never finished: keeps its games in a new archive, `NAME.unclosed-1.plp` or the next number
+    /// that is free, and gives its path. They may be only some of those that were meant, so `NAME` stays as it is.
+    ///
+    /// # Errors
+    /// As for [`OutputFile::finish`].
+    pub fn set_aside(self) -> Result<PathBuf> {
+        let target = target_of(&self.path)?;
+        let mut paths = (1..=u32::MAX).map(|number| target.with_extension(format!("unclosed-{number}.plp")));
+        let path = paths.find(|path| path.symlink_metadata().is_err()).ok_or(Error::Exists)?;
+        let file = match self.target {
+            Target::New(compressor) => compressor.finish()?.0,
+            Target::Appended(compressor, _) => {
+                let mut waiting = compressor.finish()?.0;
+                let mut file = OutputFile::create(&path, false, Attributes::of(target.metadata()), &Cancel::default())?;
+                waiting.rewind()?;
+                std::io::copy(&mut waiting, &mut file)?;
+                file
+            }
+        };
+        file.finish_as(path.file_name().unwrap_or_default())
     }
 
     /// Puts the games in their place. `cancel` can take an append back.

@@ -34,6 +34,21 @@ impl Start {
         }
     }
 
+    /// The name of its rules, in small letters. `None` if it could not be read.
+    pub(crate) fn rules_name(&self) -> Option<&'static str> {
+        let start = match self {
+            Self::Usual => return Some("chess"),
+            Self::Own(start) => start,
+            Self::Unreadable(_) => return None,
+        };
+        Some(match start.variant() {
+            Variant::Chess if start.castles().mode().is_chess960() => "chess960",
+            Variant::Antichess if rules::is_giveaway(start) => "giveaway",
+            Variant::ThreeCheck => "threecheck",
+            variant => variant.uci(),
+        })
+    }
+
     /// Who moves after so many plies.
     pub(crate) fn mover(&self, ply: usize) -> shakmaty::Color {
         shakmaty::Color::from_white((self.first_ply() as usize + ply).is_multiple_of(2))

@@ -7,6 +7,23 @@ use super::start::later_variant;
 use super::{Cause, Game, Start};
 use crate::rules;
 
+/// A FEN as some programs write it, in the standard's form.
+fn mended_fen(fen: &[u8]) -> String {
+    // cutechess writes an empty pocket as a dash.
+    let fen = String::from_utf8_lossy(fen).replace("[-]", "[]");
+    let fields: Vec<&str> = fen.split_whitespace().collect();
+    // A line of EPD has operations after the position, each ended by a semicolon. Two of them stand for the counters.
+    let Some((position, rest)) = fields.split_at_checked(4).filter(|_| fen.contains(';')) else {
+        return fields.join(" ");
+    };
+    let rest = rest.join(" ");
+    let operand = |opcode: &str| rest.split(';').find_map(|operation| operation.trim().strip_prefix(opcode));
+    let mut counters = rest.split([' ', ';']).take_while(|word| word.parse::<u32>().is_ok());
+    let halfmoves = counters.next().or(operand("hmvc ")).unwrap_or("0");
+    let fullmoves = counters.next().or(operand("fmvn ")).unwrap_or("1");
+    format!("{} {halfmoves} {fullmoves}", position.join(" "))
+}
+
 impl Game {
     pub(crate) fn start(&self) -> Result<VariantPosition, Cause> {
         self.start.position()
@@ -25,13 +42,7 @@ impl Game {
             Start::Unreadable(Cause::BadFen) => {
                 let mended = |fen: &[u8]| {
                     let (variant, mode) = self.lend().rules()?;
-                    // cutechess writes an empty pocket as a dash.
-                    let fen = String::from_utf8_lossy(fen)
-                        .replace("[-]", "[]")
-                        .split_whitespace()
-                        .collect::<Vec<_>>()
-                        .join(" ");
-                    rules::start_position(variant, mode, Some(fen.as_bytes()))
+                    rules::start_position(variant, mode, Some(mended_fen(fen).as_bytes()))
                 };
                 let position = self.values("FEN").next().and_then(mended).filter(|_| self.values("FEN").count() == 1);
                 self.start = Start::new(position.ok_or(Cause::BadFen));

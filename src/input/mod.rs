@@ -9,9 +9,12 @@ use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-pub(crate) use parts::{Part, Parts, Unpacking, is_wrapped};
+pub(crate) use parts::{Part, Parts, Unpacking, is_wrapped, starts_with_games};
 #[cfg(feature = "http")]
 pub(crate) use streams::{Compression, Streams};
+
+#[cfg(feature = "cli")]
+pub(crate) use zip::is_zip;
 
 use crate::container::ReadSeek;
 use crate::{Result, Warning};

@@ -150,7 +150,22 @@ impl<'a> Parts<'a> {
 }
 
 pub(super) fn is_utf16(head: &[u8]) -> bool {
-    matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
+    crate::bytes::utf16::Utf16::of(head).is_some()
+}
+
+/// Whether there is a game near the start of a text, in any encoding that has a mark.
+pub(crate) fn starts_with_games(bytes: &mut Bytes) -> Result<bool> {
+    Ok(has_games(&decoded(&bytes.peek(SAMPLE_BYTES)?)))
+}
+
+fn decoded(sample: &[u8]) -> Vec<u8> {
+    let mut text = Vec::new();
+    let _ = DecodeReaderBytes::new(sample).read_to_end(&mut text);
+    text
+}
+
+fn has_games(text: &[u8]) -> bool {
+    starts_with_tags(text) || read_games(text).any(|(_, game)| game.lend().is_surely_chess())
 }
 
 fn is_called_pgn(member: &Path) -> bool {
@@ -160,10 +175,8 @@ fn is_called_pgn(member: &Path) -> bool {
 /// Whether a member that starts with `sample` is to be read. Under another name than PGN's it must start with tags,
 /// since a README may quote moves.
 fn is_pgn(sample: &[u8], member: &Path) -> bool {
-    let mut text = Vec::new();
-    let _ = DecodeReaderBytes::new(sample).read_to_end(&mut text);
-    let has_games = || read_games(&text).any(|(_, game)| game.lend().is_surely_chess());
-    starts_with_tags(&text) || is_called_pgn(member) && (sample.len() == SAMPLE_BYTES || has_games())
+    let text = decoded(sample);
+    starts_with_tags(&text) || is_called_pgn(member) && (sample.len() == SAMPLE_BYTES || has_games(&text))
 }
 
 /// Whether bytes that start so must be unpacked or decoded before their games can be read.

@@ -12,7 +12,7 @@ use crate::container::ReadSeek;
 use crate::{Error, Result};
 
 /// Whether these are the first bytes of a zip file, or of an empty one.
-pub(super) fn is_zip(head: &[u8]) -> bool {
+pub(crate) fn is_zip(head: &[u8]) -> bool {
     matches!(head, [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..])
 }
 

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use memchr::{memchr2_iter, memmem, memrchr2};
 
 use super::lenient::starts_afresh;
+use crate::bytes::utf16::Utf16;
 
 /// The most text in a chunk, and so in a block. A longer game is stored as text.
 pub(crate) const MAX_CHUNK_BYTES: usize = 16 << 20;
@@ -14,11 +15,26 @@ const LOOKAHEAD_BYTES: usize = 4096;
 pub(crate) struct Chunk {
     pub(crate) text: Vec<u8>,
     pub(crate) holds: Holds,
+    /// How the text is to be restored, unless that is as it stands here.
+    pub(crate) utf16: Option<Utf16>,
 }
 
 impl Chunk {
     pub(crate) fn new(text: Vec<u8>, holds: Holds) -> Self {
-        Self { text, holds }
+        Self { text, holds, utf16: None }
+    }
+
+    /// Says that these chunks are one text that was written so.
+    pub(crate) fn set_utf16<'a>(chunks: impl IntoIterator<Item = &'a mut Self>, mut form: Option<Utf16>) {
+        for chunk in chunks {
+            chunk.utf16 = form;
+            form = form.map(Utf16::continued);
+        }
+    }
+
+    /// Whether it can follow `earlier` in one block.
+    pub(crate) fn can_follow(&self, earlier: &Self) -> bool {
+        self.utf16 == earlier.utf16.map(Utf16::continued)
     }
 
     pub(crate) fn of_one_game(text: Vec<u8>) -> Self {
@@ -110,6 +126,9 @@ impl<R: Read> Chunker<R> {
                 self.in_oversize = true;
                 (searched / 2, true)
             };
+            // A letter of UTF-8 stays whole, since each block is turned back into UTF-16 by itself.
+            let starts_letter = |&place: &usize| text.get(place).is_none_or(|byte| byte & 0xc0 != 0x80);
+            let cut = (cut..cut + 4).find(starts_letter).filter(|_| oversize).unwrap_or(cut);
             let rest = self.buffer.split_off(cut);
             let holds = if oversize { Holds::Oversize } else { Holds::Pgn };
             return Ok(Some(Chunk::new(std::mem::replace(&mut self.buffer, rest), holds)));

@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::memchr_iter;
 
 use super::{Chunk, Entry, Fitter, Holds, Reader};
-use crate::game::{GameRef, Problem, TerminationMarker};
+use crate::game::{Cause, GameRef, GameResult, Problem, TerminationMarker};
 
 /// How many problems of an input are listed.
 pub(crate) const LISTED_PROBLEMS: usize = 5;
@@ -30,7 +30,7 @@ pub(crate) struct Findings {
     pub(crate) blank: bool,
     /// Whether a game is more than what any bytes may happen to hold.
     pub(crate) is_chess: bool,
-    /// Whether a game has a termination marker, and whether the text ends where no game can.
+    /// Whether a game has a termination marker, and whether the text ends in the middle of one.
     pub(crate) has_marker: bool,
     pub(crate) breaks_off: Option<BreakOff>,
 }
@@ -39,9 +39,9 @@ pub(crate) struct Findings {
 #[derive(Clone, Copy)]
 pub(crate) enum BreakOff {
     /// Its last game has no termination marker. That is also how some people write every game.
-    WithoutMarker { has_tags: bool },
-    /// Its last line is the start of a tag.
-    InTag,
+    WithoutMarker { has_result_tag: bool },
+    /// It ends within a tag, a comment or a variation, or after a move number.
+    Surely,
 }
 
 /// Some of a chunk's text, and its game unless it holds none.
@@ -78,20 +78,29 @@ impl Findings {
         self.games += 1;
         self.is_chess |= game.is_surely_chess();
         self.has_marker |= game.marker != TerminationMarker::Missing;
-        let lacks_marker = game.marker == TerminationMarker::Missing && game.problem.is_none();
-        self.breaks_off = lacks_marker.then_some(BreakOff::WithoutMarker { has_tags: !game.tags.is_empty() });
+        let has_result_tag = game.outcome() != GameResult::Unfinished;
+        self.breaks_off = match game.problem {
+            _ if game.marker != TerminationMarker::Missing => None,
+            // Such a comment or variation may hold the result and all.
+            Some((Cause::UnclosedComment | Cause::UnclosedVariation, _))
+                if !GameResult::ends(chunk.text.trim_ascii_end()) =>
+            {
+                Some(BreakOff::Surely)
+            }
+            Some((Cause::UnclosedComment | Cause::UnclosedVariation, _)) => None,
+            _ => Some(BreakOff::WithoutMarker { has_result_tag }),
+        };
     }
 
     pub(crate) fn finish(mut self, chunk: &Chunk) -> Self {
-        let last_line = chunk.text.rsplit(|byte| b"\n\r".contains(byte)).next().unwrap_or_default();
+        let text = chunk.text.trim_ascii_end();
+        let last_line = text.rsplit(|byte| b"\n\r".contains(byte)).next().unwrap_or_default();
+        let ends_in_tag = last_line.starts_with(b"[") && !last_line.contains(&b']');
+        let ends_with_number = matches!(text, [.., b'0'..=b'9', b'.'] | [.., b'0'..=b'9', b'.', b'.', b'.']);
         if let Holds::Games(_) = chunk.holds {
             (self.is_chess, self.breaks_off) = (true, None);
-        } else if self.may_have_games(chunk)
-            && self.problem_games == 0
-            && last_line.starts_with(b"[")
-            && !last_line.contains(&b']')
-        {
-            self.breaks_off = Some(BreakOff::InTag);
+        } else if self.may_have_games(chunk) && (ends_in_tag || self.breaks_off.is_some() && ends_with_number) {
+            self.breaks_off = Some(BreakOff::Surely);
         }
         self
     }

@@ -24,6 +24,8 @@ pub(crate) use glyphs::nag_of_sign;
 pub(crate) use layout::{Layout, MARKS, Patch, SIGNS, Style, Writer, has_two_texts, write_move};
 #[cfg(feature = "arrow")]
 pub use lenient::closing_comments;
-pub(crate) use lenient::{Token, Written, lex, read_game, read_games, starts_with_tag, starts_with_tags};
+pub(crate) use lenient::{
+    Token, Written, lex, read_game, read_games, start_of_next_games_text, starts_with_tag, starts_with_tags, stray_text,
+};
 pub(crate) use parting::blank_line_after;
 pub(crate) use reader::{Entry, Reader};

@@ -23,6 +23,12 @@ impl BoardTest {
         first_match(game, |now, ply| self.judge(now, ply, &mut memory))
     }
 
+    /// Whether further moves of the game could not change the answer.
+    #[cfg(not(target_family = "wasm"))]
+    pub(super) fn is_settled_by(&self, game: GameRef) -> bool {
+        matches!(self, Self::Moves(pattern) if pattern.moves.len() <= game.plies.len())
+    }
+
     pub(super) fn screen(&self) -> Screen {
         let with = |board: &Board| {
             let pieces = [board.white(), board.black()];

@@ -10,6 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Comparison;
 use super::experience::Experience;
 use super::operand::{Operand, Unreadable};
+use crate::duplicates::Name;
 use crate::game::{Depth, Game, unescape};
 use crate::parallel::locked;
 use crate::values::{Column, PlyColumn, PlyValues, Row, TIME_TAGS, Value, as_typed, is_unknown};
@@ -36,6 +37,8 @@ pub struct Condition {
     given: String,
     /// The value as [`fold`] makes it. In a search for a player, also with the surname first.
     folded: Vec<String>,
+    /// In a search for a player, the name that other spellings must fit.
+    player: Option<Name>,
     /// The error says why the test can never match.
     operand: Result<Operand, &'static str>,
     encoding: Encoding,
@@ -48,7 +51,7 @@ enum Subject {
     /// Any tag of the test's name.
     Tag,
     Player,
-    /// `Date`, or `UTCDate` if that says more. Unlike the column, it may be known in part.
+    /// `Date`, or `UTCDate` if that says more. Unlike in a table, it may be known in part.
     Date,
     /// The game's time control, where it is ordered.
     TimeControl,
@@ -65,6 +68,10 @@ fn fold(text: &str, comparison: Comparison) -> String {
     }
 }
 
+pub(super) fn is_name(text: &str) -> bool {
+    !text.is_empty() && !text.contains(|letter: char| letter.is_whitespace() || "()!<>=~'\"".contains(letter))
+}
+
 /// Whether a test looks like several, which take a [`Filter`](crate::Filter).
 fn joins_tests(name: &str, value: &str) -> bool {
     let starts_test = |rest: &str| {
@@ -74,7 +81,7 @@ fn joins_tests(name: &str, value: &str) -> bool {
             .unwrap_or(rest)
             .trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
         after.len() < rest.len() && Comparison::parse(after.trim_start()).is_some()
-            || ["moves(", "position(", "material(", "pattern("].iter().any(|test| rest.starts_with(test))
+            || ["has(", "moves(", "position(", "material(", "pattern("].iter().any(|test| rest.starts_with(test))
     };
     [" and ", " or ", "&&", "||", " & ", " | "].iter().any(|joint| value.split(joint).skip(1).any(starts_test))
         || name.starts_with('(')
@@ -94,6 +101,10 @@ impl FromStr for Condition {
             (!malformed).then(|| Self::new(name, comparison, value))
         };
         let form = "a test is a tag, one of = != < <= > >= ~ !~ and a value, like 'WhiteElo>=2500' or 'Player~carlsen'";
+        let presence = text.trim().strip_prefix("has(").and_then(|rest| rest.strip_suffix(')')).map(str::trim);
+        if let Some(name) = presence.filter(|name| is_name(name)) {
+            return Ok(Self::new(name, Comparison::Equal, "0").for_any_value());
+        }
         let condition = parse().ok_or_else(|| Error::Invalid(form.to_owned()))?;
         if joins_tests(&condition.name.to_lowercase(), &condition.given.to_lowercase()) {
             let advice =
@@ -112,17 +123,17 @@ impl Condition {
         let small = name.to_ascii_lowercase();
         // The name of a common tag means the column only in small letters.
         let column = Column::named(&small).filter(|column| {
-            name == small
-                || !matches!(
-                    column,
-                    Column::Known(_)
-                        | Column::Date
-                        | Column::FinalFen
-                        | Column::Game
-                        | Column::Moment
-                        | Column::Source
-                        | Column::Token
-                )
+            let is_common_tag = matches!(
+                column,
+                Column::Known(_)
+                    | Column::FinalFen
+                    | Column::Game
+                    | Column::Moment
+                    | Column::Rules
+                    | Column::Source
+                    | Column::Token
+            );
+            *column != Column::Date && (name == small || !is_common_tag)
         });
         let column =
             column.filter(|&column| column != Column::Result || name == small || !is_unknown(given.as_bytes()));
@@ -133,18 +144,19 @@ impl Condition {
             (_, "timecontrol") if comparison.orders() => Subject::TimeControl,
             _ => Subject::Tag,
         };
-        let surname_first = given
-            .rsplit_once(' ')
-            .filter(|_| subject == Subject::Player && comparison.searches() && !given.contains(','));
+        let seeks_player = comparison.searches() && ["player", "white", "black"].contains(&small.as_str());
+        let player = seeks_player.then(|| Name::new(given.as_bytes(), Encoding::default())).flatten();
+        let surname_first = given.rsplit_once(' ').filter(|_| seeks_player && !given.contains(','));
         let spellings = [given.clone()].into_iter().chain(surname_first.map(|(first, last)| format!("{last},{first}")));
         let folded = spellings.map(|spelling| fold(&spelling, comparison)).collect();
-        let operand = Operand::new(&small, column, comparison, &given);
+        let operand = Operand::new(&name, column, comparison, &given);
         Self {
             name,
             subject,
             comparison,
             given,
             folded,
+            player,
             operand,
             encoding: Encoding::default(),
             experience: Arc::default(),
@@ -156,6 +168,11 @@ impl Condition {
         let test = Self::new(name, comparison, value);
         let Some(column) = PlyColumn::named(name) else { return test };
         Self { subject: Subject::Ply(column), operand: Operand::of_ply(column, comparison, value), ..test }
+    }
+
+    /// Makes it the test `has(NAME)`, which holds where the value is there and does not say that it is unknown.
+    pub(super) fn for_any_value(self) -> Self {
+        Self { operand: Ok(Operand::Known), comparison: Comparison::Equal, ..self }
     }
 
     /// For each of these plies of a game, whether it holds.
@@ -176,7 +193,7 @@ impl Condition {
     /// Fails if its value can never match.
     pub(super) fn checked(self) -> Result<Self> {
         match self.operand {
-            Err(why) => Err(Error::Invalid(format!("the test {self} can match nothing: {why}"))),
+            Err(why) => Err(Error::Invalid(format!("the test {self} makes no sense: {why}"))),
             Ok(_) => Ok(self),
         }
     }
@@ -233,6 +250,30 @@ impl Condition {
             self.operand.as_ref().err().copied().or((is_pattern && self.experience.only_missed()).then_some(pattern));
         let hopeless = hopeless.map(|why| WarningKind::HopelessTest(self.to_string(), why.to_owned()));
         self.experience.warnings(&self.to_string()).into_iter().chain(hopeless).map(Warning::new).collect()
+    }
+
+    /// Whether it holds, or else why that cannot be known of this game. An edit must be sure.
+    #[cfg(not(target_family = "wasm"))]
+    pub(super) fn holds_surely(&self, row: &Row) -> Result<bool, &'static str> {
+        let trial = self.silenced();
+        let holds = trial.holds_for(row);
+        let is_unread = |column: Column| {
+            let says_something = |value: &[u8]| !is_unknown(value) && value.trim_ascii() != b"0";
+            matches!(column, Column::Rating(_) | Column::RatingChange(_) | Column::Moment)
+                && column.value(row).is_none()
+                && column.tags().iter().all(|tag| row.game.value(tag).is_some_and(says_something))
+        };
+        match self.subject {
+            _ if self.uses_moves() && row.game.is_cut_short() => Err(super::filter::CUT_SHORT),
+            _ if holds != self.comparison.is_negated() || matches!(self.operand, Ok(Operand::Known)) => Ok(holds),
+            _ if self.name.eq_ignore_ascii_case("Variant") && row.game.value("Variant").is_none() => {
+                Err("it has no Variant tag, as is usual for ordinary chess; test the column rules instead")
+            }
+            Subject::Column(Column::Result) => Ok(holds),
+            Subject::Column(column) if is_unread(column) => Err("the tested value could not be read"),
+            _ if trial.has_met_odd_values() => Err("the tested value could not be read"),
+            _ => Ok(holds),
+        }
     }
 
     /// Whether it looks at the tag called `name`.
@@ -298,6 +339,10 @@ impl Condition {
                 .iter()
                 .flat_map(|name| game.values(name))
                 .any(|value| fits(&unescape(value))),
+            Subject::Date if self.comparison.searches() => {
+                let with_hyphens = || row.date().map(|date| date.to_string().replace('.', "-"));
+                row.date_tag().is_some_and(fits) || with_hyphens().is_some_and(|date| fits(date.as_bytes()))
+            }
             Subject::Date => row.date_tag().is_some_and(fits),
             Subject::TimeControl => accepts(row.time_control().and_then(|control| operand.compare_control(control))),
             Subject::Column(column) => super::value(column, row).is_some_and(|value| self.fits_value(operand, value)),
@@ -309,6 +354,8 @@ impl Condition {
         let fits = |value: &[u8]| self.fits(operand, value.trim_ascii(), self.encoding);
         let accepts = |ordering: Option<_>| ordering.is_some_and(|ordering| self.comparison.accepts(ordering));
         match (value, operand) {
+            (Value::Flag(_), Operand::Known) => true,
+            (Value::Text(found), Operand::Known) => !found.is_empty() && found != "*",
             (Value::Flag(found), _) => matches!(operand, Operand::Flag(wanted) if found == *wanted),
             (Value::Integer(found), Operand::Number(wanted)) => accepts((found as f64).partial_cmp(wanted)),
             (Value::Seconds(found), Operand::Number(wanted)) => accepts(found.partial_cmp(wanted)),
@@ -336,9 +383,15 @@ impl Condition {
             fold(&text, self.comparison)
         };
         let (orders, is_text) = (self.comparison.orders(), matches!(operand, Operand::Text));
-        let ordering = if self.comparison.searches() {
+        let ordering = if matches!(operand, Operand::Known) {
+            return !is_unknown(value);
+        } else if self.comparison.searches() {
             let found = folded();
-            return self.folded.iter().any(|wanted| found.contains(wanted));
+            let is_the_player = |player: &Name| {
+                player.has_a_word_in(&found) && Name::new(value, encoding).is_some_and(|name| name.fits(player))
+            };
+            return self.folded.iter().any(|wanted| found.contains(wanted))
+                || self.player.as_ref().is_some_and(is_the_player);
         } else if orders && (value.iter().all(|&byte| byte == b'-') || is_text && value.starts_with(b"?")) {
             None
         } else if !orders && value.eq_ignore_ascii_case(self.given.as_bytes()) {
@@ -347,7 +400,7 @@ impl Condition {
             (orders || !value.is_ascii() || !self.given.is_ascii()).then(|| folded().cmp(&self.folded[0]))
         } else {
             operand.compare(value).unwrap_or_else(|Unreadable| {
-                if !is_unknown(value) && (orders || !matches!(operand, Operand::Number(_) | Operand::Round(_))) {
+                if !is_unknown(value) && (orders || !matches!(operand, Operand::Decimal(_) | Operand::Round(_))) {
                     self.experience.unreadable.add(&encoding.decode(value).0);
                 }
                 None
@@ -359,7 +412,10 @@ impl Condition {
 
 impl fmt::Display for Condition {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}{}{}", self.name, self.comparison.sign(), self.given)
+        match self.operand {
+            Ok(Operand::Known) => write!(out, "has({})", self.name),
+            _ => write!(out, "{}{}{}", self.name, self.comparison.sign(), self.given),
+        }
     }
 }
 

@@ -5,34 +5,38 @@ use super::task::Task;
 use super::{Copies, Found, GameRanges, Query};
 use crate::duplicates::{Seen, Signature};
 use crate::values::Row;
-use crate::{Encoding, GameNumber, Result};
+use crate::{GameNumber, Result};
 
-/// Makes each game's signature, and with `true` keeps the game too.
-struct Signing(Encoding, bool);
+/// Makes each game's signature.
+struct Signing<'a> {
+    query: &'a Query,
+    keeps_games: bool,
+}
 
-impl Task for Signing {
+impl Task for Signing<'_> {
     type Output = Vec<(GameNumber, Signature, Option<Found>)>;
 
     fn add(&self, output: &mut Self::Output, row: &Row) -> usize {
-        let (number, found) =
-            (row.number.unwrap_or(GameNumber::FIRST), self.1.then(|| Found::blank().set(row).clone()));
-        output.push((number, Signature::of(row.game, self.0), found));
+        let signature = self.query.omitted.signature(row, self.query.encoding);
+        let found = self.keeps_games.then(|| Found::blank().set(row).clone());
+        output.push((row.number.unwrap_or(GameNumber::FIRST), signature, found));
         size_of::<Signature>()
     }
 }
 
 /// Reads the games that a prepared `query` chooses otherwise, and gives those that `unique` leaves out.
 pub(super) fn duplicates(origin: &impl Origin, query: &Query) -> Result<(GameRanges, Report)> {
-    let query =
-        Query { copies: Copies::All, depth: Default::default(), ..query.clone() }.only_tags([""; 0]).for_signatures();
-    let (mut seen, mut dropped) = (Seen::default(), Vec::new());
-    let report = feed(origin, &query, &Signing(query.encoding, false), &mut |games| {
+    let query = Query { copies: Copies::All, depth: Default::default(), text: false, ..query.clone() }.for_signatures();
+    let mut seen = Seen::default();
+    let mut dropped = Vec::new();
+    seen.begin_reading_ahead();
+    let report = feed(origin, &query, &Signing { query: &query, keeps_games: false }, &mut |games| {
         for (number, signature, _) in games {
             dropped.extend((!seen.insert(number.index(), signature)).then_some(number));
         }
         Ok(())
     })?;
-    dropped.extend(seen.replaced.into_iter().map(GameNumber::after));
+    dropped.extend(seen.end_reading_ahead().into_iter().map(GameNumber::after));
     let duplicates = dropped.len() as u64;
     Ok((dropped.into_iter().collect(), Report { duplicates, ..report }))
 }
@@ -54,7 +58,7 @@ pub(super) fn in_one_pass<T: Task>(
     take: &mut dyn FnMut(T::Output) -> Result<()>,
 ) -> Result<Report> {
     let (mut seen, mut duplicates, notes) = (Seen::default(), 0, super::notes::Notes::default());
-    let report = feed(origin, &query.clone().for_signatures(), &Signing(query.encoding, true), &mut |games| {
+    let report = feed(origin, &query.clone().for_signatures(), &Signing { query, keeps_games: true }, &mut |games| {
         let mut output = None;
         for (number, signature, found) in games {
             let stays = seen.insert(number.index(), signature);

@@ -138,6 +138,11 @@ impl<T: Task> Feed<'_, T> {
         self.query.ends_before(self.games.get())
     }
 
+    /// Whether the query needs no game past some number.
+    pub(crate) fn has_last_game(&self) -> bool {
+        self.query.ends_before(u64::MAX - 1)
+    }
+
     /// Names the source of the games that come next.
     pub(crate) fn begin_source(&self, name: &Path) {
         self.notes.begin_source(&name.to_string_lossy());

@@ -8,6 +8,9 @@ use crate::codec::Screen;
 use crate::game::{Depth, Game};
 use crate::values::Row;
 
+#[cfg(not(target_family = "wasm"))]
+pub(super) const CUT_SHORT: &str = "some of its moves could not be read";
+
 /// Tests of tags and of positions, joined by `and`, `or` and `not`. The default holds for every game.
 ///
 /// ```
@@ -116,6 +119,28 @@ impl Filter {
             Test::Board(place) => Some(self.boards[place].first_match(row.game).is_some()),
         });
         holds == Some(true)
+    }
+
+    /// Why it cannot be known that it holds for a game that it has chosen, if it cannot.
+    #[cfg(not(target_family = "wasm"))]
+    pub(super) fn doubt_about(&self, row: &Row) -> Option<String> {
+        let mut doubt = None;
+        let holds = self.decide(|test| {
+            let answer = match test {
+                Test::Tag(place) => {
+                    let condition = &self.conditions[place];
+                    condition.holds_surely(row).map_err(|why| format!("for the test {condition}, {why}"))
+                }
+                Test::Board(place) => match self.boards[place].first_match(row.game) {
+                    None if row.game.is_cut_short() && !self.boards[place].is_settled_by(row.game) => {
+                        Err(CUT_SHORT.to_owned())
+                    }
+                    found => Ok(found.is_some()),
+                },
+            };
+            answer.map_err(|why| doubt.get_or_insert(why)).ok()
+        });
+        doubt.filter(|_| holds.is_none())
     }
 
     /// The answer, if the tests that have one are enough for it.

@@ -52,6 +52,8 @@ pub use tree::{Branch, Tree};
 
 use crate::Encoding;
 use crate::game::Depth;
+#[cfg(not(target_family = "wasm"))]
+use crate::values::Row;
 
 /// Which games to read, and how much of each. The default is every game, with its comments.
 #[derive(Clone, Debug, Default)]
@@ -60,6 +62,7 @@ pub struct Query {
     filter: Filter,
     position: Option<PositionPattern>,
     copies: Copies,
+    omitted: crate::duplicates::Omitted,
     pub(crate) encoding: Encoding,
     /// Whether the output does without the moves, so that a game that is cut short needs no warning.
     ignores_moves: bool,
@@ -205,10 +208,25 @@ impl Query {
     }
 
     /// The same, decoding all that tells duplicates too.
-    fn for_signatures(mut self) -> Self {
-        self.depth = self.depth.max(Depth::Annotations);
-        self.tags.iter_mut().for_each(|tags| tags.extend(crate::duplicates::tags().map(str::to_owned)));
+    fn for_signatures(self) -> Self {
+        let text = self.text || self.omitted.is_nothing();
+        Self { depth: self.depth.max(Depth::Annotations), text, tags: None, ..self }
+    }
+
+    /// Says that the output leaves these out, so that they are no reason to keep a duplicate.
+    pub(crate) fn stripping(mut self, kinds: &[crate::Strip]) -> Self {
+        self.omitted.annotations.extend(kinds);
         self
+    }
+
+    /// A query for these chosen games, and a function that says why it is not sure that one of them passes the tests.
+    /// `None` if there are no tests.
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn for_doubts(&self, games: GameRanges) -> Option<(Self, impl Fn(&Row) -> Option<String> + Sync)> {
+        let filter = Some(self.prepared().filter).filter(|filter| !filter.is_empty())?;
+        let depth = filter.depth().max(if filter.uses_moves() { Depth::Mainline } else { Depth::Tags });
+        let query = Self { depth, text: depth == Depth::Text, ignores_moves: true, ..Self::default() };
+        Some((query.games(games).threads(self.threads), move |row: &Row| filter.doubt_about(row)))
     }
 
     /// Adds a condition on a tag. All of them must hold.

@@ -107,8 +107,9 @@ impl Numbers {
         self.ranges.as_ref().map_or(Ok(()), |ranges| ranges.check(games))
     }
 
-    /// Whether no game from `index` on can be chosen.
+    /// Whether no game from `index` on can be chosen, or is needed to pass [`Self::check`].
     pub(super) fn end_before(&self, index: u64) -> bool {
         self.ranges.as_ref().is_some_and(|ranges| ranges.within(index..u64::MAX).next().is_none())
+            && self.check(index).is_ok()
     }
 }

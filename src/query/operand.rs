@@ -2,9 +2,13 @@
 
 use std::cmp::Ordering;
 
+use shakmaty::{Piece, Square};
+
 use super::Comparison;
 use crate::bytes::digits;
-use crate::values::{Column, Periods, PlyColumn, PlyKind, decimal, is_unknown, rating, time_of_day};
+use crate::values::{
+    Column, Decimal, Periods, PlyColumn, PlyKind, TagKind, as_typed, decimal, is_unknown, rating, time_of_day,
+};
 use crate::{Date, GameResult, TimeControl};
 
 #[derive(Clone, Debug)]
@@ -15,7 +19,10 @@ pub(super) enum Operand {
     Flag(bool),
     /// With the seconds since midnight and their unit, as far as they are given.
     Moment(Date, Option<(u32, u32)>),
+    /// For a column of numbers.
     Number(f64),
+    /// For a tag, whose number may have any length.
+    Decimal(Decimal),
     Rating(f64),
     Date(Date),
     /// Its parts, since round 3.10 comes after round 3.9.
@@ -25,6 +32,8 @@ pub(super) enum Operand {
     Result(GameResult),
     /// The first and the last of a range of ECO codes.
     Openings([u8; 3], [u8; 3]),
+    /// Any value that does not say that it is unknown.
+    Known,
 }
 
 pub(super) struct Unreadable;
@@ -38,9 +47,11 @@ fn flag(comparison: Comparison, value: &str) -> Result<Operand, &'static str> {
 
 /// A date, perhaps with a time after a `T` or a blank.
 fn moment(text: &str) -> Option<Operand> {
-    let Some((day, time)) = text.split_once(['T', ' ']) else { return Some(Operand::Moment(date(text)?, None)) };
+    let Some((day, time)) = text.split_once(['T', ' ']) else {
+        return Some(Operand::Moment(Date::read_exactly(text)?, None));
+    };
     let time = time_of_day(time.trim_end_matches('Z').trim_end_matches("+00:00").as_bytes())?;
-    Some(Operand::Moment(date(day).filter(|date| date.day.is_some())?, Some(time)))
+    Some(Operand::Moment(Date::read_exactly(day).filter(|date| date.day.is_some())?, Some(time)))
 }
 
 fn round(text: &[u8]) -> Vec<i64> {
@@ -68,24 +79,45 @@ fn openings(text: &str) -> Option<Operand> {
     Some(Operand::Openings(first?, last?)).filter(|_| first <= last)
 }
 
-/// A date that is written in full as far as it goes.
-fn date(text: &str) -> Option<Date> {
-    let (date, false) = Date::read(text.as_bytes())? else { return None };
-    let numbers = text.split(|letter: char| !letter.is_ascii_digit()).filter(|part| !part.is_empty()).count();
-    (numbers.min(3) <= 1 + date.month.iter().chain(&date.day).count()).then_some(date)
+/// An empty value is what an unset variable of the shell gives. Most tests would then hold for every game.
+fn refuse_empty(comparison: Comparison, value: &str) -> Result<(), &'static str> {
+    let is_empty = comparison != Comparison::Equal && as_typed(value).is_empty();
+    if is_empty { Err("its value is empty; has(NAME) in a filter tests whether a value is there") } else { Ok(()) }
+}
+
+/// The code of a square such as `f5`, or of a piece's letter in a FEN, in a column that holds those.
+fn board_code(column: PlyColumn, value: &str) -> Option<Result<u8, &'static str>> {
+    let is_number = decimal(value.as_bytes()).is_some();
+    match column {
+        _ if is_number => None,
+        PlyColumn::FromSquare | PlyColumn::ToSquare | PlyColumn::EnPassant => {
+            let square = Square::from_ascii(value.to_ascii_lowercase().as_bytes());
+            Some(square.map(u8::from).map_err(|_| "a square is like f5"))
+        }
+        PlyColumn::Piece | PlyColumn::Captured | PlyColumn::Promotion => {
+            let piece = value.parse().ok().and_then(Piece::from_char);
+            let code = piece.map(|piece| piece.role as u8 + piece.color.fold_wb(0, 6));
+            Some(code.ok_or("a piece is one of PNBRQK for White, or of pnbrqk for Black"))
+        }
+        _ => None,
+    }
 }
 
 impl Operand {
-    /// `name` is in small letters. The error says why no game's value can be compared with `value`.
+    /// The error says why no game's value can be compared with `value`.
     pub(super) fn new(
         name: &str,
         column: Option<Column>,
         comparison: Comparison,
         value: &str,
     ) -> Result<Self, &'static str> {
-        let (bytes, number) = (value.as_bytes(), decimal(value.as_bytes()));
-        let is_rating = ["elo", "rating", "uscf"].iter().any(|ending| name.ends_with(ending));
-        let is_numeric = is_rating || ["plycount", "ratingdiff"].iter().any(|ending| name.ends_with(ending));
+        refuse_empty(comparison, value)?;
+        let kind = TagKind::of(name);
+        let name = name.to_ascii_lowercase();
+        let bytes = value.as_bytes();
+        let number = decimal(bytes);
+        let is_rating = kind == TagKind::Rating;
+        let is_numeric = is_rating || kind == TagKind::Number;
         // A tag may say that it is unknown, where a column is null.
         let seeks_unknown = column.is_none() && !comparison.orders() && is_unknown(bytes);
         let is_dated = value.matches(['.', '-']).count() == 2
@@ -110,7 +142,10 @@ impl Operand {
             Some(Column::Known(_)) if bytes.iter().all(|&byte| byte == b'?') => {
                 return Err("the column is null where its tag is unknown; name the tag with a capital letter");
             }
-            _ if name.ends_with("date") => Self::Date(date(value).ok_or("a date is like 2024, 2024.03 or 2024-03-01")?),
+            _ if kind == TagKind::Name && !comparison.orders() => Self::Text,
+            _ if kind == TagKind::Date => {
+                Self::Date(Date::read_exactly(value).ok_or("a date is like 2024, 2024.03 or 2024-03-01")?)
+            }
             _ if name == "eco"
                 && !comparison.orders()
                 && (eco(bytes).is_none() || value.contains(['-', '–', '*', ','])) =>
@@ -129,10 +164,10 @@ impl Operand {
                 let periods = Periods::parse(bytes).ok_or("a time control is like 300 or 180+2")?;
                 Self::TimeControl(periods.all[0], value.contains(['+', '|']))
             }
-            _ if is_dated && let Some(date) = date(value) => Self::Date(date),
+            _ if is_dated && let Some(date) = Date::read_exactly(value) => Self::Date(date),
             _ => match number {
                 Some(number) if is_rating => Self::Rating(number),
-                Some(number) => Self::Number(number),
+                Some(_) => Self::Decimal(Decimal::parse(bytes).ok_or(NOT_A_NUMBER)?),
                 None if is_numeric && (comparison.orders() || is_rating && rating(bytes).is_none()) => {
                     return Err(NOT_A_NUMBER);
                 }
@@ -142,6 +177,10 @@ impl Operand {
     }
 
     pub(super) fn of_ply(column: PlyColumn, comparison: Comparison, value: &str) -> Result<Self, &'static str> {
+        refuse_empty(comparison, value)?;
+        if let Some(code) = board_code(column, value).filter(|_| !comparison.searches()) {
+            return code.map(|code| Self::Number(code.into()));
+        }
         match column.kind() {
             PlyKind::Flag => flag(comparison, value),
             PlyKind::Board | PlyKind::Targets => Err("to test the board, use position(…), material(…) or pattern(…)"),
@@ -159,6 +198,7 @@ impl Operand {
     pub(super) fn compare(&self, value: &[u8]) -> Result<Option<Ordering>, Unreadable> {
         Ok(match self {
             Self::Number(wanted) => decimal(value).ok_or(Unreadable)?.partial_cmp(wanted),
+            Self::Decimal(wanted) => Some(Decimal::parse(value).ok_or(Unreadable)?.cmp(wanted)),
             // A rating of 0 stands for none.
             Self::Rating(wanted) => {
                 let found = decimal(value).or_else(|| rating(value).map(f64::from)).ok_or(Unreadable)?;
@@ -181,7 +221,7 @@ impl Operand {
                 (first..=last).contains(&&eco(value).ok_or(Unreadable)?).then_some(Ordering::Equal)
             }
             Self::Result(wanted) => (value == wanted.name().as_bytes()).then_some(Ordering::Equal),
-            Self::Text | Self::Exact | Self::Flag(_) | Self::Moment(..) => None,
+            Self::Text | Self::Exact | Self::Flag(_) | Self::Moment(..) | Self::Known => None,
         })
     }
 

@@ -41,6 +41,9 @@ impl FromStr for PiecePattern {
         if setup.pockets.is_some() || setup.remaining_checks.is_some() {
             return Err(Error::Invalid("a pattern has no pockets and no count of checks; a position may".to_owned()));
         }
+        if setup.board.occupied().is_empty() && setup.castling_rights.is_empty() && setup.ep_square.is_none() {
+            return Err(Error::Invalid("the pattern is an empty board, so it would hold for every game".to_owned()));
+        }
         let turn = (fields > 1).then_some(setup.turn);
         Ok(Self { turn, castling: setup.castling_rights, en_passant: setup.ep_square, ..setup.board.into() })
     }

@@ -121,11 +121,19 @@ impl<'a> Parser<'a> {
         } else if self.sign('(') {
             let (at_argument, argument) = (*self, self.value(|letter| letter == ')')?);
             let test = match name.to_ascii_lowercase().as_str() {
-                "moves" => argument.parse::<MovesPattern>().map(Filter::from),
+                "moves" => argument.parse().and_then(MovesPattern::into_test),
+                "has" if super::condition::is_name(argument.trim()) => {
+                    Ok((self.condition)(argument.trim(), Comparison::Equal, "0").for_any_value().into())
+                }
+                "has" => return Err(at_argument.mistake("expected the name of a tag or a column")),
                 "position" => argument.parse::<PositionPattern>().map(Filter::from),
                 "material" => argument.parse::<MaterialPattern>().map(Filter::from),
                 "pattern" => argument.parse::<PiecePattern>().map(Filter::from),
-                _ => return Err(start.mistake("the tests of the board are moves, position, material and pattern")),
+                _ => {
+                    return Err(
+                        start.mistake("the tests with parentheses are moves, position, material, pattern and has")
+                    );
+                }
             };
             let test = test.map_err(|error| at_argument.mistake(error))?;
             return self.close().map(|()| test);

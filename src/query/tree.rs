@@ -162,8 +162,9 @@ impl Task for Growing<'_> {
 }
 
 pub(crate) fn tree(origin: &impl Origin, query: &Query, position: &PositionPattern) -> Result<(Tree, Report)> {
-    let (query, mut tree) =
-        (query.clone().filter(position.clone()).mainline_only().only_tags(["WhiteElo", "BlackElo"]), Tree::default());
+    let query = Query { omitted: crate::duplicates::Omitted::all_but_the_result(), ..query.clone() };
+    let query = query.filter(position.clone()).mainline_only().only_tags(["WhiteElo", "BlackElo"]);
+    let mut tree = Tree::default();
     let warnings = run(origin, &query, &Growing(position), |part| {
         tree.merge(part);
         Ok(())

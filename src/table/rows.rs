@@ -72,7 +72,7 @@ impl Rows {
             (Filling::OfPlies(values, ends, known), &(Field::Ply(column) | Field::List(column))) => {
                 let has_any = match field {
                     Field::List(PlyColumn::Clock) => row.has_clocks(),
-                    Field::List(PlyColumn::Centipawns | PlyColumn::Mate) => row.readings().1,
+                    Field::List(PlyColumn::Centipawns | PlyColumn::Mate) => row.has_scores(),
                     _ => true,
                 };
                 let plies = if has_any { &self.plies[..] } else { &[] };

@@ -47,12 +47,39 @@ pub(super) fn bare(comment: &[u8]) -> Option<Duration> {
 }
 
 /// The time of an engine's move, in seconds or milliseconds. It follows the score and perhaps a count of nodes, as in
-/// `+0.25/14 0.5s`. Without a score it is the whole comment.
-pub(super) fn engine_time(comment: &[u8], has_score: bool) -> Option<Duration> {
-    let time = |word: &[u8]| match parse(word)? {
+/// `+0.25/14 0.5s`. `after_score` is the rest of the comment.
+pub(super) fn engine_time(after_score: &[u8]) -> Option<(Duration, Timing)> {
+    let mut words = after_score.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    words.clone().take(3).find_map(with_unit).map(|time| (time, Timing::Stated)).or_else(|| {
+        // Arena and xboard end the comment with seconds or `m:ss`. Others add the move that they expected.
+        let (time, colons, rest) = parse(words.next()?)?;
+        let is_last = rest.is_empty() && words.next().is_none_or(|word| word.starts_with(b"("));
+        is_last.then_some((time, if colons == 0 { Timing::WithoutUnit } else { Timing::Stated }))
+    })
+}
+
+/// A word such as `0.5s` or `250ms`.
+pub(super) fn with_unit(word: &[u8]) -> Option<Duration> {
+    match parse(word)? {
         (time, 0, b"s" | b"s,") => Some(time),
         (time, 0, b"ms" | b"ms,") => Some(time / 1000),
         _ => None,
-    };
-    if has_score { comment.split(u8::is_ascii_whitespace).skip(1).take(3).find_map(time) } else { time(comment) }
+    }
+}
+
+/// How a comment gives the time of a move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Timing {
+    #[default]
+    Stated,
+    /// As a bare number, which is taken for seconds.
+    WithoutUnit,
+    /// As Chess.com's `%timestamp`, which is taken for tenths of a second.
+    Timestamp,
+}
+
+/// A clock that was read as `m:ss` or `m:ss.cc`, if it is `h:mm` or `h:mm.ss`.
+pub(super) fn in_hours(clock: Duration) -> Option<Duration> {
+    let seconds = u64::from(clock.subsec_millis() / 10);
+    (seconds < 60).then(|| Duration::from_secs(clock.as_secs().saturating_mul(60).saturating_add(seconds)))
 }

@@ -30,6 +30,7 @@ pub(crate) enum Column {
     HasEvaluations,
     Source,
     Token,
+    Rules,
 }
 
 pub(crate) enum Value<'a> {
@@ -55,6 +56,8 @@ pub(crate) const TIME_TAGS: &[&str] = &[
     "Link",
     "BroadcastURL",
     "BroadcastName",
+    "StudyName",
+    "ChapterURL",
     "WhiteBerserk",
     "BlackBerserk",
 ];
@@ -64,7 +67,7 @@ pub(crate) fn seconds(time: Duration) -> f64 {
 }
 
 impl Column {
-    pub(crate) const ALL: [(&str, Self); 28] = [
+    pub(crate) const ALL: [(&str, Self); 29] = [
         ("game", Self::Game),
         ("event", Self::Known("Event")),
         ("site", Self::Known("Site")),
@@ -93,6 +96,7 @@ impl Column {
         ("has_evals", Self::HasEvaluations),
         ("source", Self::Source),
         ("token", Self::Token),
+        ("rules", Self::Rules),
     ];
 
     pub(crate) fn named(name: &str) -> Option<Self> {
@@ -125,7 +129,8 @@ impl Column {
                 Value::Integer(change.into())
             }
             Self::HasClocks => Value::Flag(row.has_clocks()),
-            Self::HasEvaluations => Value::Flag(row.readings().1),
+            Self::HasEvaluations => Value::Flag(row.has_scores()),
+            Self::Rules => Value::Text(row.game.start.rules_name()?.into()),
             Self::Source => Value::Text(row.source?.into()),
             Self::Token => return None,
         })
@@ -139,7 +144,7 @@ impl Column {
                 Depth::Remarks
             }
             Self::FinalFen | Self::Token => Depth::Mainline,
-            Self::Result | Self::Plies | Self::StartFen => Depth::Shapes,
+            Self::Result | Self::Plies | Self::StartFen | Self::Rules => Depth::Shapes,
             Self::Game
             | Self::Known(_)
             | Self::Date
@@ -157,10 +162,10 @@ impl Column {
             Self::Date => &["Date", "UTCDate"],
             Self::Result => &["Result"],
             Self::Rating(side) => side.fold_wb(&["WhiteElo"], &["BlackElo"]),
-            Self::TimeBase | Self::TimeIncrement => TIME_TAGS,
+            Self::TimeBase | Self::TimeIncrement | Self::HasClocks => TIME_TAGS,
             Self::Moment => &["UTCDate", "UTCTime"],
             Self::RatingChange(side) => side.fold_wb(&["WhiteRatingDiff"], &["BlackRatingDiff"]),
-            Self::HasEvaluations => &["ScaleFactor", "Result"],
+            Self::HasEvaluations => &["ScaleFactor"],
             Self::Token => &["Result", "Variant", "FEN", "SetUp"],
             _ => &[],
         }

@@ -55,6 +55,13 @@ impl Date {
         Self::read(text).map(|(date, _)| date)
     }
 
+    /// For what a user types: `None` if any of its numbers would be left out, as in `2023-02-30` or `01/02/2024`.
+    pub(crate) fn read_exactly(text: &str) -> Option<Self> {
+        let (date, false) = Self::read(text.as_bytes())? else { return None };
+        let numbers = text.split(|letter: char| !letter.is_ascii_digit()).filter(|part| !part.is_empty()).count();
+        (numbers.min(3) <= 1 + date.month.iter().chain(&date.day).count()).then_some(date)
+    }
+
     /// Also says whether month and day are left out because they could be either way round, as in `01/02/2024`.
     pub(crate) fn read(text: &[u8]) -> Option<(Self, bool)> {
         let (mut numbers, mut month) = (arrayvec::ArrayVec::<(Option<i64>, usize), 3>::new(), None);

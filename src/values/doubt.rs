@@ -26,12 +26,31 @@ pub enum Doubt {
     DateOrder,
     /// The game contradicts its result.
     Result,
+    /// Clocks may be hours and minutes, or minutes and seconds.
+    ClockUnit,
+    /// The times of moves have no unit, and are too long for seconds.
+    SpentUnit,
+    /// A score is so large that it stands for a mate, in a way that is not known.
+    MateCode,
 }
 
 impl Doubt {
-    const ALL: [Self; 9] = {
+    const ALL: [Self; 12] = {
         use Doubt::*;
-        [TimeControl, TimeUnit, TimeOdds, Berserk, Period, ScoreUnit, ScoreSide, DateOrder, Result]
+        [
+            TimeControl,
+            TimeUnit,
+            TimeOdds,
+            Berserk,
+            Period,
+            ScoreUnit,
+            ScoreSide,
+            DateOrder,
+            Result,
+            ClockUnit,
+            SpentUnit,
+            MateCode,
+        ]
     };
 }
 
@@ -47,6 +66,11 @@ impl fmt::Display for Doubt {
             }
             Self::ScoreUnit => "evaluations are whole numbers that may be pawns or centipawns, so they are null",
             Self::ScoreSide => "the signs of evaluations fit neither White's side nor the mover's, so they are null",
+            Self::ClockUnit => {
+                "clocks with one colon may be hours and minutes or minutes and seconds, so they are null"
+            }
+            Self::SpentUnit => "the times of moves have no unit and are too long for seconds, so they are null",
+            Self::MateCode => "a score of 290 pawns or more stands for a mate of unknown length, so it is null",
             Self::DateOrder => "a date's month and day may be either way round, so only its year is known",
             Self::Result => {
                 "the Result tag contradicts the marker after the moves, a mate or a stalemate; the tag counts"

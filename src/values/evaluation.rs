@@ -1,36 +1,49 @@
 //! Evaluations, worked out from all of a game's scores.
 
 use super::remark::Remark;
-use super::score::{Score, Side, Unit};
+use super::score::{Score, Source, Unit};
 use super::server::Server;
 use super::{Doubt, Evaluation, Reading};
 use crate::GameResult;
 use crate::game::GameRef;
 
-/// ChessBase writes a mate as a number near 2^15, in a way that it does not document.
-const CHESSBASE_MATES: i64 = 29_000;
+/// From so many centipawns on, a score is some program's code for a mate, such as ChessBase's or PyChess's near 2^15.
+const MATE_CODES: i64 = 29_000;
+
+/// In xboard's protocol, so many centipawns and one more for each move are a mate.
+const XBOARD_MATE: i64 = 100_000;
 
 /// Scores of at least so many centipawns show by their signs whose side they are from.
 const TELLING_CENTIPAWNS: i32 = 200;
 
-fn value(score: Score, unit: Unit) -> Option<Evaluation> {
-    let (size, sign) = (score.thousandths.abs(), score.thousandths.signum());
-    let signed = |size: i64| i32::try_from(sign * size).ok();
-    match unit {
-        Unit::Pawns => signed((size + 5) / 10).map(Evaluation::Centipawns),
-        Unit::Centipawns => signed(size / 1000).filter(|_| size / 1000 < CHESSBASE_MATES).map(Evaluation::Centipawns),
-        Unit::MateInMoves => signed(size / 1000).map(Evaluation::Mate),
-        Unit::MateInPlies => signed((size / 1000 + 1) / 2).map(Evaluation::Mate),
-        Unit::Whole => None,
+/// Many smaller ones do, unless they are two engines' own, which may both be too hopeful.
+const SMALL_TELLING_CENTIPAWNS: i32 = 50;
+
+fn value(score: Score, unit: Unit) -> Result<Evaluation, Doubt> {
+    let size = score.thousandths.abs();
+    let signed = |size: i64| i32::try_from(score.thousandths.signum() * size).map_err(|_| Doubt::MateCode);
+    let centipawns = match unit {
+        Unit::Pawns => (size + 5) / 10,
+        Unit::Centipawns => size / 1000,
+        Unit::MateInMoves => return signed(size / 1000).map(Evaluation::Mate),
+        Unit::MateInPlies | Unit::MateOfEngine => return signed((size / 1000 + 1) / 2).map(Evaluation::Mate),
+        Unit::Whole => return Err(Doubt::ScoreUnit),
+    };
+    match centipawns - XBOARD_MATE {
+        moves @ 1..1000 => signed(moves).map(Evaluation::Mate),
+        _ if centipawns >= MATE_CODES => Err(Doubt::MateCode),
+        _ => signed(centipawns).map(Evaluation::Centipawns),
     }
+}
+
+fn scores(remarks: &[Remark]) -> impl Iterator<Item = Score> + Clone {
+    remarks.iter().filter_map(|remark| remark.score)
 }
 
 /// The unit of a game's whole numbers. It stays [`Unit::Whole`] if the game does not tell.
 fn unit_of_whole_numbers(remarks: &[Remark]) -> Unit {
-    let sizes = |unit| {
-        let scores = remarks.iter().filter_map(|remark| remark.score).filter(move |score| score.unit == unit);
-        scores.map(|score| score.thousandths.abs() / 1000)
-    };
+    let sizes =
+        |unit| scores(remarks).filter(move |score| score.unit == unit).map(|score| score.thousandths.abs() / 1000);
     match (sizes(Unit::Whole).count(), sizes(Unit::Whole).max().unwrap_or(0)) {
         (_, 0) => Unit::Pawns,
         _ if sizes(Unit::Pawns).next().is_some() => Unit::Pawns,
@@ -41,9 +54,23 @@ fn unit_of_whole_numbers(remarks: &[Remark]) -> Unit {
     }
 }
 
-/// Of the large evaluations in a row that have about the same size, how many pairs agree in sign, and how many do not.
-fn agreement(readings: &[Reading]) -> (usize, usize) {
-    let large = |reading: &Reading| reading.evaluation?.centipawns().filter(|size| size.abs() >= TELLING_CENTIPAWNS);
+/// Whether an engine's mates count moves or plies. Plies fall by two from one move of a side to its next.
+fn unit_of_mates(remarks: &[Remark]) -> Unit {
+    let mate = |remark: &Remark| {
+        remark.score.filter(|score| score.unit == Unit::MateOfEngine).map(|score| score.thousandths.abs())
+    };
+    let falls = remarks.windows(3).filter_map(|plies| Some((mate(&plies[0])? - mate(&plies[2])?) / 1000));
+    let [by_one, by_two] = [1, 2].map(|step| falls.clone().filter(|&fall| fall == step).count());
+    // c-chess-cli, which writes centipawns, counts moves.
+    let has_centipawns =
+        scores(remarks).any(|score| score.unit == Unit::Centipawns && score.source != Source::Analysis);
+    if by_one > by_two || has_centipawns { Unit::MateInMoves } else { Unit::MateInPlies }
+}
+
+/// Of the evaluations in a row that have about the same size, and at least `least`: how many pairs agree in sign, and
+/// how many do not.
+fn agreement(readings: &[Reading], least: i32) -> (usize, usize) {
+    let large = |reading: &Reading| reading.evaluation?.centipawns().filter(|size| size.abs() >= least);
     let pairs = readings.windows(2).filter_map(|pair| large(&pair[0]).zip(large(&pair[1])));
     let alike = pairs.filter(|(one, next)| one.abs().abs_diff(next.abs()) <= one.unsigned_abs() / 3);
     alike.fold(
@@ -52,35 +79,72 @@ fn agreement(readings: &[Reading]) -> (usize, usize) {
     )
 }
 
-/// Gives each reading its evaluation, and tells whether the game has any score.
-pub(super) fn fill(game: GameRef, remarks: &[Remark], readings: &mut [Reading], doubt: impl Fn(Doubt)) -> bool {
-    if remarks.iter().all(|remark| remark.score.is_none()) {
-        return false;
+/// An advantage does not change sides with every move. If it seems to, Black's scores were read from the wrong side,
+/// and this turns them round. Gives whether it has.
+fn settle_sides(game: GameRef, is_analysis: bool, readings: &mut [Reading]) -> Result<bool, Doubt> {
+    let alternates =
+        |least, pairs| Some(agreement(readings, least)).filter(|&(same, other)| other >= pairs && other > 2 * same);
+    let found =
+        alternates(TELLING_CENTIPAWNS, 3).or_else(|| alternates(SMALL_TELLING_CENTIPAWNS, 6).filter(|_| is_analysis));
+    // Lichess always writes White's side, and there players do miss the same tactic move after move.
+    let Some((agreeing, _)) = found.filter(|_| !Server::of(game).is_lichess()) else { return Ok(false) };
+    let blacks = readings.iter_mut().skip(usize::from(game.start.mover(0).is_white())).step_by(2);
+    blacks.for_each(|reading| reading.evaluation = reading.evaluation.map(Evaluation::negated));
+    let last = readings.iter().rev().find_map(|reading| reading.evaluation?.centipawns()).unwrap_or(0);
+    let against = if last > 0 { GameResult::BlackWins } else { GameResult::WhiteWins };
+    if agreeing > 0 || game.outcome() == against { Err(Doubt::ScoreSide) } else { Ok(true) }
+}
+
+/// Tells whether a remark's score counts as one in this game.
+fn counting(game: GameRef, remarks: &[Remark]) -> impl Fn(&Remark) -> Option<Score> + Copy {
+    let centipawns = scores(remarks).filter(|score| score.source != Source::Analysis && score.unit == Unit::Centipawns);
+    let is_match = game.value("ScaleFactor").is_some()
+        || remarks.iter().any(|remark| remark.is_book)
+        || centipawns.count() > (remarks.len() / 4).max(2);
+    move |remark| remark.score.filter(|score| is_match || score.source != Source::SearchInMatch)
+}
+
+/// Whether the game has a score, also one whose value is in doubt.
+pub(super) fn has_any(game: GameRef, remarks: &[Remark]) -> bool {
+    scores(remarks).next().is_some() && remarks.iter().find_map(counting(game, remarks)).is_some()
+}
+
+/// Gives each reading its evaluations.
+pub(super) fn fill(game: GameRef, remarks: &[Remark], readings: &mut [Reading], doubt: impl Fn(Doubt)) {
+    if scores(remarks).next().is_none() {
+        return;
     }
-    let is_match = game.value("ScaleFactor").is_some() || remarks.iter().any(|remark| remark.is_book);
-    let (whole, mut any) = (unit_of_whole_numbers(remarks), false);
+    let counted = counting(game, remarks);
+    let (whole, mates) = (unit_of_whole_numbers(remarks), unit_of_mates(remarks));
     for (ply, (reading, remark)) in readings.iter_mut().zip(remarks).enumerate() {
-        let Some(score) = remark.score.filter(|score| is_match || score.side != Side::MoverInMatch) else { continue };
-        let unit = if score.unit == Unit::Whole { whole } else { score.unit };
-        if unit == Unit::Whole {
-            doubt(Doubt::ScoreUnit);
-        }
-        let is_blacks = score.side != Side::White && game.start.mover(ply).is_black();
-        reading.evaluation = value(score, unit).map(|found| if is_blacks { found.negated() } else { found });
-        any = true;
+        let Some(score) = counted(remark) else { continue };
+        let unit = match score.unit {
+            Unit::Whole => whole,
+            Unit::MateOfEngine => mates,
+            unit => unit,
+        };
+        let is_blacks =
+            matches!(score.source, Source::Search | Source::SearchInMatch) && game.start.mover(ply).is_black();
+        reading.evaluation =
+            value(score, unit).map_err(&doubt).ok().map(|found| if is_blacks { found.negated() } else { found });
     }
-    // A large advantage does not change sides with every move. If it seems to, Black's scores were read from the
-    // wrong side. Lichess always writes White's side, and there players do miss the same tactic move after move.
-    let (agreeing, alternating) = agreement(readings);
-    if alternating >= 3 && alternating > 2 * agreeing && !Server::of(game).is_lichess() {
-        let blacks = readings.iter_mut().skip(usize::from(game.start.mover(0).is_white())).step_by(2);
-        blacks.for_each(|reading| reading.evaluation = reading.evaluation.map(Evaluation::negated));
-        let last = readings.iter().rev().find_map(|reading| reading.evaluation?.centipawns()).unwrap_or(0);
-        let against = if last > 0 { GameResult::BlackWins } else { GameResult::WhiteWins };
-        if agreeing > 0 || game.outcome() == against {
-            doubt(Doubt::ScoreSide);
+
+    let is_analysis = remarks.iter().filter_map(counted).all(|score| score.source == Source::Analysis);
+    match settle_sides(game, is_analysis, readings) {
+        Ok(were_turned) => {
+            // What is written from the mover's side is the mover's own search, also in `%eval`.
+            let is_own =
+                |remark: &Remark| counted(remark).is_some_and(|score| score.source != Source::Analysis || were_turned);
+            let start = remarks[0].start_score.and_then(Score::of_list);
+            let mut before = start.and_then(|score| value(score, score.unit).ok());
+            for (reading, remark) in readings.iter_mut().zip(remarks) {
+                reading.evaluation_before = if is_own(remark) { reading.evaluation } else { before };
+                before = reading.evaluation.filter(|_| !is_own(remark));
+            }
+        }
+        Err(found) => {
+            doubt(found);
             readings.iter_mut().for_each(|reading| reading.evaluation = None);
         }
     }
-    any
 }

@@ -41,3 +41,36 @@ pub(crate) fn rating(text: &[u8]) -> Option<u32> {
     let is_vague = matches!(text[length..], [b'-', b'0'..=b'9', ..] | [b'?', b'?', ..]);
     u32::try_from(rating).ok().filter(|&rating| rating < 10_000 && !is_vague)
 }
+
+/// A number of any length, as a tag or a test writes it. A float would take two long IDs for one.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Decimal(Vec<u8>);
+
+impl Decimal {
+    /// The number that is all of `text`.
+    pub(crate) fn parse(text: &[u8]) -> Option<Self> {
+        let is_negative = text.starts_with(b"-");
+        let unsigned = text.strip_prefix(b"-").or(text.strip_prefix(b"+")).unwrap_or(text);
+        let mut parts = unsigned.splitn(2, |&byte| byte == b'.');
+        let [mut whole, mut decimals] = [parts.next(), parts.next()].map(Option::unwrap_or_default);
+        (whole.len() + decimals.len() > 0 && whole.iter().chain(decimals).all(u8::is_ascii_digit)).then_some(())?;
+        while let [b'0', rest @ ..] = whole {
+            whole = rest;
+        }
+        while let [rest @ .., b'0'] = decimals {
+            decimals = rest;
+        }
+        let mut key = [&[1][..], &(whole.len() as u32).to_be_bytes(), whole, decimals, &[0]].concat();
+        if is_negative && whole.len() + decimals.len() > 0 {
+            key.iter_mut().for_each(|byte| *byte = !*byte);
+            key[0] = 0;
+        }
+        Some(Self(key))
+    }
+
+    /// Bytes that sort as the numbers do. Those of one number are never the start of another's.
+    #[cfg(feature = "export")]
+    pub(crate) fn key(&self) -> &[u8] {
+        &self.0
+    }
+}

@@ -23,7 +23,7 @@ impl Game {
     /// # Ok::<(), plypack::Error>(())
     /// ```
     pub fn readings(&self) -> Vec<Reading> {
-        self.row().readings().0.to_vec()
+        self.row().readings().to_vec()
     }
 
     /// For each mainline ply, the time that its player had left.
@@ -39,12 +39,12 @@ impl Game {
 
     /// For each mainline ply, its evaluation from White's side.
     pub fn evaluations(&self) -> Vec<Option<Evaluation>> {
-        self.row().readings().0.iter().map(|reading| reading.evaluation).collect()
+        self.row().readings().iter().map(|reading| reading.evaluation).collect()
     }
 
     /// Whether a comment of the mainline holds a score, also one whose value is in doubt.
     pub fn has_evaluations(&self) -> bool {
-        self.row().readings().1
+        self.row().has_scores()
     }
 
     /// A player's rating, from `WhiteElo` or `BlackElo`. It may be marked as provisional, and 0 is none.

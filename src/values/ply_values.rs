@@ -103,7 +103,7 @@ impl PlyValues {
         let piece = |role: fn(Move) -> Option<Role>, is_own: bool| {
             each.clone().map(move |ply| played(ply).and_then(role).map_or(0, |role| code(role, mover(ply) ^ !is_own)))
         };
-        let evaluation = |back: usize| each.clone().map(move |ply| row.readings().0[ply.checked_sub(back)?].evaluation);
+        let readings = || each.clone().map(|ply| row.readings()[ply]);
         let mut put_text = |write: &mut dyn FnMut(&mut Vec<u8>)| {
             let start = bytes.len();
             write(bytes);
@@ -171,10 +171,12 @@ impl PlyValues {
                 let spent: Vec<Option<Duration>> = row.times_spent();
                 put(known, times, each.map(|ply| spent[ply].map(seconds)));
             }
-            PlyColumn::Centipawns => put(known, integers, evaluation(0).map(|found| found?.centipawns())),
-            PlyColumn::Mate => put(known, integers, evaluation(0).map(|found| found?.mate())),
-            PlyColumn::CentipawnsBefore => put(known, integers, evaluation(1).map(|found| found?.centipawns())),
-            PlyColumn::MateBefore => put(known, integers, evaluation(1).map(|found| found?.mate())),
+            PlyColumn::Centipawns => put(known, integers, readings().map(|own| own.evaluation?.centipawns())),
+            PlyColumn::Mate => put(known, integers, readings().map(|own| own.evaluation?.mate())),
+            PlyColumn::CentipawnsBefore => {
+                put(known, integers, readings().map(|own| own.evaluation_before?.centipawns()))
+            }
+            PlyColumn::MateBefore => put(known, integers, readings().map(|own| own.evaluation_before?.mate())),
             PlyColumn::Depth => {
                 notes::each(game, plies, |own| put(known, integers, [own.iter().find_map(Note::depth)].into_iter()))
             }

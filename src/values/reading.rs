@@ -10,8 +10,10 @@ pub struct Reading {
     pub clock: Option<Duration>,
     /// The time that the move took, where a comment says so.
     pub elapsed: Option<Duration>,
-    /// The evaluation.
+    /// The evaluation that stands beside the move.
     pub evaluation: Option<Evaluation>,
+    /// The evaluation of the position before the move: the mover's own search, or an analysis after the ply before.
+    pub evaluation_before: Option<Evaluation>,
 }
 
 /// What an engine thought of a position, from White's side.

@@ -1,38 +1,56 @@
 //! What the comments after one move say, taken at their word.
+//!
+//! Nothing here may depend on the size of a number, or on which blanks part two words. Archives read a comment from its
+//! template and its numbers, and store a line break as a blank.
 
 use std::time::Duration;
 
-use super::clock;
+use super::clock::{self, Timing};
 use super::score::{self, Score};
 use crate::game::{AnnotationKind, GameRef};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Remark {
     pub(crate) clock: Option<Duration>,
+    /// Whether the clock has one colon. It is read as minutes and seconds, but may be hours and minutes.
+    pub(super) is_clock_short: bool,
     pub(crate) elapsed: Option<Duration>,
+    pub(super) timing: Timing,
     pub(crate) score: Option<Score>,
+    /// For the first move: the centipawns of the start, from a list of all scores.
+    pub(super) start_score: Option<i16>,
     /// Whether the comment is `book`, which shows an engine match.
     pub(crate) is_book: bool,
 }
 
 impl Remark {
+    /// What a comment before the first move holds if it lists the scores of all plies.
+    pub(crate) const LIST: &[u8] = b"%evp";
+
     pub(crate) fn read(comment: &[u8]) -> Self {
         let comment = comment.trim_ascii();
-        let (mut remark, mut early_score) = (Self { is_book: comment == b"book", ..Self::default() }, None);
-        let time = |text: &[u8]| clock::parse(text.trim_ascii_start()).map(|(time, ..)| time);
+        let mut remark = Self { is_book: comment == b"book", ..Self::default() };
+        let mut early_score = None;
+        let mut timestamp = None;
+        let time = |text: &[u8]| clock::parse(text.trim_ascii_start()).map(|(time, colons, _)| (time, colons == 1));
         for at in (0..comment.len()).filter(|&at| matches!(comment[at], b'%' | b'=')) {
             let (before, rest) = comment.split_at(at);
             let has_key = |key: &[u8]| {
                 before.strip_suffix(key).is_some_and(|before| !before.last().is_some_and(u8::is_ascii_alphanumeric))
             };
-            let Self { clock, elapsed, score, .. } = &mut remark;
+            let Self { clock, is_clock_short, elapsed, score, .. } = &mut remark;
             match rest {
                 [b'%', b'c', b'l', b'k', b'c', rest @ ..] | [b'%', b'c', b'l', b'k', rest @ ..] => {
-                    *clock = clock.or_else(|| time(rest))
+                    if let Some((time, is_short)) = time(rest).filter(|_| clock.is_none()) {
+                        (*clock, *is_clock_short) = (Some(time), is_short);
+                    }
                 }
-                [b'%', b'e', b'm', b't', rest @ ..] => *elapsed = elapsed.or_else(|| time(rest)),
+                [b'%', b'e', b'm', b't', rest @ ..] => *elapsed = elapsed.or_else(|| Some(time(rest)?.0)),
                 [b'%', b'e', b'v', b'a', b'l', rest @ ..] => {
                     *score = score.or_else(|| score::command(rest.trim_ascii_start()))
+                }
+                [b'%', ..] if let Some(rest) = rest.strip_prefix(b"%timestamp") => {
+                    timestamp = timestamp.or_else(|| Some(time(rest)?.0 / 10))
                 }
                 [b'=', rest @ ..] if has_key(b"tl") => *clock = clock.or_else(|| clock::time_left(rest)),
                 [b'=', rest @ ..] if has_key(b"mt") => *elapsed = elapsed.or_else(|| clock::time_left(rest)),
@@ -47,10 +65,19 @@ impl Remark {
         }
         // TCEC's early seasons have only `ev=`. Where both stand, `wv=` is the one from White's side.
         remark.score = remark.score.or(early_score);
+        let mut other_time = timestamp.map(|time| (time, Timing::Timestamp));
         if remark.score.is_none() && !comment.starts_with(b"[") {
             remark.clock = remark.clock.or_else(|| clock::bare(comment));
-            remark.score = score::engine_comment(comment);
-            remark.elapsed = remark.elapsed.or_else(|| clock::engine_time(comment, remark.score.is_some()));
+            let search = score::search(comment);
+            remark.score = search.map(|search| search.score);
+            other_time = match search {
+                Some(search) => clock::engine_time(search.rest),
+                None => clock::with_unit(comment).map(|time| (time, Timing::Stated)),
+            }
+            .or(other_time);
+        }
+        if let Some((time, timing)) = other_time.filter(|_| remark.elapsed.is_none()) {
+            (remark.elapsed, remark.timing) = (Some(time), timing);
         }
         remark
     }
@@ -58,15 +85,48 @@ impl Remark {
     /// Adds a later comment of the same move. Of each kind of value, the first counts.
     #[inline]
     pub(crate) fn add(&mut self, later: Self) {
-        *self = Self {
-            clock: self.clock.or(later.clock),
-            elapsed: self.elapsed.or(later.elapsed),
-            score: self.score.or(later.score),
-            is_book: self.is_book | later.is_book,
-        };
+        if self.clock.is_none() {
+            (self.clock, self.is_clock_short) = (later.clock, later.is_clock_short);
+        }
+        if self.elapsed.is_none() {
+            (self.elapsed, self.timing) = (later.elapsed, later.timing);
+        }
+        self.score = self.score.or(later.score);
+        self.is_book |= later.is_book;
     }
 
-    /// Appends one for each ply of the mainline. `read` is asked for each comment in turn, also for those of variations.
+    /// Gives a game's plies that have no score those of ChessBase's `[%evp FIRST,LAST,…]`, if `comment` holds that.
+    /// Its plies count from 0 for the start.
+    pub(crate) fn add_list(comment: &[u8], plies: &mut [Self]) {
+        /// It stands for no score.
+        const NONE: i16 = i16::MAX;
+        let Some(start) = memchr::memmem::find(comment, Self::LIST) else { return };
+        let list = comment[start + Self::LIST.len()..].split(|&byte| byte == b']').next().unwrap_or_default();
+        let number = |item: &[u8]| str::from_utf8(item.trim_ascii()).ok()?.parse::<i16>().ok();
+        let mut numbers = list.split(|&byte| byte == b',').map_while(number);
+        let (Some(first @ 0..), Some(last @ 0..)) = (numbers.next(), numbers.next()) else { return };
+        for (ply, centipawns) in (first as usize..=last as usize).zip(numbers).filter(|&(_, found)| found != NONE) {
+            match plies.get_mut(ply.saturating_sub(1)) {
+                Some(remark) if ply == 0 => remark.start_score = remark.start_score.or(Some(centipawns)),
+                Some(remark) => remark.score = remark.score.or(Score::of_list(centipawns)),
+                None => break,
+            }
+        }
+    }
+
+    /// Appends one for each ply of the mainline.
+    pub(crate) fn of_game(game: GameRef, out: &mut Vec<Self>) {
+        let first = out.len();
+        Self::of_plies(game, out, Self::read);
+        for annotation in game.mainline_annotations().take_while(|annotation| annotation.after == 0) {
+            if let AnnotationKind::Comment(text) = annotation.kind {
+                Self::add_list(game.text(text), &mut out[first..]);
+            }
+        }
+    }
+
+    /// As [`Self::of_game`], but for a list of scores. `read` is asked for each comment in turn, also for those of
+    /// variations.
     pub(crate) fn of_plies(game: GameRef, out: &mut Vec<Self>, mut read: impl FnMut(&[u8]) -> Self) {
         let (first, mut depth) = (out.len(), 0);
         out.resize(first + game.plies.len(), Self::default());

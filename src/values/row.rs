@@ -21,8 +21,7 @@ pub(crate) struct Row<'a> {
     /// The name of its source.
     pub(crate) source: Option<&'a str>,
     remarks: OnceCell<Cow<'a, [Remark]>>,
-    /// With whether the game has any score.
-    readings: OnceCell<(Vec<Reading>, bool)>,
+    readings: OnceCell<Vec<Reading>>,
     /// Those that were met in the values so far.
     pub(crate) doubts: Cell<Doubts>,
     /// An encoding that some of its text so far did not fit.
@@ -84,7 +83,7 @@ impl<'a> Row<'a> {
     fn remarks(&self) -> &[Remark] {
         self.remarks.get_or_init(|| {
             let mut remarks = Vec::new();
-            Remark::of_plies(self.game, &mut remarks, Remark::read);
+            Remark::of_game(self.game, &mut remarks);
             remarks.into()
         })
     }
@@ -92,18 +91,21 @@ impl<'a> Row<'a> {
     /// The readings, for their clocks and stated times. Their evaluations are still missing.
     pub(crate) fn times(&self) -> Vec<Reading> {
         let mut readings = vec![Reading::default(); self.game.plies.len()];
-        timing::fill(self.game, self.remarks(), &mut readings);
+        timing::fill(self.game, self.remarks(), &mut readings, |doubt| self.doubt(doubt));
         readings
     }
 
-    /// The readings, and whether the game has any score.
-    pub(crate) fn readings(&self) -> (&[Reading], bool) {
-        let (readings, has_scores) = self.readings.get_or_init(|| {
+    pub(crate) fn readings(&self) -> &[Reading] {
+        self.readings.get_or_init(|| {
             let mut readings = self.times();
-            let has_scores = evaluation::fill(self.game, self.remarks(), &mut readings, |doubt| self.doubt(doubt));
-            (readings, has_scores)
-        });
-        (readings, *has_scores)
+            evaluation::fill(self.game, self.remarks(), &mut readings, |doubt| self.doubt(doubt));
+            readings
+        })
+    }
+
+    /// Whether the game has any score, also one whose value is in doubt.
+    pub(crate) fn has_scores(&self) -> bool {
+        evaluation::has_any(self.game, self.remarks())
     }
 
     pub(crate) fn times_spent(&self) -> Vec<Option<Duration>> {
@@ -118,14 +120,7 @@ impl<'a> Row<'a> {
     }
 
     fn periods(&self, side: Color) -> Option<Periods> {
-        let proven = |periods: Periods| {
-            if timing::may_be_minutes(self.game, &periods) {
-                timing::in_proven_unit(self.game, periods, self.remarks())
-            } else {
-                Ok(periods)
-            }
-        };
-        timing::tagged(self.game, side).transpose()?.and_then(proven).map_err(|doubt| self.doubt(doubt)).ok()
+        timing::proven(self.game, side, || self.remarks()).transpose()?.map_err(|doubt| self.doubt(doubt)).ok()
     }
 
     /// Whether [`Self::time_control`] takes the game's comments as well as its tags.

@@ -11,6 +11,8 @@ pub(super) enum Server {
     LichessArena,
     /// A game on a real board that Lichess relays.
     Broadcast,
+    /// A chapter of a Lichess study, whose tags its author has typed.
+    Study,
     ChessCom,
     Other,
 }
@@ -30,6 +32,8 @@ impl Server {
             }
         } else if has("Site", "chess.com") || has("Link", "chess.com") {
             Self::ChessCom
+        } else if has("Site", "lichess.org/study") || has("StudyName", "") || has("ChapterURL", "") {
+            Self::Study
         } else {
             Self::Other
         }

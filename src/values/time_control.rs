@@ -36,6 +36,8 @@ pub(crate) struct Periods {
     pub(super) is_hourglass: bool,
     /// Whether the base times name no unit, and were taken for seconds as the PGN standard says.
     pub(super) lacks_unit: bool,
+    /// Whether they are also written so that only the game's clocks can tell their unit.
+    pub(super) is_unit_doubtful: bool,
 }
 
 /// In seconds, longer words before their beginnings.
@@ -46,13 +48,83 @@ const UNITS: [(&[&str], u32); 4] = [
     (&["minutes", "minute", "mins", "min", "mn", "m", "'"], 60),
 ];
 
+/// Words that people write around the figures, and what stands for them. Longer ones come before their parts.
+const PHRASES: [(&str, &str); 24] = [
+    ("starting from the first move", "from move 1"),
+    ("starting from", "from"),
+    ("starting at", "from"),
+    ("starting with", "from"),
+    ("from the first move", "from move 1"),
+    ("from the start", "from move 1"),
+    ("for the rest of the game", "/rest"),
+    ("for the remaining moves", "/rest"),
+    ("for the whole game", ""),
+    ("for the entire game", ""),
+    ("for the game", ""),
+    ("for the first", "for"),
+    ("for the next", "for"),
+    ("for each move", "/move"),
+    ("for each player", ""),
+    ("per player", ""),
+    ("followed by", "then"),
+    ("with an increment of", "+"),
+    ("with an addition of", "+"),
+    ("with increment", "+"),
+    ("with an ", "+"),
+    ("with a ", "+"),
+    ("with", "+"),
+    ("plus", "+"),
+];
+
+/// A time control in small letters, and without the blanks and words that tell nothing. Also says whether only a blank
+/// stood between a base time and an increment.
+fn tidied(text: &[u8]) -> (Vec<u8>, bool) {
+    const LONGEST: usize = 256;
+    let mut text = text[..text.len().min(LONGEST)].trim_ascii().to_ascii_lowercase();
+    if text.iter().all(|byte| byte.is_ascii_digit() || b"+/:.".contains(byte)) {
+        return (text, false);
+    }
+    let words = String::from_utf8_lossy(&text).split_whitespace().collect::<Vec<_>>().join(" ");
+    text = PHRASES.iter().fold(words, |words, (phrase, short)| words.replace(phrase, short)).into_bytes();
+
+    let (mut tidy, mut has_blank) = (Vec::new(), false);
+    let is_digit = |at: usize| text.get(at).is_some_and(u8::is_ascii_digit);
+    for (at, &byte) in text.iter().enumerate() {
+        let is_between_digits = is_digit(at.wrapping_sub(1)) && is_digit(at + 1);
+        // The comma of `1,5h` and `0,1` is a decimal one, and that of `40/2,20/1` is none.
+        let is_decimal = || {
+            let unit = text[at + 1..].iter().find(|byte| !byte.is_ascii_digit() && **byte != b' ');
+            let is_one_digit = at < 2 || !is_digit(at - 2) && text[at - 2] != b'/';
+            is_one_digit && (text[at - 1] == b'0' || unit.is_some_and(|unit| b"hms".contains(unit)))
+        };
+        match byte {
+            b' ' if is_between_digits && text.contains(&b'/') => tidy.push(b';'),
+            b' ' if is_between_digits => {
+                has_blank = true;
+                tidy.push(b'+');
+            }
+            b',' if is_between_digits && is_decimal() => tidy.push(b'.'),
+            // A full stop ends a unit or a sentence.
+            b'.' if !is_digit(at + 1) => {}
+            b' ' | b'(' | b')' => {}
+            _ => tidy.push(byte),
+        }
+    }
+    (tidy, has_blank)
+}
+
 /// Reads a time control in small letters and without blanks.
 struct Parser<'a> {
     rest: &'a [u8],
     /// The seconds in a base time that names no unit.
     usual_unit: u32,
     lacks_unit: bool,
+    /// Whether a period so far was in hours without saying so.
+    counts_hours: bool,
 }
+
+/// Up to this, a number without a unit may count hours. It is held as so many seconds.
+const MOST_HOURS: Duration = Duration::from_millis(2500);
 
 impl Parser<'_> {
     fn eat(&mut self, words: &[&str]) -> bool {
@@ -110,7 +182,15 @@ impl Parser<'_> {
             digits::read(self.rest).is_some_and(|(first, _)| first < 60 || self.rest[2..].starts_with(b":00"));
         let (mut base, has_unit) = self.time(may_have_colons)?;
         if !has_unit {
-            (base, self.lacks_unit) = (base.checked_mul(self.usual_unit)?, self.usual_unit == 1);
+            // Some write the time first. Nobody plays hundreds of moves in a period of 40 seconds.
+            if let (Some(seconds @ 300..), count @ 10..=100) = (moves, base.as_secs()) {
+                (moves, base) = (Some(count as u32), Duration::from_secs(seconds.into()));
+            }
+            // In the US, `40/2` is two hours, and then `SD/1` is one.
+            let is_few = base <= MOST_HOURS;
+            self.counts_hours |= self.usual_unit > 1 && is_few && moves >= Some(20);
+            let unit = if self.counts_hours && is_few { 3600 } else { self.usual_unit };
+            (base, self.lacks_unit) = (base.checked_mul(unit)?, unit == 1);
         }
         if self.eat(&["/move", "permove"]) {
             moves = Some(1);
@@ -124,7 +204,7 @@ impl Parser<'_> {
         let mut periods = Periods { is_hourglass: self.eat(&["*"]), ..Periods::default() };
         periods.all.push(self.period()?);
         while !self.rest.is_empty() {
-            let is_parted = self.eat(&[":", ",", ";", "then"]);
+            let is_parted = self.eat(&[":", ",", ";"]) | self.eat(&["andthen", "then"]);
             if self.rest.is_empty() {
                 break;
             } else if self.eat(&["delay", "d/", "d"]) {
@@ -138,9 +218,13 @@ impl Parser<'_> {
                 }
                 let may_have_colons = self.rest.starts_with(b"0:") || self.rest.starts_with(b"00:");
                 let increment = self.time(may_have_colons)?.0;
-                self.eat(&["/move", "permove", "increment", "inc"]);
+                // Nobody adds minutes for each move. That is a later period, of a control that does not say when.
+                (increment < Duration::from_secs(300) || periods.all[0].base > Duration::from_secs(86_399))
+                    .then_some(())?;
+                while self.eat(&["/move", "permove", "amove", "increment", "inc", "bonus", "added", "fischer"]) {}
                 // The standard gives each period its own increment. People write it once for all.
-                let is_for_all = self.eat(&["frommove1", "frommoveone"]) || !self.lacks_unit && self.rest.is_empty();
+                let is_for_all = self.eat(&["frommove1", "frommoveone", ",frommove1", ",frommoveone"])
+                    || !self.lacks_unit && self.rest.is_empty();
                 let count = if is_for_all { periods.all.len() } else { 1 };
                 let lacking = periods.all.iter_mut().rev().take(count).filter(|period| period.increment.is_zero());
                 lacking.for_each(|period| period.increment = increment);
@@ -153,13 +237,42 @@ impl Parser<'_> {
 }
 
 impl Periods {
+    /// `None` if it is not understood, or differs by side.
     pub(crate) fn parse(text: &[u8]) -> Option<Self> {
-        let text: ArrayVec<u8, 128> =
-            text.iter().filter(|byte| !byte.is_ascii_whitespace()).map(u8::to_ascii_lowercase).take(128).collect();
+        Self::of_sides(text).filter(|[white, black]| white == black).map(|[white, _]| white)
+    }
+
+    /// White's and Black's. They differ where a second control follows one that lasts for the whole game.
+    pub(super) fn of_sides(text: &[u8]) -> Option<[Self; 2]> {
+        let (text, has_blank) = tidied(text);
+        let of_both = || {
+            let (white, black) = text.split_at(text.iter().position(|byte| b";,".contains(byte))?);
+            let is_plain = text.iter().all(|byte| !byte.is_ascii_alphabetic());
+            let [white, black] = [white, &black[1..]].map(|side| Self::of_one_side(side, has_blank));
+            white.filter(|white| is_plain && white.all.last().is_some_and(|last| last.moves.is_none())).zip(black)
+        };
+        of_both()
+            .map(<[Self; 2]>::from)
+            .or_else(|| Self::of_one_side(&text, has_blank).map(|both| [both.clone(), both]))
+    }
+
+    fn of_one_side(text: &[u8], has_blank: bool) -> Option<Self> {
         // The US federation's `G/90` and `40/90, SD/30` count minutes, and so does `5|3`.
         let in_minutes =
             text.starts_with(b"g") || text.contains(&b'|') || text.windows(2).any(|pair| matches!(pair, b"sd" | b"g/"));
-        Parser { rest: &text, usual_unit: if in_minutes { 60 } else { 1 }, lacks_unit: false }.periods()
+        let mut parser =
+            Parser { rest: text, usual_unit: if in_minutes { 60 } else { 1 }, lacks_unit: false, counts_hours: false };
+        let periods = parser.periods()?;
+        // `G/2` is bullet to some, and two hours to others.
+        let is_few = in_minutes && periods.all[0].base <= MOST_HOURS * 60 && matches!(text, [b'g' | b's', ..]);
+        let is_few = is_few && !text.windows(2).any(|pair| pair[0].is_ascii_digit() && b"m'".contains(&pair[1]));
+        // `40/2, 20/1` is hours, where the standard would have colons and seconds.
+        let may_be_hours = periods.all[0].base <= MOST_HOURS && periods.all.len() > 1 && text.contains(&b',');
+        Some(Self {
+            lacks_unit: periods.lacks_unit || is_few,
+            is_unit_doubtful: has_blank || is_few || may_be_hours,
+            ..periods
+        })
     }
 
     /// The period in which a player's move lies, and the next period if that move is the last of its own. Moves count from 1.

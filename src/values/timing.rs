@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use shakmaty::{Color, Position};
 
+use super::clock::Timing;
 use super::remark::Remark;
 use super::server::Server;
 use super::time_control::Periods;
@@ -17,7 +18,20 @@ const MOST_MINUTES: Duration = Duration::from_secs(180);
 pub(super) fn tagged(game: GameRef, side: Color) -> Result<Option<Periods>, Doubt> {
     let known = |name| game.tag(name).filter(|text| !is_unknown(text.trim_ascii()));
     let text = known(side.fold_wb("WhiteTimeControl", "BlackTimeControl")).or_else(|| known("TimeControl"));
-    text.map(|text| Periods::parse(&text).ok_or(Doubt::TimeControl)).transpose()
+    let of_side = |text: &[u8]| Some(Periods::of_sides(text)?[side.fold_wb(0, 1)].clone());
+    text.map(|text| of_side(&text).ok_or(Doubt::TimeControl)).transpose()
+}
+
+/// The same in the unit that the game proves. `remarks` is asked only if the tags leave that open.
+pub(super) fn proven<'r>(
+    game: GameRef,
+    side: Color,
+    remarks: impl FnOnce() -> &'r [Remark],
+) -> Result<Option<Periods>, Doubt> {
+    match tagged(game, side)? {
+        Some(periods) if may_be_minutes(game, &periods) => in_proven_unit(game, periods, remarks()).map(Some),
+        periods => Ok(periods),
+    }
 }
 
 /// Whether the game's clocks are needed to tell the unit of a time control. Servers write seconds.
@@ -25,39 +39,79 @@ pub(super) fn may_be_minutes(game: GameRef, periods: &Periods) -> bool {
     periods.lacks_unit
         && (Duration::from_secs(1)..=MOST_MINUTES).contains(&periods.all[0].base)
         && periods.all[0].moves != Some(1)
-        && matches!(Server::of(game), Server::Broadcast | Server::Other)
+        && (periods.is_unit_doubtful || matches!(Server::of(game), Server::Broadcast | Server::Study | Server::Other))
+}
+
+/// Whether people, who count minutes, may well have typed a time control that has no unit.
+fn is_typed(game: GameRef, periods: &Periods, remarks: &[Remark]) -> bool {
+    let first = periods.all[0];
+    // The name of a server has a dot between letters.
+    let is_server = |site: &[u8]| site.windows(3).any(|three| matches!(three, [b'a'..=b'z', b'.', b'a'..=b'z']));
+    let has_real_place = || game.value("Site").is_some_and(|site| !is_unknown(site) && !is_server(site));
+    let is_engines = || remarks.iter().any(|remark| remark.elapsed.is_some() || remark.is_book);
+    periods.is_unit_doubtful
+        || matches!(Server::of(game), Server::Broadcast | Server::Study)
+        || first.base <= first.increment.saturating_mul(5) && has_real_place() && !is_engines()
 }
 
 /// The same time control in the unit that the first clocks of the game prove.
-pub(super) fn in_proven_unit(game: GameRef, mut periods: Periods, remarks: &[Remark]) -> Result<Periods, Doubt> {
+fn in_proven_unit(game: GameRef, mut periods: Periods, remarks: &[Remark]) -> Result<Periods, Doubt> {
     let first = periods.all[0];
     let clocks = remarks.iter().zip(0u32..).filter_map(|(remark, ply)| Some((remark.clock?, ply / 2 + 2))).take(2);
     // The most that a clock shows beyond the increments so far.
-    match clocks.map(|(clock, moves)| clock.saturating_sub(first.increment.saturating_mul(moves))).max() {
-        None if Server::of(game) == Server::Broadcast => return Err(Doubt::TimeUnit),
+    let shown = clocks.map(|(clock, moves)| clock.saturating_sub(first.increment.saturating_mul(moves))).max();
+    let factor = match shown {
+        Some(shown) if shown > first.base * 3660 => return Err(Doubt::TimeUnit),
+        Some(shown) if shown > first.base * 600 => 3600,
         Some(shown) if shown > first.base * 61 => return Err(Doubt::TimeUnit),
-        Some(shown) if shown > first.base * 10 => {
-            periods.all.iter_mut().for_each(|period| period.base = period.base.saturating_mul(60))
-        }
-        _ => {}
-    }
+        Some(shown) if shown > first.base * 10 => 60,
+        // A clock of `1:30` fits 90 minutes as well as 90 seconds.
+        Some(_) if !super::short_clocks::all_may_be_hours(remarks) => 1,
+        _ if is_typed(game, &periods, remarks) => return Err(Doubt::TimeUnit),
+        _ => 1,
+    };
+    periods.all.iter_mut().for_each(|period| period.base = period.base.saturating_mul(factor));
     Ok(periods)
 }
 
 /// Gives each reading its clock and its stated time.
-pub(super) fn fill(game: GameRef, remarks: &[Remark], readings: &mut [Reading]) {
-    // For daily games, Chess.com writes a tenth of the time spent where the time left belongs.
-    let is_daily = || {
-        let day =
-            game.value("TimeControl").filter(|text| text.starts_with(b"1/")).and_then(Periods::parse)?.all[0].base;
-        let first = remarks.iter().find_map(|remark| remark.clock)?;
-        (first <= day / 10 && Server::of(game) == Server::ChessCom).then_some(())
-    };
-    let is_daily = is_daily().is_some();
-    for (reading, &Remark { clock, elapsed, .. }) in readings.iter_mut().zip(remarks) {
-        (reading.clock, reading.elapsed) =
-            if is_daily { (None, elapsed.or(clock.map(|clock| clock.saturating_mul(10)))) } else { (clock, elapsed) };
+pub(super) fn fill(game: GameRef, remarks: &[Remark], readings: &mut [Reading], doubt: impl Fn(Doubt)) {
+    for (reading, remark) in readings.iter_mut().zip(remarks) {
+        (reading.clock, reading.elapsed) = (remark.clock, remark.elapsed);
     }
+    let first_period = || proven(game, game.start.mover(0), || remarks).map(|periods| Some(periods?.all[0]));
+    if is_daily(game, remarks) {
+        // There Chess.com writes a tenth of the time spent, as a clock and as a timestamp.
+        for (reading, remark) in readings.iter_mut().zip(remarks) {
+            let stated = remark.elapsed.filter(|_| remark.timing != Timing::Timestamp);
+            reading.elapsed = stated.or(remark.clock.or(remark.elapsed).map(|tenth| tenth.saturating_mul(10)));
+            reading.clock = None;
+        }
+    } else if remarks.iter().any(|remark| remark.is_clock_short) {
+        super::short_clocks::settle(first_period(), remarks, readings, &doubt);
+    }
+
+    let is_bare = |remark: &Remark| remark.timing == Timing::WithoutUnit;
+    if let Some(longest) = remarks.iter().filter(|remark| is_bare(remark)).filter_map(|remark| remark.elapsed).max()
+        && let Ok(Some(period)) = first_period()
+        && longest > period.base.saturating_add(period.increment).saturating_mul(4) + Duration::from_secs(1)
+    {
+        doubt(Doubt::SpentUnit);
+        readings
+            .iter_mut()
+            .zip(remarks)
+            .filter(|(_, remark)| is_bare(remark))
+            .for_each(|(reading, _)| reading.elapsed = None);
+    }
+}
+
+/// Whether it is one of Chess.com's games with days for each move, and has no real clocks.
+fn is_daily(game: GameRef, remarks: &[Remark]) -> bool {
+    let Some(days) = game.value("TimeControl").filter(|text| text.starts_with(b"1/")).and_then(Periods::parse) else {
+        return false;
+    };
+    let first = remarks.iter().find_map(|remark| remark.clock);
+    first.is_none_or(|first| first <= days.all[0].base / 10) && Server::of(game) == Server::ChessCom
 }
 
 /// Whether a side gave up its increment on Lichess. That also halves its time, unless the base is under 40 increments.

@@ -65,7 +65,7 @@ impl PartialArchive {
     /// As for [`decompress`](crate::decompress).
     pub fn text(&self, block: usize) -> Result<Vec<u8>> {
         let archive = self.archive()?;
-        if block < archive.blocks() { Ok(archive.block(block)?.text()?.0) } else { Ok(Vec::new()) }
+        if block < archive.blocks() { archive.block(block)?.original() } else { Ok(Vec::new()) }
     }
 
     /// Starts a search.

@@ -1,4 +1,4 @@
-//! The cases of `tests/odd-answers/expected.jsonl`, more of each kind, and tests of columns against tables.
+//! The cases of `tests/odd-answers` and `tests/odd-reports`, more of each kind, and tests of columns against tables.
 #![cfg(feature = "cli")]
 
 use plypack::{Condition, Doubt, Game};
@@ -9,29 +9,29 @@ use crate::random::Random;
 
 #[test]
 fn every_case_gives_its_right_answer_from_text_and_from_archives() {
-    let cases = std::fs::read_to_string(project("tests/odd-answers/expected.jsonl")).unwrap();
-    assert!(cases.lines().count() > 30);
-    for case in cases.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
-        let (name, folder) = (case["file"].as_str().unwrap(), Folder::new());
-        folder.write(name, std::fs::read(project("tests/odd-answers").join(name)).unwrap());
-        // `compress` keeps UTF-16 as bytes.
-        let levels = if name == "utf-16.pgn" { &[][..] } else { &["fast", "default"] };
-        let archives = levels.iter().map(|level| {
-            (folder.ok(&format!("compress {name} --level {level} -o {level}.plp")), format!("{level}.plp")).1
-        });
-        for source in archives.chain([name.to_owned()]) {
-            let words =
-                case["args"].as_array().unwrap().iter().map(|word| word.as_str().unwrap().replace("{}", &source));
-            let ran = folder.run_words(words).ends(i32::from(case["fails"] == true), "");
-            let matches = |pattern| fancy_regex::Regex::new(pattern).unwrap().is_match(ran.text()).unwrap();
-            assert!(
-                case["stdout"].as_str().is_none_or(|text| text == ran.text()),
-                "{name} from {source}: {}",
-                ran.text()
-            );
-            assert!(case["stdout_matches"].as_str().is_none_or(matches), "{name} from {source}: {}", ran.text());
-            assert!(case["warns"] != true || ran.said.contains("warning"), "{name} from {source}");
-        }
+    for cases in ["tests/odd-answers", "tests/odd-reports"].map(project) {
+        let lines = std::fs::read_to_string(cases.join("expected.jsonl")).unwrap();
+        assert!(lines.lines().count() > 25);
+        lines.lines().for_each(|line| check_case(&cases, &serde_json::from_str(line).unwrap()));
+    }
+}
+
+fn check_case(cases: &std::path::Path, case: &Value) {
+    let (name, folder) = (case["file"].as_str().unwrap(), Folder::new());
+    folder.write(name, std::fs::read(cases.join(name)).unwrap());
+    folder.ok(&format!("compress {name} --level fast -o fast.plp"));
+    folder.ok(&format!("compress {name} -o default.plp"));
+    for source in [name, "fast.plp", "default.plp"] {
+        let words = case["args"].as_array().unwrap().iter().map(|word| word.as_str().unwrap().replace("{}", source));
+        let ran = folder.run_words(words).ends(i32::from(case["fails"] == true), "");
+        let text = String::from_utf8_lossy(&ran.out);
+        let matches = |pattern| fancy_regex::Regex::new(pattern).unwrap().is_match(&text).unwrap();
+        let is_right = case["stdout"].as_str().is_none_or(|right| right == text)
+            && case["stdout_matches"].as_str().is_none_or(matches);
+        let is_null = |row: &str| row.ends_with(',');
+        let is_warned = case["or_warned"] == true && ran.said.contains("null") && text.lines().skip(1).all(is_null);
+        assert!(is_right || is_warned, "{name} from {source}: {text}{}", ran.said);
+        assert!(case["warns"] != true || ran.said.contains("warning"), "{name} from {source}");
     }
 }
 
@@ -60,7 +60,8 @@ fn testing_a_column_chooses_the_rows_that_filtering_the_table_does() {
             let wanted = known[random.below(known.len())];
             let typed = wanted.as_str().map_or(wanted.to_string(), str::to_owned);
             // Rounds are ordered part by part, and a test has no blanks at its ends.
-            if sign.contains(['<', '>']) && ["round", "pgn"].contains(&column) {
+            // A date that is known in part is null in a table, and yet has an order.
+            if sign.contains(['<', '>']) && ["round", "pgn", "date"].contains(&column) {
                 continue;
             }
             let ordering = |value: &Value| match (value.as_f64(), value.as_str()) {

@@ -50,30 +50,36 @@ impl RemarkPlans {
         out: &mut Out,
         remarks: &mut Vec<Remark>,
     ) -> Option<()> {
-        let (templates, mut is_before_moves) = (&comments.templates, true);
+        let templates = &comments.templates;
+        let first = remarks.len();
+        // Where the suffix before the first move is written, once it has been.
+        let mut first_suffix = None;
         comments.values(game, values);
         for run in comments.runs.of(game) {
             let (template, mut last) = (run.id / 2, None);
             let parts = templates.parts(template);
             let has_plan = parts.len() * CLASS_BITS < 64 && templates.fields(template).all(Field::is_number);
             if templates.plain(template) == Some(b"") {
-                remarks.resize(
-                    remarks.len() + run.length as usize - usize::from(std::mem::take(&mut is_before_moves)),
-                    Remark::default(),
-                );
+                let plies = run.length as usize - usize::from(first_suffix.is_none());
+                remarks.resize(remarks.len() + plies, Remark::default());
+                first_suffix.get_or_insert(0..0);
                 continue;
             }
             for _ in 0..run.length {
-                let remark = if has_plan {
-                    self.planned(templates, template, values, &mut last)
-                } else {
-                    let start = out.at;
-                    values.write(templates, parts, out);
-                    suffix::remark(out.since(start)?)
-                };
-                remarks.extend((!std::mem::take(&mut is_before_moves)).then_some(remark));
+                if has_plan && first_suffix.is_some() {
+                    remarks.push(self.planned(templates, template, values, &mut last));
+                    continue;
+                }
+                let start = out.at;
+                values.write(templates, parts, out);
+                let text = out.since(start)?;
+                match first_suffix {
+                    Some(_) => remarks.push(suffix::remark(text)),
+                    None => first_suffix = Some(start..out.at),
+                }
             }
         }
+        suffix::add_list(&out.bytes[first_suffix?], &mut remarks[first..]);
         Some(())
     }
 

@@ -54,12 +54,20 @@ pub(super) fn pieces(mut text: &[u8]) -> impl Iterator<Item = (Piece, &[u8])> {
     std::iter::from_fn(move || first_piece(text).and_then(|(piece, length)| Some((piece, text.split_off(..length)?))))
 }
 
+/// What stands between the braces of each comment.
+fn comments(suffix: &[u8]) -> impl Iterator<Item = &[u8]> {
+    pieces(suffix).filter(|&(piece, _)| piece == Piece::Comment).map(|(_, text)| &text[1..text.len() - 1])
+}
+
 pub(super) fn remark(suffix: &[u8]) -> Remark {
     let mut remark = Remark::default();
-    pieces(suffix)
-        .filter(|&(piece, _)| piece == Piece::Comment)
-        .for_each(|(_, text)| remark.add(Remark::read(&text[1..text.len() - 1])));
+    comments(suffix).for_each(|comment| remark.add(Remark::read(comment)));
     remark
+}
+
+/// Adds any list of scores that stands before a game's first move to the remarks of its plies.
+pub(super) fn add_list(first_suffix: &[u8], plies: &mut [Remark]) {
+    comments(first_suffix).for_each(|comment| Remark::add_list(comment, plies));
 }
 
 /// The glyphs and comments of a suffix that lies at `start` of some buffer.

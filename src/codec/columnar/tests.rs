@@ -130,7 +130,7 @@ fn games_are_those_of_the_general_reader() {
                 read(&block, Depth::Remarks, |_, own| remarks.extend_from_slice(own)).unwrap();
             }
         }
-        games.iter().for_each(|game| Remark::of_plies(game.lend(), &mut expected, Remark::read));
+        games.iter().for_each(|game| Remark::of_game(game.lend(), &mut expected));
         let (batch, shown) = (read_text(&chunk(&text), Depth::Annotations, false).1, text.escape_ascii());
         let general: Vec<_> = games.iter().map(|game| described(game.lend())).collect();
         assert!(restored == text && remarks == expected, "{shown}");

@@ -19,7 +19,7 @@ pub(super) fn set_plies(plies: &mut [Ply], steps: &[Step]) {
 pub(super) fn add_general(batch: &mut Batch, index: usize, game: &Game, depth: Depth, text: Option<Range<usize>>) {
     batch.push(index, game.lend(), text);
     if depth == Depth::Remarks {
-        Remark::of_plies(game.lend(), &mut batch.remarks, Remark::read);
+        Remark::of_game(game.lend(), &mut batch.remarks);
     }
 }
 
@@ -61,6 +61,7 @@ pub(crate) fn read_text(chunk: &Chunk, depth: Depth, wants_text: bool) -> (Findi
         set_plies(&mut batch.plies[first_ply..], steps);
         if depth == Depth::Remarks {
             batch.remarks.extend(suffixes[1..].iter().map(|after| suffix::remark(after.text.of(flat))));
+            suffix::add_list(suffixes[0].text.of(flat), &mut batch.remarks[first_ply..]);
         }
         for (after, &Span { start, end }) in
             (0..).zip(suffixes.iter().map(|suffix| &suffix.text)).take_while(|_| depth >= Depth::Annotations)

@@ -81,7 +81,7 @@ impl Contents<'_> {
         if origin.has_fen {
             self.write_value(&self.columns.all[self.fens?], game, 0, None, &mut out);
         }
-        
+
         start_position(origin, out.since(0)?)
     }
 

@@ -1,7 +1,8 @@
 //! What an edit does to the text of a chosen game.
 
 use crate::pgn::{self, retag};
-use crate::{Condition, Encoding, Error, GameNumber, GameResult, Query, Result};
+use crate::values::{Column, PlyColumn, TagKind, is_unknown};
+use crate::{Condition, Date, Encoding, Error, GameNumber, GameResult, Query, Result};
 
 /// What [`edit`](crate::edit) does. The default changes nothing.
 #[derive(Clone, Debug, Default)]
@@ -11,11 +12,13 @@ pub struct Edit {
     delete: bool,
     pub(super) repack: bool,
     pub(super) dry_run: bool,
+    pub(super) force: bool,
 }
 
 impl Edit {
     /// Sets a tag of the chosen games. `Player` sets the side that a test of `Player` matched, and `Result` also sets the
-    /// termination marker. Line breaks in the value become blanks.
+    /// termination marker. A column such as `white_elo` stands for its tag. A date is written as PGN spells it, and line
+    /// breaks in the value become blanks.
     #[must_use]
     pub fn set(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
         self.set.push((name.into(), value.into()));
@@ -35,6 +38,12 @@ impl Edit {
         Self { delete, ..self }
     }
 
+    /// Allows deleting every game of the archive.
+    #[must_use]
+    pub fn force(self, force: bool) -> Self {
+        Self { force, ..self }
+    }
+
     /// Joins small blocks.
     #[must_use]
     pub fn repack(self, repack: bool) -> Self {
@@ -50,9 +59,10 @@ impl Edit {
 
 /// An edit that has been checked against its query.
 pub(super) struct Change<'a> {
-    edit: &'a Edit,
-    /// In the games' encoding.
-    values: Vec<Vec<u8>>,
+    pub(super) deletes: bool,
+    /// The tags to set, with their values in the games' encoding.
+    set: Vec<(&'a str, Vec<u8>)>,
+    remove: Vec<&'a str>,
     players: Vec<Condition>,
 }
 
@@ -60,15 +70,17 @@ impl<'a> Change<'a> {
     pub(super) fn new(edit: &'a Edit, query: &Query) -> Result<Self> {
         let players = query.conditions().iter().filter(|test| test.picks_players());
         let players: Vec<_> = players.map(|test| query.encoded(test.silenced())).collect();
-        if edit.delete && query.chooses_all() {
-            return Err(Error::Invalid("choose the games to delete, as with --games or --where".to_owned()));
+        if edit.delete && query.chooses_all() && !edit.force {
+            let why = "choose the games to delete, as with --games or --where; deleting every game takes --force";
+            return Err(Error::Invalid(why.to_owned()));
         } else if edit.delete && query.chooses_unique() {
             let why = "--unique chooses the games worth keeping; to delete their copies, give --duplicates --delete";
             return Err(Error::Invalid(why.to_owned()));
         } else if edit.delete && !(edit.set.is_empty() && edit.remove.is_empty()) {
             return Err(Error::Invalid("games are either deleted or changed, not both at once".to_owned()));
         }
-        let value = |(name, value): &(String, String)| {
+        let checked = |(name, value): &'a (String, String)| {
+            let name = tag_for(name)?;
             retag::check_tag_name(name)?;
             if name.eq_ignore_ascii_case("Player") && players.is_empty() {
                 let why =
@@ -77,28 +89,36 @@ impl<'a> Change<'a> {
             } else if name.eq_ignore_ascii_case("Result") && result_of(value.as_bytes()).is_none() {
                 return Err(Error::Invalid(format!("{value:?} is no result: those are 1-0, 0-1, 1/2-1/2 and *")));
             }
-            encoded(value, query.encoding)
+            let date = (TagKind::of(name) == TagKind::Date).then(|| pgn_date(value)).transpose()?;
+            Ok((name, encoded(date.as_ref().unwrap_or(value), query.encoding)?))
         };
-        Ok(Self { edit, values: edit.set.iter().map(value).collect::<Result<_>>()?, players })
+        let set = edit.set.iter().map(checked).collect::<Result<_>>()?;
+        let remove = edit.remove.iter().map(|name| tag_for(name)).collect::<Result<_>>()?;
+        Ok(Self { deletes: edit.delete, set, remove, players })
     }
 
     pub(super) fn touches_games(&self) -> bool {
-        self.edit.delete || !self.edit.set.is_empty() || !self.edit.remove.is_empty()
+        self.deletes || !self.set.is_empty() || !self.remove.is_empty()
     }
 
     /// A game's new text, or `None` if it goes.
     pub(super) fn apply(&self, old: &[u8], number: GameNumber) -> Result<Option<Vec<u8>>> {
-        if self.edit.delete {
+        if self.deletes {
             return Ok(None);
         }
         let mut text = old.to_vec();
-        self.edit.remove.iter().for_each(|name| retag::remove_tag(&mut text, name));
-        for ((name, _), value) in self.edit.set.iter().zip(&self.values) {
+        self.remove.iter().for_each(|name| retag::remove_tag(&mut text, name));
+        for (name, value) in &self.set {
             if name.eq_ignore_ascii_case("Player") {
                 let game = pgn::read_game(old).unwrap_or_default().0;
-                let sides = ["White", "Black", "Player"]
-                    .into_iter()
-                    .filter(|side| self.players.iter().any(|test| test.fits_tag(&game, side)));
+                let is_matched = |side: &&str| self.players.iter().any(|test| test.fits_tag(&game, side));
+                if ["White", "Black"].iter().all(is_matched) {
+                    return Err(Error::Refused(format!(
+                        "both players of game {number} match a test of Player, so nothing is changed; \
+                         make the test stricter, or set White or Black"
+                    )));
+                }
+                let sides = ["White", "Black", "Player"].into_iter().filter(is_matched);
                 sides.for_each(|side| retag::set_tag(&mut text, side, value));
                 continue;
             }
@@ -125,9 +145,35 @@ impl<'a> Change<'a> {
     }
 
     fn touches_start(&self) -> bool {
-        let mut names = self.edit.set.iter().map(|(name, _)| name).chain(&self.edit.remove);
+        let mut names = self.set.iter().map(|(name, _)| name).chain(&self.remove);
         names.any(|name| ["FEN", "SetUp", "Variant"].contains(&retag::usual_spelling(name)))
     }
+}
+
+/// The tag that a name stands for: that of a column, or else the tag of that name.
+fn tag_for(name: &str) -> Result<&str> {
+    match Column::named(name) {
+        Some(Column::Known(tag)) => Ok(tag),
+        Some(Column::Date) => Ok("Date"),
+        Some(Column::Result) => Ok("Result"),
+        Some(Column::Rating(side)) => Ok(side.fold_wb("WhiteElo", "BlackElo")),
+        Some(Column::RatingChange(side)) => Ok(side.fold_wb("WhiteRatingDiff", "BlackRatingDiff")),
+        None if PlyColumn::named(name).is_none() && !["moves", "tags"].contains(&name) => Ok(name),
+        _ => Err(Error::Invalid(format!(
+            "{name} is a column that is worked out from a game, and no tag; a tag of that name starts with a capital letter"
+        ))),
+    }
+}
+
+/// A date as PGN spells it, such as `2020.01.??`.
+fn pgn_date(value: &str) -> Result<String> {
+    if is_unknown(value.as_bytes()) {
+        return Ok("????.??.??".to_owned());
+    }
+    let date = Date::read_exactly(value).ok_or_else(|| {
+        Error::Invalid(format!("{value:?} is not a date beyond doubt; write it like 2024-03-01, 2024.03.?? or 2024"))
+    })?;
+    Ok(date.to_string())
 }
 
 fn result_of(value: &[u8]) -> Option<GameResult> {

@@ -1,21 +1,21 @@
 //! Changes an archive in place: beside it, under its lock, and then by a rename.
 
 mod change;
+mod choose;
 mod rewrite;
 
 use std::path::Path;
 
 use change::Change;
 pub use change::Edit;
-use rewrite::Rewriter;
+use rewrite::{Rewriter, Rewritten};
 
 use super::follow::Notes;
 use super::names::{has_other_names, target_of};
 use super::{Appender, Attributes, Cancel, Contents, OutputFile, index};
-use crate::query::Adding;
-use crate::values::Row;
+
 use crate::warning::WarningKind;
-use crate::{Archive, Database, Error, GameNumber, Options, Query, Result, Warning};
+use crate::{Archive, Database, Error, Options, Query, Result, Warning};
 
 /// What [`edit`] has done.
 #[derive(Debug)]
@@ -23,6 +23,8 @@ use crate::{Archive, Database, Error, GameNumber, Options, Query, Result, Warnin
 pub struct Edited {
     /// The games that were changed or deleted, or in a dry run would be.
     pub games: u64,
+    /// How many blocks the archive had, and how many it has now or in a dry run would have at least.
+    pub blocks: [u64; 2],
     /// What a user should be told.
     pub warnings: Vec<Warning>,
 }
@@ -42,7 +44,9 @@ pub struct Edited {
 /// ```
 ///
 /// # Errors
-/// [`Error::Invalid`] for an edit that makes no sense, such as deleting without a choice; and as for [`append`](crate::append).
+/// [`Error::Invalid`] for an edit that makes no sense, such as deleting without a choice. [`Error::Refused`] if a test
+/// names a tag that no game has, if a chosen game's tested value could not be read, or if every game would be deleted
+/// without [`Edit::force`]. And as for [`append`](crate::append).
 pub fn edit(
     archive: impl AsRef<Path>,
     query: &Query,
@@ -56,16 +60,18 @@ pub fn edit(
         Archive::open(name)?;
         let lock = if edit.dry_run { None } else { Some(Appender::open(&path, Attributes::default(), &mut contents)?) };
         refuse_half_saved_game(name)?;
-        let (archive, database, mut chosen) = (Archive::open(name)?, Database::default().path(name), Vec::new());
-        if change.touches_games() {
-            let add = |indices: &mut Vec<u64>, row: &Row| (indices.extend(row.number.map(GameNumber::index)), 8).1;
-            database.run(&query.clone().numbers_only(), &Adding(&add), |indices| {
-                chosen.extend(indices);
-                Ok(())
-            })?;
+        let archive = Archive::open(name)?;
+        let (chosen, mut warnings) = if change.touches_games() {
+            choose::choose(&Database::default().path(name), query)?
+        } else {
+            Default::default()
+        };
+        if change.deletes && !edit.force && !chosen.is_empty() && chosen.len() as u64 == archive.game_count() {
+            return Err(Error::Refused(
+                "this would delete every game, which takes --force; nothing is changed".to_owned(),
+            ));
         }
-        let (notes, mut warnings) =
-            (lock.as_ref().map(|lock| Notes::of(&path, lock.contents)).unwrap_or_default(), database.take_warnings());
+        let mut notes = lock.as_ref().map(|lock| Notes::of(&path, lock.contents)).unwrap_or_default();
         let rewriter = Rewriter {
             archive: &archive,
             change: &change,
@@ -73,12 +79,18 @@ pub fn edit(
             options,
             repack: edit.repack,
             bounds: &notes.bounds(),
+            first_unnoted: notes.first_unnoted_game(),
         };
-        let Some(lock) = lock else { return Ok(Edited { games: rewriter.write(None)?.changed_games, warnings }) };
+        let edited = |rewritten: &Rewritten, warnings| {
+            let blocks = [archive.blocks() as u64, rewritten.origins.len() as u64];
+            Edited { games: rewritten.changed_games, blocks, warnings }
+        };
+        let Some(lock) = lock else { return Ok(edited(&rewriter.write(None)?, warnings)) };
         let mut file = OutputFile::in_place_of(&path, lock.file(), cancel)?;
         let rewritten = rewriter.write(Some(&mut file))?;
         if rewritten.differs {
             warnings.extend(has_other_names(lock.file()).then(|| Warning::about(name, WarningKind::HardLinks)));
+            notes.add_edited_games(&rewritten.unnoted)?;
             // The new file is locked before it has its name, so that no follower sees it before its note fits.
             let new = file.finish_locked()?;
             notes.carry_over(&new, &rewritten.counts);
@@ -88,7 +100,7 @@ pub fn edit(
                 .into_iter()
                 .for_each(|name| index::carry_over(name, &archive, &rewritten.origins, options.threads, cancel));
         }
-        Ok(Edited { games: rewritten.changed_games, warnings })
+        Ok(edited(&rewritten, warnings))
     };
     run().map_err(|error: Error| error.in_file(name))
 }

@@ -3,8 +3,10 @@
 use std::io::Write;
 
 use super::change::Change;
+
 use crate::container::{Block, MemberWriter, Settings};
-use crate::pgn::{Chunk, Holds};
+use crate::files::follow::Identity;
+use crate::pgn::{self, Chunk, Holds};
 use crate::{ArchiveRef, GameNumber, Options, Result, codec, parallel};
 
 pub(super) struct Rewriter<'a> {
@@ -16,6 +18,8 @@ pub(super) struct Rewriter<'a> {
     pub(super) repack: bool,
     /// Counts of old blocks after which a new block must end.
     pub(super) bounds: &'a [u64],
+    /// From this index on, games may have been added by a follower that has not noted them.
+    pub(super) first_unnoted: u64,
 }
 
 #[derive(Default)]
@@ -27,6 +31,8 @@ pub(super) struct Rewritten {
     pub(super) origins: Vec<Option<usize>>,
     /// For some counts of old blocks, among them the bounds, how many new blocks they have become.
     pub(super) counts: Vec<[u64; 2]>,
+    /// The index and the former identity of each game from `first_unnoted` on that a follower would no longer know.
+    pub(super) unnoted: Vec<(u64, Identity)>,
 }
 
 /// Old blocks in a row that are written with the same settings. Only small ones share a run.
@@ -41,16 +47,35 @@ struct Done {
     old: std::ops::Range<usize>,
     starts_member: bool,
     blocks: Vec<Block>,
+    /// Whether the byte order mark of UTF-16 stood before games that are all deleted.
+    lost_mark: bool,
     is_copy: bool,
     differs: bool,
     changed_games: u64,
+    unnoted: Vec<(u64, Identity)>,
+}
+
+/// The text of some blocks after the change.
+#[derive(Default)]
+struct Changed {
+    chunks: Vec<Chunk>,
+    games: u64,
+    unnoted: Vec<(u64, Identity)>,
 }
 
 impl Rewriter<'_> {
-    /// Those that a block has if it is coded anew. A repack gives all blocks those of the first.
-    fn settings(&self, own: Settings, first: Settings) -> Result<(Settings, usize)> {
-        let options = self.options.clone().keeping(Some(if self.repack { first } else { own }))?;
+    /// Those that a block has if it is coded anew, and the size of a full block. After a repack, all blocks have as
+    /// much recovery data as any had.
+    fn settings(&self, mut own: Settings) -> Result<(Settings, usize)> {
+        if self.repack {
+            own.recovery_percent = self.archive.most_recovery_percent;
+        }
+        let options = self.options.clone().keeping(Some(own))?;
         Ok((options.settings(), options.block_bytes()))
+    }
+
+    fn is_chosen(&self, index: u64) -> bool {
+        self.chosen.binary_search(&index).is_ok()
     }
 
     fn chosen_in(&self, block: &Block) -> &[u64] {
@@ -58,36 +83,45 @@ impl Rewriter<'_> {
         &self.chosen[place(block.first_index)..place(block.first_index + block.games as u64)]
     }
 
-    /// Appends a block's changed text, and gives how many games have changed.
-    fn add_chunks(&self, block: &Block, chunks: &mut Vec<Chunk>) -> Result<u64> {
-        let ((text, ends), mut chosen, mut changed) = (block.text()?, self.chosen_in(block), 0);
+    fn add_block(&self, block: &Block, changed: &mut Changed) -> Result<()> {
+        let (text, ends) = block.text()?;
         if ends.is_empty() {
-            chunks.push(Chunk::new(text, Holds::NoGames));
-            return Ok(0);
+            changed.chunks.push(Chunk::new(text, Holds::NoGames));
+            return Ok(());
         }
+        // What a deleted game's text held for the next game, such as a comment before that game's tags.
+        let mut heading: &[u8] = &[];
         for (index, (&start, &end)) in (block.first_index..).zip([0].iter().chain(&ends).zip(&ends)) {
             let old = &text[start..end];
-            let new;
-            let own = match chosen.strip_prefix(&[index]) {
-                Some(later) => {
-                    (chosen, new) = (later, self.change.apply(old, GameNumber::after(index))?);
-                    changed += u64::from(new.as_deref() != Some(old));
-                    new.as_deref()
-                }
-                None => Some(old),
+            let new = match self.is_chosen(index) {
+                true => self.change.apply(old, GameNumber::after(index))?,
+                false => Some([heading, old].concat()),
             };
-            own.into_iter().for_each(|own| Chunk::add_game(chunks, own, self.options.chunk_bytes));
+            if self.is_chosen(index) && new.as_deref() != Some(old) {
+                changed.games += 1;
+                let former = (index >= self.first_unnoted).then(|| Identity::of_text(old));
+                let former = former.filter(|&former| new.as_deref().map(Identity::of_text) != Some(former));
+                changed.unnoted.extend(former.map(|former| (index, former)));
+            }
+            let hands_on = new.is_none() && !self.is_chosen(index + 1);
+            heading = if hands_on { &old[pgn::start_of_next_games_text(old)..] } else { &[] };
+            new.into_iter().for_each(|new| Chunk::add_game(&mut changed.chunks, &new, self.options.chunk_bytes));
         }
-        Ok(changed)
+        // The next game is in another block, which need not be coded anew for this.
+        changed.chunks.extend((!heading.is_empty()).then(|| Chunk::new(heading.to_vec(), Holds::NoGames)));
+        Ok(())
     }
 
     fn work(&self, Run { first, mut blocks, settings }: Run, dry_run: bool) -> Result<Done> {
         let (old, starts_member) = (first..first + blocks.len(), !self.repack && blocks[0].number == 0);
         let may_stay = blocks.len() == 1 && blocks[0].settings.level()? == settings.level()?;
-        let (mut chunks, mut changed_games) = (Vec::new(), 0);
+        let mut changed = Changed::default();
         for block in blocks.iter().filter(|block| !(may_stay || dry_run) || !self.chosen_in(block).is_empty()) {
-            changed_games += self.add_chunks(block, &mut chunks)?;
+            self.add_block(block, &mut changed)?;
         }
+        let Changed { mut chunks, games: changed_games, unnoted } = changed;
+        let utf16 = blocks[0].utf16.map(|utf16| utf16.form);
+        Chunk::set_utf16(&mut chunks, utf16);
         let is_copy = may_stay && changed_games == 0 || dry_run;
         let differs = !is_copy || blocks[0].settings.recovery_percent != settings.recovery_percent;
         if is_copy {
@@ -95,7 +129,7 @@ impl Rewriter<'_> {
         } else {
             blocks.clear();
             // A block of the best level is too large for the others.
-            let (mut rest, most) = (chunks.as_slice(), self.settings(settings, settings)?.1);
+            let (mut rest, most) = (chunks.as_slice(), self.settings(settings)?.1);
             while !rest.is_empty() {
                 let sizes = rest.iter().scan(0, |sum, chunk| Some((*sum += chunk.text.len(), *sum).1));
                 let count =
@@ -105,7 +139,8 @@ impl Rewriter<'_> {
                 );
             }
         }
-        Ok(Done { old, starts_member, blocks, is_copy, differs, changed_games })
+        let lost_mark = blocks.is_empty() && utf16.is_some_and(|form| form.has_mark);
+        Ok(Done { old, starts_member, blocks, lost_mark, is_copy, differs, changed_games, unnoted })
     }
 
     /// Without `out`, it only counts the games that would change.
@@ -115,10 +150,13 @@ impl Rewriter<'_> {
             let mut run = None::<Run>;
             while next < self.archive.blocks() {
                 let block = waiting.take().map_or_else(|| self.archive.block(next), Ok)?;
-                let (settings, most) = self.settings(block.settings, *first_settings.get_or_insert(block.settings))?;
+                let (settings, most) = self.settings(block.settings)?;
+                first_settings.get_or_insert(settings);
                 let run = run.get_or_insert(Run { first: next, blocks: Vec::new(), settings });
                 let sizes = || run.blocks.iter().chain([&block]).map(|block| block.text_bytes);
                 let joins = self.repack
+                    && settings == run.settings
+                    && run.blocks.iter().chain([&block]).all(|block| block.utf16.is_none())
                     && sizes().sum::<usize>() <= most
                     && sizes().all(|size| size < most / 4 * 3)
                     && !self.bounds.contains(&(next as u64));
@@ -132,6 +170,7 @@ impl Rewriter<'_> {
             Ok(run)
         };
         let (mut rewritten, mut member, dry_run) = (Rewritten::default(), None::<MemberWriter<Vec<u8>>>, out.is_none());
+        let mut lacks_mark = false;
         let mut pass_on = |member: &mut MemberWriter<Vec<u8>>| {
             out.as_mut().map_or(Ok(()), |out| out.write_all(&std::mem::take(&mut member.out)))
         };
@@ -142,7 +181,13 @@ impl Rewriter<'_> {
             |mut done| {
                 rewritten.changed_games += done.changed_games;
                 rewritten.differs |= done.differs;
-                for block in done.blocks.into_iter().filter(|_| !dry_run) {
+                rewritten.unnoted.append(&mut done.unnoted);
+                rewritten.origins.extend(dry_run.then_some(None));
+                lacks_mark |= done.lost_mark;
+                for mut block in done.blocks.into_iter().filter(|_| !dry_run) {
+                    if let (true, Some(utf16)) = (std::mem::take(&mut lacks_mark), &mut block.utf16) {
+                        utf16.form.has_mark = true;
+                    }
                     let starts_member = std::mem::take(&mut done.starts_member);
                     if let Some(mut ended) =
                         member.take_if(|member| starts_member || member.settings() != block.settings)

@@ -4,6 +4,7 @@
 //! and tells the games that someone took out of the archive from those that never arrived.
 
 mod growing;
+mod identity;
 mod note;
 mod place;
 
@@ -16,6 +17,7 @@ use crate::pgn::{Chunk, Holds};
 use crate::warning::WarningKind;
 use crate::{Error, Options, Result, Summary, Warning};
 use growing::GrowingFile;
+pub(super) use identity::Identity;
 pub(super) use note::Notes;
 use note::{Note, NoteFile, Proof};
 
@@ -57,7 +59,10 @@ impl Follower {
             super::refuse_pgn_name(&archive)?;
         }
         let mut note_file = NoteFile::open(&archive, &path)?;
-        let note = if is_new { None } else { note_file.read()? };
+        if is_new {
+            note_file.clear()?;
+        }
+        let note = note_file.read()?.0;
         let (options, cancel, (present, contents, warnings)) = (options.clone(), cancel.clone(), Default::default());
         let mut follower = Self { archive, file, note_file, note, present, contents, options, cancel, warnings };
         follower.check_file()?;
@@ -112,17 +117,17 @@ impl Follower {
 
     fn find_place(&mut self, archive: &mut Appender) -> Result<()> {
         // An edit rewrites the note along with the archive.
-        self.note =
-            self.note_file.read()?.filter(|note| self.note.is_some_and(|own| own.end == note.end)).or(self.note);
-        let Some(place) = place::find(&self.file, self.note, archive, self.options.threads)? else {
+        let (note, edited) = self.note_file.read()?;
+        self.note = note.or(self.note);
+        let Some(place) = place::find(&self.file, self.note, &edited, archive, self.options.threads)? else {
             return Err(
                 self.refusal("the archive has the games that were added, but with other tags, so they may be others")
             );
         };
-        let already = place.present.iter().filter(|&&present| present).count() as u64;
+
         let kinds = [
             (place.removed > 0).then_some(WarningKind::RemovedGames(place.removed)),
-            (already > 0).then_some(WarningKind::PresentGames(already)),
+            (place.held > 0).then_some(WarningKind::PresentGames(place.held)),
         ];
         self.warnings.extend(kinds.into_iter().flatten().map(|kind| Warning::about(&self.file.path, kind)));
         self.present = place.present;
@@ -133,7 +138,8 @@ impl Follower {
     fn advance(&mut self, end: u64, mark: Mark) -> Result<()> {
         let note = Note { end, fingerprint: self.file.fingerprint(end)?, proof: Proof::Blocks(mark) };
         self.note = Some(note);
-        self.note_file.write(note)
+        // The note would hide those of the file's next games that the archive has from a follower that starts anew.
+        if self.present.contains(&true) { Ok(()) } else { self.note_file.write(note, &[]) }
     }
 
     /// `None` if the archive had all of the next games.
@@ -151,6 +157,8 @@ impl Follower {
             start = end;
         }
         let (mut added, mut mark) = (None, archive.contents.mark());
+        // No edit may come between the games and their note.
+        let _lock = archive.file().try_clone()?;
         if !ends.is_empty() {
             let (summary, after) =
                 archive.append_games(Chunk::new(new, Holds::Games(ends)), &self.options, &self.cancel)?;

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use crate::container::{add_trailer, has_trailer};
+use super::Identity;
+use crate::container::{TRAILER_BYTES, add_trailer, has_trailer};
 use crate::files::append::Mark;
 use crate::files::names::{folder_of, target_of};
 use crate::files::{Attributes, Contents, refuse_link, try_open};
@@ -27,6 +28,9 @@ pub(super) enum Proof {
     Text { start: u64, place: u64 },
 }
 
+/// Five numbers and a trailer. The digests of edited games may follow, with a trailer of their own.
+const NOTE_BYTES: usize = 5 * 8 + TRAILER_BYTES;
+
 /// It is locked, which keeps a second follower of the same file out.
 #[derive(Debug)]
 pub(super) struct NoteFile {
@@ -46,17 +50,26 @@ impl NoteFile {
         note_file.read().map(|_| note_file)
     }
 
-    pub(super) fn read(&mut self) -> Result<Option<Note>> {
+    /// The note, and the digests of the games past it that an edit has changed or deleted.
+    pub(super) fn read(&mut self) -> Result<(Option<Note>, Vec<u64>)> {
         let mut bytes = Vec::new();
-        self.file.rewind().and_then(|()| Read::take(&self.file, 64).read_to_end(&mut bytes))?;
-        let numbers: Vec<_> = bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect();
-        match numbers[..] {
+        self.file.rewind().and_then(|()| Read::take(&self.file, NOTE_BYTES as u64).read_to_end(&mut bytes))?;
+        let note = self.parse(&bytes)?;
+        bytes.clear();
+        self.file.read_to_end(&mut bytes)?;
+        // A list that is not whole is from an edit that was killed, and so has changed nothing.
+        let digests = if has_trailer(&bytes) { &bytes[..bytes.len() - TRAILER_BYTES] } else { &[] };
+        Ok((note, numbers(digests)))
+    }
+
+    fn parse(&self, bytes: &[u8]) -> Result<Option<Note>> {
+        match numbers(bytes)[..] {
             // After a power cut, a new file may have its length but not its bytes.
-            _ if bytes.iter().all(|&byte| byte == 0) && bytes.len() < 64 => Ok(None),
-            [end, fingerprint, blocks, games, digest, _] if has_trailer(&bytes) => {
+            _ if bytes.iter().all(|&byte| byte == 0) => Ok(None),
+            [end, fingerprint, blocks, games, digest, _] if has_trailer(bytes) => {
                 Ok(Some(Note { end, fingerprint, proof: Proof::Blocks(Mark { blocks, games, digest }) }))
             }
-            [start, end, fingerprint, place, _] if has_trailer(&bytes) => {
+            [start, end, fingerprint, place, _] if has_trailer(bytes) => {
                 Ok(Some(Note { end, fingerprint, proof: Proof::Text { start, place } }))
             }
             _ => Err(Error::Refused("this is no follower's note, or it is damaged; move it away".to_owned())
@@ -65,20 +78,40 @@ impl NoteFile {
     }
 
     /// It is not synced: after a power cut, an older note only means that more of the archive is read.
-    pub(super) fn write(&mut self, Note { end, fingerprint, proof }: Note) -> Result<()> {
+    pub(super) fn write(&mut self, Note { end, fingerprint, proof }: Note, edited: &[u64]) -> Result<()> {
         let Proof::Blocks(Mark { blocks, games, digest }) = proof else { return Ok(()) };
         let mut bytes = [end, fingerprint, blocks, games, digest].map(u64::to_le_bytes).concat();
         add_trailer(&mut bytes, 0);
-        self.file
-            .rewind()
-            .and_then(|()| self.file.write_all(&bytes))
+        if !edited.is_empty() {
+            bytes.extend(edited.iter().flat_map(|digest| digest.to_le_bytes()));
+            add_trailer(&mut bytes, NOTE_BYTES);
+        }
+        let written = self.file.rewind().and_then(|()| self.file.write_all(&bytes));
+        written
+            .and_then(|()| self.file.set_len(bytes.len() as u64))
             .map_err(|error| Error::from(error).in_file(&self.path))
+    }
+
+    pub(super) fn clear(&mut self) -> Result<()> {
+        self.file.set_len(0).map_err(|error| Error::from(error).in_file(&self.path))
     }
 }
 
-/// The notes beside an archive that hold for it, with how many of its blocks each is about.
+fn numbers(bytes: &[u8]) -> Vec<u64> {
+    bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect()
+}
+
+/// A note that holds for an archive.
+struct ValidNote {
+    file: NoteFile,
+    note: Note,
+    mark: Mark,
+    edited: Vec<u64>,
+}
+
+/// The notes beside an archive that hold for it.
 #[derive(Default)]
-pub(in crate::files) struct Notes(Vec<(NoteFile, Note, u64)>);
+pub(in crate::files) struct Notes(Vec<ValidNote>);
 
 impl Notes {
     /// The archive is locked. A follower that is running keeps its own lock on its note, and reads the note again when
@@ -91,14 +124,35 @@ impl Notes {
                 name.as_encoded_bytes().strip_prefix(prefix.as_encoded_bytes()).is_some_and(|rest| rest.len() == 8);
             (is_note && entry.file_type().ok()?.is_file()).then_some(())?;
             let mut file = NoteFile { file: File::options().read(true).write(true).open(&path).ok()?, path };
-            let note @ Note { proof: Proof::Blocks(mark), .. } = file.read().ok()?? else { return None };
-            contents.starts_as(mark).then_some((file, note, mark.blocks))
+            let (note, edited) = file.read().ok()?;
+            let note = note.unwrap_or(Note { end: 0, fingerprint: 0, proof: Proof::Blocks(Mark::default()) });
+            let Proof::Blocks(mark) = note.proof else { return None };
+            contents.starts_as(mark).then_some(ValidNote { file, note, mark, edited })
         };
         Self(folder_of(archive).read_dir().into_iter().flatten().flatten().filter_map(read).collect())
     }
 
     pub(in crate::files) fn bounds(&self) -> Vec<u64> {
-        self.0.iter().map(|&(.., blocks)| blocks).collect()
+        self.0.iter().map(|valid| valid.mark.blocks).collect()
+    }
+
+    /// The index of the first game that a follower may have added without noting it, before it was killed.
+    pub(in crate::files) fn first_unnoted_game(&self) -> u64 {
+        self.0.iter().map(|valid| valid.mark.games).min().unwrap_or(u64::MAX)
+    }
+
+    /// Lists the former identities of such games, by their indices, so that no follower adds them again.
+    /// This comes before the edit takes effect.
+    pub(in crate::files) fn add_edited_games(&mut self, games: &[(u64, Identity)]) -> Result<()> {
+        for ValidNote { file, note, mark, edited } in &mut self.0 {
+            let before = edited.len();
+            edited.extend(games.iter().filter(|(index, _)| *index >= mark.games).map(|(_, game)| game.digest()));
+            if edited.len() > before {
+                file.write(*note, edited)?;
+                crate::files::sync::all(&file.file)?;
+            }
+        }
+        Ok(())
     }
 
     /// Makes them hold for the archive's new state. `counts` are pairs of old blocks and of the new ones that those have become.
@@ -109,13 +163,13 @@ impl Notes {
         if self.0.is_empty() || update().is_err() {
             return;
         }
-        for (mut file, note, old) in self.0 {
+        for ValidNote { mut file, note, mark: old, edited } in self.0 {
             let new = [[0, 0]]
                 .iter()
                 .chain(counts)
-                .find(|counts| counts[0] == old)
+                .find(|counts| counts[0] == old.blocks)
                 .and_then(|counts| contents.mark_after(counts[1]));
-            let _ = new.map(|mark| file.write(Note { proof: Proof::Blocks(mark), ..note }));
+            let _ = new.map(|mark| file.write(Note { proof: Proof::Blocks(mark), ..note }, &edited));
         }
     }
 }

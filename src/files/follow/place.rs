@@ -3,14 +3,13 @@
 use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use twox_hash::XxHash3_64;
 
+use super::Identity;
 use super::growing::GrowingFile;
 use super::note::{Note, Proof};
 use crate::duplicates::{Key, Seen, Signature, mainline_key};
 use crate::files::Appender;
-use crate::values::is_unknown;
-use crate::{Element, Encoding, Found, Game, GameNumber, Query, Result};
+use crate::{Encoding, Found, GameNumber, Query, Result};
 
 /// Where a follower goes on.
 #[derive(Default)]
@@ -18,30 +17,10 @@ pub(super) struct Place {
     pub(super) end: u64,
     /// For each of the file's games from there on, whether the archive has it.
     pub(super) present: VecDeque<bool>,
+    /// How many games the archive has that were not known to be added.
+    pub(super) held: u64,
     /// How many games before `end` were added once, and have been taken out of the archive since.
     pub(super) removed: u64,
-}
-
-/// What stays of a game when it is written in another layout or in export format.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Identity {
-    mainline: Key,
-    tags: u64,
-    /// 0 without any, as after stripping them.
-    comments: u64,
-}
-
-impl Identity {
-    fn of(game: &Game) -> Self {
-        const REWRITTEN: [&str; 5] = ["Result", "OriginalResult", "FEN", "SetUp", "Variant"];
-        let is_kept = |name: &[u8]| !REWRITTEN.iter().any(|tag| name.eq_ignore_ascii_case(tag.as_bytes()));
-        let tags = game.tags().filter(|(name, value)| is_kept(name) && !is_unknown(value));
-        let tags = tags.map(|(name, value)| XxHash3_64::oneshot_with_seed(XxHash3_64::oneshot(name), &value));
-        let comments = game.walk().flat_map(|element| if let Element::Comment(text) = element { text } else { &[] });
-        let comments: Vec<u8> = comments.copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
-        let comments = if comments.is_empty() { 0 } else { XxHash3_64::oneshot(&comments) };
-        Self { mainline: mainline_key(game.lend()), tags: tags.fold(0, u64::wrapping_add), comments }
-    }
 }
 
 struct FileGame {
@@ -79,7 +58,7 @@ fn games_from(file: &GrowingFile, mut offset: u64, added: u64) -> Result<Vec<Fil
             // The blanks between two games may have been written later than the note.
             let own = &text[(offset - first) as usize..end];
             let was_added = offset + ((own.len() - own.trim_ascii_start().len()) as u64) < added;
-            let signature = was_added.then(|| Box::new(Signature::of(game.lend(), Encoding::default())));
+            let signature = was_added.then(|| Box::new(Signature::of(game.lend(), None, Encoding::default())));
             offset = first + end as u64;
             games.push(FileGame { end: offset, identity: Identity::of(&game), signature, is_held: false });
         }
@@ -88,37 +67,46 @@ fn games_from(file: &GrowingFile, mut offset: u64, added: u64) -> Result<Vec<Fil
 }
 
 /// `None` if the archive has the games that were added last but with other tags, so that either course could be wrong.
+/// `edited` are the digests of games that the archive had before an edit, and that the note does not cover.
 pub(super) fn find(
     file: &GrowingFile,
     note: Option<Note>,
+    edited: &[u64],
     archive: &mut Appender,
     threads: usize,
 ) -> Result<Option<Place>> {
     let (added, earlier) =
         (note.map_or(0, |note| note.end), note.map(|note| proven(note, file, archive)).transpose()?.flatten());
     let start = earlier.map_or(0, |_| added);
-    if archive.contents.games <= earlier.unwrap_or(0) {
+    let has_later_games = archive.contents.games > earlier.unwrap_or(0);
+    if !has_later_games && edited.is_empty() {
         return Ok(Some(Place { end: start, ..Place::default() }));
     }
     let mut games = games_from(file, start, added)?;
     let mut waiting = FxHashMap::<Identity, VecDeque<usize>>::default();
-    for (place, FileGame { identity, .. }) in games.iter().enumerate() {
+    let mut edited_copies = FxHashMap::<u64, usize>::default();
+    edited.iter().for_each(|&digest| *edited_copies.entry(digest).or_default() += 1);
+    for (place, FileGame { identity, is_held, .. }) in games.iter_mut().enumerate() {
+        if let Some(copies @ 1..) = edited_copies.get_mut(&identity.digest()) {
+            *copies -= 1;
+            *is_held = true;
+        }
         waiting.entry(*identity).or_default().push_back(place);
-        waiting.entry(Identity { comments: 0, ..*identity }).or_default().push_back(place);
+        waiting.entry(identity.without_comments()).or_default().push_back(place);
     }
     let mainlines: FxHashSet<Key> = games.iter().map(|game| game.identity.mainline).collect();
     // The mainlines of the archive's games that are none of the file's, and all games that may have stood for one.
     let (mut foreign, mut seen) = (FxHashSet::default(), Seen::default());
-    let later = GameNumber::after(earlier.unwrap_or(0))..=GameNumber::after(archive.contents.games - 1);
+    let later = GameNumber::after(earlier.unwrap_or(0))..=GameNumber::after(archive.contents.games.saturating_sub(1));
     let identify = |alike: &mut Vec<(Identity, Signature)>, Found { game, .. }: &Found| {
         alike.extend(
             mainlines
                 .contains(&mainline_key(game.lend()))
-                .then(|| (Identity::of(game), Signature::of(game.lend(), Encoding::default()))),
+                .then(|| (Identity::of(game), Signature::of(game.lend(), None, Encoding::default()))),
         );
     };
     let query = Query::default().games(later.into()).threads(threads);
-    if !games.is_empty() {
+    if !games.is_empty() && has_later_games {
         archive.reader()?.fold(&query, identify, |alike| {
             for (identity, signature) in alike {
                 let places = waiting.get_mut(&identity);
@@ -138,7 +126,7 @@ pub(super) fn find(
     let followed = games.partition_point(|game| game.signature.is_some());
     let settled = games[..followed].iter().rposition(|game| game.is_held).map_or(0, |last| last + 1);
     let removed = games[..settled].iter().filter(|game| !game.is_held).count() as u64;
-    let end = games[..settled].last().map_or(start, |game| game.end);
+
     for game in games[settled..followed].iter_mut().filter(|_| settled > 0) {
         game.is_held = game.signature.take().is_some_and(|signature| !seen.insert(0, *signature));
     }
@@ -148,9 +136,9 @@ pub(super) fn find(
     let may_be_edited = missing.peek().is_some()
         && archive.contents.games >= noted_games
         && missing.all(|game| foreign.contains(&game.identity.mainline));
-    Ok((!may_be_edited).then(|| Place {
-        end,
-        present: games[settled..].iter().map(|game| game.is_held).collect(),
-        removed,
-    }))
+    let held = games[settled..].iter().filter(|game| game.is_held).count() as u64;
+    let (passed, later) = games.split_at(settled + games[settled..].iter().take_while(|game| game.is_held).count());
+    let end = passed.last().map_or(start, |game| game.end);
+    let present = later.iter().map(|game| game.is_held).collect();
+    Ok((!may_be_edited).then_some(Place { end, present, held, removed }))
 }

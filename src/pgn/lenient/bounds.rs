@@ -1,7 +1,8 @@
 //! Where games and comments start and end.
 
-use memchr::{memchr2, memchr3};
+use memchr::{memchr2, memchr3, memrchr2};
 
+use super::bare_lines::BareLine;
 use super::blanks::{line_end, skip_blanks};
 use super::tag_pair::tag;
 use super::tokens::{Token, lex};
@@ -10,9 +11,42 @@ use crate::game::GameResult;
 /// No more brackets of a comment's line are tried as tags, which keeps the time linear.
 const MOST_BRACKETS: usize = 16;
 
-/// Whether `text` starts with a tag that can start a game. A heading in brackets cannot.
+/// Without quotes, only a tag of one of these names can start a game.
+const USUAL_TAGS: [&str; 14] = [
+    "Site",
+    "Date",
+    "Round",
+    "White",
+    "Black",
+    "Result",
+    "WhiteElo",
+    "BlackElo",
+    "ECO",
+    "Opening",
+    "TimeControl",
+    "SetUp",
+    "FEN",
+    "Variant",
+];
+
+/// No more of the line before a game is looked at, which keeps the time linear.
+const LONGEST_LINE: usize = 1 << 14;
+
+/// Whether `text` starts with a tag that can start a game. A heading in brackets, such as `[White to move]`, cannot.
+/// So unless it is `Event`, a tag without quotes must have another right after it, or the first move.
 pub(crate) fn starts_with_tag(text: &[u8]) -> bool {
-    tag(text).is_some_and(|first| first.quoted || first.name == b"Event")
+    let Some(first) = tag(text) else { return false };
+    if first.quoted || first.name == b"Event" {
+        return true;
+    }
+    let (next, line_breaks) = skip_blanks(text, first.length);
+    let rest = &text[next..];
+    let is_heading =
+        first.value.starts_with(b"to ") || tag(rest).is_some_and(|second| second.quoted && second.name == b"Event");
+    USUAL_TAGS.iter().any(|name| name.as_bytes() == first.name)
+        && !is_heading
+        && (line_breaks < 2 && tag(rest).is_some()
+            || lex(rest).0 == Token::Number { first: true } && starts_with_moves(rest))
 }
 
 /// Whether the first game of `text` has tags, and only blanks, comments and escape lines come before it.
@@ -87,12 +121,40 @@ pub(crate) fn starts_afresh(text: &[u8], at: usize) -> bool {
     let before = text[..at].trim_ascii_end();
     let after_result = GameResult::ends(before);
     let after_blank_line = skip_blanks(text, before.len()).1 > 1;
+    let line_before = || {
+        let searched = &before[before.len().saturating_sub(LONGEST_LINE)..];
+        &searched[memrchr2(b'\n', b'\r', searched).map_or(0, |end| end + 1)..]
+    };
     if starts_with_tag(line) {
-        let signs = [line.starts_with(b"[Event "), after_blank_line, !before.ends_with(b"]")];
-        !before.is_empty() && (after_result || signs.into_iter().filter(|&sign| sign).count() >= 2)
+        // Words may follow a tag on its line, and a comment may stand among the tags.
+        let after_tag = before.ends_with(b"]") || is_among_tags(line_before());
+        let signs = [line.starts_with(b"[Event "), after_blank_line, !after_tag];
+        !before.is_empty()
+            && (after_result && !is_among_tags(line_before()) || signs.into_iter().filter(|&sign| sign).count() >= 2)
+    } else if after_result {
+        matches!(lex(line).0, Token::Number { first: true } | Token::Move(_)) && starts_with_moves(line)
     } else {
-        after_result && matches!(lex(line).0, Token::Number { first: true } | Token::Move(_)) && starts_with_moves(line)
+        BareLine::new(line).surely_starts_a_game() && BareLine::new(line_before()).surely_starts_a_game()
     }
+}
+
+/// Whether a line is tags, and then anything but the moves or the result of a game.
+fn is_among_tags(line: &[u8]) -> bool {
+    let mut rest = line;
+    while let Some(found) = tag(rest) {
+        rest = &rest[skip_blanks(rest, found.length).0..];
+    }
+    rest.len() < line.len() && !starts_movetext(rest)
+}
+
+/// Whether `text` starts with moves or a result, perhaps after a comment, or its line ends with a result.
+pub(super) fn starts_movetext(text: &[u8]) -> bool {
+    let comment = text.starts_with(b"{").then(|| memchr::memchr(b'}', text)).flatten();
+    let text = &text[skip_blanks(text, comment.map_or(0, |end| end + 1)).0..];
+    let line = &text[..text.len().min(LONGEST_LINE)];
+    starts_with_moves(text)
+        || matches!(lex(text).0, Token::Result(_))
+        || tag(text).is_none() && GameResult::ends(line[..line_end(line, 0)].trim_ascii_end())
 }
 
 /// The end of the comment that opens at `at`. If it is never closed, the error is where the

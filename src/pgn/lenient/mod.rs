@@ -1,8 +1,10 @@
 //! Reads games as people and programs really write them, and says where each part stands.
 
+mod bare_lines;
 mod blanks;
 mod bounds;
 mod movetext;
+mod stray_text;
 mod tag_pair;
 mod tags;
 mod tokens;
@@ -10,6 +12,9 @@ mod written;
 
 pub(super) use bounds::starts_afresh;
 pub(crate) use bounds::{starts_with_tag, starts_with_tags};
+#[cfg(feature = "arrow")]
+pub use stray_text::closing_comments;
+pub(crate) use stray_text::{start_of_next_games_text, stray_text};
 pub(crate) use tokens::{Token, lex};
 pub(crate) use written::Written;
 
@@ -22,31 +27,45 @@ pub(super) struct Reading {
     pub(super) game: Game,
     /// Where each tag, move, annotation and the result ends, and last where the next game starts.
     pub(super) ends: Vec<u32>,
+    /// Where the word of each move of the mainline starts.
+    pub(super) move_starts: Vec<u32>,
     pub(super) problem_offset: usize,
 }
 
 /// A game while it is being read.
 struct Lenient<'a> {
     text: &'a [u8],
+    /// Where the game starts, and how far it has been read.
+    start: usize,
     at: usize,
     builder: Builder,
     ends: Vec<u32>,
+    move_starts: Vec<u32>,
     problem_offset: usize,
 }
 
 /// Reads the first game of `text`, with whatever stands before it and between it and the next.
 pub(super) fn read(text: &[u8]) -> Option<Reading> {
     let at = bounds::next_game(text, 0)?;
-    let mut reader = Lenient { text, at, builder: Builder::new(), ends: Vec::with_capacity(128), problem_offset: 0 };
+    let mut reader = Lenient {
+        text,
+        start: at,
+        at,
+        builder: Builder::new(),
+        ends: Vec::with_capacity(128),
+        move_starts: Vec::with_capacity(96),
+        problem_offset: 0,
+    };
     reader.read_tags();
     reader.read_movetext();
     reader.ends.push(bounds::next_game(text, reader.at.max(at + 1)).unwrap_or(text.len()) as u32);
-    Some(Reading { game: reader.builder.finish(), ends: reader.ends, problem_offset: reader.problem_offset })
+    let Lenient { builder, ends, move_starts, problem_offset, .. } = reader;
+    Some(Reading { game: builder.finish(), ends, move_starts, problem_offset })
 }
 
 /// The first game of `text`, the length of its text, and where its problem lies if it has one.
 pub(crate) fn read_game(text: &[u8]) -> Option<(Game, usize, usize)> {
-    let Reading { game, ends, problem_offset } = read(text)?;
+    let Reading { game, ends, problem_offset, .. } = read(text)?;
     Some((game, *ends.last()? as usize, problem_offset))
 }
 
@@ -88,25 +107,6 @@ pub(super) fn tag_places(text: &[u8]) -> Vec<TagPlace> {
 /// Where the first game starts, after whatever stands before it.
 pub(super) fn game_start(text: &[u8]) -> usize {
     bounds::next_game(text, 0).unwrap_or(0)
-}
-
-/// The comments between the result of the first game and the next game. They are no part of a [`Game`].
-#[cfg(feature = "arrow")]
-pub fn closing_comments(text: &[u8]) -> Vec<&[u8]> {
-    let ends = read(text).map(|reading| reading.ends).unwrap_or_default();
-    let [.., mut at, end] = *ends.as_slice() else { return Vec::new() };
-    let text = &text[..end as usize];
-    std::iter::from_fn(|| {
-        let start = blanks::skip_blanks(text, at as usize).0;
-        let (inside_end, end) = match text.get(start)? {
-            b'{' => bounds::comment_end(text, start).ok().map(|end| (end - 1, end))?,
-            b';' => (blanks::line_end(text, start), blanks::line_end(text, start)),
-            _ => return None,
-        };
-        at = end as u32;
-        Some(&text[start + 1..inside_end])
-    })
-    .collect()
 }
 
 impl Lenient<'_> {

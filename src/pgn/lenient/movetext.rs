@@ -2,6 +2,7 @@
 
 use shakmaty::CastlingSide;
 
+use super::bare_lines::BareLine;
 use super::blanks::{line_end, skip_blanks};
 use super::bounds::{comment_end, starts_afresh, starts_with_tag};
 use super::tokens::{Token, lex};
@@ -48,7 +49,11 @@ impl Lenient<'_> {
                 unread.get_or_insert(Unread { start, nesting: 0, in_variation: false });
                 break;
             }
-            let (token, length) = lex(rest);
+            let (mut token, length) = lex(rest);
+            // On a line of its own and without a move number, three dashes are a ruled line.
+            if rest.starts_with(b"---") && line_breaks > 0 && number.is_none() && self.is_ruled_line(start + length) {
+                token = Token::Unknown;
+            }
             let depth = self.builder.cursor.depth() + unread.as_ref().map_or(0, |unread| unread.nesting);
             if let Some(found) = self
                 .marker(token, start, length, number.is_some())
@@ -64,6 +69,7 @@ impl Lenient<'_> {
                 _ => {}
             }
             let end = start + length;
+            let plies = self.builder.game.plies.len();
             if unread.is_none()
                 && let Err(cause) = self.apply(token, end)
             {
@@ -75,6 +81,7 @@ impl Lenient<'_> {
                     in_variation,
                 });
             }
+            self.move_starts.extend((self.builder.game.plies.len() > plies).then_some(start as u32));
             self.at = end;
             // A variation that had no move to replace spoils only itself.
             if token == Token::Close
@@ -107,7 +114,38 @@ impl Lenient<'_> {
             line_breaks > 1 && game.plies.len() > 1
         };
         let may_restart = parted && self.builder.cursor.depth() == 0;
-        starts_with_tag(rest) || may_restart && !game.plies.is_empty() && lex(rest).0 == Token::Number { first: true }
+        starts_with_tag(rest)
+            || may_restart && !game.plies.is_empty() && lex(rest).0 == Token::Number { first: true }
+            || (game.tags.is_empty() || line_breaks > 1) && self.bare_game_starts(start, line_breaks)
+    }
+
+    /// Whether the line at `start` is another game that has only its moves.
+    fn bare_game_starts(&self, start: usize, line_breaks: usize) -> bool {
+        let (line, game) = (BareLine::new(&self.text[start..]), &self.builder.game);
+        if line.len() == 0 || self.at == self.start || self.builder.cursor.depth() > 0 {
+            return false;
+        }
+        let goes_on = || game.problem.is_none() && line.goes_on_from(&self.builder.cursor.now);
+        let is_one_line = game.tags.is_empty() && line_end(self.text, self.start) >= self.at;
+        let first_line = BareLine::new(if is_one_line { &self.text[self.start..] } else { &[] });
+        if first_line.is_uci() && line.is_uci() {
+            // This is what `--format uci` writes, also for games from other starts.
+            line.starts_a_game() || !goes_on()
+        } else if first_line.len() > 0 {
+            line.starts_a_game() && (!goes_on() || line_breaks > 1 && line.len() > 1) || starts_afresh(self.text, start)
+        } else {
+            let is_parted = line_breaks > 1 && !game.plies.is_empty() && game.problem.is_none();
+            is_parted && line.len() > 1 && line.starts_a_game() && !goes_on()
+                || game.tags.is_empty() && line.surely_starts_a_game() && starts_afresh(self.text, start)
+        }
+    }
+
+    /// Whether a word that ends at `end` has its line to itself, and no move follows.
+    fn is_ruled_line(&self, end: usize) -> bool {
+        let (next, line_breaks) = skip_blanks(self.text, end);
+        let goes_on =
+            matches!(lex(&self.text[next..]).0, Token::Number { first: false } | Token::Move(_) | Token::Result(_));
+        next == self.text.len() || line_breaks > 0 && !goes_on
     }
 
     fn ends_game(&self, end: usize) -> bool {

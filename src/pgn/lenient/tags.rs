@@ -2,8 +2,8 @@
 
 use super::Lenient;
 use super::blanks::{line_end, skip_blanks};
-use super::bounds::starts_with_moves;
-use super::tag_pair::tag;
+use super::bounds::{comment_end, starts_movetext, starts_with_moves};
+use super::tag_pair::{TagText, tag};
 use super::tokens::{Token, lex};
 use crate::game::{Cause, MAX_ITEMS};
 
@@ -17,13 +17,20 @@ impl Lenient<'_> {
             let (rest, game) = (&self.text[start..], &mut self.builder.game);
             let repeats =
                 |name: &[u8]| game.tags.iter().take(TELLING_TAGS).any(|earlier| game.text(earlier.name) == name);
+            let line_after = |end: usize| skip_blanks(self.text, line_end(self.text, end));
             // Words are among the tags if they share a tag's line, or more of this game's tags follow them.
             let is_stray = || {
-                let next = &self.text[skip_blanks(self.text, line_end(self.text, start)).0..];
+                let next = &self.text[line_after(start).0..];
                 tag(next).map_or_else(
                     || line_breaks == 0 && starts_with_moves(next),
                     |next| line_breaks < 2 && !repeats(next.name),
                 )
+            };
+            // So is anything else but moves, if such a tag is on the very next line.
+            let is_between_tags = |end: usize| {
+                let (next, gap) = line_after(end);
+                let is_own = |next: TagText| next.quoted && !repeats(next.name);
+                line_breaks < 2 && gap < 2 && tag(&self.text[next..]).is_some_and(is_own) && !starts_movetext(rest)
             };
             if let Some(tag) = tag(rest) {
                 if line_breaks > 1 && repeats(tag.name) {
@@ -33,11 +40,15 @@ impl Lenient<'_> {
                 self.at = start + tag.length;
                 self.ends.push(self.at as u32);
                 from = self.at;
+            } else if rest.starts_with(b"{")
+                && let Ok(end) = comment_end(self.text, start)
+                && is_between_tags(end)
+            {
+                from = end;
             } else if rest.starts_with(b"[") && !rest.starts_with(b"[%")
                 || !game.tags.is_empty()
                     && rest.first().is_some_and(|first| !b"{;%[".contains(first))
-                    && lex(rest).0 == Token::Unknown
-                    && is_stray()
+                    && if lex(rest).0 == Token::Unknown { is_stray() } else { is_between_tags(start) }
             {
                 self.report(Cause::BrokenTag, start);
                 self.at = line_end(self.text, start);

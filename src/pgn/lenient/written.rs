@@ -107,12 +107,12 @@ impl Written {
     pub(crate) fn parse(text: &[u8]) -> Option<(Self, usize)> {
         let mut scanner = Scanner(text);
         let written = match text.first()? {
-            b'-' | b'Z' | b'0' | b'@' | b'n' if scanner.eat(&["--", "Z0", "0000", "@@@@", "null"]) => Self::Null,
+            b'-' | b'Z' | b'0' | b'@' | b'n' if scanner.eat(&["---", "--", "Z0", "0000", "@@@@", "null"]) => Self::Null,
             b'O' | b'o' | b'0' => scanner.castle()?,
             b'1'..=b'9' => return None,
             _ => scanner.piece_move()?,
         };
-        // `--+` is an evaluation, and `---` a ruled line.
+        // `--+` is an evaluation, and `----` a ruled line.
         if written == Self::Null && matches!(scanner.0, [b'+' | b'-', ..]) {
             return None;
         }

@@ -143,6 +143,27 @@ pub fn make(random: &mut Random, games: usize, most_plies: usize) -> File {
             Style::random(random, rarity)
         })
         .collect();
+    write(random, features, &styles, games, most_plies)
+}
+
+/// How many files it takes to cross each feature with each way of numbering Black's moves, in wrapped and in long lines.
+pub const CROSSINGS: usize = FEATURES.len() * BlackNumbers::ALL.len() * 2;
+
+/// One of those files. A quick path is taken only where nothing else is unusual, which random files seldom manage.
+pub fn crossing(random: &mut Random, number: usize) -> File {
+    let mut style = Style::random(random, usize::MAX);
+    style.width = [usize::MAX, 79][number % 2];
+    style.black_numbers = BlackNumbers::ALL[number / 2 % BlackNumbers::ALL.len()];
+    write(random, vec![(FEATURES[number / 2 / BlackNumbers::ALL.len() % FEATURES.len()], 1)], &[style], 3, 60)
+}
+
+fn write(
+    random: &mut Random,
+    features: Vec<(Feature, usize)>,
+    styles: &[Style],
+    games: usize,
+    most_plies: usize,
+) -> File {
     let clock = random.pick(&CLOCKS);
     let score = random.pick(&SCORES);
     let mut maker = Maker { random, features, most_plies, clock, score, last_moves: Vec::new() };

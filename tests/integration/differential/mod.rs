@@ -14,23 +14,22 @@ use oracle::Effort;
 
 const LEVELS: &[Level] = &[Level::Fast, Level::Default, Level::Best];
 
-/// Checks a file for each seed. `shape` gives a seed's number of games, their most plies, and what to ask.
-fn check_seeds(usual: std::ops::Range<u64>, shape: impl Fn(u64) -> (usize, usize, Effort)) {
+/// Checks a file for each seed. `make` gives the file, and what to ask of it.
+fn check_seeds(usual: std::ops::Range<u64>, make: impl Fn(u64, &mut Random) -> (files::File, Effort)) {
     let given = std::env::var("PLYPACK_SEEDS").ok().map(|range| {
         let (first, end) = range.split_once('-').expect("a range such as 1000-2000");
         first.parse().unwrap()..end.parse().unwrap()
     });
     let mut failed = Vec::new();
     for seed in given.unwrap_or(usual) {
-        let (games, most_plies, effort) = shape(seed);
         let mut random = Random(seed);
-        let file = files::make(&mut random, games, most_plies);
+        let (file, effort) = make(seed, &mut random);
         let check = std::panic::AssertUnwindSafe(|| {
             let plies = oracle::check(file.text.as_bytes(), &mut random, &effort);
             assert_eq!(file.plies.as_ref().unwrap_or(&plies), &plies, "the plies that were written, and those read");
         });
         if std::panic::catch_unwind(check).is_err() {
-            let path = format!("{}/differential-{games}-{seed}.pgn", env!("CARGO_TARGET_TMPDIR"));
+            let path = format!("{}/differential-{seed}-{}.pgn", env!("CARGO_TARGET_TMPDIR"), file.text.len());
             std::fs::write(&path, file.text).unwrap();
             eprintln!("that was {path}");
             failed.push(seed);
@@ -41,26 +40,40 @@ fn check_seeds(usual: std::ops::Range<u64>, shape: impl Fn(u64) -> (usize, usize
 
 #[test]
 fn a_few_games() {
-    check_seeds(0..600, |seed| {
+    check_seeds(0..600, |seed, random| {
         let levels = if seed % 8 == 0 { LEVELS } else { &LEVELS[..2] };
-        ([1, 2, 6][seed as usize % 3], 60, Effort { levels, each_column: seed % 10 == 0, random_questions: 8 })
+        (
+            files::make(random, [1, 2, 6][seed as usize % 3], 60),
+            Effort { levels, each_column: seed % 10 == 0, random_questions: 8 },
+        )
+    });
+}
+
+#[test]
+fn each_feature_with_each_numbering() {
+    check_seeds(0..files::CROSSINGS as u64, |seed, random| {
+        let effort = Effort { levels: &LEVELS[..2], each_column: false, random_questions: 3 };
+        (files::crossing(random, seed as usize), effort)
     });
 }
 
 /// The fast level decodes 64 games side by side, and the others have pages of 32.
 #[test]
 fn about_a_page_of_games() {
-    check_seeds(1000..1030, |seed| {
+    check_seeds(1000..1030, |seed, random| {
         let levels = if seed % 5 == 0 { LEVELS } else { &LEVELS[..2] };
-        ([63, 64, 65][seed as usize % 3], 90, Effort { levels, each_column: seed % 10 == 1, random_questions: 12 })
+        (
+            files::make(random, [63, 64, 65][seed as usize % 3], 90),
+            Effort { levels, each_column: seed % 10 == 1, random_questions: 12 },
+        )
     });
 }
 
 #[test]
 fn some_thousand_games() {
-    check_seeds(2000..2003, |seed| {
+    check_seeds(2000..2003, |seed, random| {
         let levels = if seed % 3 == 0 { LEVELS } else { &LEVELS[..2] };
-        (2500, 16, Effort { levels, each_column: false, random_questions: 10 })
+        (files::make(random, 2500, 16), Effort { levels, each_column: false, random_questions: 10 })
     });
 }
 

@@ -19,6 +19,13 @@ pub enum BlackNumbers {
     Never,
 }
 
+impl BlackNumbers {
+    pub const ALL: [Self; 6] = {
+        use BlackNumbers::*;
+        [AfterComments, AfterVariations, AfterAnyAnnotation, AroundAnnotations, Always, Never]
+    };
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Notation {
     San,
@@ -66,7 +73,6 @@ pub struct Style {
 impl Style {
     /// Export format, with each option changed once in about `rarity` styles.
     pub fn random(random: &mut Random, rarity: usize) -> Self {
-        use BlackNumbers::*;
         use Notation::*;
         macro_rules! choose {
             ($usual:expr, $($other:expr),+) => {
@@ -82,14 +88,7 @@ impl Style {
             space: choose!(" ", "\u{a0}", "  ", "\t", "\n"),
             dots: choose!(Some("."), Some(""), None, None, Some(" ."), Some(")")).map(|dot| [dot, black_dots]),
             after_number: choose!(" ", "", "", "\u{a0}", "\t", "  "),
-            black_numbers: random.pick(&[
-                AfterComments,
-                AfterVariations,
-                AfterAnyAnnotation,
-                AroundAnnotations,
-                Always,
-                Never,
-            ]),
+            black_numbers: random.pick(&BlackNumbers::ALL),
             before_pair: choose!("", "\n", "  ", " \n"),
             counts_from_one: choose!(false, true),
             has_marks: choose!(false, true),

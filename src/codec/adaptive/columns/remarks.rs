@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::field::{Field, Kind, MATE};
 use super::{PageGame, PageMoves, template};
+use crate::game::{Annotation, AnnotationKind};
 use crate::values::{Remark, RemarkPlan};
 
 /// The plans so far, by a template's number and the forms of its fields.
@@ -20,6 +21,10 @@ const TELLING_MOVES: i64 = 4;
 
 fn is_mate(kind: Kind, field: Field) -> bool {
     kind == Kind::Score && field.value.unsigned_abs() >= MATE as u64
+}
+
+fn size(kind: Kind, field: Field) -> u64 {
+    field.value.unsigned_abs() - if is_mate(kind, field) { MATE as u64 } else { 0 }
 }
 
 /// A comment whose fields have these sizes in place of their own. A field's form holds its sign.
@@ -50,9 +55,30 @@ impl RemarkPlans {
         let mut next = || {
             let &(number, count) = comments.next()?;
             let template = moves.templates.spans.get(number as usize)?.of(&moves.templates.store);
-            Some(self.remark(number, template, fields.split_off(..count as usize)?))
+            Some((number, template, fields.split_off(..count as usize)?))
         };
-        Remark::of_plies(game.entry.game.lend(), out, |_| next().unwrap_or_default());
+        let (game, first) = (game.entry.game.lend(), out.len());
+        let is_comment = |annotation: &&Annotation| {
+            matches!(annotation.kind, AnnotationKind::Comment(_) | AnnotationKind::LineComment(_))
+        };
+        let mut before_moves =
+            game.annotations.iter().take_while(|annotation| annotation.after == 0).filter(is_comment);
+        let mut lists = Vec::new();
+        Remark::of_plies(game, out, |_| {
+            let Some((number, template, fields)) = next() else { return Remark::default() };
+            let Some(annotation) = before_moves.next() else { return self.remark(number, template, fields) };
+            if matches!(annotation.kind, AnnotationKind::Comment(_))
+                && memchr::memmem::find(template, Remark::LIST).is_some()
+            {
+                lists.push(write(
+                    template,
+                    fields,
+                    &fields.iter().map(|&(kind, field)| size(kind, field)).collect::<Vec<_>>(),
+                ));
+            }
+            Remark::default()
+        });
+        lists.iter().for_each(|list| Remark::add_list(list, &mut out[first..]));
     }
 
     #[inline]
@@ -62,7 +88,7 @@ impl RemarkPlans {
         key.extend(number.to_le_bytes());
         sizes.clear();
         for &(kind, field) in fields {
-            let size = field.value.unsigned_abs() - if is_mate(kind, field) { MATE as u64 } else { 0 };
+            let size = size(kind, field);
             key.extend([field.form, size.min(if kind == Kind::Line { TELLING_MOVES as u64 } else { 1 }) as u8]);
             sizes.push(size);
         }
