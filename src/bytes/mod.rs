@@ -1,6 +1,7 @@
 //! Numbers as bytes, and zstd.
 
 pub(crate) mod digits;
+pub(crate) mod ppmd;
 pub(crate) mod utf16;
 pub(crate) mod wire;
 #[cfg_attr(target_family = "wasm", path = "zstd_wasm.rs")]

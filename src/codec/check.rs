@@ -10,7 +10,10 @@ use crate::{Error, Result};
 
 /// Each chunk [can follow](Chunk::can_follow) the one before it. With `check`, each block is decoded again and compared with its input.
 pub(crate) fn pack(chunks: &[Chunk], settings: Settings, check: bool) -> Result<Packed> {
-    let codec = settings.codec()?;
+    pack_with(settings.codec()?, chunks, settings, check)
+}
+
+pub(super) fn pack_with(codec: &dyn BlockCodec, chunks: &[Chunk], settings: Settings, check: bool) -> Result<Packed> {
     let Attempt { blocks, findings } = attempt(codec, chunks, settings, check)?;
     let mut packed = Packed { blocks: Vec::new(), findings, failed_games: 0 };
     add_sound_blocks(codec, blocks, settings, &mut packed)?;

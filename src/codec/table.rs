@@ -1,7 +1,7 @@
 //! The one table from a block's version and IDs to its codec.
 
 use super::adaptive::{self, BEST, DEFAULT, FAST};
-use super::columnar::{self, Columnar};
+use super::columnar::{self, COLUMNAR};
 use super::{BlockCodec, Level, Restored};
 use crate::batch::Batch;
 use crate::container::{Block, Settings, Version};
@@ -11,11 +11,11 @@ use crate::{Error, Result};
 
 /// A level writes with its first row. Adding to an archive keeps to the level of that archive's row.
 static CODECS: &[(Version, [u64; 2], Level, &dyn BlockCodec)] = &[
-    (Version::Three, [5, 0], Level::Fast, &Columnar),
+    (Version::Three, [5, 0], Level::Fast, &COLUMNAR),
     (Version::Two, [2, 1], Level::Default, &DEFAULT),
     (Version::Two, [4, 2], Level::Best, &BEST),
-    // For UTF-16, which only a block of format 4 can be.
-    (Version::Four, [5, 0], Level::Fast, &Columnar),
+    // A block is of format 4 only if it needs that, as for UTF-16.
+    (Version::Four, [5, 0], Level::Fast, &COLUMNAR),
     (Version::Four, [2, 1], Level::Default, &DEFAULT),
     (Version::Four, [4, 2], Level::Best, &BEST),
     (Version::Two, [3, 1], Level::Fast, &FAST),
@@ -52,6 +52,11 @@ impl Settings {
 /// The games of a chunk of PGN, as far as `depth`. With `wants_text`, the caller makes the chunk's text the batch's.
 pub(crate) fn read_text(chunk: &Chunk, depth: Depth, wants_text: bool) -> (Findings, Batch) {
     columnar::read_text(chunk, depth, wants_text)
+}
+
+/// The games of `chunk` in the codec that is quickest to search.
+pub(crate) fn pack_for_index(chunk: Chunk) -> Result<Vec<Block>> {
+    super::check::pack_with(&columnar::FOR_INDEX, &[chunk], Level::Fast.settings(0), true)?.with_all_games()
 }
 
 impl Block {

@@ -10,7 +10,7 @@ use super::frame::{HEADER_BYTES, Header};
 use super::trailer::TRAILER_BYTES;
 use crate::Result;
 
-const HEADING: &[u8; 16] = b"plypack index 3\n";
+const HEADING: &[u8; 16] = b"plypack index 4\n";
 /// A key and the length of its part. The part follows, and then the CRC-32 of all three.
 const PART_HEAD_BYTES: usize = TRAILER_BYTES + 4;
 

@@ -25,7 +25,8 @@ pub(crate) use layout::{Layout, MARKS, Patch, SIGNS, Style, Writer, has_two_text
 #[cfg(feature = "arrow")]
 pub use lenient::closing_comments;
 pub(crate) use lenient::{
-    Token, Written, lex, read_game, read_games, start_of_next_games_text, starts_with_tag, starts_with_tags, stray_text,
+    Reading, TagPlace, Token, Written, lex, read, read_game, read_games, start_of_next_games_text, starts_with_tag,
+    starts_with_tags, stray_text,
 };
 pub(crate) use parting::blank_line_after;
 pub(crate) use reader::{Entry, Reader};

@@ -73,8 +73,7 @@ pub(crate) fn set_tag(text: &mut Vec<u8>, name: &str, value: &[u8]) {
         }
     }
     for tag in tags.into_iter().rev() {
-        let (place, new) =
-            tag.quoted.map_or_else(|| (tag.whole, whole(&text[tag.name])), |place| (place, value.clone()));
+        let (place, new) = if tag.is_quoted { (tag.value, value.clone()) } else { (tag.whole, whole(&text[tag.name])) };
         text.splice(place, new);
     }
 }

@@ -7,8 +7,8 @@ use super::board::BoardTest;
 use super::material::{Counts, Sought};
 use crate::Result;
 use crate::batch::Batch;
-use crate::codec::{self, Level, Wanted};
-use crate::container::Block;
+use crate::codec::{self, Wanted};
+use crate::container::{Block, Version};
 use crate::game::{Depth, GameRef, Start};
 use crate::pgn::{Chunk, Holds};
 
@@ -71,16 +71,18 @@ fn passes(game: &Signature, gone: u16) -> bool {
 /// The block in the codec of the fast level, if that has the same games. The writer of format 1 read some odd moves otherwise.
 fn fast_copy(block: &Block) -> Result<Option<Block>> {
     let (text, ends) = block.text()?;
-    let copies =
-        codec::pack(&[Chunk::new(text, Holds::Games(ends))], Level::Fast.settings(0), true)?.with_all_games()?;
+    let copy = codec::pack_for_index(Chunk::new(text, Holds::Games(ends)))?.into_iter().next();
     let counts = |block: &Block| (block.games, block.plies, block.unread_games);
-    Ok(copies.into_iter().next().filter(|copy| counts(copy) == counts(block)))
+    Ok(copy.filter(|copy| counts(copy) == counts(block)))
 }
 
-/// The copy's payload or nothing, and then the signatures.
+/// The copy's format version and payload or nothing, and then the signatures.
 pub(crate) fn write_part(block: &Block) -> Result<Vec<u8>> {
     let copy = if block.settings.codec()?.has_cheap_columns() { None } else { fast_copy(block)? };
-    let (mut part, block) = (copy.as_ref().map(Block::payload).unwrap_or_default(), copy.as_ref().unwrap_or(block));
+    let (mut part, block) = (
+        copy.as_ref().map(|copy| [vec![copy.settings.version.number()], copy.payload()].concat()).unwrap_or_default(),
+        copy.as_ref().unwrap_or(block),
+    );
     let wanted = Wanted {
         games: vec![true; block.games],
         depth: Depth::Mainline,
@@ -106,7 +108,8 @@ impl IndexPart {
     pub(super) fn new(mut bytes: Vec<u8>, games: std::ops::Range<u64>) -> Option<Self> {
         let count = (games.end - games.start) as usize;
         let signatures = bytes.split_off(bytes.len().checked_sub(count.checked_mul(SIGNATURE_BYTES)?)?);
-        let copy = Block::parse(Level::Fast.settings(0).version, bytes).ok().filter(|copy| copy.games == count);
+        let version = (!bytes.is_empty()).then(|| Version::with_number(bytes.remove(0)).ok()).flatten();
+        let copy = version.and_then(|version| Block::parse(version, bytes).ok()).filter(|copy| copy.games == count);
         Some(Self { signatures, copy: copy.map(|copy| Block { first_index: games.start, ..copy }) })
     }
 

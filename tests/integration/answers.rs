@@ -25,7 +25,7 @@ fn check_case(cases: &std::path::Path, case: &Value) {
         let words = case["args"].as_array().unwrap().iter().map(|word| word.as_str().unwrap().replace("{}", source));
         let ran = folder.run_words(words).ends(i32::from(case["fails"] == true), "");
         let text = String::from_utf8_lossy(&ran.out);
-        let matches = |pattern| fancy_regex::Regex::new(pattern).unwrap().is_match(&text).unwrap();
+        let matches = |pattern| fancy_regex::Regex::new(pattern).unwrap().is_match(&*text).unwrap();
         let is_right = case["stdout"].as_str().is_none_or(|right| right == text)
             && case["stdout_matches"].as_str().is_none_or(matches);
         let is_null = |row: &str| row.ends_with(',');

@@ -4,12 +4,13 @@ use super::column::{BITS, Columns, ENDINGS, FIRST_TAG, ORDERS, PLIES, STYLES, us
 use super::comments::Comments;
 use super::exceptions::Exceptions;
 use super::field::Kind;
+use super::spelling::Spellings;
 use super::style::{Form, Style};
 use crate::bytes::wire;
 use crate::container::Block;
 
 pub(super) const MOST_GAMES: usize = 1 << 15;
-/// The columns, the moves, the exceptions, and the six of the comments.
+/// The columns, the moves, the exceptions, and the six of the comments. The spellings may follow.
 pub(super) const STREAMS: usize = 9;
 
 pub(super) struct Contents<'a> {
@@ -26,21 +27,32 @@ pub(super) struct Contents<'a> {
     pub(super) first_bits: Vec<usize>,
     pub(super) comments: Comments,
     pub(super) exceptions: Exceptions,
+    pub(super) spellings: Spellings,
 }
 
 impl<'a> Contents<'a> {
     /// Decodes nothing yet.
     pub(super) fn new(block: &'a Block) -> Option<Self> {
-        let streams = wire::split(&block.data, STREAMS)
-            .filter(|streams| streams.len() == STREAMS && block.games <= MOST_GAMES)?;
+        let streams = wire::split(&block.data, STREAMS + 1)
+            .filter(|streams| streams.len() >= STREAMS && block.games <= MOST_GAMES)?;
         let columns = Columns::parse(streams[0], block.games, block.text_bytes)?;
         let named = |name: &[u8], is_paired| {
             (FIRST_TAG..columns.all.len())
                 .find(|&place| (columns.all[place].name, columns.all[place].is_paired) == (name, is_paired))
         };
-        let (players, fens, (styles, plies, first_bits, comments, exceptions)) =
-            (named(b"", true), named(b"FEN", false), Default::default());
-        Some(Self { block, streams, columns, styles, players, fens, plies, first_bits, comments, exceptions })
+        Some(Self {
+            block,
+            streams,
+            players: named(b"", true),
+            fens: named(b"FEN", false),
+            columns,
+            styles: Vec::new(),
+            plies: Vec::new(),
+            first_bits: Vec::new(),
+            comments: Comments::default(),
+            exceptions: Exceptions::default(),
+            spellings: Spellings::default(),
+        })
     }
 
     pub(super) fn decode_styles(&mut self) -> Option<()> {
@@ -72,10 +84,12 @@ impl<'a> Contents<'a> {
                 .any(|field| kinds.contains(&field.kind))
         };
         let (has_names, has_positions) = (has(&[Kind::White, Kind::Black]), has(&[Kind::Position]));
-        self.players
-            .filter(|_| has_names)
-            .map_or(Some(()), |players| self.columns.decode(players))
-            .map(|()| has_positions)
+        let fields = (0..templates.len() as u32).flat_map(|number| templates.fields(number));
+        let mut quoted: Vec<usize> =
+            fields.filter(|field| field.kind == Kind::Tag).map(|field| field.series.into()).collect();
+        quoted.extend(self.players.filter(|_| has_names));
+        quoted.into_iter().try_for_each(|place| self.columns.decode(place))?;
+        Some(has_positions)
     }
 
     /// Whether a game's `FEN` tag is stored as its final position, so that neither is known. Version 2.0 wrote that for a
@@ -120,7 +134,12 @@ impl<'a> Contents<'a> {
             .into_iter()
             .chain(FIRST_TAG..self.columns.all.len())
             .try_for_each(|place| self.columns.decode(place))?;
-        self.exceptions = Exceptions::decode(self.streams[2], self.block.games, self.block.text_bytes)?;
+        let (spellings, text_bytes) = (self.streams.get(STREAMS), self.block.text_bytes);
+        self.exceptions =
+            Exceptions::decode(self.streams[2], self.block.games, spellings.is_some(), 2 * text_bytes + 64)?;
+        if let Some(spellings) = spellings {
+            self.spellings = Spellings::decode(spellings, text_bytes)?;
+        }
         self.decode_comments()
     }
 }

@@ -3,6 +3,7 @@
 use super::field::{Field, Kind};
 use super::template::Value;
 use crate::bytes::digits;
+use crate::pgn::{Token, lex};
 
 /// A template in the making, with the values that make the text of it.
 #[derive(Default)]
@@ -54,6 +55,18 @@ fn spellings(before: &[u8], text: &[u8], in_tag: bool) -> arrayvec::ArrayVec<Fie
     found
 }
 
+/// The length of the phrase that `text` starts with after the byte `before`, if it starts with one.
+fn phrase_length(before: u8, text: &[u8]) -> Option<usize> {
+    let is_move = |word: &[u8]| matches!(lex(word), (Token::Move(_), length) if length == word.len());
+    let ends: &[u8] = match before {
+        b'=' => return text.iter().position(|byte| b",}".contains(byte)),
+        b'(' | b' ' | b'{' => b",;)]}",
+        _ => return None,
+    };
+    let first_word = text.split(|byte| *byte == b' ' || ends.contains(byte)).next().filter(|word| !word.is_empty())?;
+    is_move(first_word).then(|| text.iter().position(|byte| ends.contains(byte)))?
+}
+
 impl<'t> Draft<'t> {
     pub(super) fn clear(&mut self) {
         self.template.clear();
@@ -71,7 +84,8 @@ impl<'t> Draft<'t> {
         self.add(Field::new(Kind::Text), Value::Text(text));
     }
 
-    /// Adds `text` with at most so many numbers as fields. Outside a tag, the words of `key=words,` become a phrase.
+    /// Adds `text` with at most so many numbers as fields. Outside a tag, the words of `key=words,` and an engine's
+    /// line of moves become a phrase.
     /// `series` gives the series of a field by its kind and a hash of the text before it.
     pub(super) fn add_fields(
         &mut self,
@@ -109,8 +123,7 @@ impl<'t> Draft<'t> {
                 let series = series(field.kind, self.label);
                 self.add(Field { series, ..field }, Value::Number(series, value));
                 (before, text) = (b'0', rest);
-            } else if let (false, b'=', Some(end)) = (in_tag, before, text.iter().position(|byte| b",}".contains(byte)))
-            {
+            } else if let Some(end) = phrase_length(before, text).filter(|_| !in_tag) {
                 let series = series(
                     Kind::Phrase,
                     literal.iter().rev().take(4).fold(0, |label, &byte| label << 8 | u64::from(byte)),

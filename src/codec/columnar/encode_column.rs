@@ -239,7 +239,8 @@ fn encode_numbers(columns: &[NewColumn], place: usize, field: usize, earlier: &[
     (best, encoder.finish())
 }
 
-pub(super) fn encode(mut columns: Vec<NewColumn>) -> Vec<u8> {
+/// Also gives how many of the bytes are the text of templates.
+pub(super) fn encode(mut columns: Vec<NewColumn>, effort: strings::Effort) -> (Vec<u8>, usize) {
     let mut heads: Vec<Vec<usize>> = columns.iter().map(|column| vec![column.is_paired.into(), column.len()]).collect();
     let mut streams: Vec<Vec<Vec<u8>>> = vec![Vec::new(); columns.len()];
     // A column with many values tells more about one with few than the other way round.
@@ -262,6 +263,7 @@ pub(super) fn encode(mut columns: Vec<NewColumn>) -> Vec<u8> {
         heads[place].extend(rule);
         streams[place].push(stream);
     }
+    let mut text_bytes = 0;
     let join = |((column, head), streams): ((&NewColumn, Vec<usize>), Vec<Vec<u8>>)| {
         let (mut numbers, mut words, mut text, mut any_word) = (Vec::new(), Encoder::default(), Vec::new(), false);
         head.into_iter().for_each(|number| wire::put(number as u64, &mut numbers));
@@ -277,7 +279,9 @@ pub(super) fn encode(mut columns: Vec<NewColumn>) -> Vec<u8> {
             }
         }
         let words = if any_word { words.finish() } else { Vec::new() };
-        wire::join(&[vec![column.name.to_vec(), numbers, words, strings::pack(&text)], streams].concat())
+        let text = strings::pack(&text, effort);
+        text_bytes += text.len();
+        wire::join(&[vec![column.name.to_vec(), numbers, words, text], streams].concat())
     };
-    wire::join(&columns.iter().zip(heads).zip(streams).map(join).collect::<Vec<_>>())
+    (wire::join(&columns.iter().zip(heads).zip(streams).map(join).collect::<Vec<_>>()), text_bytes)
 }

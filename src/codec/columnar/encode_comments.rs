@@ -17,6 +17,9 @@ const RECENT: usize = 10;
 /// A longer comment is prose.
 const LONGEST_FIGURES: usize = 4096;
 
+/// More words than this outside comments are no signs such as `+-`, but text that will not come again.
+const MOST_WORD_BYTES: usize = 12;
+
 #[derive(Default)]
 pub(super) struct NewComments {
     templates: Templates,
@@ -70,7 +73,14 @@ impl NewComments {
             _ => series_of(&mut self.series, label),
         };
         draft.clear();
-        for (piece, text) in suffix::pieces(text) {
+        let mut rest = text;
+        let mut word_bytes = 0;
+        while let Some((piece, length)) = suffix::first_piece(rest) {
+            word_bytes += if piece == Piece::Word { length } else { 0 };
+            if word_bytes > MOST_WORD_BYTES {
+                break;
+            }
+            let text = rest.split_off(..length)?;
             match (piece, text) {
                 (Piece::Comment, _) if is_figures(text) => draft.add_fields(text, false, 64, series),
                 (Piece::Comment | Piece::Variation, &[open, ref inside @ .., close]) => {
@@ -81,6 +91,10 @@ impl NewComments {
                 }
                 _ => draft.template.extend_from_slice(text),
             }
+        }
+        if !rest.is_empty() {
+            is_prose = true;
+            draft.add_string(rest);
         }
         let number = self.number(&draft.template)?;
         if !is_prose {
@@ -172,19 +186,19 @@ impl NewComments {
         });
     }
 
-    pub(super) fn finish(self) -> [Vec<u8>; 6] {
+    pub(super) fn finish(self, effort: strings::Effort) -> [Vec<u8>; 6] {
         let counted = |(_, series): (u64, ByGame<i64>)| {
             (series.items, series.starts.windows(2).map(|pair| pair[1] - pair[0]).collect())
         };
         let mut all: Vec<numbers::Series> = self.series.into_iter().map(counted).collect();
         let series = wire::join(&(0..all.len()).map(|place| numbers::encode(&mut all, place)).collect::<Vec<_>>());
         [
-            strings::pack(&self.template_text),
+            strings::pack(&self.template_text, effort),
             self.coded_runs.finish(),
             self.lengths.finish(),
-            strings::pack(&self.text),
+            strings::pack(&self.text, effort),
             series,
-            wire::join(&self.phrases.into_iter().map(|(_, phrases)| phrases.finish()).collect::<Vec<_>>()),
+            wire::join(&self.phrases.into_iter().map(|(_, phrases)| phrases.finish(effort)).collect::<Vec<_>>()),
         ]
     }
 }

@@ -1,5 +1,8 @@
 //! Sorts the tags of a block's games into columns.
 
+use memchr::memmem;
+use rustc_hash::FxHashSet;
+
 use super::column::{FIRST_TAG, MOST_COLUMNS};
 use super::encode_column::NewColumn;
 use super::field::{Field, Kind};
@@ -13,6 +16,9 @@ type Place = u8;
 /// A column's name, whether it is paired, and the value of each slot so far.
 type Gathered<'a> = (&'a [u8], bool, Vec<Option<&'a [u8]>>);
 
+/// For each slot of a column, its value with fields in it, if it has any.
+type Values = Vec<Option<Vec<u8>>>;
+
 #[derive(Default)]
 pub(super) struct NewTags<'a> {
     /// From the first tag on.
@@ -24,10 +30,13 @@ pub(super) struct NewTags<'a> {
 }
 
 impl<'a> NewTags<'a> {
-    fn place_of(&mut self, name: &'a [u8]) -> Option<Place> {
+    /// A tag that a game has had `earlier` times already gets a further column of its name.
+    fn place_of(&mut self, name: &'a [u8], earlier: usize) -> Option<Place> {
+        (earlier == 0 || name != b"FEN").then_some(())?;
         let side = [b"White", b"Black"].iter().position(|side| name.starts_with(*side));
         let (name, is_paired) = (if side.is_some() { &name[5..] } else { name }, side.is_some());
-        let known = self.columns.iter().position(|column| (column.0, column.1) == (name, is_paired));
+        let has_name = |&place: &usize| (self.columns[place].0, self.columns[place].1) == (name, is_paired);
+        let known = (0..self.columns.len()).filter(has_name).nth(earlier);
         let place = known.or((FIRST_TAG + self.columns.len() < MOST_COLUMNS).then_some(self.columns.len()))?;
         self.columns.extend(known.is_none().then(|| (name, is_paired, Vec::new())));
         Some((2 * (FIRST_TAG + place) + side.unwrap_or(0)) as Place)
@@ -46,12 +55,13 @@ impl<'a> NewTags<'a> {
                 return Some(last);
             }
         }
-        let own: Vec<(Place, &[u8])> = tags
-            .iter()
-            .map(|tag| Some((self.place_of(tag.name.of(text))?, tag.name.of(text))))
-            .collect::<Option<_>>()?;
+        let mut own: Vec<(Place, &[u8])> = Vec::new();
+        for name in tags.iter().map(|tag| tag.name.of(text)) {
+            let earlier = own.iter().filter(|(_, known)| *known == name).count();
+            own.push((self.place_of(name, earlier)?, name));
+        }
         self.places = own.iter().map(|&(place, _)| place).collect();
-        (1..own.len()).all(|later| !self.places[..later].contains(&self.places[later])).then_some(())?;
+
         let agrees = |order: &Vec<(Place, &[u8])>| {
             own.iter().filter_map(|tag| order.iter().position(|known| known.0 == tag.0)).is_sorted()
         };
@@ -68,7 +78,7 @@ impl<'a> NewTags<'a> {
         Some(number)
     }
 
-    /// `None` if a tag is there twice, or there are too many names. The game is not added then.
+    /// `None` if `FEN` is there twice, or there are too many names. The game is not added then.
     pub(super) fn add_game(&mut self, text: &'a [u8], tags: &[Tag]) -> Option<()> {
         let (order, game) = (self.order_of(text, tags)?, self.order_of_games.len());
         self.order_of_games.push(order);
@@ -84,7 +94,7 @@ impl<'a> NewTags<'a> {
     }
 
     /// For each column whose first values hold a player's name or the final position: its values with fields for those.
-    fn with_references(&self, ends: &[Option<ChessPosition>]) -> Vec<Option<Vec<Option<Vec<u8>>>>> {
+    fn with_references(&self, ends: &[Option<ChessPosition>]) -> Vec<Option<Values>> {
         let players = self
             .columns
             .iter()
@@ -118,17 +128,69 @@ impl<'a> NewTags<'a> {
         self.columns.iter().map(of_column).collect()
     }
 
-    /// Shows `take` the column of orders and those of the tags. `ends` are the final positions of the games that have moves.
+    /// Whether a game has a tag twice, which takes format 4.
+    pub(super) fn repeats_a_name(&self) -> bool {
+        let same_name = |one: &Gathered, other: &Gathered| (one.0, one.1) == (other.0, other.1);
+        (1..self.columns.len())
+            .any(|later| self.columns[..later].iter().any(|own| same_name(own, &self.columns[later])))
+    }
+
+    /// Where the values of a column mostly hold those of another, such as an address its ID, puts a field in their place.
+    /// A column that is quoted holds no such field itself.
+    fn add_quotes(&self, references: &mut [Option<Values>]) {
+        /// So many games are looked at, and a shorter value is not worth a field.
+        const SAMPLE: usize = 32;
+        const LEAST_BYTES: usize = 4;
+        let value = |(_, is_paired, values): &Gathered<'a>, game: usize| {
+            values.get(game << usize::from(*is_paired)).copied()?
+        };
+        let games = self.order_of_games.len();
+        let sample = || (0..games).step_by(games.div_ceil(SAMPLE));
+        let mut is_quoted = vec![false; self.columns.len()];
+        for (place, column) in self.columns.iter().enumerate() {
+            // The players and the start are read by themselves.
+            if is_quoted[place] || references[place].is_some() || column.1 || column.0 == b"FEN" {
+                continue;
+            }
+            let saved_bytes = |other: usize| {
+                let quoted = |game| Some((value(&self.columns[other], game)?, value(column, game)?));
+                let found = sample()
+                    .filter_map(quoted)
+                    .filter(|(part, whole)| part.len() >= LEAST_BYTES && memmem::find(whole, part).is_some());
+                found.map(|(part, _)| part).collect::<FxHashSet<_>>().iter().map(|part| part.len()).sum::<usize>()
+            };
+            let others = (0..self.columns.len()).filter(|&other| other != place && references[other].is_none());
+            let best = others.map(|other| (saved_bytes(other), other)).max();
+            let Some((_, other)) = best.filter(|&(bytes, _)| 2 * bytes >= LEAST_BYTES * sample().count()) else {
+                continue;
+            };
+            let field = Field { series: (FIRST_TAG + other) as u8, ..Field::new(Kind::Tag) }.to_bytes();
+            let with_field = |game| {
+                let (part, whole) = (value(&self.columns[other], game)?, value(column, game)?);
+                let start = memmem::find(whole, part).filter(|_| !part.is_empty())?;
+                Some([&whole[..start], &field, &whole[start + part.len()..]].concat())
+            };
+            references[place] = Some((0..games).map(with_field).collect());
+            is_quoted[other] = true;
+        }
+    }
+
+    /// Shows `take` the column of orders and those of the tags. `ends` are the final positions of the games that have
+    /// moves. With `may_quote`, the block takes format 4.
     pub(super) fn finish<T>(
         self,
         ends: &[Option<ChessPosition>],
+        may_quote: bool,
         take: impl FnOnce(NewColumn, Vec<NewColumn>) -> T,
     ) -> T {
         let orders: Vec<Vec<u8>> =
             self.orders.iter().map(|order| order.iter().map(|&(place, _)| place).collect()).collect();
-        let references = self.with_references(ends);
+        let mut references = self.with_references(ends);
+        if may_quote {
+            self.add_quotes(&mut references);
+        }
         let column = |((name, is_paired, values), references): (&Gathered<'a>, _)| {
-            let references: &Option<Vec<Option<Vec<u8>>>> = references;
+            let references: &Option<Values> = references;
             let value = |slot: usize| {
                 references.as_ref().and_then(|own| own.get(slot)?.as_deref()).or_else(|| *values.get(slot)?)
             };

@@ -1,20 +1,29 @@
-//! Where a game's text departs from what a writer would work out: the marks of a move, or the length of a line.
+//! Where a game's text departs from what a writer would work out: the marks of a move, the length of a line, or the
+//! pattern of an item of its spelling.
 
 use super::comments::ByGame;
 use super::series::{Coder, Decoder, Encoder};
 
-// The two kinds.
+// The kinds. Only a block with spellings has the last.
 pub(super) const MARKS: usize = 0;
 pub(super) const LINES: usize = 1;
 
-/// For each kind and game: the numbers of the plies or lines, in order, each with its marks or its length.
+pub(super) const PATTERNS: usize = 2;
+
+/// For each kind and game: the numbers of the plies, lines or items, in order, each with its value.
 #[derive(Default)]
-pub(super) struct Exceptions(pub(super) [ByGame<[u32; 2]>; 2]);
+pub(super) struct Exceptions(pub(super) [ByGame<[u32; 2]>; 3]);
 
 impl Exceptions {
-    pub(super) fn encode(&self, games: usize) -> Vec<u8> {
+    pub(super) fn encode(&self, games: usize, has_spellings: bool) -> Vec<u8> {
         let mut encoder = Encoder::default();
-        for (kind, all) in self.0.iter().enumerate().filter(|_| self.0.iter().any(|all| !all.items.is_empty())) {
+        for (kind, all) in self
+            .0
+            .iter()
+            .enumerate()
+            .take(PATTERNS + usize::from(has_spellings))
+            .filter(|_| self.0.iter().any(|all| !all.items.is_empty()))
+        {
             for game in 0..games {
                 encoder.code(3 * kind, all.of(game).len() as u64);
                 let mut next = 0;
@@ -27,9 +36,15 @@ impl Exceptions {
         encoder.finish()
     }
 
-    pub(super) fn decode(bytes: &[u8], games: usize, mut budget: usize) -> Option<Self> {
+    pub(super) fn decode(bytes: &[u8], games: usize, has_spellings: bool, mut budget: usize) -> Option<Self> {
         let (mut exceptions, mut decoder) = (Self::default(), Decoder::new(bytes)?);
-        for (kind, all) in exceptions.0.iter_mut().enumerate().filter(|_| !bytes.is_empty()) {
+        for (kind, all) in exceptions
+            .0
+            .iter_mut()
+            .enumerate()
+            .take(PATTERNS + usize::from(has_spellings))
+            .filter(|_| !bytes.is_empty())
+        {
             for _ in 0..games {
                 all.begin_game();
                 let mut next = 0u32;

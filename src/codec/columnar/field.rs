@@ -47,6 +47,8 @@ pub(super) enum Kind {
     White = b'W',
     Black = b'B',
     Position = b'f',
+    /// The value of another tag, whose column is the field's series. It takes format 4.
+    Tag = b'c',
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,6 +97,7 @@ impl Field {
             White,
             Black,
             Position,
+            Tag,
         ];
         let kind = kinds.into_iter().find(|&kind| kind as u8 == letter)?;
         let [places, least_places, plus, width, series] = digits.map(|digit| digit.wrapping_sub(b'0'));
@@ -109,7 +112,7 @@ impl Field {
     }
 
     pub(super) fn is_number(self) -> bool {
-        !matches!(self.kind, Kind::Text | Kind::Phrase | Kind::White | Kind::Black | Kind::Position)
+        !matches!(self.kind, Kind::Text | Kind::Phrase | Kind::White | Kind::Black | Kind::Position | Kind::Tag)
     }
 
     pub(super) fn is_mate(self, value: i64) -> bool {

@@ -1,4 +1,4 @@
-//! The columnar codec of format 3, which writes the fast level. `docs/columnar.md` gives it to the bit.
+//! The columnar codec of formats 3 and 4, which writes the fast level. `docs/columnar.md` gives it to the bit.
 //!
 //! Nothing in it adapts. Tags and the numbers of comments are flat columns with static tables, and the moves of many
 //! games are decoded side by side.
@@ -13,16 +13,20 @@ mod contents;
 mod dead_ends;
 mod decode_moves;
 mod discover;
+mod effort;
 mod encode_column;
 mod encode_comments;
 mod encode_moves;
+mod encode_spellings;
 mod encode_tags;
 mod exceptions;
 mod field;
 mod fit_wrap;
+mod irregular;
 mod kernel;
 mod lanes;
 mod lines;
+mod new_block;
 mod numbers;
 mod out;
 mod pack;
@@ -36,6 +40,8 @@ mod restore;
 mod scan;
 mod series;
 mod simd;
+mod spell;
+mod spelling;
 mod step;
 mod strings;
 mod style;
@@ -45,6 +51,7 @@ mod template;
 mod tests;
 mod to_batch;
 mod words;
+mod write_spelled;
 mod write_tags;
 mod writer;
 
@@ -59,7 +66,13 @@ use crate::Result;
 use crate::container::{Block, Settings};
 use crate::pgn::{self, Chunk};
 
-pub(super) struct Columnar;
+pub(super) struct Columnar {
+    /// Whether a block that zstd would make smaller is packed again, even if that makes it slower to read.
+    may_try_harder: bool,
+}
+
+pub(super) const COLUMNAR: Columnar = Columnar { may_try_harder: true };
+pub(super) const FOR_INDEX: Columnar = Columnar { may_try_harder: false };
 
 fn contents(block: &Block) -> Result<Contents<'_>> {
     Contents::new(block).ok_or_else(|| block.undecodable())
@@ -68,7 +81,7 @@ fn contents(block: &Block) -> Result<Contents<'_>> {
 impl BlockCodec for Columnar {
     fn pack(&self, chunks: &[Chunk], settings: Settings, check: bool) -> Result<Attempt> {
         super::interface::require_encoders()?;
-        Ok(pack::pack(chunks, settings, check))
+        Ok(pack::pack(chunks, settings, check, self.may_try_harder))
     }
 
     fn restore(&self, block: &Block, recover: bool) -> Result<Restored> {
@@ -112,6 +125,7 @@ impl BlockCodec for Columnar {
         let columns =
             |places: &[usize]| places.iter().map(|&place| contents.columns.all[place].size as u64).sum::<u64>();
         let (moves, layout) = (streams(&[1]) + columns(&[PLIES, BITS, ENDINGS]), streams(&[2]) + columns(&[STYLES]));
+        let layout = layout + contents.streams.get(contents::STREAMS).map_or(0, |spellings| spellings.len() as u64);
         let tags =
             columns(&[ORDERS]) + contents.columns.all[FIRST_TAG..].iter().map(|column| column.size as u64).sum::<u64>();
         Ok((

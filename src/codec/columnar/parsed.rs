@@ -11,7 +11,7 @@ use super::scan::{Movetext, Scanner};
 use super::step::Step;
 use super::style::{Form, Origin, Style};
 use crate::game::{Game, GameRef, Start, Tag, TerminationMarker};
-use crate::pgn::{self, Chunk, Findings, Holds};
+use crate::pgn::{self, Chunk, Findings, Holds, Reading};
 use crate::rules::ChessPosition;
 
 pub(super) struct ParsedGame {
@@ -23,8 +23,8 @@ pub(super) struct ParsedGame {
     pub(super) start: Start,
     /// With its place among the lines. A raw game has none.
     pub(super) moves: Option<(Movetext, usize)>,
-    /// Unless it is simple: as the general reader has it, and where its problem lies.
-    pub(super) general: Option<Box<(Game, usize)>>,
+    /// Unless it is simple, as the general reader has it.
+    pub(super) general: Option<Box<Reading>>,
 }
 
 /// Its memory serves chunk after chunk.
@@ -51,34 +51,37 @@ pub(super) fn start_position(origin: Origin, fen: &[u8]) -> Option<Chess> {
     <Chess as shakmaty::FromSetup>::from_setup(setup, mode).ok()
 }
 
+/// The start that some tags give, if it is one that a block can have. `starter` is memory to work in.
+pub(super) fn read_start(text: &[u8], tags: &[Tag], starter: &mut Game) -> Option<(Start, Origin, ChessPosition)> {
+    let sets_start = |tag: &&Tag| {
+        matches!(tag.name.len(), 3 | 5 | 7)
+            && ["FEN", "SetUp", "Variant"].iter().any(|name| tag.name.of(text).eq_ignore_ascii_case(name.as_bytes()))
+    };
+    starter.clear();
+    for tag in tags.iter().filter(sets_start) {
+        starter.push_tag(tag.name.of(text), tag.value.of(text));
+    }
+    if starter.tags().all(|(name, value)| name == b"Variant" && *value == *b"Standard") {
+        return Some((Start::Usual, Origin::default(), ChessPosition::usual()));
+    }
+    starter.read_start();
+    let Ok(VariantPosition::Chess(start)) = starter.start() else { return None };
+    let fen = starter.tags().find(|(name, _)| *name == b"FEN").map(|(_, fen)| fen);
+    let origin = Origin { has_fen: fen.is_some(), is_chess960: start.castles().mode().is_chess960() };
+    let own = start_position(origin, fen.as_deref().unwrap_or_default())
+        .filter(|own| *own == start && own.fullmoves() == start.fullmoves())?;
+    Some((starter.start.clone(), origin, ChessPosition::new(&own)))
+}
+
+/// How many plies a position's move number implies.
+pub(super) fn plies_before(position: &ChessPosition) -> usize {
+    (position.fullmoves as usize - 1).saturating_mul(2) + usize::from(position.view.mover.is_black())
+}
+
 impl Parsed {
     pub(super) fn new() -> Self {
         let (games, lines, encoded, starter) = Default::default();
         Self { games, scanner: Scanner::new(), lines, encoded, starter }
-    }
-
-    /// The start that some tags give, if it is one that a block can have.
-    fn read_start(&mut self, text: &[u8], tags: Range<usize>) -> Option<(Start, Origin, ChessPosition)> {
-        let sets_start = |tag: &&Tag| {
-            matches!(tag.name.len(), 3 | 5 | 7)
-                && ["FEN", "SetUp", "Variant"]
-                    .iter()
-                    .any(|name| tag.name.of(text).eq_ignore_ascii_case(name.as_bytes()))
-        };
-        self.starter.clear();
-        for tag in self.scanner.tags[tags].iter().filter(sets_start) {
-            self.starter.push_tag(tag.name.of(text), tag.value.of(text));
-        }
-        if self.starter.tags().all(|(name, value)| name == b"Variant" && *value == *b"Standard") {
-            return Some((Start::Usual, Origin::default(), ChessPosition::usual()));
-        }
-        self.starter.read_start();
-        let Ok(VariantPosition::Chess(start)) = self.starter.start() else { return None };
-        let fen = self.starter.tags().find(|(name, _)| *name == b"FEN").map(|(_, fen)| fen);
-        let origin = Origin { has_fen: fen.is_some(), is_chess960: start.castles().mode().is_chess960() };
-        let own = start_position(origin, fen.as_deref().unwrap_or_default())
-            .filter(|own| *own == start && own.fullmoves() == start.fullmoves())?;
-        Some((self.starter.start.clone(), origin, ChessPosition::new(&own)))
     }
 
     /// Reads the game at `at` as far as it is regular. With `is_whole` it goes on to the end of `text`.
@@ -99,10 +102,10 @@ impl Parsed {
             general: None,
         };
         if after_tags.is_some()
-            && let Some((start, origin, position)) = self.read_start(text, tags.clone())
+            && let Some((start, origin, position)) =
+                read_start(text, &self.scanner.tags[tags.clone()], &mut self.starter)
         {
-            let first_ply =
-                (position.fullmoves as usize - 1).saturating_mul(2) + usize::from(position.view.mover.is_black());
+            let first_ply = plies_before(&position);
             // Without tags, only the general reader can tell where a game ends.
             let moves = (is_whole || !tags.is_empty())
                 .then(|| self.scanner.read_moves(text, game.after_tags, first_ply, &mut style, is_whole));
@@ -133,10 +136,8 @@ impl Parsed {
         if is_legal && game.style.form == Form::Simple {
             return;
         }
-        let (general, _) = &**game.general.get_or_insert_with(|| {
-            let (general, _, problem) = pgn::read_game(&text[game.text.clone()]).unwrap_or_default();
-            Box::new((general, game.text.start + problem))
-        });
+        let read = || Box::new(pgn::read(&text[game.text.clone()]).unwrap_or_default());
+        let general = &game.general.get_or_insert_with(read).game;
         let has_tags = general.tags.len() == game.tags.len() && game.style.form != Form::Raw;
         let agrees = |(moves, _): &(Movetext, usize)| {
             let steps = self.encoded.steps[moves.places.clone()][1..].iter().map(|step| Some(step.to_move()));
@@ -165,12 +166,13 @@ impl Parsed {
             let known_end = ends.split_off_first().copied();
             let mut game = self.scan(&text[..known_end.unwrap_or(text.len())], at, known_end.is_some());
             if known_end.is_none() && (game.moves.is_none() || game.style.form != Form::Simple) {
-                let Some((general, length, problem)) = pgn::read_game(&text[at..]) else { break };
+                let Some(general) = pgn::read(&text[at..]) else { break };
+                let length = general.length();
                 if game.moves.is_none() || game.text.len() != length {
                     self.forget(&game);
                     game = self.scan(&text[..at + length], at, true);
                 }
-                game.general = Some(Box::new((general, at + problem)));
+                game.general = Some(Box::new(general));
             }
             at = game.text.end;
             self.games.push(game);
@@ -179,7 +181,8 @@ impl Parsed {
         for index in 0..self.games.len() {
             self.settle(text, index);
             let game = &self.games[index];
-            findings.add(chunk, self.lend(text, game), game.general.as_ref().map_or(0, |general| general.1));
+            let problem = game.general.as_ref().map_or(0, |general| game.text.start + general.problem_offset);
+            findings.add(chunk, self.lend(text, game), problem);
         }
         findings.finish(chunk)
     }
@@ -210,7 +213,7 @@ impl Parsed {
             start: &game.start,
             end: game.moves.as_ref().map(|&(_, line)| &self.lines[line].position),
         };
-        game.general.as_ref().map_or_else(simple, |general| general.0.lend())
+        game.general.as_ref().map_or_else(simple, |general| general.game.lend())
     }
 
     pub(super) fn steps(&self, moves: &Movetext) -> &[Step] {

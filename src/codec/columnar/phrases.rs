@@ -120,8 +120,8 @@ impl NewPhrases {
         self.model.code(&mut self.encoder, END);
     }
 
-    pub(super) fn finish(self) -> Vec<u8> {
-        wire::join(&[strings::pack(&self.words), self.encoder.finish()])
+    pub(super) fn finish(self, effort: strings::Effort) -> Vec<u8> {
+        wire::join(&[strings::pack(&self.words, effort), self.encoder.finish()])
     }
 }
 

@@ -14,7 +14,7 @@ use crate::pgn::starts_with_tag;
 
 /// Move numbers are below this.
 pub(super) const NUMBERS: usize = 1024;
-const MOST_TAGS: usize = 64;
+pub(super) const MOST_TAGS: usize = 64;
 const KNOWN_WORDS: usize = 1 << 13;
 /// A step that is parsed from a word has so many bits, which leaves room for five letters.
 const STEP_BITS: u32 = 24;
@@ -213,6 +213,9 @@ impl Scanner {
         let (mut at, mut suffix_start, mut has_castled, mut seen_numbers) = (first, first, false, [false; 2]);
         self.words.push(Step::default());
         let mut has_suffix = false;
+        // After an empty line, moves without numbers may be another game.
+        let is_empty_line = |pair: &[u32]| self.flat[pair[0] as usize..pair[1] as usize].trim_ascii().is_empty();
+        let may_lack_numbers = self.flat[first] != b'1' && !self.breaks[first_break..].windows(2).any(is_empty_line);
         while at < ending {
             // Only the first move may have no blank before it.
             let (side, is_first, has_blank) =
@@ -233,8 +236,13 @@ impl Scanner {
                         .then_some(())?;
                     (style.spaced_numbers[side], next) = (is_spaced, next + usize::from(is_spaced));
                 }
-                match (is_numbered || side == 1).then(|| self.read_move(next, style, &mut has_castled)).flatten() {
+                (!is_numbered || !style.lacks_numbers).then_some(())?;
+                let is_move_due = is_numbered || side == 1 || may_lack_numbers && seen_numbers == [false; 2];
+                match is_move_due.then(|| self.read_move(next, style, &mut has_castled)).flatten() {
+                    // As a game's first word, `0-0` may be its result.
+                    Some(_) if !is_numbered && is_first && self.flat[next] == b'0' => return None,
                     Some((word, length)) => {
+                        style.lacks_numbers |= side == 0 && !is_numbered;
                         self.suffixes
                             .push(Suffix { text: Span { start: suffix_start as u32, end: at as u32 }, is_numbered });
                         self.words.push(word);
@@ -296,6 +304,6 @@ impl Scanner {
 }
 
 /// Whether it has none of the control characters that templates and wrapping use.
-fn is_plain(text: &[u8]) -> bool {
+pub(super) fn is_plain(text: &[u8]) -> bool {
     text.iter().fold(u8::MAX, |least, &byte| least.min(byte)) >= LEAST_BYTE
 }

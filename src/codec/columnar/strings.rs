@@ -1,23 +1,46 @@
-//! Text that has no structure to use: stored, or packed by zstd.
+//! Text that has no structure to use: stored, or packed by zstd or PPMd.
 
-use crate::bytes::{wire, zstd};
+use crate::bytes::{ppmd, wire, zstd};
 
-/// zstd's level. Little of a block is such text, so it can be above zstd's default.
-const LEVEL: i32 = 6;
+/// How hard text is packed. `effort.rs` chooses this for each block.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Effort {
+    /// Little of most blocks is such text, so even this can be above zstd's default level.
+    #[default]
+    Quick,
+    /// Slow to write, and as quick to read.
+    Strong,
+    /// PPMd where that is smaller still, which is slow to read too. It takes format 4.
+    Strongest,
+}
 
-/// The length, doubled and plus 1 if a zstd frame follows, and then the frame or the text itself.
-pub(super) fn pack(text: &[u8]) -> Vec<u8> {
-    let frame =
-        (text.len() > 40).then(|| zstd::compress(text, LEVEL).ok()).flatten().filter(|frame| frame.len() < text.len());
+impl Effort {
+    pub(super) fn zstd_level(self) -> i32 {
+        if self == Self::Quick { 6 } else { 19 }
+    }
+}
+
+/// The length, doubled and plus 1 if it is packed, and then the packed data or the text itself.
+pub(super) fn pack(text: &[u8], effort: Effort) -> Vec<u8> {
+    /// Shorter text seldom gains.
+    const LEAST_BYTES: usize = 41;
+    let by_zstd = (text.len() >= LEAST_BYTES).then(|| zstd::compress(text, effort.zstd_level()));
+    let by_ppmd = (text.len() >= LEAST_BYTES && effort == Effort::Strongest).then(|| ppmd::compress(text));
+    let packed = by_zstd.into_iter().chain(by_ppmd).flatten().min_by_key(Vec::len);
+    let packed = packed.filter(|packed| packed.len() < text.len());
     let mut out = Vec::new();
-    wire::put(2 * text.len() as u64 + u64::from(frame.is_some()), &mut out);
-    out.extend_from_slice(frame.as_deref().unwrap_or(text));
+    wire::put(2 * text.len() as u64 + u64::from(packed.is_some()), &mut out);
+    out.extend_from_slice(packed.as_deref().unwrap_or(text));
     out
 }
 
 pub(super) fn unpack(mut bytes: &[u8], limit: usize) -> Option<Vec<u8>> {
     let head = wire::take(&mut bytes)?;
     let length = usize::try_from(head / 2).ok().filter(|&length| length <= limit)?;
-    if head % 2 == 1 { zstd::decompress(bytes, length) } else { Some(bytes.to_vec()) }
-        .filter(|text| text.len() == length)
+    let text = match (head % 2, bytes) {
+        (0, _) => bytes.to_vec(),
+        (_, [0, ..]) => ppmd::decompress(bytes, length)?,
+        _ => zstd::decompress(bytes, length)?,
+    };
+    (text.len() == length).then_some(text)
 }

@@ -1,6 +1,10 @@
 //! How a game's text is laid out, and how its lines are broken.
 
+use arrayvec::ArrayVec;
+
+use super::decode_moves::Mainline;
 use super::out::Out;
+use super::scan::NUMBERS;
 
 /// While a text is being wrapped, these stand for the blanks at which a line may break. A blank within what follows a move stands for itself.
 pub(super) const BEFORE_PAIR: u8 = 1;
@@ -58,6 +62,11 @@ pub(super) struct Style {
     /// Whether a line of the moves keeps the blank at its end.
     pub(super) keeps_blanks: bool,
     pub(super) wrap: Wrap,
+    /// Whether White's moves have no numbers either. It takes format 4.
+    pub(super) lacks_numbers: bool,
+    /// The number of its [spelling](super::spelling), if it has one. That takes the place of all that is said above
+    /// of line ends, blanks, numbers and castling.
+    pub(super) spelling: Option<u8>,
 }
 
 impl Style {
@@ -65,17 +74,24 @@ impl Style {
         Self { form: Form::Raw, ..Self::default() }
     }
 
-    pub(super) fn to_bytes(self) -> [u8; 5] {
+    pub(super) fn to_bytes(self) -> ArrayVec<u8, 6> {
         let bits = |flags: &[bool]| flags.iter().rev().fold(0, |bits, &flag| bits << 1 | u8::from(flag));
         let [white, black] = self.spaced_numbers;
-        let first = bits(&[self.origin.has_fen, self.origin.is_chess960, self.has_returns, self.counts_from_one]);
+        let first = bits(&[
+            self.origin.has_fen,
+            self.origin.is_chess960,
+            self.has_returns,
+            self.counts_from_one,
+            self.lacks_numbers,
+        ]);
         let second = bits(&[white, black, self.castles_with_zeros, self.keeps_blanks, self.wrap.overflows]);
-        [self.form as u8 + 4 * self.blank_lines, first, second, self.wrap.kinds, self.wrap.width]
-            .map(|byte| byte + b' ')
+        let bytes = [self.form as u8 + 4 * self.blank_lines, first, second, self.wrap.kinds, self.wrap.width];
+        bytes.into_iter().chain(self.spelling).map(|byte| byte + b' ').collect()
     }
 
     pub(super) fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        let [form, first, second, kinds, width] = <[u8; 5]>::try_from(bytes).ok()?.map(|byte| byte.wrapping_sub(b' '));
+        let (bytes, spelling) = bytes.split_first_chunk().filter(|(_, rest)| rest.len() <= 1)?;
+        let [form, first, second, kinds, width] = bytes.map(|byte| byte.wrapping_sub(b' '));
         let bit = |byte: u8, place: u8| byte >> place & 1 == 1;
         Some(Self {
             form: [Form::Simple, Form::Annotated, Form::RawMoves, Form::Raw][usize::from(form % 4)],
@@ -87,6 +103,8 @@ impl Style {
             counts_from_one: bit(first, 3),
             keeps_blanks: bit(second, 3),
             wrap: Wrap { width, overflows: bit(second, 4), kinds },
+            lacks_numbers: bit(first, 4),
+            spelling: spelling.first().map(|byte| byte.wrapping_sub(b' ')),
         })
     }
 
@@ -98,20 +116,38 @@ impl Style {
         if self.castles_with_zeros { b'0' } else { b'O' }
     }
 
-    /// Writes `flat` in lines. `exceptions` are the numbers and lengths of the lines that the rule does not give.
-    pub(super) fn write_lines(self, flat: &[u8], length: usize, mut exceptions: &[[u32; 2]], out: &mut Out) {
+    /// What ends a line of the moves.
+    pub(super) fn line_end(self) -> &'static [u8] {
+        let with_blank: &[u8] = if self.has_returns { b" \r\n" } else { b" \n" };
+        &with_blank[usize::from(!self.keeps_blanks)..]
+    }
+
+    /// How many plies the number of a game's first move implies. `line` has been decoded to its end.
+    pub(super) fn first_ply(self, line: &Mainline) -> usize {
+        let last_ply = (line.position.fullmoves as usize).wrapping_sub(1).wrapping_mul(2)
+            + usize::from(line.position.view.mover.is_black());
+        last_ply.wrapping_sub(line.plies) % if self.counts_from_one { 2 } else { 2 * NUMBERS }
+    }
+}
+
+impl Wrap {
+    /// Writes the first `length` bytes of `flat` in lines. `exceptions` are the numbers and lengths of the lines that
+    /// the rule does not give.
+    pub(super) fn write_lines(
+        self,
+        flat: &[u8],
+        length: usize,
+        line_end: &[u8],
+        mut exceptions: &[[u32; 2]],
+        out: &mut Out,
+    ) {
         let (first, mut start) = (out.at, 0);
-        let line_end = match (self.keeps_blanks, self.has_returns) {
-            (false, false) => (*b"\n   ", 1),
-            (false, true) => (*b"\r\n  ", 2),
-            (true, false) => (*b" \n  ", 2),
-            (true, true) => (*b" \r\n ", 3),
-        };
+        let padded_end: [u8; 4] = std::array::from_fn(|place| line_end.get(place).copied().unwrap_or(0));
         for line in 0.. {
             let rest = &flat[start..length];
             let own = match exceptions.split_first() {
                 Some((&[number, own], later)) if number == line => (rest.len().min(own as usize), exceptions = later).0,
-                _ => self.wrap.line_length(rest),
+                _ => self.line_length(rest),
             };
             match flat[start..].first_chunk::<96>() {
                 Some(&bytes) if own <= 96 && out.at + 96 <= out.bytes.len() => out.put(bytes, own),
@@ -120,7 +156,7 @@ impl Style {
             if own == rest.len() {
                 break;
             }
-            out.put(line_end.0, line_end.1);
+            out.put(padded_end, line_end.len().min(padded_end.len()));
             start += own + 1;
         }
         let written = out.bytes.get_mut(first..out.at).unwrap_or_default();

@@ -4,7 +4,7 @@ use shakmaty::{Chess, Position, san::San};
 
 use super::contents::Contents;
 use super::style::Form;
-use super::{Columnar, simd};
+use super::{COLUMNAR, simd};
 use crate::batch::Batch;
 use crate::codec::{BlockCodec, Wanted, read_text};
 use crate::container::Block;
@@ -21,7 +21,7 @@ fn chunk(text: &[u8]) -> Chunk {
 
 /// Without the check, whose fallback would hide a fault.
 fn blocks(text: &[u8]) -> Vec<Block> {
-    Columnar
+    COLUMNAR
         .pack(&[chunk(text)], Level::Fast.settings(0), false)
         .unwrap()
         .blocks
@@ -32,7 +32,7 @@ fn blocks(text: &[u8]) -> Vec<Block> {
 
 fn read(block: &Block, depth: Depth, mut visit: impl FnMut(GameRef, &[Remark])) -> crate::Result<()> {
     let wanted = Wanted { games: vec![true; block.games], depth, text: false, markers: true, tags: &|_| true };
-    let (reader, mut batch) = (Columnar.open(block, wanted)?, Batch::default());
+    let (reader, mut batch) = (COLUMNAR.open(block, wanted)?, Batch::default());
     while reader.next(&mut batch, None)? {
         batch
             .games
@@ -104,7 +104,7 @@ fn every_kernel_gives_the_same_bytes() {
         let made = [0, 1, 2, 3].map(|kernel| {
             simd::MOST.set(kernel);
             let block = blocks(&text).remove(0);
-            assert!(Columnar.restore(&block, false).unwrap().0 == text);
+            assert!(COLUMNAR.restore(&block, false).unwrap().0 == text);
             block.data
         });
         assert!(made.iter().all(|data| *data == made[0]));
@@ -124,7 +124,7 @@ fn games_are_those_of_the_general_reader() {
         let games: Vec<Game> = read_games(&text).map(|(_, game)| game).collect();
         let (mut restored, mut stored, mut remarks, mut expected) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for block in blocks(&text) {
-            restored.extend(Columnar.restore(&block, false).unwrap().0);
+            restored.extend(COLUMNAR.restore(&block, false).unwrap().0);
             if block.games > 0 {
                 read(&block, Depth::Annotations, |game, _| stored.push(described(game))).unwrap();
                 read(&block, Depth::Remarks, |_, own| remarks.extend_from_slice(own)).unwrap();

@@ -51,7 +51,7 @@ pub(crate) fn read_text(chunk: &Chunk, depth: Depth, wants_text: bool) -> (Findi
             game.moves.as_ref().filter(|(moves, _)| game.general.is_none() && !breaks_comments(&moves.breaks))
         else {
             match &game.general {
-                Some(read) => add_general(&mut batch, index, &read.0, depth, text),
+                Some(read) => add_general(&mut batch, index, &read.game, depth, text),
                 None => add_general(&mut batch, index, &general_reading(&chunk.text[game.text.clone()]), depth, text),
             }
             continue;

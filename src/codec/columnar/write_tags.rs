@@ -67,6 +67,11 @@ impl Contents<'_> {
                     |_, _| (),
                 );
             }
+            (Kind::Tag, ..) => {
+                if let Some(column) = self.columns.all.get(usize::from(field.series)) {
+                    write_slot(column, column.slot(game, 0), out, |_, _| ());
+                }
+            }
             (Kind::Position, _, Some(end)) => out.text(&final_position(end, field)),
             _ => {}
         }

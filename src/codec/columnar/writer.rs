@@ -1,6 +1,6 @@
 //! Writes a game's exact text from the columns.
 
-use super::column::{ENDINGS, ORDERS};
+use super::column::{Column, ENDINGS, ORDERS};
 use super::comments::Values;
 use super::contents::Contents;
 use super::decode_moves::Mainline;
@@ -11,6 +11,7 @@ use super::scan::{DOTTED, NUMBERS};
 use super::step::Step;
 use super::style::{AFTER_NUMBER, BEFORE_BLACK, BEFORE_PAIR, BEFORE_RESULT, BEFORE_SUFFIX, Style};
 use super::template::Part;
+use super::write_spelled::SpelledGame;
 
 pub(super) struct Writer<'a> {
     contents: &'a Contents<'a>,
@@ -20,7 +21,9 @@ pub(super) struct Writer<'a> {
     /// A game's moves before they are broken into lines.
     flat: Vec<u8>,
     /// For each way to write move numbers, once a game has it: by ply, what stands before a numbered move.
-    numbers: [Vec<Lead>; 8],
+    numbers: [Vec<Lead>; 16],
+    /// For each side of each column, its tag's name.
+    names: Vec<Vec<u8>>,
     recent: RecentSuffixes,
 }
 
@@ -28,7 +31,7 @@ pub(super) struct Writer<'a> {
 type Lead = [u8; 18];
 
 /// With `has_codes`, the blanks at which a line may break are written as their kinds.
-fn leads(has_codes: bool, spaced_numbers: [bool; 2]) -> Vec<Lead> {
+fn leads(has_codes: bool, Style { spaced_numbers, lacks_numbers, .. }: Style) -> Vec<Lead> {
     let blank = |code: u8| if has_codes { code } else { b' ' };
     let lead = |ply: usize| {
         let (mut lead, side, number) =
@@ -38,6 +41,7 @@ fn leads(has_codes: bool, spaced_numbers: [bool; 2]) -> Vec<Lead> {
         lead[1..end].copy_from_slice(&number[..end - 1]);
         lead[end..end + 2 * side].fill(b'.');
         lead[17] = (end + 2 * side) as u8 + u8::from(spaced_numbers[side]);
+        lead[17] = if lacks_numbers && side == 0 { 1 } else { lead[17] };
         lead[16] = [lead[17], 1][side];
         lead
     };
@@ -91,14 +95,12 @@ impl<'a> Writer<'a> {
     /// `contents` has had [`Contents::decode_text`].
     pub(super) fn new(contents: &'a Contents<'a>) -> Self {
         let opening = |name: &Vec<u8>| ([b"[", &name[..], b" \"", &[0; SLACK]].concat(), name.len() + 3);
-        let openings = contents
-            .columns
-            .all
-            .iter()
-            .flat_map(|column| column.tag_names().iter().cycle().take(2).map(opening).collect::<Vec<_>>());
+        let both_sides = |column: &Column| column.tag_names().into_iter().cycle().take(2);
+        let names: Vec<_> = contents.columns.all.iter().flat_map(both_sides).collect();
         Self {
             contents,
-            openings: openings.collect(),
+            openings: names.iter().map(opening).collect(),
+            names,
             values: Values::default(),
             flat: Vec::new(),
             numbers: Default::default(),
@@ -111,6 +113,9 @@ impl<'a> Writer<'a> {
     pub(super) fn write(&mut self, line: &Mainline, steps: &mut [Step], out: &mut Out) -> Option<()> {
         let (contents, game) = (self.contents, line.index);
         let (style, columns) = (contents.style(game), &contents.columns.all);
+        if style.spelling.is_some() {
+            return SpelledGame { contents, line, steps, style }.write(&self.names, &mut self.flat, out);
+        }
         let closing = if style.has_returns { (*b"\"]\r\n", 4) } else { (*b"\"]\n ", 3) };
         for &place in
             columns[ORDERS].templates.plain(columns[ORDERS].template(game)).filter(|order| order.len() < 256)?
@@ -150,7 +155,7 @@ impl<'a> Writer<'a> {
             }
             flat = vec![0; 2 * length + 4 * SLACK];
         };
-        style.write_lines(&flat, length, lines, out);
+        style.wrap.write_lines(&flat, length, style.line_end(), lines, out);
         out.text(&ending[result.len()..]);
         self.flat = flat;
         Some(())
@@ -160,14 +165,13 @@ impl<'a> Writer<'a> {
     #[inline(always)]
     fn write_moves<const CODES: bool>(&mut self, line: &Mainline, mut steps: &[Step], style: Style, out: &mut Out) {
         let (comments, [white, black]) = (&self.contents.comments, style.spaced_numbers.map(usize::from));
-        let numbers = &mut self.numbers[4 * usize::from(CODES) + 2 * white + black];
+        let numbers =
+            &mut self.numbers[8 * usize::from(style.lacks_numbers) + 4 * usize::from(CODES) + 2 * white + black];
         if numbers.is_empty() {
-            *numbers = leads(CODES, style.spaced_numbers);
+            *numbers = leads(CODES, style);
         }
         comments.values(line.index, &mut self.values);
-        let last_ply = (line.position.fullmoves as usize).wrapping_sub(1).wrapping_mul(2)
-            + usize::from(line.position.view.mover.is_black());
-        let mut ply = last_ply.wrapping_sub(line.plies) % if style.counts_from_one { 2 } else { 2 * NUMBERS };
+        let mut ply = style.first_ply(line);
         let (templates, start, letter) = (&comments.templates, out.at, style.castling_letter());
         let mut own = Out { bytes: &mut *out.bytes, at: out.at };
         for run in comments.runs.of(line.index) {

@@ -23,13 +23,15 @@ use std::ops::Range;
 use super::builder::Builder;
 use crate::game::{Cause, Game};
 
-pub(super) struct Reading {
-    pub(super) game: Game,
+/// A game, and where its parts stand in its text.
+#[derive(Default)]
+pub(crate) struct Reading {
+    pub(crate) game: Game,
     /// Where each tag, move, annotation and the result ends, and last where the next game starts.
-    pub(super) ends: Vec<u32>,
+    pub(crate) ends: Vec<u32>,
     /// Where the word of each move of the mainline starts.
-    pub(super) move_starts: Vec<u32>,
-    pub(super) problem_offset: usize,
+    pub(crate) move_starts: Vec<u32>,
+    pub(crate) problem_offset: usize,
 }
 
 /// A game while it is being read.
@@ -45,7 +47,7 @@ struct Lenient<'a> {
 }
 
 /// Reads the first game of `text`, with whatever stands before it and between it and the next.
-pub(super) fn read(text: &[u8]) -> Option<Reading> {
+pub(crate) fn read(text: &[u8]) -> Option<Reading> {
     let at = bounds::next_game(text, 0)?;
     let mut reader = Lenient {
         text,
@@ -80,28 +82,49 @@ pub(crate) fn read_games(text: &[u8]) -> impl Iterator<Item = (usize, Game)> {
 }
 
 /// Where the parts of a tag stand in a game's text.
-pub(super) struct TagPlace {
-    pub(super) whole: Range<usize>,
-    pub(super) name: Range<usize>,
-    /// Its value, if that is in quotes.
-    pub(super) quoted: Option<Range<usize>>,
+pub(crate) struct TagPlace {
+    pub(crate) whole: Range<usize>,
+    pub(crate) name: Range<usize>,
+    pub(crate) value: Range<usize>,
+    pub(super) is_quoted: bool,
 }
 
 /// Those of the first game of `text`.
 pub(super) fn tag_places(text: &[u8]) -> Vec<TagPlace> {
-    let Some(Reading { game, ends, .. }) = read(text) else { return Vec::new() };
-    let within = |part: &[u8]| {
-        let start = part.as_ptr().addr() - text.as_ptr().addr();
-        start..start + part.len()
-    };
-    let place = |(from, end): (usize, usize)| {
-        let tag_at =
-            |start: usize| Some((start, tag_pair::tag(&text[start..]).filter(|tag| start + tag.length == end)?));
-        let (start, tag) = (from..end).find_map(tag_at)?;
-        Some(TagPlace { whole: start..end, name: within(tag.name), quoted: tag.quoted.then(|| within(tag.value)) })
-    };
-    let ends = ends.iter().take(game.tags.len()).map(|&end| end as usize);
-    [game_start(text)].into_iter().chain(ends.clone()).zip(ends).filter_map(place).collect()
+    read(text).map(|reading| reading.tag_places(text)).unwrap_or_default()
+}
+
+impl Reading {
+    /// How long the game's text is.
+    pub(crate) fn length(&self) -> usize {
+        self.ends.last().map_or(0, |&end| end as usize)
+    }
+
+    pub(crate) fn has_marker(&self) -> bool {
+        self.game.marker != crate::game::TerminationMarker::Missing
+    }
+
+    /// `text` is what it was read from.
+    pub(crate) fn tag_places(&self, text: &[u8]) -> Vec<TagPlace> {
+        let Self { game, ends, .. } = self;
+        let within = |part: &[u8]| {
+            let start = part.as_ptr().addr() - text.as_ptr().addr();
+            start..start + part.len()
+        };
+        let place = |(from, end): (usize, usize)| {
+            let tag_at =
+                |start: usize| Some((start, tag_pair::tag(&text[start..]).filter(|tag| start + tag.length == end)?));
+            let (start, tag) = (from..end).find_map(tag_at)?;
+            Some(TagPlace {
+                whole: start..end,
+                name: within(tag.name),
+                value: within(tag.value),
+                is_quoted: tag.quoted,
+            })
+        };
+        let ends = ends.iter().take(game.tags.len()).map(|&end| end as usize);
+        [game_start(text)].into_iter().chain(ends.clone()).zip(ends).filter_map(place).collect()
+    }
 }
 
 /// Where the first game starts, after whatever stands before it.

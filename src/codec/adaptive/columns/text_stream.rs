@@ -1,23 +1,14 @@
 //! Free text: strings laid end to end, and compressed as a whole by a general method.
 
-use std::io::Read;
-
-use ppmd_rust::Ppmd7Decoder;
-
-use crate::bytes::{wire, zstd};
+use crate::bytes::{ppmd, wire, zstd};
 use crate::game::Span;
 
 pub(crate) const STORED: u8 = 0;
 pub(crate) const ZSTD: u8 = 1;
 pub(crate) const PPMD: u8 = 2;
-pub(crate) const PPMD_ORDER: u32 = 6;
+
 /// A string ends with a 0. Within it, 0 and 255 are 255 followed by 1 and 255.
 const ESCAPE: u8 = 255;
-
-/// The bytes of PPMd's model, which it starts afresh when they are used up.
-pub(crate) fn ppmd_memory(text_bytes: usize) -> u32 {
-    text_bytes.clamp(1 << 10, 1 << 20) as u32 * 32
-}
 
 pub(crate) fn labelled(method: u8, text: &[u8], data: &[u8]) -> Vec<u8> {
     let mut packed = vec![method];
@@ -33,11 +24,7 @@ pub(crate) fn unpack(packed: &[u8], limit: usize) -> Option<Vec<u8>> {
     let text = match method {
         STORED => data.to_vec(),
         ZSTD => zstd::decompress(data, length)?,
-        PPMD => {
-            let mut text = vec![0; length];
-            Ppmd7Decoder::new(data, PPMD_ORDER, ppmd_memory(text.len())).ok()?.read_exact(&mut text).ok()?;
-            text
-        }
+        PPMD => ppmd::decompress(data, length)?,
         _ => return None,
     };
     (text.len() == length).then_some(text)

@@ -1,12 +1,8 @@
 //! Chooses the general method for a text stream.
 
-use std::io::Write;
-
-use ppmd_rust::Ppmd7Encoder;
-
 use crate::Result;
-use crate::bytes::zstd;
-use crate::codec::adaptive::columns::text_stream::{PPMD, PPMD_ORDER, STORED, ZSTD, labelled, ppmd_memory};
+use crate::bytes::{ppmd, zstd};
+use crate::codec::adaptive::columns::text_stream::{PPMD, STORED, ZSTD, labelled};
 
 /// Text that zstd leaves at this percentage or more is noise, and text at this or less is mere
 /// repetition. PPMd would be slow on the first and no better on either.
@@ -21,10 +17,7 @@ pub(crate) fn pack(text: &[u8]) -> Result<Vec<u8>> {
     let mut best = (ZSTD, zstd::compress(text, 3)?);
     let percent = best.1.len() * 100 / text.len();
     if text.len() < 1 << 16 || (REPETITION_PERCENT..NOISE_PERCENT).contains(&percent) {
-        let mut encoder =
-            Ppmd7Encoder::new(Vec::new(), PPMD_ORDER, ppmd_memory(text.len())).map_err(std::io::Error::other)?;
-        encoder.write_all(text)?;
-        let packed = encoder.finish(false)?;
+        let packed = ppmd::compress(text)?;
         best = if packed.len() < best.1.len() { (PPMD, packed) } else { best };
     }
     Ok(if best.1.len() < text.len() { labelled(best.0, text, &best.1) } else { store(text) })
