@@ -8,10 +8,11 @@ import sys
 import zlib
 from collections import Counter
 from functools import cache, cached_property
-from itertools import accumulate, product, tee
+from itertools import accumulate, count, product, tee
 from pathlib import Path
 
 import chess
+import pyppmd
 import zstandard
 
 DATA = Path(__file__).parent.parent / "data"
@@ -53,6 +54,8 @@ def read_list(data):
 def read_text(data):
     data = Bytes(data)
     length, is_packed = divmod(data.num(), 2)
+    if is_packed and data.rest()[0] == 0:
+        return pyppmd.Ppmd7Decoder(6, 32 * min(max(length, 1 << 10), 1 << 20)).decode(data.rest() + bytes(4), length)
     return zstandard.decompress(data.rest(), length) if is_packed else data.rest()
 
 
@@ -114,7 +117,7 @@ class Field:
     def __init__(self, data):
         self.letter = chr(data[0])
         self.places, self.least, self.plus, self.width, self.series = (byte - 48 for byte in data[1:])
-        self.is_number = self.letter not in "xpWBf"
+        self.is_number = self.letter not in "xpWBfc"
 
     def spell(self, v):
         sign = "-" if v < 0 else "+" if self.plus == 2 or self.plus == 1 and v > 0 else ""
@@ -168,9 +171,9 @@ class Column:
 
     @cached_property
     def ids(self):
-        _, count, key, by_distance = self.head[:4]
+        _, templates, key, by_distance = self.head[:4]
         if not self.id_data:
-            return [min(count, 1)] * len(self.slots)
+            return [min(templates, 1)] * len(self.slots)
         series, ids, guesses, hits, newest = Series(self.id_data), [], {}, 0, 0
         for game, side in self.slots:
             own = self.key_in(self.columns[key - 2] if key >= 2 else None, game, side)
@@ -209,9 +212,9 @@ class Column:
 
 class Style:
     def __init__(self, data):
-        first, second, third, self.kinds, self.width = ((byte - 32) % 256 for byte in data)
+        first, second, third, self.kinds, self.width, *self.spelling = ((byte - 32) % 256 for byte in data)
         self.blank_lines = first // 4 % 4
-        self.has_fen, _, has_returns, self.counts_from_one = (second >> bit & 1 for bit in range(4))
+        self.has_fen, _, has_returns, self.counts_from_one, self.lacks_numbers = (second >> i & 1 for i in range(5))
         *self.spaced, self.zeros, self.keeps_blanks, self.overflows = (third >> bit & 1 for bit in range(5))
         self.line_end = b"\r\n" if has_returns else b"\n"
 
@@ -236,7 +239,7 @@ def choose(bits, mood, classes, caps, mover):
     """The class and the square that the next bits name."""
     classes = [sorted(chess.SquareSet(squares), key=lambda at: at if mover else at ^ 56) for squares in classes]
     counts = [min(len(squares), cap) for squares, cap in zip(classes, caps, strict=True)]
-    symbols = [(kind, place) for kind, count in enumerate(counts) for place in range(count)]
+    symbols = [(kind, place) for kind, size in enumerate(counts) for place in range(size)]
     code, length = 0, 0
     for width, (kind, place) in sorted(zip(WIDTHS[(mood, *counts)], symbols, strict=True)):
         code, length = code << (width - length) | bits.take(width - length), width
@@ -254,7 +257,7 @@ def union(masks):
 
 
 def read_moves(bits, board, plies):
-    """Plays a game's moves, and gives each with its role and its marks."""
+    """Plays a game's moves, and gives each with its role, its marks, and whether it captures en passant."""
     last, left, took = None, None, False
     for ply in range(plies):
         mover, blocked = board.turn, board.copy(stack=False)
@@ -294,10 +297,11 @@ def read_moves(bits, board, plies):
         rivals = 0 if role in (chess.PAWN, chess.KING) else rivals
         on_file, on_rank = rivals & chess.BB_FILES[origin % 8], rivals & chess.BB_RANKS[origin // 8]
         names_file = role == chess.PAWN and took or rivals and (not on_file or on_rank)
+        en_passant = role == chess.PAWN and passed >> target & 1 and took
         board.push(move)
         check = 16 if ply == plies - 1 and board.is_checkmate() else 8 * board.is_check()
         last, left = (board.king(mover), None) if castles else (target, origin)
-        yield move, None if castles else role, bool(names_file) + 2 * bool(on_file) + 4 * took + check
+        yield move, None if castles else role, bool(names_file) + 2 * bool(on_file) + 4 * took + check, en_passant
 
 
 def san(move, role, marks, style):
@@ -418,10 +422,24 @@ def read_phrases(data):
             phrase = []
 
 
+# Spellings
+
+KEYS = 896
+
+
+def read_spellings(data):
+    patterns, series = read_list(data)
+    series, numbers = Series(series), [0]
+    for _ in range(KEYS * series.number(0)):
+        s = series.number(1 + (numbers[-1] > 0))
+        numbers.append(s - 1 if s else numbers[-1])
+    return read_text(patterns).split(b"\0"), numbers[1:]
+
+
 # The text
 
 
-def in_lines(text, style, exceptions):
+def in_lines(text, style, exceptions, line_end):
     """In `text`, a blank of the kinds 1 to 5 is the byte of that number."""
     blanks = [blank for kind, blank in enumerate(b" \1\2\3\4\5") if style.kinds >> kind & 1]
     breaks, lines, start = [at for at, byte in enumerate(text) if byte in blanks], [], 0
@@ -434,16 +452,19 @@ def in_lines(text, style, exceptions):
             end = within[-1] if within else next((at for at in breaks if at >= limit), end)
         lines.append(re.sub(rb"[\1-\5]", b" ", text[start:end]))
         start = end + 1
-    return (b" " * style.keeps_blanks + style.line_end).join(lines)
+    return line_end.join(lines)
 
 
 class Block:
     def __init__(self, data, games):
         streams, self.columns, self.bit = read_list(data), [], 0
         self.columns += [Column(column, self.columns, games) for column in read_list(streams[0])]
-        self.named = {(column.name, column.sides): column for column in self.columns[5:]}
+        self.named = {(column.name, column.sides): column for column in reversed(self.columns[5:])}
         self.moves, exceptions = streams[1], Series(streams[2])
         self.marks, self.lengths = ([read_exceptions(exceptions, kind) for _ in range(games)] for kind in (0, 1))
+        if len(streams) > 9:
+            self.other_patterns = [read_exceptions(exceptions, 2) for _ in range(games)]
+            self.patterns, self.spellings = read_spellings(streams[9])
         self.templates, self.runs = read_text(streams[3]).split(b"\0"), Series(streams[4])
         self.string_lengths, self.strings = Series(streams[5]), Bytes(read_text(streams[6]))
         self.numbers = [Numbers(entry) for entry in read_list(streams[7])]
@@ -456,6 +477,8 @@ class Block:
             if field.is_number:
                 used["numbers"] += 1
                 return field.spell(column.numbers(used["numbers"] - 1)[game * column.sides + side]).encode()
+            if field.letter == "c":
+                return self.value(self.columns[field.series], game, 0, board)
             if field.letter == "f":
                 write = board.fen if field.width == 1 else board.epd
                 return write(en_passant="fen" if field.plus == 1 else "legal").encode()
@@ -491,27 +514,58 @@ class Block:
         moves = list(read_moves(Bits(self.moves, self.bit), board, plies))
         self.bit += 9 * plies // 2 + more_bits
 
-        head = b""
+        tags = []
         for column, side in ((self.columns[byte // 2], byte % 2) for byte in order):
             if column.template(game, side) is not None:
                 name = ([b"White", b"Black"][side] if column.sides == 2 else b"") + column.name
-                head += b'[%b "%b"]%b' % (name, self.value(column, game, side, board), style.line_end)
-        head += style.line_end * style.blank_lines
+                tags.append((name, self.value(column, game, side, board)))
+        if style.spelling:
+            return self.spelled(game, style, tags, ply % 2048, moves, ending)
+        head = b"".join(b'[%b "%b"]%b' % (*tag, style.line_end) for tag in tags) + style.line_end * style.blank_lines
 
         is_broken = style.width or self.lengths[game]
         blank, text = [bytes([kind]) if is_broken else b" " for kind in range(6)], b""
         for place, (suffix, starts_with_blank, is_numbered) in enumerate(self.suffixes(plies)):
             text += blank[4] + suffix[1:] if starts_with_blank else suffix
             if place < plies:
-                (move, role, marks), (number, side) = moves[place], divmod(ply + place, 2)
+                (move, role, marks, _), (number, side) = moves[place], divmod(ply + place, 2)
                 text += blank[1 + 2 * side] if text else b""
-                if side == 0 or is_numbered:
+                if is_numbered if side else not style.lacks_numbers:
                     text += b"%d" % (number + 1) + b"." * (1 + 2 * side) + blank[2] * style.spaced[side]
                 text += san(move, role, self.marks[game].get(place, marks), style).encode()
         if not is_broken:
             return head + text + ending
+        return head + self.wrapped(game, style, text, ending, b" " * style.keeps_blanks + style.line_end)
+
+    def wrapped(self, game, style, text, ending, line_end):
         result = ending.rstrip(b" \t\n\f\r")
-        return head + in_lines(text + re.sub(b"^ ", b"\5", result), style, self.lengths[game]) + ending[len(result) :]
+        lines = in_lines(text + re.sub(b"^ ", b"\5", result), style, self.lengths[game], line_end)
+        return lines + ending[len(result) :]
+
+    def spelled(self, game, style, tags, ply, moves, ending):
+        items = count()
+
+        def write(key, *fillings):
+            number = self.other_patterns[game].get(next(items), self.spellings[KEYS * style.spelling[0] + key])
+            return re.sub(rb"[\6-\10]", lambda blank: fillings[blank[0][0] - 6], self.patterns[number])
+
+        line_end = write(0)
+        head = b"".join(write(2 + min(place, 2), *tag) for place, tag in enumerate(tags)) + write(1)
+        text = b""
+        for place, (suffix, _, is_numbered) in enumerate(self.suffixes(len(moves))):
+            text += re.sub(b"^ ", b"\4", suffix)
+            if place < len(moves):
+                (move, role, marks, en_passant), (number, side) = moves[place], divmod(ply + place, 2)
+                after = {b"": 0, b"}": 1, b")": 2}.get(suffix[-1:], 3)
+                text += write(32 + side * (1 + 2 * is_numbered) + 4 * after + 16 * (place == 0), b"%d" % (number + 1))
+                if role is None:
+                    kind = 6 + (move.to_square < move.from_square)
+                else:
+                    kind = 12 if en_passant else 6 + move.promotion if move.promotion else role - 1
+                origin, target = (chess.square_name(at).encode() for at in (move.from_square, move.to_square))
+                word = write(64 + 64 * kind + 2 * marks + side, origin[:1], origin[1:], target)
+                text += word or san(move, role, marks, style).encode()
+        return head + self.wrapped(game, style, text, ending, line_end)
 
 
 def decode(archive):
@@ -522,12 +576,16 @@ def decode(archive):
         archive.take(8)
         if header[5] in (0, 1):
             codec, order, _, _, _, games, _, _, _, checksum = (payload.num() for _ in range(10))
-            if (header[4], codec, order) != (3, 5, 0):
+            if (header[4], codec, order) not in [(3, 5, 0), (4, 5, 0)]:
                 sys.exit("a block is not of the columnar codec")
+            utf16 = payload.num() if header[4] == 4 else 0
             data = payload.rest()
             text = b"".join(map(Block(data, games).game, range(games))) if games else read_text(data)
             if zlib.crc32(text) != checksum:
                 sys.exit("a block's text does not have its checksum")
+            if utf16:
+                letters = "\ufeff" * (utf16 >> 2 & 1) + text.decode(errors="surrogatepass")
+                text = letters.encode("utf-16-be" if utf16 & 2 else "utf-16-le", "surrogatepass")
             yield text
 
 

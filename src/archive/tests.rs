@@ -248,7 +248,7 @@ fn later_versions_ask_for_an_upgrade_and_absurd_claims_are_refused() {
         frame::write(crate::container::Version::LATEST, Kind::LastBlock, payload, &mut bytes);
         restored(&bytes).unwrap_err()
     };
-    let mut later = b"\x89PLP\x04\0\0\0\0\0".to_vec();
+    let mut later = b"\x89PLP\x05\0\0\0\0\0".to_vec();
     crate::container::trailer::append(&mut later, 0);
     for error in [
         restored(&later).unwrap_err(),

@@ -92,11 +92,13 @@ impl<R: Read> Read for Decoder<R> {
 
 #[test]
 fn any_units_come_back() {
-    let mut random = crate::random::Random::new(16);
     for is_big_endian in [false, true] {
         let form = Utf16 { is_big_endian, has_mark: true };
         let mut bytes = form.encode(b"").unwrap();
-        bytes.extend((0..200_001).map(|_| [0, 0, 0x41, 0xd8, 0xdc, 0xfe, 0xff][random.below(7)]));
+        bytes.extend(
+            (0..200_001u32)
+                .map(|place| [0, 0, 0x41, 0xd8, 0xdc, 0xfe, 0xff][crc32fast::hash(&place.to_le_bytes()) as usize % 7]),
+        );
         let mut decoder = Decoder::new(bytes.as_slice(), Utf16::of(&bytes).unwrap()).unwrap();
         let mut text = Vec::new();
         decoder.read_to_end(&mut text).unwrap();

@@ -1,42 +1,26 @@
-//! What a copy must not take with it when it is dropped: comments, NAGs, variations, and known players and results.
+//! What a copy must not take with it when it is dropped: comments, NAGs, variations and the text around it.
 
 use rustc_hash::FxHashMap;
+use shakmaty::Move;
 use twox_hash::XxHash3_64;
 
-use super::signature::{Fact, Signature, hash_words, move_bytes};
+use crate::Element;
 use crate::game::GameRef;
-use crate::values::Row;
-use crate::{Element, Encoding, Game, Strip};
 
-/// The notes which say that White, Black and the result are known.
-pub(super) const KNOWN: [Fact; 3] = [Fact::new(Fact::NOTE, 0), Fact::new(Fact::NOTE, 1), Fact::new(Fact::NOTE, 2)];
-
-/// What an output leaves out of each game. That is no reason to keep a copy.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Omitted {
-    /// An output that strips any of these also leaves out the text around a game.
-    pub(crate) annotations: Vec<Strip>,
-    players: bool,
+pub(super) fn move_bytes(played: Option<Move>) -> [u8; 3] {
+    played.map_or([0xff; 3], |played| {
+        [
+            played.from().unwrap_or(played.to()) as u8,
+            played.to() as u8,
+            played.promotion().unwrap_or(played.role()) as u8,
+        ]
+    })
 }
 
-impl Omitted {
-    pub(crate) fn all_but_the_result() -> Self {
-        Self { annotations: vec![Strip::Comments, Strip::Variations, Strip::Nags], players: true }
-    }
-
-    pub(crate) fn is_nothing(&self) -> bool {
-        self.annotations.is_empty()
-    }
-
-    /// The signature of what is left of a game.
-    pub(crate) fn signature(&self, row: &Row, encoding: Encoding) -> Signature {
-        if self.is_nothing() {
-            return Signature::of(row.game, row.text, encoding);
-        }
-        let mut signature = Signature::of(Game::from(row.game).stripped(&self.annotations).lend(), None, encoding);
-        signature.facts.retain(|fact| !self.players || !KNOWN[..2].contains(fact));
-        signature
-    }
+/// The same for texts that differ only in their blanks and line breaks.
+pub(super) fn hash_words(seed: u64, text: &[u8]) -> u64 {
+    let words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    words.fold(seed, XxHash3_64::oneshot_with_seed)
 }
 
 /// A hash for each comment, NAG and variation, with its place, and for what stands around the game in its `text`.

@@ -1,11 +1,12 @@
 //! All of a game that decides whether it is a duplicate, as hashes.
 
 use shakmaty::fen::Epd;
-use shakmaty::{EnPassantMode, Move, Position};
+use shakmaty::{EnPassantMode, Position};
 use twox_hash::{XxHash3_64, XxHash3_128};
 
+use super::address;
 use super::name::Name;
-use super::{address, notes};
+use super::notes::{self, hash_words, move_bytes};
 use crate::bytes::digits;
 use crate::game::{GameRef, Start};
 use crate::values::{Row, is_unknown, parse_clock};
@@ -72,6 +73,9 @@ impl Fact {
     }
 }
 
+/// The notes which say that White, Black and the result are known.
+pub(super) const KNOWN: [Fact; 3] = [Fact::new(Fact::NOTE, 0), Fact::new(Fact::NOTE, 1), Fact::new(Fact::NOTE, 2)];
+
 #[derive(Clone)]
 pub(crate) struct Signature {
     pub(super) key: Key,
@@ -97,7 +101,7 @@ impl Signature {
             facts.extend(has_day.then_some(Fact::new(Fact::DAY_OF_EVENT, 0)));
         }
         let known = [names[0].is_some(), names[1].is_some(), game.outcome() != GameResult::Unfinished];
-        facts.extend(notes::KNOWN.into_iter().zip(known).filter_map(|(note, is_known)| is_known.then_some(note)));
+        facts.extend(KNOWN.into_iter().zip(known).filter_map(|(note, is_known)| is_known.then_some(note)));
         facts.extend(notes::hashes(game, text).into_iter().map(|note| Fact::new(Fact::NOTE, note)));
         facts.sort_unstable();
         facts.dedup();
@@ -129,22 +133,6 @@ pub(crate) fn mainline_key(game: GameRef) -> Key {
     text.extend(game.moves().flat_map(move_bytes));
     let hash = XxHash3_128::oneshot(&text);
     [hash as u32, (hash >> 32) as u32, (hash >> 64) as u32]
-}
-
-pub(super) fn move_bytes(played: Option<Move>) -> [u8; 3] {
-    played.map_or([0xff; 3], |played| {
-        [
-            played.from().unwrap_or(played.to()) as u8,
-            played.to() as u8,
-            played.promotion().unwrap_or(played.role()) as u8,
-        ]
-    })
-}
-
-/// The same for texts that differ only in their blanks and line breaks.
-pub(super) fn hash_words(seed: u64, text: &[u8]) -> u64 {
-    let words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
-    words.fold(seed, XxHash3_64::oneshot_with_seed)
 }
 
 fn known_tag<'a>(game: GameRef<'a>, name: &'a str) -> Option<&'a [u8]> {

@@ -17,6 +17,9 @@ use crate::values::{Column, PlyColumn, PlyValues, Row, TIME_TAGS, Value, as_type
 use crate::warning::WarningKind;
 use crate::{Encoding, Error, Result, Warning};
 
+#[cfg(not(target_family = "wasm"))]
+pub(super) const CUT_SHORT: &str = "some of its moves could not be read";
+
 /// A test of a tag, or of a column of `docs/tables.md`. It parses from `NAME=VALUE`, or the same with `!=`, `<`, `<=`,
 /// `>`, `>=`, `~` (contains) or `!~`. Letter case does not matter in values, and for `~` neither do accents. Numbers,
 /// ratings, dates, time controls and results compare as such. `Player` stands for `White` or `Black`.
@@ -264,7 +267,7 @@ impl Condition {
                 && column.tags().iter().all(|tag| row.game.value(tag).is_some_and(says_something))
         };
         match self.subject {
-            _ if self.uses_moves() && row.game.is_cut_short() => Err(super::filter::CUT_SHORT),
+            _ if self.uses_moves() && row.game.is_cut_short() => Err(CUT_SHORT),
             _ if holds != self.comparison.is_negated() || matches!(self.operand, Ok(Operand::Known)) => Ok(holds),
             _ if self.name.eq_ignore_ascii_case("Variant") && row.game.value("Variant").is_none() => {
                 Err("it has no Variant tag, as is usual for ordinary chess; test the column rules instead")

@@ -7,9 +7,7 @@ use super::{Condition, MaterialPattern, MovesPattern, PiecePattern, PositionPatt
 use crate::codec::Screen;
 use crate::game::{Depth, Game};
 use crate::values::Row;
-
-#[cfg(not(target_family = "wasm"))]
-pub(super) const CUT_SHORT: &str = "some of its moves could not be read";
+use crate::{Error, Result};
 
 /// Tests of tags and of positions, joined by `and`, `or` and `not`. The default holds for every game.
 ///
@@ -133,7 +131,7 @@ impl Filter {
                 }
                 Test::Board(place) => match self.boards[place].first_match(row.game) {
                     None if row.game.is_cut_short() && !self.boards[place].is_settled_by(row.game) => {
-                        Err(CUT_SHORT.to_owned())
+                        Err(super::condition::CUT_SHORT.to_owned())
                     }
                     found => Ok(found.is_some()),
                 },
@@ -192,6 +190,19 @@ impl Not for Filter {
 impl From<Condition> for Filter {
     fn from(condition: Condition) -> Self {
         Self { root: Node::Test(Test::Tag(0)), conditions: vec![condition], boards: Vec::new() }
+    }
+}
+
+impl MovesPattern {
+    /// The test of whether a game begins so.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] without any move. Every game begins so, and it is what an unset variable of the shell gives.
+    pub fn into_test(self) -> Result<Filter> {
+        if self.moves.is_empty() {
+            return Err(Error::Invalid("the test of moves is empty, so it would hold for every game".to_owned()));
+        }
+        Ok(self.into())
     }
 }
 

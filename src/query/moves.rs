@@ -48,17 +48,6 @@ impl MovesPattern {
         PositionPattern::from(&*self.end)
     }
 
-    /// The test of whether a game begins so.
-    ///
-    /// # Errors
-    /// [`Error::Invalid`] without any move. Every game begins so, and it is what an unset variable of the shell gives.
-    pub fn into_test(self) -> Result<super::Filter> {
-        if self.moves.is_empty() {
-            return Err(Error::Invalid("the test of moves is empty, so it would hold for every game".to_owned()));
-        }
-        Ok(self.into())
-    }
-
     /// `expected` is the board that the game's last move must have led to.
     pub(super) fn judge(&self, now: &AnyPosition, ply: usize, expected: &mut Option<View>) -> Verdict {
         if ply > 0 && *expected != Some(now.view()) {

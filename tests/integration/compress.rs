@@ -90,7 +90,7 @@ fn warnings_name_the_cause_and_strict_makes_them_errors() {
     let utf16: Vec<u8> = "\u{feff}[Event \"A\"]\n\n1. e4 *\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let illegal = b"1. e4 *\n\n[Event \"B\"]\n\n1. e4 e5\n2. Ke3 *\n".to_vec();
     for (text, cause) in [
-        (utf16, "UTF-16"),
+        (utf16[2..].to_vec(), "UTF-16"),
         (b"a shopping list".to_vec(), "no games"),
         (illegal, "game 2, line 6: illegal move Ke3 at ply 3"),
     ] {

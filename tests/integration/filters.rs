@@ -51,6 +51,7 @@ fn filter(random: &mut Random, games: &[Replayed], depth: usize) -> (String, Vec
             // Pawns alone, whose SAN is the same from any start.
             let is_push = |san: &San| matches!(san, San::Normal { role: Role::Pawn, capture: false, .. });
             let wanted: Vec<_> = sans(model).into_iter().take(1 + random.below(3)).take_while(is_push).collect();
+            let wanted = if wanted.is_empty() { vec!["e4".parse().unwrap()] } else { wanted };
             let text: Vec<_> = wanted.iter().map(San::to_string).collect();
             (
                 format!("moves('{}')", text.join(" ")),

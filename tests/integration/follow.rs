@@ -74,3 +74,15 @@ fn games_with_other_tags_are_neither_doubled_nor_skipped() {
     folder.shell("plypack cat m.plp | sed s/M/N/ | plypack compress -o p.plp; mv p.plp m.plp").ends(0, "");
     assert!(open(&folder, "m.plp", "m.pgn").unwrap_err().to_string().contains("other tags"));
 }
+
+#[test]
+fn games_that_were_edited_before_they_were_noted_do_not_come_again() {
+    for (edit, left) in [("--games 32 --set Event=N", 33), ("--games 31-33 --delete", 30)] {
+        let folder = followed();
+        folder.shell("mkdir before; cp *.follow-* before").ends(0, "");
+        assert_eq!(follow(&folder, "m.plp", "m.pgn"), 33);
+        folder.shell(&format!("cp before/* .; plypack edit m.plp {edit}; plypack edit m.plp --repack")).ends(0, "");
+        folder.write("m.pgn", games("M", 0..34));
+        assert_eq!([(); 2].map(|()| follow(&folder, "m.plp", "m.pgn")), [left + 1; 2], "{edit}");
+    }
+}

@@ -38,7 +38,7 @@ fn sha256(bytes: &[u8]) -> String {
 
 #[test]
 fn an_archive_for_each_feature() {
-    for format in ["1", "2", "3"] {
+    for format in ["1", "2", "3", "4"] {
         let rows = rows(&format!("{format}/text.sha256"));
         assert_eq!(rows.len() + 1, fs::read_dir(frozen(format)).unwrap().count());
         for (digest, name) in rows {

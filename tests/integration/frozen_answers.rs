@@ -99,3 +99,8 @@ fn format_2_at_the_best_level() {
 fn format_3() {
     check(archives("3", ".plp"));
 }
+
+#[test]
+fn format_4() {
+    check(archives("4", ".plp"));
+}

@@ -121,6 +121,16 @@ fn one_game_takes_few_requests_and_one_block() {
 }
 
 #[test]
+fn a_list_takes_only_the_heads_of_the_blocks() {
+    let (folder, archive) = folder();
+    let length = archive.len();
+    let (ran, sizes) = run(&folder, "-l @", move |request| request.answer(&archive, ""));
+    let local = folder.ok("-l a.plp");
+    assert!(ran.text().contains(local.text().split_once(": ").unwrap().1.split(", moves").next().unwrap()));
+    assert!(sizes.iter().sum::<usize>() < length / 4, "{sizes:?} of {length}");
+}
+
+#[test]
 fn a_fault_of_the_server_is_not_called_damage() {
     let (folder, archive) = folder();
     // Of the same length, with another middle and another end.

@@ -57,7 +57,7 @@ fn an_edit_keeps_other_blocks_the_settings_the_mode_the_link_and_the_index() {
     }
     let info = folder.ok("info a.plp --json").json().remove(0);
     assert_eq!([&info["blocks"], &info["recovery_percent"], &info["games"], &info["format_version"]], [1, 5, 450, 3]);
-    folder.ok("edit a.plp --games 1- --delete");
+    folder.ok("edit a.plp --games 1- --delete --force");
     assert_eq!(text(&folder), "");
 }
 

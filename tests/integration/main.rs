@@ -5,6 +5,7 @@ mod best;
 #[cfg(feature = "cli")]
 mod common;
 mod compress;
+mod copies;
 mod corpus;
 mod database;
 mod differential;
@@ -12,9 +13,11 @@ mod filters;
 mod follow;
 mod frozen;
 mod frozen_answers;
+mod habits;
 mod http;
 mod keeping;
 mod layers;
+mod layouts;
 mod manual;
 mod mishaps;
 mod model;
@@ -25,6 +28,7 @@ mod query;
 #[cfg(feature = "export")]
 mod random;
 mod record;
+mod refusals;
 mod repair;
 mod sources;
 mod tables;

@@ -129,19 +129,27 @@ impl Keeper {
             .collect();
     }
 
-    /// Deletes or renames all copies of a game in place. A follower that has just run must not add it again.
+    /// Deletes or renames all copies of a game in place. A follower that has just run must not add it again, even if
+    /// it was killed before it could note its games.
     fn edit(&mut self) {
-        self.follow_to_the_end();
+        self.follow();
         let Some(&Game { round, .. }) = self.games.get(self.random.below(self.games.len().max(1))) else { return };
         let (name, deletes, repack) = (self.name(), self.random.below(2) == 0, ["", "--repack"][self.random.below(2)]);
         let change = if deletes { "--delete" } else { "--set White=Wren,_Al" };
-        self.folder.ok(&format!("edit {name} --where Round={round} {change} {repack}"));
+        let before = self.folder.read("a.plp");
+        for doubtful in ["Ruond!=0", "Variant!=Standard", "Round!=0"] {
+            self.folder.run(&format!("edit {name} --where {doubtful} --delete")).ends(1, "nothing is changed");
+        }
+        assert!(self.folder.read("a.plp") == before);
+        let force = if self.games.iter().all(|game| game.round == round) { "--force" } else { "" };
+        self.folder.ok(&format!("edit {name} --where Round={round} {change} {repack} {force}"));
         self.games.retain(|game| !deletes || game.round != round);
         self.games.iter_mut().filter(|game| game.round == round).for_each(|game| game.is_renamed = true);
         let [archive, file] = ["a.plp", "match.pgn"].map(|name| self.folder.path(name));
         assert!(
             Follower::open(archive, file, &Options::default(), &Default::default()).unwrap().poll().unwrap().is_none()
         );
+        self.followed = self.played.len();
         // From here on, the model knows the follower's games only by what the archive holds.
         if self.played.iter().any(|game| game.round == round) {
             self.folder.shell("rm match.pgn *.follow-*").ends(0, "");

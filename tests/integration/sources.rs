@@ -90,8 +90,8 @@ fn append_refuses_what_holds_no_game() {
 #[test]
 fn text_that_is_no_game_is_copied_or_named() {
     let folder = Folder::with(GAME);
-    folder.write("wide.pgn", utf16(GAME));
-    folder.ok("compress a.pgn wide.pgn a.pgn -o all.plp --level fast --recovery 7");
+    folder.write("list.txt", "a shopping list");
+    folder.ok("compress a.pgn list.txt a.pgn -o all.plp --level fast --recovery 7");
     let text = folder.ok("decompress -c all.plp").out;
     for command in ["cat all.plp -fo b.plp", "compress all.plp -fo b.plp"] {
         folder.ok(command);

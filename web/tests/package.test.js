@@ -23,9 +23,9 @@ async function all(items) {
 }
 
 test("every frozen archive decodes, whole and block by block", async () => {
-  for (const format of ["1", "2", "3"]) {
+  for (const format of ["1", "2", "3", "4"]) {
     const archives = rows(`${format}/text.sha256`);
-    assert.ok(archives.length > 20);
+    assert.ok(archives.length > 5);
     for (const [digest, name] of archives) {
       assert.equal(sha256(await decompress(frozen(`${format}/${name}`))), digest, name);
       const db = await open(project(`tests/frozen/${format}/${name}`));

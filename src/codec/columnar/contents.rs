@@ -110,7 +110,7 @@ impl<'a> Contents<'a> {
         for game in self.plies.len()..self.block.games {
             let plies = u32::try_from(columns[PLIES].number(0, game))
                 .ok()
-                .filter(|&plies| (plies as usize) < 2 * super::scan::NUMBERS)?;
+                .filter(|&plies| (plies as usize) < 2 * super::style::NUMBERS)?;
             budget = budget.checked_sub(plies as usize)?;
             self.plies.push(plies);
             self.first_bits.push(bit);

@@ -3,9 +3,9 @@
 //! Most blocks are a third of that size, and pay nothing here. One that is mostly prose, variations or repeated games
 //! is packed again, each time harder, until it is small enough.
 
-use super::pack::{Method, Packed};
 use super::strings::Effort;
 use crate::bytes::zstd;
+use crate::container::Block;
 
 /// For less text, the bytes to be saved are not worth the time.
 const LEAST_TEXT_BYTES: usize = 32 << 10;
@@ -13,6 +13,22 @@ const LEAST_TEXT_BYTES: usize = 32 << 10;
 const SAFE_PERCENT: usize = 76;
 /// More than the frames around a block take.
 const FRAME_BYTES: usize = 160;
+
+/// A block, and what tells whether zstd could make it smaller.
+pub(super) struct Packed {
+    pub(super) block: Block,
+    /// The bytes of the block that are packed text.
+    pub(super) string_bytes: usize,
+    pub(super) repeated_games: usize,
+}
+
+/// Another way to pack a block's games.
+#[derive(Clone, Copy)]
+pub(super) struct Method {
+    pub(super) effort: Effort,
+    /// Whether each game is stored as its text.
+    pub(super) is_raw: bool,
+}
 
 /// Whether a block could be larger than zstd makes its text. Moves, tags and numbers by themselves never are.
 fn is_at_risk(packed: &Packed) -> bool {

@@ -3,10 +3,10 @@
 use super::decode_moves::Mainline;
 use super::encode_moves::{self, Encoded};
 use super::parsed::{Parsed, ParsedGame, plies_before, read_start};
-use super::scan::{MOST_TAGS, Movetext, NUMBERS, is_plain};
+use super::scan::{MOST_TAGS, Movetext, is_plain};
 use super::spell::Source;
 use super::step::{MARKS, Step};
-use super::style::{Form, Origin};
+use super::style::{Form, NUMBERS, Origin};
 use super::suffix::{Piece, pieces};
 use crate::game::{Game, Span, Tag};
 use crate::pgn::{self, Reading, TagPlace};

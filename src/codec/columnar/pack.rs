@@ -2,6 +2,7 @@
 
 use super::contents::MOST_GAMES;
 use super::discover::Draft;
+use super::effort::{Method, Packed};
 use super::irregular::Irregular;
 use super::new_block::NewBlock;
 use super::parsed::Parsed;
@@ -10,22 +11,6 @@ use super::{effort, restore, strings};
 use crate::codec::Attempt;
 use crate::container::{Block, Settings};
 use crate::pgn::{Chunk, Holds};
-
-/// A block, and what tells whether zstd could make it smaller.
-pub(super) struct Packed {
-    pub(super) block: Block,
-    /// The bytes of the block that are packed text.
-    pub(super) string_bytes: usize,
-    pub(super) repeated_games: usize,
-}
-
-/// Another way to pack a block's games.
-#[derive(Clone, Copy)]
-pub(super) struct Method {
-    pub(super) effort: Effort,
-    /// Whether each game is stored as its text.
-    pub(super) is_raw: bool,
-}
 
 fn chunk_of(texts: &[&[u8]]) -> Chunk {
     let ends = texts.iter().scan(0, |end, text| {

@@ -13,7 +13,7 @@ use super::decode_moves::{self, Mainline};
 use super::exceptions::LINES;
 use super::out::{Out, SLACK};
 use super::remarks::RemarkPlans;
-use super::restore::PAGE_GAMES;
+use super::restore::{PAGE_GAMES, restore};
 use super::step::{ILLEGAL, Step};
 use super::style::{Form, Origin};
 use super::suffix;
@@ -120,6 +120,10 @@ impl<'a> Reader<'a> {
         }
         if self.depth >= Depth::Shapes {
             self.contents.decode_shapes()?;
+            let block = self.contents.block;
+            if self.contents.fens.is_some() && self.games.iter().any(|&game| self.contents.has_lost_start(game)) {
+                restore(block, false).filter(|(text, _)| block.is_its_text(text))?;
+            }
         }
         if self.depth >= Depth::Shapes && wants_markers {
             self.contents.columns.decode(ENDINGS)?;

@@ -1,25 +1,15 @@
 //! A block to its text.
 
 use super::contents::Contents;
-use super::decode_moves::{self, Mainline};
+use super::decode_moves::{self};
 use super::out::{Out, SLACK};
 use super::strings;
 use super::writer::Writer;
 use crate::codec::Restored;
 use crate::container::Block;
-use crate::rules::ChessPosition;
 
 /// So many games are decoded at a time. Their moves stay in the cache until they are written.
 pub(super) const PAGE_GAMES: usize = 512;
-
-/// A start that is lost is taken to be the usual one. The block's checksum shows whether that is right.
-#[inline]
-fn mainline_or_guess(contents: &Contents, game: usize) -> Option<Mainline> {
-    contents.mainline(game).or_else(|| {
-        let (first_bit, plies) = (contents.first_bits[game], contents.plies[game] as usize);
-        contents.has_lost_start(game).then(|| Mainline::new(game, first_bit, plies, ChessPosition::usual()))
-    })
-}
 
 /// The games whose start is lost.
 pub(super) fn lost_games(block: &Block) -> Option<Vec<usize>> {
@@ -36,7 +26,7 @@ fn write_games(block: &Block, out: &mut Out, mut done: impl FnMut(&mut Out) -> O
     for first in (0..block.games).step_by(PAGE_GAMES) {
         lines.clear();
         (first..block.games.min(first + PAGE_GAMES))
-            .try_for_each(|game| mainline_or_guess(&contents, game).map(|line| lines.push(line)))?;
+            .try_for_each(|game| contents.mainline(game).map(|line| lines.push(line)))?;
         decode_moves::decode(contents.streams[1], &mut lines, false, &mut steps);
         let mut rest = steps.as_mut_slice();
         for line in &lines {

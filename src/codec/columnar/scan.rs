@@ -7,13 +7,13 @@ use memchr::memchr;
 
 use super::out::SLACK;
 use super::step::Step;
-use super::style::{AFTER_NUMBER, BEFORE_BLACK, BEFORE_PAIR, BEFORE_RESULT, BEFORE_SUFFIX, Form, LEAST_BYTE, Style};
+use super::style::{
+    AFTER_NUMBER, BEFORE_BLACK, BEFORE_PAIR, BEFORE_RESULT, BEFORE_SUFFIX, Form, LEAST_BYTE, NUMBERS, Style,
+};
 use super::suffix::{Piece, comment_length, first_piece};
 use crate::game::{GameResult, MAX_ITEMS, Span, Tag};
 use crate::pgn::starts_with_tag;
 
-/// Move numbers are below this.
-pub(super) const NUMBERS: usize = 1024;
 pub(super) const MOST_TAGS: usize = 64;
 const KNOWN_WORDS: usize = 1 << 13;
 /// A step that is parsed from a word has so many bits, which leaves room for five letters.

@@ -4,7 +4,6 @@ use arrayvec::ArrayVec;
 
 use super::decode_moves::Mainline;
 use super::out::Out;
-use super::scan::NUMBERS;
 
 /// While a text is being wrapped, these stand for the blanks at which a line may break. A blank within what follows a move stands for itself.
 pub(super) const BEFORE_PAIR: u8 = 1;
@@ -15,6 +14,8 @@ pub(super) const BEFORE_RESULT: u8 = 5;
 
 /// A regular game has no byte below this, so templates and wrapping may use those.
 pub(super) const LEAST_BYTE: u8 = b'\t';
+/// Move numbers are below this.
+pub(super) const NUMBERS: usize = 1024;
 pub(super) const WIDEST: usize = 220;
 
 /// How much of a game the columns understand.

@@ -82,6 +82,10 @@ impl Contents<'_> {
     pub(super) fn own_start(&self, game: usize, origin: Origin) -> Option<Chess> {
         /// More than any FEN of ordinary chess.
         const LONGEST: usize = 128;
+        // That is a guess, which the checksum of the block's text must confirm.
+        if self.has_lost_start(game) {
+            return Some(Chess::default());
+        }
         let mut out = Out { bytes: &mut [0; LONGEST + SLACK], at: 0 };
         if origin.has_fen {
             self.write_value(&self.columns.all[self.fens?], game, 0, None, &mut out);

@@ -7,9 +7,9 @@ use super::decode_moves::Mainline;
 use super::exceptions::{LINES, MARKS};
 use super::out::{Out, SLACK};
 use super::recent::RecentSuffixes;
-use super::scan::{DOTTED, NUMBERS};
+use super::scan::DOTTED;
 use super::step::Step;
-use super::style::{AFTER_NUMBER, BEFORE_BLACK, BEFORE_PAIR, BEFORE_RESULT, BEFORE_SUFFIX, Style};
+use super::style::{AFTER_NUMBER, BEFORE_BLACK, BEFORE_PAIR, BEFORE_RESULT, BEFORE_SUFFIX, NUMBERS, Style};
 use super::template::Part;
 use super::write_spelled::SpelledGame;
 

@@ -157,6 +157,12 @@ pub fn crossing(random: &mut Random, number: usize) -> File {
     write(random, vec![(FEATURES[number / 2 / BlackNumbers::ALL.len() % FEATURES.len()], 1)], &[style], 3, 60)
 }
 
+/// The same ordinary games in any style, perhaps with a clock after each move.
+pub fn in_style(style: &Style, has_clocks: bool) -> String {
+    let features = has_clocks.then_some((Feature::Clocks, 1)).into_iter().collect();
+    write(&mut Random(1), features, std::slice::from_ref(style), 300, 100).text
+}
+
 fn write(
     random: &mut Random,
     features: Vec<(Feature, usize)>,

@@ -3,9 +3,9 @@
 //! `PLYPACK_SEEDS=1000-2000` runs those seeds instead of the usual ones. A failing file is kept, and the test names it.
 #![cfg(feature = "export")]
 
-mod files;
+pub mod files;
 mod oracle;
-mod style;
+pub mod style;
 
 use plypack::Level;
 
