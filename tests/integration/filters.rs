@@ -88,7 +88,8 @@ fn filter(random: &mut Random, games: &[Replayed], depth: usize) -> (String, Vec
             )
         }
         5 => {
-            let some: Board = position.board().iter().filter(|_| random.below(6) == 0).collect();
+            let some: Board =
+                position.board().iter().filter(|(_, piece)| piece.role == Role::King || random.below(6) == 0).collect();
             (
                 format!("pattern('{some}')"),
                 any(&|other| some.iter().all(|(square, piece)| other.board().piece_at(square) == Some(piece))),

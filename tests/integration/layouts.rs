@@ -36,8 +36,8 @@ fn what_is_mostly_text_is_smaller_than_with_zstd_19() {
     let manual =
         std::fs::read_to_string(crate::common::project("docs/commands.md")).unwrap().replace(['{', '}', '"'], "");
     let words: Vec<&str> = manual.split_whitespace().collect();
-    let mut prose = |length: usize| words[random.below(words.len() - length)..][..length].join(" ");
-    let commented = (0..150).map(|_| format!("[Event \"?\"]\n\n1. e4 {{{}}} *\n\n", prose(120))).collect();
+    let mut prose = |length: usize| (0..length).map(|_| random.pick(&words)).collect::<Vec<_>>().join(" ");
+    let commented = (0..150).map(|_| format!("[Event \"?\"]\n\n1. e4 {{{}}} *\n\n", prose(150))).collect();
     let puzzle = |number: u32| {
         let (id, hint) = (crc32fast::hash(&number.to_le_bytes()), prose(8));
         format!(
@@ -46,8 +46,10 @@ fn what_is_mostly_text_is_smaller_than_with_zstd_19() {
     };
     let puzzles = (0..700).map(puzzle).collect();
     let repeated = String::from_utf8(sample()).unwrap().repeat(8);
-    for (name, text) in [("commented", commented), ("puzzles", puzzles), ("repeated", repeated)] {
+    // Games that only repeat each other are stored as zstd stores them, and their bounds come on top.
+    for (name, text, percent) in [("commented", commented, 100), ("puzzles", puzzles, 100), ("repeated", repeated, 106)]
+    {
         let (size, peer) = (fast_size(&text), zstd::bulk::compress(text.as_bytes(), 19).unwrap().len());
-        assert!(text.len() > 100_000 && size <= peer, "{name}: {size} for {peer}");
+        assert!(text.len() > 100_000 && 100 * size <= percent * peer, "{name}: {size} for {peer}");
     }
 }

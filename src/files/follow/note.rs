@@ -101,17 +101,18 @@ fn numbers(bytes: &[u8]) -> Vec<u64> {
     bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect()
 }
 
-/// A note that holds for an archive.
-struct ValidNote {
+/// A note beside an archive.
+struct FoundNote {
     file: NoteFile,
     note: Note,
-    mark: Mark,
+    /// The note's own, unless the archive has been replaced since. Then any of its games may be the follower's.
+    mark: Option<Mark>,
     edited: Vec<u64>,
 }
 
-/// The notes beside an archive that hold for it.
+/// The notes beside an archive.
 #[derive(Default)]
-pub(in crate::files) struct Notes(Vec<ValidNote>);
+pub(in crate::files) struct Notes(Vec<FoundNote>);
 
 impl Notes {
     /// The archive is locked. A follower that is running keeps its own lock on its note, and reads the note again when
@@ -127,26 +128,31 @@ impl Notes {
             let (note, edited) = file.read().ok()?;
             let note = note.unwrap_or(Note { end: 0, fingerprint: 0, proof: Proof::Blocks(Mark::default()) });
             let Proof::Blocks(mark) = note.proof else { return None };
-            contents.starts_as(mark).then_some(ValidNote { file, note, mark, edited })
+            Some(FoundNote { file, note, mark: contents.starts_as(mark).then_some(mark), edited })
         };
         Self(folder_of(archive).read_dir().into_iter().flatten().flatten().filter_map(read).collect())
     }
 
     pub(in crate::files) fn bounds(&self) -> Vec<u64> {
-        self.0.iter().map(|valid| valid.mark.blocks).collect()
+        self.0.iter().filter_map(|found| Some(found.mark?.blocks)).collect()
     }
 
     /// The index of the first game that a follower may have added without noting it, before it was killed.
     pub(in crate::files) fn first_unnoted_game(&self) -> u64 {
-        self.0.iter().map(|valid| valid.mark.games).min().unwrap_or(u64::MAX)
+        self.0.iter().map(|found| found.mark.unwrap_or_default().games).min().unwrap_or(u64::MAX)
     }
 
     /// Lists the former identities of such games, by their indices, so that no follower adds them again.
     /// This comes before the edit takes effect.
     pub(in crate::files) fn add_edited_games(&mut self, games: &[(u64, Identity)]) -> Result<()> {
-        for ValidNote { file, note, mark, edited } in &mut self.0 {
+        for FoundNote { file, note, mark, edited } in &mut self.0 {
             let before = edited.len();
-            edited.extend(games.iter().filter(|(index, _)| *index >= mark.games).map(|(_, game)| game.digest()));
+            edited.extend(
+                games
+                    .iter()
+                    .filter(|(index, _)| *index >= mark.unwrap_or_default().games)
+                    .map(|(_, game)| game.digest()),
+            );
             if edited.len() > before {
                 file.write(*note, edited)?;
                 crate::files::sync::all(&file.file)?;
@@ -163,11 +169,11 @@ impl Notes {
         if self.0.is_empty() || update().is_err() {
             return;
         }
-        for ValidNote { mut file, note, mark: old, edited } in self.0 {
+        for FoundNote { mut file, note, mark: old, edited } in self.0 {
             let new = [[0, 0]]
                 .iter()
                 .chain(counts)
-                .find(|counts| counts[0] == old.blocks)
+                .find(|counts| old.is_some_and(|old| counts[0] == old.blocks))
                 .and_then(|counts| contents.mark_after(counts[1]));
             let _ = new.map(|mark| file.write(Note { proof: Proof::Blocks(mark), ..note }, &edited));
         }
