@@ -23,6 +23,7 @@ pub(crate) enum WarningKind {
     /// At this line.
     Oversize(u64),
     CutOff,
+    MixedEncodings,
     /// The text ends at this line, in the middle of a game.
     BreaksOff(u64),
     /// So many games were used with only some of their moves. The first is given.
@@ -187,6 +188,11 @@ impl fmt::Display for Warning {
                 "text that is stored but is no game is left out: {count} {}, the first before game {before}; \
                  decompress gives all of it",
                 if *count == 1 { "stretch" } else { "stretches" }
+            ),
+            WarningKind::MixedEncodings => write!(
+                out,
+                "it joins text in UTF-16 and in UTF-8, and only the games in the first of the two are read; give the \
+                 parts as files of their own, or if an archive holds them, use `plypack cat` of that archive"
             ),
             WarningKind::CutOff => {
                 write!(out, "the compressed input is cut off or damaged; what came before that is kept")

@@ -21,6 +21,7 @@ pub(crate) struct Tally {
     /// Whether there is more than blanks, and what it seems to be if not PGN.
     content: Option<Option<&'static str>>,
     is_chess: bool,
+    mixes_encodings: bool,
     has_marker: bool,
     breaks_off: Option<BreakOff>,
     pub(crate) cut_off: bool,
@@ -44,6 +45,7 @@ impl Tally {
         self.first_contradiction = self.first_contradiction.or(first);
         self.problem_games += findings.problem_games;
         self.is_chess |= findings.is_chess || findings.oversize && self.content == Some(None);
+        self.mixes_encodings |= findings.mixes_encodings;
         self.has_marker |= findings.has_marker;
         if findings.games > 0 || findings.breaks_off.is_some() {
             self.breaks_off = findings.breaks_off;
@@ -69,7 +71,13 @@ impl Tally {
     /// The warnings for one who reads the games: those of text whose games cannot be found, or not all of their moves.
     pub(crate) fn lost_games(self) -> impl Iterator<Item = Warning> {
         self.warnings().filter(|warning| {
-            matches!(warning.kind, WarningKind::Oversize(_) | WarningKind::NoGames(Some(_)) | WarningKind::BreaksOff(_))
+            matches!(
+                warning.kind,
+                WarningKind::Oversize(_)
+                    | WarningKind::NoGames(Some(_))
+                    | WarningKind::BreaksOff(_)
+                    | WarningKind::MixedEncodings
+            )
         })
     }
 
@@ -86,6 +94,7 @@ impl Tally {
             no_games.map(WarningKind::NoGames).or(self.oversize_line.map(WarningKind::Oversize)),
             self.first_contradiction
                 .map(|first| WarningKind::Doubt(crate::Doubt::Result, self.contradictions, Some(first))),
+            self.mixes_encodings.then_some(WarningKind::MixedEncodings),
             self.cut_off.then_some(WarningKind::CutOff),
         ];
         kinds.into_iter().flatten().map(move |kind| Warning { file: self.name.clone(), kind })

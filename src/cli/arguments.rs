@@ -59,7 +59,14 @@ struct Short {
 pub fn run(words: &[std::ffi::OsString]) -> Result<()> {
     match Arguments::try_parse_from(words) {
         Ok(arguments) => arguments.run(),
-        Err(error) => Short::try_parse_from(words).unwrap_or_else(|_| error.exit()).run(),
+        Err(error) if words.get(1).is_some_and(|word| Arguments::command().find_subcommand(word).is_some()) => {
+            error.exit()
+        }
+        Err(error) => match Short::try_parse_from(words) {
+            Ok(short) => short.run(),
+            Err(conflict) if conflict.kind() == clap::error::ErrorKind::ArgumentConflict => conflict.exit(),
+            Err(_) => error.exit(),
+        },
     }
 }
 

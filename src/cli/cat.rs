@@ -125,7 +125,7 @@ impl Cat {
             (self.export(format, console)?, files::is_standard(path) && io::stdout().is_terminal());
         self.search.run(console, |database, query| {
             if self.count {
-                return Ok(writeln!(output::stdout(), "{}", database.count(&query.stripping(&self.strip))?)?);
+                return Ok(writeln!(output::stdout(), "{}", database.count(&export.for_duplicates(&query))?)?);
             } else if let Some(by) = &self.split_by {
                 let pattern =
                     path.to_str().ok_or_else(|| Error::Invalid("the name of the outputs is not UTF-8".to_owned()))?;

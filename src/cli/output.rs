@@ -1,5 +1,7 @@
 //! Outputs, with the habits of zstd and xz.
 
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -50,11 +52,29 @@ impl Destination {
         job: impl Fn(&[PathBuf], &Path) -> Result<()>,
     ) -> Result<()> {
         let files = files::or_standard(files);
+        // A missing file may be a mistyped command, and then no input is to be removed.
+        for file in files.iter().filter(|file| self.remove && !is_standard(file)) {
+            file.symlink_metadata().map_err(|error| Error::from(error).in_file(file))?;
+        }
         match self.output.as_deref().or(self.stdout.then_some(Path::new("-"))) {
             Some(output) => job(&files, output),
-            None => exit::each(&files, |file| {
-                job(std::slice::from_ref(file), &if is_standard(file) { file.clone() } else { usual(file)? })
-            }),
+            None => {
+                // With `--force`, an output would otherwise replace one of these.
+                let in_use =
+                    RefCell::new(files.iter().filter_map(|file| file.canonicalize().ok()).collect::<HashSet<_>>());
+                exit::each(&files, |file| {
+                    let output = if is_standard(file) { file.clone() } else { usual(file)? };
+                    let place = || output.canonicalize().ok().filter(|_| !is_standard(file));
+                    if place().is_some_and(|place| in_use.borrow().contains(&place)) {
+                        let message =
+                            format!("its output {} is another input, or another input's output", output.display());
+                        return Err(Error::Refused(message).in_file(file));
+                    }
+                    let done = job(std::slice::from_ref(file), &output);
+                    in_use.borrow_mut().extend(place());
+                    done
+                })
+            }
         }
     }
 }

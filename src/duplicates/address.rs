@@ -4,6 +4,10 @@
 const COLLECTIONS: [&[u8]; 9] =
     [b"tourn", b"turn", b"tnr", b"event", b"broadcast", b"swiss", b"arena", b"study", b"round"];
 
+/// Pages of Lichess whose names are as long as a game's ID.
+const PAGES: [&[u8]; 8] =
+    [b"analysis", b"training", b"practice", b"streamer", b"insights", b"timeline", b"features", b"openings"];
+
 /// An address with a path, without its scheme and `www.`.
 pub(super) fn with_path(value: &[u8]) -> Option<&[u8]> {
     let rest = [&b"https://"[..], b"http://", b""].iter().find_map(|scheme| value.strip_prefix(*scheme))?;
@@ -24,9 +28,11 @@ pub(super) fn of_one_game<'a>(tag: &str, value: &'a [u8]) -> Option<&'a [u8]> {
     let is_of_one_game = match folders {
         // A chapter of a study, or a game of a broadcast, has an ID of its own after that of the collection.
         [_, .., collection] if host.starts_with(b"lichess.") => is_lichess_id(collection) && is_lichess_id(last),
-        [] if host.starts_with(b"lichess.") => is_lichess_id(last),
+        [] if host.starts_with(b"lichess.") => is_lichess_id(last) && !PAGES.contains(last),
         _ if is_collection => false,
-        _ if tag != "Site" || folders.iter().any(|folder| *folder == b"game") => true,
+        _ if tag != "Site" || folders.iter().any(|folder| *folder == b"game") => {
+            parts[1..].iter().any(|part| part.iter().any(u8::is_ascii_digit))
+        }
         _ => last.iter().all(u8::is_ascii_alphanumeric) && last.iter().any(u8::is_ascii_digit) && !ends_with_year,
     };
     is_of_one_game.then_some(address)

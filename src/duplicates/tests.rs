@@ -78,6 +78,8 @@ fn what_tells_games_apart() {
         ("White=Aldor,Hi;BlackFideId=17", "White=Aldor, Hilma;BlackFideId=17", false),
         ("White=Aldor, Bo;WhiteFideId=17", "White=Aldor, Bo;WhiteFideId=18", false),
         ("White=a;Site=https://lichess.org/abcdefgh", "White=b;Site=https://lichess.org/abcdefgh", true),
+        ("White=a;Site=https://lichess.org/analysis", "White=b;Site=https://lichess.org/analysis", false),
+        ("White=a;Link=https://example.org/analysis", "White=b;Link=https://example.org/analysis", false),
         ("White=a;Site=https://example.org/game/7", "White=b;Link=https://example.org/game/7", true),
         ("White=a;Site=https://example.org/open2024", "White=b;Site=https://example.org/open2024", false),
         (
@@ -111,6 +113,7 @@ fn notes_are_never_lost() {
 fn what_is_known_of_a_game_is_never_lost() {
     let games = |tags: &[&'static str]| staying(&tags.iter().map(|tags| (*tags, "")).collect::<Vec<_>>());
     assert_eq!(games(&["", "White=Aldor;Result=1-0"]), [1]);
+    assert_eq!(games(&["Date=2020.??.??", "Date=2020.01.02"]), [1]);
     assert_eq!(games(&["White=Aldor", "Black=Brisk", "Result=1-0"]), [0, 1, 2]);
     assert_eq!(games(&["White=Aldor", "White=Aldor;WhiteElo=2100", "White=Aldor;ECO=C70"]), [1]);
     assert_eq!(staying(&[("", "{a}"), ("White=Aldor", "")]), [0, 1]);

@@ -110,7 +110,7 @@ impl Export {
         }
         let (export, inputs, mut names) =
             (self.for_gathered(database)?, database.files().collect::<Vec<_>>(), FileNames::default());
-        let query = &query.clone().stripping(&self.strip);
+        let query = &self.for_duplicates(query);
         let groups = Groups::new(database, query, Some(&by.parse()?), &self.order.clone().unwrap_or_default())?;
         let paths: Vec<PathBuf> =
             groups.all.values().map(|group| pattern.replace("{}", &names.add(group.value.as_deref())).into()).collect();
@@ -132,6 +132,12 @@ impl Export {
             database.keep((), games.take_warnings());
         }
         Ok(paths)
+    }
+
+    /// The query, told what of each game is not written.
+    pub(crate) fn for_duplicates(&self, query: &Query) -> Query {
+        let all = [Strip::Comments, Strip::Variations, Strip::Nags];
+        query.clone().stripping(if self.format == Format::Uci { &all } else { &self.strip })
     }
 
     /// The same for games that have been gathered from `database` in their order.
@@ -185,7 +191,7 @@ impl Export {
     /// # Errors
     /// [`Error::Invalid`] if its settings do not go together, and as for [`Database::compress`].
     pub fn write(&self, database: &Database, query: &Query, out: &mut dyn Write) -> Result<Option<Summary>> {
-        let query = &query.clone().stripping(&self.strip);
+        let query = &self.for_duplicates(query);
         if let Some(order) = &self.order {
             let (export, all) =
                 (self.for_gathered(database)?, Query::default().encoding(query.encoding).threads(query.threads));

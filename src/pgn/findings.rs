@@ -28,6 +28,8 @@ pub(crate) struct Findings {
     /// What the chunk seems to be if it holds no games, and whether it is blank.
     pub(crate) seems: Option<&'static str>,
     pub(crate) blank: bool,
+    /// Whether games in UTF-16 and in UTF-8 were joined into it, so that some of them cannot be read.
+    pub(crate) mixes_encodings: bool,
     /// Whether a game is more than what any bytes may happen to hold.
     pub(crate) is_chess: bool,
     /// Whether a game has a termination marker, and whether the text ends in the middle of one.
@@ -59,7 +61,8 @@ impl Findings {
             lines: lines(chunk, text.len()),
             oversize: chunk.holds == Holds::Oversize,
             blank: text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii().is_empty(),
-            seems: other_format(text).filter(|_| !matches!(chunk.holds, Holds::Games(_))),
+            seems: other_format(text).or(hidden_games(chunk)).filter(|_| !matches!(chunk.holds, Holds::Games(_))),
+            mixes_encodings: chunk.holds == Holds::Pgn && mixes_encodings(text),
             ..Self::default()
         }
     }
@@ -130,6 +133,25 @@ pub(crate) fn read_chunk(chunk: &Chunk, fitter: &mut Fitter) -> (Findings, Vec<S
     }
     stretches.extend((start < text.len()).then_some((start..text.len(), None)));
     (findings.finish(chunk), stretches)
+}
+
+fn hidden_games(chunk: &Chunk) -> Option<&'static str> {
+    let why = "an archive held them as text, and keeps them so; to read them anew, decompress it and compress the text";
+    (chunk.holds == Holds::NoGames && super::starts_with_tags(&chunk.text)).then_some(why)
+}
+
+fn mixes_encodings(text: &[u8]) -> bool {
+    const TRACES: [&[u8]; 6] = [
+        // A tag after the mark of UTF-16.
+        b"\xff\xfe[\0",
+        b"\xfe\xff\0[",
+        // `"]` and the next two bytes of a line end and a tag, read as UTF-16 in either byte order.
+        "\u{5d22}\u{5b0a}".as_bytes(),
+        "\u{5d22}\u{0a0d}".as_bytes(),
+        "\u{225d}\u{0a5b}".as_bytes(),
+        "\u{225d}\u{0d0a}".as_bytes(),
+    ];
+    !text.is_ascii() && TRACES.iter().any(|trace| memchr::memmem::find(&text[1..], trace).is_some())
 }
 
 /// Why `text` cannot be read as PGN, if its first bytes tell.

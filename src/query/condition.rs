@@ -292,6 +292,27 @@ impl Condition {
         }
     }
 
+    /// For a column that is read from one tag, a test of that tag.
+    #[cfg(not(target_family = "wasm"))]
+    pub(super) fn of_its_tag(&self) -> Option<Self> {
+        let Subject::Column(column) = self.subject else { return None };
+        let is_of_one_tag = matches!(
+            column,
+            Column::Known(_)
+                | Column::Rating(_)
+                | Column::RatingChange(_)
+                | Column::TimeBase
+                | Column::TimeIncrement
+                | Column::Moment
+        );
+        is_of_one_tag.then(|| Self::new(column.tags()[0], Comparison::Contains, "?"))
+    }
+
+    /// Whether it is `has(NAME)`.
+    pub(crate) fn tests_presence(&self) -> bool {
+        matches!(self.operand, Ok(Operand::Known))
+    }
+
     /// Whether it names a tag, and so is probably mistyped if no game has that tag.
     pub(crate) fn names_a_tag(&self) -> bool {
         !matches!(self.subject, Subject::Column(_) | Subject::Ply(_))

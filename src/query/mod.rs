@@ -219,6 +219,13 @@ impl Query {
         self
     }
 
+    /// Has the warning that no game has a tag given also for the tag that a tested column is read from.
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn seeking_tags_of_columns(mut self) -> Self {
+        self.later_tests.extend(self.filter.conditions.iter().filter_map(Condition::of_its_tag));
+        self
+    }
+
     /// A query for these chosen games, and a function that says why it is not sure that one of them passes the tests.
     /// `None` if there are no tests.
     #[cfg(not(target_family = "wasm"))]

@@ -40,6 +40,9 @@ pub(super) struct Unreadable;
 
 const NOT_A_NUMBER: &str = "its value is no number; a range takes two tests, with >= and <=";
 
+const NO_RULES: &str = "the rules are chess, chess960, antichess, giveaway, atomic, crazyhouse, horde, kingofthehill, racingkings, threecheck";
+const RULES: &str = NO_RULES.split_at("the rules are ".len()).1;
+
 fn flag(comparison: Comparison, value: &str) -> Result<Operand, &'static str> {
     let flag = value.to_ascii_lowercase().parse().ok().filter(|_| !comparison.orders() && !comparison.searches());
     flag.map(Operand::Flag).ok_or("the column is tested with =true or =false")
@@ -127,6 +130,11 @@ impl Operand {
             Some(Column::HasClocks | Column::HasEvaluations) => flag(comparison, value)?,
             Some(Column::StartFen | Column::FinalFen | Column::Token) => Self::Exact,
             _ if comparison.searches() || seeks_unknown => Self::Text,
+            Some(Column::Rules)
+                if !comparison.orders() && !RULES.split(", ").any(|rules| rules.eq_ignore_ascii_case(value)) =>
+            {
+                return Err(NO_RULES);
+            }
             Some(Column::Moment) => moment(value).ok_or("a time is like 2024-03-01 or 2024-03-01T18:30:00, in UTC")?,
             Some(
                 Column::Game

@@ -32,7 +32,13 @@ fn an_input_is_removed_only_if_all_of_it_is_stored() {
     folder.run("--rm -f --no-check a.pgn").ends(2, "check");
     folder.run("--rm a.pgn -o /dev/null").ends(2, "a file");
     folder.run("-d --rm cut.plp").ends(3, "damaged");
-    assert!(["cut.pgn.gz", "a.pgn", "cut.plp"].iter().all(|name| folder.path(name).exists()));
+    folder.run("append a.plp a.pgn --rm").ends(2, "--rm");
+    folder.run("apend a.plp a.pgn --rm").ends(1, "apend");
+    folder
+        .shell("cp a.pgn q.pgn; echo '1. e4 *' | gzip > q.pgn.gz; plypack -f --rm q.pgn q.pgn.gz")
+        .ends(1, "another input");
+    assert!(folder.ok("decompress -c q.pgn.plp").out == sample());
+    assert!(["cut.pgn.gz", "a.pgn", "cut.plp", "q.pgn.gz"].iter().all(|name| folder.path(name).exists()));
 }
 
 #[test]
@@ -53,6 +59,10 @@ fn utf16_is_searched_and_comes_back_exactly() {
         folder.ok("edit a.plp --games 1 --set White=Wren");
         let renamed: Vec<u8> = text.replace("Åldor 😀", "Wren").encode_utf16().flat_map(unit).collect();
         assert!(folder.ok("decompress -c a.plp").out == renamed);
+
+        for joined in [[&bytes[..], &sample()], [&sample(), &bytes[..]]] {
+            folder.feed("cat --count", joined.concat()).ends(0, "UTF-16 and in UTF-8");
+        }
 
         let broken = [&bytes[..40], &unit(0xd800), &bytes[40..], b"x"].concat();
         assert!(folder.feed("decompress", folder.feed("compress", broken.clone()).out).out == broken);

@@ -50,7 +50,9 @@ fn edited(arguments: &[&str]) -> String {
 fn a_doubtful_edit_changes_nothing() {
     let folder = Folder::with(GAMES);
     let before = folder.read("a.plp");
-    let cases: [(&[&str], _, _); 16] = [
+    let cases: [(&[&str], _, _); 18] = [
+        (&["--where", "rules!=standard", "--games", "1-2", "--delete"], 2, "chess960"),
+        (&["--where", "termination!=Normal", "--games", "1-2", "--delete"], 1, "no game has a tag called Termination"),
         (&["--where", "Varaint!=Standard", "--delete"], 1, "no game has a tag called Varaint"),
         (&["--where", "Variant!=Antichess", "--delete"], 1, "rules"),
         (&["--where", "WhiteElo!=2100", "--delete"], 1, "game 2"),
@@ -82,6 +84,7 @@ fn an_edit_changes_what_was_meant() {
     assert_eq!(edited(&["--games", "1", "--delete"]), GAMES[GAMES.find("{About").unwrap()..]);
     assert_eq!(edited(&["--games", "1-2", "--delete"]), GAMES[GAMES.find("[White \"Wren").unwrap()..]);
     assert_eq!(edited(&["--delete", "--force"]), "");
+    assert_eq!(edited(&["--filter", "not has(Source)", "--set", "Source=Club"]).matches("Club").count(), 3);
     // The game that is cut short is chosen for a sure reason.
     assert!(!edited(&["--filter", "not moves(e4) and rules=chess", "--delete"]).contains("Ke3"));
 }

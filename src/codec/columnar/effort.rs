@@ -9,8 +9,9 @@ use crate::container::Block;
 
 /// For less text, the bytes to be saved are not worth the time.
 const LEAST_TEXT_BYTES: usize = 32 << 10;
-/// On PGN that does not repeat itself, zstd's level 19 stays above this share of its level 6.
-const SAFE_PERCENT: usize = 76;
+/// zstd's level 19 is slow, so it is first estimated from levels 6 and 12. On PGN that is mostly text, it stays above these shares of them.
+const QUICK_PERCENT: usize = 84;
+const MEDIUM_PERCENT: usize = 90;
 /// More than the frames around a block take.
 const FRAME_BYTES: usize = 160;
 
@@ -50,14 +51,17 @@ pub(super) fn smallest(quick: Packed, texts: &[&[u8]], pack: impl Fn(Method) -> 
         pack(Method { effort, is_raw }).filter(|other| size(other) < size(&best)).unwrap_or(best)
     };
 
-    let safe = zstd_bytes(Effort::Quick) / 100 * SAFE_PERCENT;
-    let best = if size(&quick) > safe { better(quick, Effort::Strong, false) } else { quick };
-    if size(&best) <= safe {
+    if size(&quick) <= zstd_bytes(Effort::Quick) / 100 * QUICK_PERCENT {
+        return quick;
+    }
+    let best = better(quick, Effort::Medium, false);
+    if size(&best) <= zstd_bytes(Effort::Medium) / 100 * MEDIUM_PERCENT {
         return best;
     }
     let goal = zstd_bytes(Effort::Strong);
     // Games that are stored as their text are slow to search, so that comes last.
-    [false, true]
+    let harder = [(Effort::Strong, false), (Effort::Strongest, false), (Effort::Strongest, true)];
+    harder
         .into_iter()
-        .fold(best, |best, is_raw| if size(&best) > goal { better(best, Effort::Strongest, is_raw) } else { best })
+        .fold(best, |best, (effort, is_raw)| if size(&best) > goal { better(best, effort, is_raw) } else { best })
 }

@@ -109,7 +109,9 @@ impl Parsed {
             // Without tags, only the general reader can tell where a game ends.
             let moves = (is_whole || !tags.is_empty())
                 .then(|| self.scanner.read_moves(text, game.after_tags, first_ply, &mut style, is_whole));
-            if let Some(moves) = moves.flatten() {
+            // Before a game without tags, a comment may be no part of it.
+            let starts_with_move = |moves: &Movetext| self.scanner.suffixes[moves.places.start].text.len() == 0;
+            if let Some(moves) = moves.flatten().filter(|moves| !tags.is_empty() || starts_with_move(moves)) {
                 self.lines.push(Mainline::new(self.games.len(), 0, moves.places.len() - 1, position));
                 return ParsedGame {
                     text: at..moves.tail.end,

@@ -8,15 +8,21 @@ pub(super) enum Effort {
     /// Little of most blocks is such text, so even this can be above zstd's default level.
     #[default]
     Quick,
+    /// From here on, a tag may also be stored by the value of another, which takes format 4.
+    Medium,
     /// Slow to write, and as quick to read.
     Strong,
-    /// PPMd where that is smaller still, which is slow to read too. It takes format 4.
+    /// PPMd where that is smaller still, which is slow to read too.
     Strongest,
 }
 
 impl Effort {
     pub(super) fn zstd_level(self) -> i32 {
-        if self == Self::Quick { 6 } else { 19 }
+        match self {
+            Self::Quick => 6,
+            Self::Medium => 12,
+            Self::Strong | Self::Strongest => 19,
+        }
     }
 }
 

@@ -97,6 +97,10 @@ impl<'a> Change<'a> {
         Ok(Self { deletes: edit.delete, set, remove, players })
     }
 
+    pub(super) fn sets(&self, tag: &str) -> bool {
+        self.set.iter().any(|(name, _)| name.eq_ignore_ascii_case(tag))
+    }
+
     pub(super) fn touches_games(&self) -> bool {
         self.deletes || !self.set.is_empty() || !self.remove.is_empty()
     }

@@ -1,22 +1,30 @@
 //! Finds the games that an edit is for, and refuses a choice that may not be what was meant.
 
+use super::change::Change;
 use crate::query::Adding;
 use crate::values::Row;
+use crate::warning::WarningKind;
 use crate::{Condition, Database, Error, GameNumber, Query, Result, Warning};
 
 /// The indices of the chosen games in order, and what a user should be told.
-pub(super) fn choose(database: &Database, query: &Query) -> Result<(Vec<u64>, Vec<Warning>)> {
+pub(super) fn choose(database: &Database, query: &Query, change: &Change) -> Result<(Vec<u64>, Vec<Warning>)> {
     let mut chosen = Vec::new();
     let add_index = |indices: &mut Vec<u64>, row: &Row| {
         indices.extend(row.number.map(GameNumber::index));
         size_of::<u64>()
     };
-    database.run(&query.clone().numbers_only(), &Adding(&add_index), |indices| {
+    database.run(&query.clone().numbers_only().seeking_tags_of_columns(), &Adding(&add_index), |indices| {
         chosen.extend(indices);
         Ok(())
     })?;
 
-    let warnings = database.take_warnings();
+    // `not has(Source)` is no slip where `Source` is being set for the first time.
+    let is_new = |tag: &str| {
+        let tests_presence = |test: &Condition| test.tests_presence() && test.concerns(tag.as_bytes());
+        change.sets(tag) && query.conditions().iter().any(tests_presence)
+    };
+    let mut warnings = database.take_warnings();
+    warnings.retain(|warning| !matches!(&warning.kind, WarningKind::NoSuchTag(tag) if is_new(tag)));
     let of_tests = query.conditions().iter().flat_map(Condition::warnings).filter(|_| !chosen.is_empty());
     if let Some(mistyped) = warnings.iter().cloned().chain(of_tests).find(Warning::is_about_a_mistyped_test) {
         return Err(Error::Refused(format!("{mistyped}; nothing is changed")));

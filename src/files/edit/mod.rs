@@ -62,7 +62,7 @@ pub fn edit(
         refuse_half_saved_game(name)?;
         let archive = Archive::open(name)?;
         let (chosen, mut warnings) = if change.touches_games() {
-            choose::choose(&Database::default().path(name), query)?
+            choose::choose(&Database::default().path(name), query, &change)?
         } else {
             Default::default()
         };

@@ -71,7 +71,8 @@ pub(crate) fn lex(text: &[u8]) -> (Token, usize) {
 
 fn number(text: &[u8]) -> Option<(Token, usize)> {
     let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    let (length, count) = if text[digits..].starts_with(b") ") { (1, 1) } else { dots(&text[digits..]) };
+    let has_parenthesis = matches!(text[digits..], [b')', next, ..] if next.is_ascii_whitespace());
+    let (length, count) = if has_parenthesis { (1, 1) } else { dots(&text[digits..]) };
     // In the numeric notation of correspondence chess, `5254` is the move e2-e4.
     if count == 0 && (4..=5).contains(&digits) && text[..digits].iter().all(|digit| (b'1'..=b'8').contains(digit)) {
         return None;

@@ -50,6 +50,14 @@ fn a_few_games() {
 }
 
 #[test]
+fn what_longer_runs_have_found() {
+    let effort = Effort { levels: LEVELS, each_column: true, random_questions: 30 };
+    for (text, plies) in [("{Before the moves} 1. b3 a6 *\n", 2), ("1) e4 e5 2)\nNf3 *\n", 3)] {
+        assert_eq!(oracle::check(text.as_bytes(), &mut Random(1), &effort), [plies]);
+    }
+}
+
+#[test]
 fn each_feature_with_each_numbering() {
     check_seeds(0..files::CROSSINGS as u64, |seed, random| {
         let effort = Effort { levels: &LEVELS[..2], each_column: false, random_questions: 3 };
