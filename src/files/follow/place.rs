@@ -87,9 +87,12 @@ pub(super) fn find(
     let mut edited_copies = FxHashMap::<u64, usize>::default();
     edited.iter().for_each(|&digest| *edited_copies.entry(digest).or_default() += 1);
     for (place, FileGame { identity, is_held, .. }) in games.iter_mut().enumerate() {
-        if let Some(copies @ 1..) = edited_copies.get_mut(&identity.digest()) {
-            *copies -= 1;
-            *is_held = true;
+        // The archive's copy may have been stripped of its comments before the edit.
+        for digest in [identity.digest(), identity.without_comments().digest()] {
+            if !*is_held && let Some(copies @ 1..) = edited_copies.get_mut(&digest) {
+                *copies -= 1;
+                *is_held = true;
+            }
         }
         waiting.entry(*identity).or_default().push_back(place);
         waiting.entry(identity.without_comments()).or_default().push_back(place);
