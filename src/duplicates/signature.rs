@@ -105,8 +105,7 @@ impl Signature {
         facts.extend(notes::hashes(game, text).into_iter().map(|note| Fact::new(Fact::NOTE, note)));
         facts.sort_unstable();
         facts.dedup();
-        let known_tags =
-            game.tags().filter(|(_, value)| !is_unknown(value) && **value != *b"*" && !value.ends_with(b"??")).count();
+        let known_tags = game.tags().filter(|(_, value)| !is_unknown(value) && **value != *b"*").count();
         // Games that are cut short may differ in what could not be read.
         let unread = game.walk().filter(|_| game.is_cut_short()).filter_map(|element| match element {
             Element::Unread(text) => Some(hash_words(0, text)),

@@ -113,7 +113,6 @@ fn notes_are_never_lost() {
 fn what_is_known_of_a_game_is_never_lost() {
     let games = |tags: &[&'static str]| staying(&tags.iter().map(|tags| (*tags, "")).collect::<Vec<_>>());
     assert_eq!(games(&["", "White=Aldor;Result=1-0"]), [1]);
-    assert_eq!(games(&["Date=2020.??.??", "Date=2020.01.02"]), [1]);
     assert_eq!(games(&["White=Aldor", "Black=Brisk", "Result=1-0"]), [0, 1, 2]);
     assert_eq!(games(&["White=Aldor", "White=Aldor;WhiteElo=2100", "White=Aldor;ECO=C70"]), [1]);
     assert_eq!(staying(&[("", "{a}"), ("White=Aldor", "")]), [0, 1]);
