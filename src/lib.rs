@@ -71,6 +71,7 @@ mod input;
 mod journal;
 #[cfg(any(feature = "export", all(feature = "web", target_family = "wasm")))]
 mod json;
+mod lanes;
 #[allow(clippy::disallowed_types)]
 mod measure;
 #[allow(clippy::disallowed_methods)]

@@ -1,7 +1,7 @@
 //! The games of PGN, without an archive in between.
 
 use super::{Options, all_chunks};
-use crate::codec::read_text;
+use crate::batch::read_text;
 use crate::game::Depth;
 use crate::pgn::{Chunk, MAX_CHUNK_BYTES};
 use crate::{Error, Game, Input, Result};

@@ -7,7 +7,7 @@ use super::{Options, Tally};
 use crate::duplicates::{Seen, Signature};
 use crate::game::Depth;
 use crate::pgn::{Chunk, Holds};
-use crate::{Encoding, Input, Result, codec, parallel};
+use crate::{Encoding, Input, Result, batch, parallel};
 
 /// The games of an archive and of the inputs so far.
 #[derive(Default)]
@@ -23,7 +23,7 @@ pub(crate) struct Unique {
 
 /// For each game, where its text ends, and its signature.
 fn signatures(chunk: &Chunk, encoding: Encoding) -> Vec<(usize, Signature)> {
-    let batch = codec::read_text(chunk, Depth::Annotations, true).1;
+    let batch = batch::read_text(chunk, Depth::Annotations, true).1;
     let sign = |place: &crate::batch::Place| {
         let text = place.text.clone()?;
         Some((text.end, Signature::of(batch.game(place), Some(&chunk.text[text]), encoding)))

@@ -1,7 +1,9 @@
 //! Numbers as bytes, and zstd.
 
+pub(crate) mod compare;
 pub(crate) mod digits;
 pub(crate) mod ppmd;
+pub(crate) mod text_output;
 pub(crate) mod utf16;
 pub(crate) mod wire;
 #[cfg_attr(target_family = "wasm", path = "zstd_wasm.rs")]

@@ -19,4 +19,4 @@ pub use interface::{Encoded, Sizes};
 pub use level::Level;
 pub use move_codecs::Codec;
 pub(crate) use screen::Screen;
-pub(crate) use table::{pack_for_index, read_text};
+pub(crate) use table::pack_for_index;

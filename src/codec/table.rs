@@ -3,10 +3,8 @@
 use super::adaptive::{self, BEST, DEFAULT, FAST};
 use super::columnar::{self, COLUMNAR};
 use super::{BlockCodec, Level, Restored};
-use crate::batch::Batch;
 use crate::container::{Block, Settings, Version};
-use crate::game::Depth;
-use crate::pgn::{Chunk, Findings};
+use crate::pgn::Chunk;
 use crate::{Error, Result};
 
 /// A level writes with its first row. Adding to an archive keeps to the level of that archive's row.
@@ -49,11 +47,6 @@ impl Settings {
     }
 }
 
-/// The games of a chunk of PGN, as far as `depth`. With `wants_text`, the caller makes the chunk's text the batch's.
-pub(crate) fn read_text(chunk: &Chunk, depth: Depth, wants_text: bool) -> (Findings, Batch) {
-    columnar::read_text(chunk, depth, wants_text)
-}
-
 /// The games of `chunk` in the codec that is quickest to search.
 pub(crate) fn pack_for_index(chunk: Chunk) -> Result<Vec<Block>> {
     super::check::pack_with(&columnar::FOR_INDEX, &[chunk], Level::Fast.settings(0), true)?.with_all_games()
@@ -71,6 +64,10 @@ impl Block {
     /// The text, checked against its checksum. What was UTF-16 is UTF-8 here.
     pub(crate) fn text(&self) -> Result<Restored> {
         let restored = self.settings.codec()?.restore(self, false)?;
-        if self.is_its_text(&restored.0) { Ok(restored) } else { Err(self.undecodable()) }
+        if self.is_its_text(&restored.0) {
+            Ok(restored)
+        } else {
+            Err(self.undecodable_for(&"the text does not have its checksum"))
+        }
     }
 }

@@ -136,11 +136,19 @@ impl Block {
 
     /// The error for contents that do not decode, although their trailer holds.
     pub(crate) fn undecodable(&self) -> Error {
-        let (first, last) = (GameNumber::after(self.first_index), self.first_index + self.games as u64);
-        Error::Damaged(if self.games == 0 {
-            format!("the text before game {first} does not decode")
-        } else {
-            format!("games {first}-{last} do not decode")
-        })
+        Error::Damaged(self.failure())
+    }
+
+    /// The same where the codec knows why.
+    pub(crate) fn undecodable_for(&self, cause: &dyn std::fmt::Display) -> Error {
+        Error::Damaged(format!("{} ({cause})", self.failure()))
+    }
+
+    fn failure(&self) -> String {
+        let first = GameNumber::after(self.first_index);
+        match self.games as u64 {
+            0 => format!("the text before game {first} does not decode"),
+            games => format!("games {first}-{} do not decode", self.first_index + games),
+        }
     }
 }

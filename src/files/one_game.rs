@@ -9,7 +9,7 @@ use crate::parallel::locked;
 use crate::pgn::Chunk;
 use crate::query::Adding;
 use crate::values::Row;
-use crate::{Error, Found, GameNumber, Query, Result, codec};
+use crate::{Error, Found, GameNumber, Query, Result, batch};
 
 impl Database {
     /// One game, with its text. After a few calls it keeps up to 256 MiB of the games around those that were asked for,
@@ -28,7 +28,7 @@ impl Database {
         if let Some((text, ends)) = kept.as_deref().filter(|(_, ends)| place < ends.len()) {
             let text = text[ends[..place].last().copied().unwrap_or(0)..ends[place]].to_vec();
             let chunk = Chunk::of_one_game(text);
-            let batch = codec::read_text(&chunk, Depth::Annotations, false).1;
+            let batch = batch::read_text(&chunk, Depth::Annotations, false).1;
             let game = batch.games.first().map(|place| Game::from(batch.game(place))).unwrap_or_default();
             return Ok(Found { number, game, text: Some(chunk.text) });
         }

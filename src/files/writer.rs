@@ -8,7 +8,7 @@ use super::names::target_of;
 use super::{Attributes, Cancel, OutputFile, append_with, refuse_pgn_name};
 use crate::game::Depth;
 use crate::pgn::{Chunk, Holds};
-use crate::{Compressor, Error, Input, Level, Options, Result, Summary, codec};
+use crate::{Compressor, Error, Input, Level, Options, Result, Summary, batch};
 
 enum Target {
     New(Compressor<OutputFile>),
@@ -66,7 +66,7 @@ impl Writer {
     /// [`Error::Refused`] for text that is not blank but holds no game, which leaves the writer as it was; [`Error::Io`].
     pub fn write(&mut self, pgn: &[u8]) -> Result<u64> {
         let chunk = Chunk::new(pgn.to_vec(), Holds::Pgn);
-        let (findings, batch) = codec::read_text(&chunk, Depth::Tags, true);
+        let (findings, batch) = batch::read_text(&chunk, Depth::Tags, true);
         if !findings.blank && !findings.is_chess {
             return Err(Error::Refused(format!(
                 "the text holds no game{}",

@@ -10,6 +10,7 @@ mod glyphs;
 mod layout;
 mod lenient;
 mod parting;
+pub(crate) mod quick;
 mod reader;
 mod regular;
 pub(crate) mod retag;

@@ -16,7 +16,7 @@ use crate::game::Depth;
 use crate::input::{Part, Parts, Unpacking};
 use crate::pgn::{Chunk, Findings, Holds};
 use crate::warning::WarningKind;
-use crate::{Error, GameNumber, Input, Result, Warning, codec, parallel};
+use crate::{Error, GameNumber, Input, Result, Warning, batch, parallel};
 
 /// Where games come from.
 pub(crate) trait Origin {
@@ -100,7 +100,7 @@ fn work<'a, T: Task>(
         Job::Block(block) => Scan::of_block(query, notes, T::PURPOSE, block, offset)?,
         Job::Text(chunk, [before, after]) => {
             let depth = query.depth.max(query.filter.depth());
-            let (findings, mut batch) = codec::read_text(&chunk, depth, query.text || depth == Depth::Text);
+            let (findings, mut batch) = batch::read_text(&chunk, depth, query.text || depth == Depth::Text);
             let earlier = *before.wait();
             after.get_or_init(|| earlier + findings.games);
             if findings.games > 0 {
@@ -119,7 +119,7 @@ fn work<'a, T: Task>(
             };
             let chunk = Chunk::new(text, Holds::Games(ends));
             if !query.takes_only_text() {
-                batch = codec::read_text(&chunk, query.depth, query.text).1;
+                batch = batch::read_text(&chunk, query.depth, query.text).1;
             }
             Scan::of_text(query, notes, Batch { texts: chunk.text, origins, ..batch }, 0)
         }

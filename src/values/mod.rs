@@ -19,6 +19,7 @@ mod score;
 mod server;
 mod short_clocks;
 mod strip;
+pub(crate) mod suffix;
 mod tag_kind;
 mod text;
 mod time_control;

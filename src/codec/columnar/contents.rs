@@ -1,46 +1,50 @@
 //! What a block holds, decoded as far as a reader has asked.
 
-use super::column::{BITS, Columns, ENDINGS, FIRST_TAG, ORDERS, PLIES, STYLES, usual_bits};
-use super::comments::Comments;
-use super::exceptions::Exceptions;
-use super::field::Kind;
-use super::spelling::Spellings;
-use super::style::{Form, Style};
+use super::columns::decode::{BITS, Columns, ENDINGS, FIRST_TAG, ORDERS, PLIES, STYLES, usual_bits};
+use super::fault::{Decoded, MALFORMED, OrFault, Stream, TOO_LARGE};
+use super::layout::exceptions::Exceptions;
+use super::layout::spelling::Spellings;
+use super::suffixes::decode::Comments;
+use super::templates::field::Kind;
 use crate::bytes::wire;
 use crate::container::Block;
+use crate::pgn::quick::style::{Form, NUMBERS, Style};
 
-pub(super) const MOST_GAMES: usize = 1 << 15;
+pub(crate) const MOST_GAMES: usize = 1 << 15;
 /// The columns, the moves, the exceptions, and the six of the comments. The spellings may follow.
-pub(super) const STREAMS: usize = 9;
+pub(crate) const STREAMS: usize = 9;
 
-pub(super) struct Contents<'a> {
-    pub(super) block: &'a Block,
-    pub(super) streams: Vec<&'a [u8]>,
-    pub(super) columns: Columns<'a>,
+pub(crate) struct Contents<'a> {
+    pub(crate) block: &'a Block,
+    pub(crate) streams: Vec<&'a [u8]>,
+    pub(crate) columns: Columns<'a>,
     /// By their templates' numbers.
     styles: Vec<Style>,
     /// The places of the columns `White` and `Black`, and `FEN`.
-    pub(super) players: Option<usize>,
-    pub(super) fens: Option<usize>,
+    pub(crate) players: Option<usize>,
+    pub(crate) fens: Option<usize>,
     /// For each game, once its shape is decoded.
-    pub(super) plies: Vec<u32>,
-    pub(super) first_bits: Vec<usize>,
-    pub(super) comments: Comments,
-    pub(super) exceptions: Exceptions,
-    pub(super) spellings: Spellings,
+    pub(crate) plies: Vec<u32>,
+    pub(crate) first_bits: Vec<usize>,
+    pub(crate) comments: Comments,
+    pub(crate) exceptions: Exceptions,
+    pub(crate) spellings: Spellings,
 }
 
 impl<'a> Contents<'a> {
     /// Decodes nothing yet.
-    pub(super) fn new(block: &'a Block) -> Option<Self> {
-        let streams = wire::split(&block.data, STREAMS + 1)
-            .filter(|streams| streams.len() >= STREAMS && block.games <= MOST_GAMES)?;
-        let columns = Columns::parse(streams[0], block.games, block.text_bytes)?;
+    pub(crate) fn new(block: &'a Block) -> Decoded<Self> {
+        (block.games <= MOST_GAMES)
+            .then_some(())
+            .or_fault(Stream::Data, "there are more games than a block may have")?;
+        let streams = wire::split(&block.data, STREAMS + 1).filter(|streams| streams.len() >= STREAMS);
+        let streams = streams.or_fault(Stream::Data, "the list of streams is malformed")?;
+        let columns = Columns::parse(streams[0], block.games, block.text_bytes).or_fault(Stream::Columns, MALFORMED)?;
         let named = |name: &[u8], is_paired| {
             (FIRST_TAG..columns.all.len())
                 .find(|&place| (columns.all[place].name, columns.all[place].is_paired) == (name, is_paired))
         };
-        Some(Self {
+        Ok(Self {
             block,
             streams,
             players: named(b"", true),
@@ -55,28 +59,39 @@ impl<'a> Contents<'a> {
         })
     }
 
-    pub(super) fn decode_styles(&mut self) -> Option<()> {
-        self.columns.decode(STYLES)?;
+    pub(crate) fn decode_column(&mut self, place: usize) -> Decoded<()> {
+        self.columns.decode(place).ok_or_else(|| self.column_at(place).fault(MALFORMED))
+    }
+
+    /// A column as an error names it.
+    pub(crate) fn column_at(&self, place: usize) -> Stream {
+        const FIXED: [&str; FIRST_TAG] = ["order", "style", "ending", "plies", "bits"];
+        let tags = self.columns.all.get(place).map(|column| column.tag_names().join(&b'/')).unwrap_or_default();
+        Stream::Column(FIXED.get(place).map_or_else(|| tags.escape_ascii().to_string(), |name| (*name).to_owned()))
+    }
+
+    pub(crate) fn decode_styles(&mut self) -> Decoded<()> {
+        self.decode_column(STYLES)?;
         let templates = &self.columns.all[STYLES].templates;
-        self.styles = (0..templates.len() as u32)
-            .map(|number| Style::from_bytes(templates.plain(number)?))
-            .collect::<Option<_>>()?;
-        Some(())
+        let styles = (0..templates.len() as u32).map(|number| Style::from_bytes(templates.plain(number)?));
+        let styles: Option<_> = styles.collect();
+        self.styles = styles.ok_or_else(|| self.column_at(STYLES).fault("a style is not five or six bytes"))?;
+        Ok(())
     }
 
     #[inline]
-    pub(super) fn style(&self, game: usize) -> Style {
+    pub(crate) fn style(&self, game: usize) -> Style {
         self.styles.get(self.columns.all[STYLES].template(game) as usize).copied().unwrap_or_default()
     }
 
     /// Whether a game of at least this form is there.
-    pub(super) fn has(&self, form: Form) -> bool {
+    pub(crate) fn has(&self, form: Form) -> bool {
         self.styles.iter().any(|style| style.form >= form)
     }
 
     /// Decodes a tag's column, and gives whether it takes the final positions.
-    pub(super) fn decode_tag(&mut self, place: usize) -> Option<bool> {
-        self.columns.decode(place)?;
+    pub(crate) fn decode_tag(&mut self, place: usize) -> Decoded<bool> {
+        self.decode_column(place)?;
         let templates = &self.columns.all[place].templates;
         let has = |kinds: &[Kind]| {
             (0..templates.len() as u32)
@@ -88,57 +103,61 @@ impl<'a> Contents<'a> {
         let mut quoted: Vec<usize> =
             fields.filter(|field| field.kind == Kind::Tag).map(|field| field.series.into()).collect();
         quoted.extend(self.players.filter(|_| has_names));
-        quoted.into_iter().try_for_each(|place| self.columns.decode(place))?;
-        Some(has_positions)
+        quoted.into_iter().try_for_each(|place| self.decode_column(place))?;
+        Ok(has_positions)
     }
 
     /// Whether a game's `FEN` tag is stored as its final position, so that neither is known. Version 2.0 wrote that for a
     /// game that ends where it starts. Its column must be decoded.
-    pub(super) fn has_lost_start(&self, game: usize) -> bool {
+    pub(crate) fn has_lost_start(&self, game: usize) -> bool {
         let Some(fens) = self.fens.map(|place| &self.columns.all[place]) else { return false };
         self.style(game).origin.has_fen
             && fens.templates.fields(fens.template(game)).any(|field| field.kind == Kind::Position)
     }
 
     /// Decodes what it takes to find and to start each game's moves.
-    pub(super) fn decode_shapes(&mut self) -> Option<()> {
-        [PLIES, BITS].into_iter().try_for_each(|place| self.columns.decode(place))?;
+    pub(crate) fn decode_shapes(&mut self) -> Decoded<()> {
+        [PLIES, BITS].into_iter().try_for_each(|place| self.decode_column(place))?;
         if let Some(fens) = self.fens {
             self.decode_tag(fens)?;
         }
-        let (mut budget, mut bit, columns) = (self.block.text_bytes / 2, 0usize, &self.columns.all);
+        // A move takes at least two bytes of text.
+        let mut plies_left = self.block.text_bytes / 2;
+        let mut bit = 0usize;
         for game in self.plies.len()..self.block.games {
-            let plies = u32::try_from(columns[PLIES].number(0, game))
-                .ok()
-                .filter(|&plies| (plies as usize) < 2 * super::style::NUMBERS)?;
-            budget = budget.checked_sub(plies as usize)?;
-            self.plies.push(plies);
+            let plies = usize::try_from(self.columns.all[PLIES].number(0, game)).ok();
+            let plies = plies.filter(|&plies| plies < 2 * NUMBERS && plies <= plies_left);
+            let plies = plies.ok_or_else(|| self.column_at(PLIES).fault(TOO_LARGE))?;
+            plies_left -= plies;
+            self.plies.push(plies as u32);
             self.first_bits.push(bit);
-            let bits = usual_bits(plies.into()).checked_add(columns[BITS].number(0, game))?;
-            bit = bit.checked_add(bits.try_into().ok()?).filter(|&end| end <= 8 * self.streams[1].len())?;
+            let bits = usual_bits(plies as i64).checked_add(self.columns.all[BITS].number(0, game));
+            let end = bits.and_then(|bits| bit.checked_add(bits.try_into().ok()?));
+            let end = end.filter(|&end| end <= 8 * self.streams[1].len());
+            bit = end.or_fault(Stream::Moves, "a game's bits lie outside it")?;
         }
-        Some(())
+        Ok(())
     }
 
-    pub(super) fn decode_comments(&mut self) -> Option<()> {
+    pub(crate) fn decode_comments(&mut self) -> Decoded<()> {
         self.decode_shapes()?;
         if self.comments.runs.starts.is_empty() {
             self.comments = Comments::decode(&self.streams[3..], &self.plies, self.block.text_bytes)?;
         }
-        Some(())
+        Ok(())
     }
 
     /// Decodes all that it takes to write the games, but for their moves.
-    pub(super) fn decode_text(&mut self) -> Option<()> {
-        [ORDERS, ENDINGS]
-            .into_iter()
-            .chain(FIRST_TAG..self.columns.all.len())
-            .try_for_each(|place| self.columns.decode(place))?;
-        let (spellings, text_bytes) = (self.streams.get(STREAMS), self.block.text_bytes);
-        self.exceptions =
-            Exceptions::decode(self.streams[2], self.block.games, spellings.is_some(), 2 * text_bytes + 64)?;
+    pub(crate) fn decode_text(&mut self) -> Decoded<()> {
+        let tags = FIRST_TAG..self.columns.all.len();
+        [ORDERS, ENDINGS].into_iter().chain(tags).try_for_each(|place| self.decode_column(place))?;
+        let spellings = self.streams.get(STREAMS);
+        let text_bytes = self.block.text_bytes;
+        let exceptions =
+            Exceptions::decode(self.streams[2], self.block.games, spellings.is_some(), 2 * text_bytes + 64);
+        self.exceptions = exceptions.or_fault(Stream::Exceptions, MALFORMED)?;
         if let Some(spellings) = spellings {
-            self.spellings = Spellings::decode(spellings, text_bytes)?;
+            self.spellings = Spellings::decode(spellings, text_bytes).or_fault(Stream::Spellings, MALFORMED)?;
         }
         self.decode_comments()
     }

@@ -3,7 +3,7 @@
 //! Most blocks are a third of that size, and pay nothing here. One that is mostly prose, variations or repeated games
 //! is packed again, each time harder, until it is small enough.
 
-use super::strings::Effort;
+use super::entropy::strings::Effort;
 use crate::bytes::zstd;
 use crate::container::Block;
 
@@ -16,19 +16,19 @@ const MEDIUM_PERCENT: usize = 90;
 const FRAME_BYTES: usize = 160;
 
 /// A block, and what tells whether zstd could make it smaller.
-pub(super) struct Packed {
-    pub(super) block: Block,
+pub(crate) struct Packed {
+    pub(crate) block: Block,
     /// The bytes of the block that are packed text.
-    pub(super) string_bytes: usize,
-    pub(super) repeated_games: usize,
+    pub(crate) string_bytes: usize,
+    pub(crate) repeated_games: usize,
 }
 
 /// Another way to pack a block's games.
 #[derive(Clone, Copy)]
-pub(super) struct Method {
-    pub(super) effort: Effort,
+pub(crate) struct Method {
+    pub(crate) effort: Effort,
     /// Whether each game is stored as its text.
-    pub(super) is_raw: bool,
+    pub(crate) is_raw: bool,
 }
 
 /// Whether a block could be larger than zstd makes its text. Moves, tags and numbers by themselves never are.
@@ -39,7 +39,7 @@ fn is_at_risk(packed: &Packed) -> bool {
 }
 
 /// `quick` is the block of `texts` as it is usually packed, and `pack` packs them in another way.
-pub(super) fn smallest(quick: Packed, texts: &[&[u8]], pack: impl Fn(Method) -> Option<Packed>) -> Packed {
+pub(crate) fn smallest(quick: Packed, texts: &[&[u8]], pack: impl Fn(Method) -> Option<Packed>) -> Packed {
     if !is_at_risk(&quick) {
         return quick;
     }

@@ -2,68 +2,38 @@
 //!
 //! Nothing in it adapts. Tags and the numbers of comments are flat columns with static tables, and the moves of many
 //! games are decoded side by side.
+//!
+//! `pack` and `new_block` write a block, `contents` opens one, and `reader` makes batches of its games. Each folder
+//! holds the encoder and the decoder of one kind of stream.
 
-mod bits;
-mod boards;
-mod choices;
-pub(crate) mod codes;
-mod column;
-mod comments;
+mod columns;
 mod contents;
-mod dead_ends;
-mod decode_moves;
-mod discover;
 mod effort;
-mod encode_column;
-mod encode_comments;
-mod encode_moves;
-mod encode_spellings;
-mod encode_tags;
-mod exceptions;
-mod field;
-mod fit_wrap;
-mod irregular;
-mod kernel;
-mod lanes;
-mod lines;
+mod entropy;
+mod fault;
+mod layout;
+mod moves;
 mod new_block;
-mod numbers;
-mod out;
 mod pack;
-mod parsed;
-mod phrases;
-mod predict;
 mod reader;
-mod recent;
-mod remarks;
-mod restore;
-mod scan;
-mod series;
-mod simd;
-mod spell;
-mod spelling;
-mod step;
-mod strings;
-mod style;
-mod suffix;
-mod template;
+mod suffixes;
+mod tag_values;
+mod templates;
 #[cfg(test)]
 mod tests;
-mod to_batch;
-mod words;
-mod write_spelled;
-mod write_tags;
-mod writer;
+mod text;
 
-use column::{BITS, ENDINGS, FIRST_TAG, ORDERS, PLIES, STYLES};
+use columns::decode::{BITS, ENDINGS, FIRST_TAG, ORDERS, PLIES, STYLES};
 use contents::Contents;
-pub(super) use lines::{decode_lines, encode_lines};
-use style::Form;
-pub(super) use to_batch::read_text;
+#[cfg(feature = "train")]
+pub(crate) use moves::codes;
+pub(super) use moves::{decode_lines, encode_lines};
+use text::restore;
 
 use super::{Attempt, BlockCodec, BlockReader, Restored, Sizes, Wanted};
 use crate::Result;
 use crate::container::{Block, Settings};
+use crate::pgn::quick::style::Form;
 use crate::pgn::{self, Chunk};
 
 pub(super) struct Columnar {
@@ -75,7 +45,7 @@ pub(super) const COLUMNAR: Columnar = Columnar { may_try_harder: true };
 pub(super) const FOR_INDEX: Columnar = Columnar { may_try_harder: false };
 
 fn contents(block: &Block) -> Result<Contents<'_>> {
-    Contents::new(block).ok_or_else(|| block.undecodable())
+    Contents::new(block).map_err(|fault| fault.in_block(block))
 }
 
 impl BlockCodec for Columnar {
@@ -85,7 +55,7 @@ impl BlockCodec for Columnar {
     }
 
     fn restore(&self, block: &Block, recover: bool) -> Result<Restored> {
-        restore::restore(block, recover).ok_or_else(|| block.undecodable())
+        restore::restore(block, recover).map_err(|fault| fault.in_block(block))
     }
 
     fn lost_games(&self, block: &Block) -> Vec<usize> {
@@ -93,7 +63,7 @@ impl BlockCodec for Columnar {
     }
 
     fn open<'a>(&self, block: &'a Block, wanted: Wanted) -> Result<Box<dyn BlockReader + 'a>> {
-        Ok(Box::new(reader::Reader::new(block, wanted).ok_or_else(|| block.undecodable())?))
+        Ok(Box::new(reader::Reader::new(block, wanted).map_err(|fault| fault.in_block(block))?))
     }
 
     fn has_cheap_columns(&self) -> bool {
@@ -104,7 +74,8 @@ impl BlockCodec for Columnar {
         let mut contents = contents(block)?;
         let mut names: Vec<_> =
             contents.columns.all[FIRST_TAG..].iter().flat_map(|column| column.tag_names()).collect();
-        if contents.decode_styles().is_some() && contents.has(Form::Raw) {
+        contents.decode_styles().map_err(|fault| fault.in_block(block))?;
+        if contents.has(Form::Raw) {
             let (text, ends) = self.restore(block, false)?;
             let raw = [0]
                 .iter()
@@ -152,8 +123,8 @@ impl BlockCodec for Columnar {
 /// For the trainer: adds up how often each symbol of each context of the two choices comes in a chunk.
 #[cfg(feature = "train")]
 pub(crate) fn count_symbols(chunk: &Chunk, counts: &mut [Vec<[u32; codes::SYMBOLS]>; 2]) {
-    let mut parsed = parsed::Parsed::new();
-    std::mem::swap(counts, &mut parsed.encoded.counts);
+    let mut parsed = pgn::quick::games::Parsed::<moves::PrefixCoder>::new();
+    std::mem::swap(counts, &mut parsed.coder.counts);
     parsed.read(chunk);
-    std::mem::swap(counts, &mut parsed.encoded.counts);
+    std::mem::swap(counts, &mut parsed.coder.counts);
 }

@@ -3,30 +3,32 @@
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashSet;
 
-use super::bits::BitWriter;
-use super::column::usual_bits;
-use super::discover::Draft;
+use super::columns::decode::usual_bits;
+use super::columns::encode::{self, NewColumn};
+use super::columns::encode_tags::NewTags;
 use super::effort::Packed;
-use super::encode_column::{self, NewColumn};
-use super::encode_comments::NewComments;
-use super::encode_spellings::NewSpellings;
-use super::encode_tags::NewTags;
-use super::exceptions::{Exceptions, LINES, MARKS, PATTERNS};
-use super::irregular::{Irregular, IrregularGame};
-use super::parsed::{Parsed, ParsedGame};
-use super::scan::Movetext;
-use super::strings::Effort;
-use super::style::{Form, Style, Wrap};
-use super::{fit_wrap, step};
+use super::entropy::bits::BitWriter;
+use super::entropy::strings::Effort;
+use super::layout::encode_spellings::NewSpellings;
+use super::layout::exceptions::{Exceptions, LINES, MARKS, PATTERNS};
+use super::layout::fit_wrap;
+use super::layout::irregular::{Irregular, IrregularGame};
+use super::moves::PrefixCoder;
+use super::suffixes::encode::NewComments;
+use super::templates::discover::Draft;
 use crate::bytes::wire;
 use crate::container::{Block, Settings, Version};
 use crate::game::{GameResult, Span, TerminationMarker};
+use crate::lanes::step;
+use crate::pgn::quick::games::{Parsed, ParsedGame};
+use crate::pgn::quick::scanner::Movetext;
+use crate::pgn::quick::style::{Form, Style, Wrap};
 use crate::rules::ChessPosition;
 
 #[derive(Default)]
-pub(super) struct NewBlock<'a> {
+pub(crate) struct NewBlock<'a> {
     /// The text of each game.
-    pub(super) texts: Vec<&'a [u8]>,
+    pub(crate) texts: Vec<&'a [u8]>,
     /// Whether a game could not be added.
     is_spoilt: bool,
     all_plies: u64,
@@ -57,10 +59,10 @@ struct Added {
 
 impl<'a> NewBlock<'a> {
     /// Adds the game with this index in a chunk. Without `irregular`, all of it is stored as its text.
-    pub(super) fn add<'p>(
+    pub(crate) fn add<'p>(
         &mut self,
         text: &'a [u8],
-        parsed: &'p Parsed,
+        parsed: &'p Parsed<PrefixCoder>,
         irregular: Option<&Irregular<'a>>,
         index: usize,
         draft: &mut Draft<'p>,
@@ -100,7 +102,7 @@ impl<'a> NewBlock<'a> {
     fn add_regular<'p>(
         &mut self,
         text: &'a [u8],
-        parsed: &'p Parsed,
+        parsed: &'p Parsed<PrefixCoder>,
         game: &ParsedGame,
         draft: &mut Draft<'p>,
     ) -> Option<Added> {
@@ -154,14 +156,14 @@ impl<'a> NewBlock<'a> {
 
     fn add_moves<'p>(
         &mut self,
-        parsed: &'p Parsed,
+        parsed: &'p Parsed<PrefixCoder>,
         moves: &Movetext,
         line: usize,
         draft: &mut Draft<'p>,
     ) -> Option<()> {
         let (places, scanner) = (moves.places.start + 1..moves.places.end, &parsed.scanner);
-        parsed.encoded.codes[places.clone()].iter().for_each(|&code| self.moves.put_code(code));
-        if !parsed.encoded.are_usual[line] {
+        parsed.coder.codes[places.clone()].iter().for_each(|&code| self.moves.put_code(code));
+        if !parsed.checked.are_usual[line] {
             let marks = (0..)
                 .zip(&scanner.words[places.clone()])
                 .zip(parsed.steps(moves))
@@ -184,7 +186,7 @@ impl<'a> NewBlock<'a> {
         )
     }
 
-    fn fit_lines(&mut self, parsed: &Parsed, moves: &Movetext) -> Wrap {
+    fn fit_lines(&mut self, parsed: &Parsed<PrefixCoder>, moves: &Movetext) -> Wrap {
         let breaks = &parsed.scanner.breaks[moves.breaks.clone()];
         if breaks.is_empty() {
             return if moves.flat.len() <= self.wrap.width.into() { self.wrap } else { Wrap::default() };
@@ -204,7 +206,7 @@ impl<'a> NewBlock<'a> {
     }
 
     /// `None` if a game could not be added. The block is of format 3 unless it needs more.
-    pub(super) fn finish(mut self, mut settings: Settings, effort: Effort) -> Option<Packed> {
+    pub(crate) fn finish(mut self, mut settings: Settings, effort: Effort) -> Option<Packed> {
         (!self.is_spoilt).then_some(())?;
         let games = self.texts.len();
         let repeated_games = self.repeated_games();
@@ -223,7 +225,7 @@ impl<'a> NewBlock<'a> {
             NewColumn::of_texts(b"", false, self.endings.iter().map(|ending| Some(ending.of(&self.ending_text))));
         let (plies, bits) = (NewColumn::of_numbers(self.plies), NewColumn::of_numbers(self.bits));
         let (columns, tag_strings) = self.tags.finish(&self.ends, effort > Effort::Quick, |orders, tags| {
-            encode_column::encode([orders, styles, endings, plies, bits].into_iter().chain(tags).collect(), effort)
+            encode::encode([orders, styles, endings, plies, bits].into_iter().chain(tags).collect(), effort)
         });
         let comments = self.comments.finish(effort);
         let [templates, _, lengths, strings, _, phrases] = comments.each_ref().map(Vec::len);

@@ -1,15 +1,15 @@
 //! Chunks of PGN to blocks.
 
 use super::contents::MOST_GAMES;
-use super::discover::Draft;
-use super::effort::{Method, Packed};
-use super::irregular::Irregular;
+use super::effort::{self, Method, Packed};
+use super::entropy::strings::{self, Effort};
+use super::layout::irregular::Irregular;
 use super::new_block::NewBlock;
-use super::parsed::Parsed;
-use super::strings::Effort;
-use super::{effort, restore, strings};
+use super::templates::discover::Draft;
+use super::text::restore;
 use crate::codec::Attempt;
 use crate::container::{Block, Settings};
+use crate::pgn::quick::games::Parsed;
 use crate::pgn::{Chunk, Holds};
 
 fn chunk_of(texts: &[&[u8]]) -> Chunk {
@@ -32,7 +32,7 @@ fn pack_again(texts: &[&[u8]], settings: Settings, Method { effort, is_raw }: Me
 }
 
 /// With `may_try_harder`, a block that zstd would make smaller is packed again.
-pub(super) fn pack(chunks: &[Chunk], settings: Settings, check: bool, may_try_harder: bool) -> Attempt {
+pub(crate) fn pack(chunks: &[Chunk], settings: Settings, check: bool, may_try_harder: bool) -> Attempt {
     // The block, or its games if it would not restore.
     let end_block = |new: NewBlock| {
         let texts = Some(new.texts.clone()).filter(|texts| !texts.is_empty())?;

@@ -5,31 +5,32 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustc_hash::FxHashMap;
 
-use super::column::{ENDINGS, FIRST_TAG, ORDERS};
-use super::comments::Values;
+use super::columns::decode::{ENDINGS, FIRST_TAG, ORDERS};
 use super::contents::Contents;
-use super::dead_ends::DeadEnds;
-use super::decode_moves::{self, Mainline};
-use super::exceptions::LINES;
-use super::out::{Out, SLACK};
-use super::remarks::RemarkPlans;
-use super::restore::{PAGE_GAMES, restore};
-use super::step::{ILLEGAL, Step};
-use super::style::{Form, Origin};
-use super::suffix;
-use super::to_batch::{self, add_general, general_reading};
-use super::writer::Writer;
+use super::fault::{Decoded, OrFault, Stream};
+use super::layout::exceptions::LINES;
+use super::moves::{FailedOpenings, decode, sift};
+use super::suffixes::decode::Values;
+use super::suffixes::remarks::RemarkPlans;
+use super::tag_values::bad_start;
+use super::text::restore::{PAGE_GAMES, UNWRITABLE, restore};
+use super::text::writer::Writer;
 use crate::Result;
-use crate::batch::{Batch, Place};
+use crate::batch::{Batch, Place, add_general, general_reading, set_plies};
+use crate::bytes::text_output::{Out, SLACK};
 use crate::codec::{BlockReader, Verdict, Wanted, Watch};
 use crate::container::Block;
 use crate::game::{Annotation, Depth, GameResult, Ply, Span, Start, Tag, TerminationMarker};
+use crate::lanes::mainline::Mainline;
+use crate::lanes::step::{ILLEGAL, Step};
 use crate::parallel::locked;
+use crate::pgn::quick::style::{Form, Origin};
+use crate::pgn::quick::suffix;
 
 /// More than most games take.
 const FIRST_ROOM: usize = 1 << 15;
 
-pub(super) struct Reader<'a> {
+pub(crate) struct Reader<'a> {
     contents: Contents<'a>,
     /// The indices of the wanted games, and how many of those have been handed out.
     games: Vec<usize>,
@@ -56,7 +57,7 @@ struct Memory {
     room: Vec<u8>,
     plans: RemarkPlans,
 
-    dead_ends: DeadEnds,
+    failed_openings: FailedOpenings,
 }
 
 /// Lets `add` add a game to `batch`, with `room` to write in. If that fails, it is tried again with more, up to `most` bytes.
@@ -67,21 +68,21 @@ fn with_room(
     most: usize,
     batch: &mut Batch,
     mut add: impl FnMut(&mut Batch, &mut Out) -> Option<()>,
-) -> Option<usize> {
+) -> Decoded<usize> {
     let lengths = batch.lengths();
     loop {
         let mut out = Out { bytes: room, at: 0 };
         if add(batch, &mut out).is_some() {
-            return Some(out.at);
+            return Ok(out.at);
         }
-        (room.len() < most + SLACK).then_some(())?;
+        (room.len() < most + SLACK).then_some(()).or_fault(Stream::Text, UNWRITABLE)?;
         batch.truncate(lengths);
         *room = vec![0; (8 * room.len()).clamp(FIRST_ROOM, FIRST_ROOM + most)];
     }
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(block: &'a Block, wanted: Wanted) -> Option<Self> {
+    pub(crate) fn new(block: &'a Block, wanted: Wanted) -> Decoded<Self> {
         let (mut contents, mut tags, mut names, mut has_positions) =
             (Contents::new(block)?, Vec::new(), Vec::new(), false);
         contents.decode_styles()?;
@@ -111,7 +112,7 @@ impl<'a> Reader<'a> {
         reader.decode(wanted.markers).map(|()| reader)
     }
 
-    fn decode(&mut self, wants_markers: bool) -> Option<()> {
+    fn decode(&mut self, wants_markers: bool) -> Decoded<()> {
         let has_general = self.games.iter().any(|&game| self.contents.style(game).form >= self.least_general_form());
         if self.wants_text || self.depth >= Depth::Annotations || has_general {
             self.contents.decode_text()?;
@@ -122,11 +123,11 @@ impl<'a> Reader<'a> {
             self.contents.decode_shapes()?;
             let block = self.contents.block;
             if self.contents.fens.is_some() && self.games.iter().any(|&game| self.contents.has_lost_start(game)) {
-                restore(block, false).filter(|(text, _)| block.is_its_text(text))?;
+                restore(block, false).ok().filter(|(text, _)| block.is_its_text(text)).ok_or_else(bad_start)?;
             }
         }
         if self.depth >= Depth::Shapes && wants_markers {
-            self.contents.columns.decode(ENDINGS)?;
+            self.contents.decode_column(ENDINGS)?;
             let endings = &self.contents.columns.all[ENDINGS].templates;
             let marker = |number| {
                 GameResult::of_tag(endings.plain(number).unwrap_or_default())
@@ -135,7 +136,7 @@ impl<'a> Reader<'a> {
             self.markers = (0..endings.len() as u32).map(marker).collect();
         }
         if self.tags.len() > 1 {
-            self.contents.columns.decode(ORDERS)?;
+            self.contents.decode_column(ORDERS)?;
             let orders = &self.contents.columns.all[ORDERS].templates;
             let place =
                 |&byte: &u8| self.tags.iter().position(|&(column, side, _)| 2 * column + side == usize::from(byte));
@@ -143,7 +144,7 @@ impl<'a> Reader<'a> {
                 .map(|order| orders.plain(order).unwrap_or_default().iter().take(256).filter_map(place).collect())
                 .collect();
         }
-        Some(())
+        Ok(())
     }
 
     /// Games of this form and above are left to the general reader.
@@ -203,8 +204,8 @@ impl<'a> Reader<'a> {
         games: &[usize],
         watch: &mut dyn Watch,
         batch: &mut Batch,
-        Memory { lines, room, dead_ends, .. }: &mut Memory,
-    ) -> Option<Vec<[usize; 2]>> {
+        Memory { lines, room, failed_openings, .. }: &mut Memory,
+    ) -> Decoded<Vec<[usize; 2]>> {
         let (mut staying, is_blind, further) = (Vec::new(), !watch.reads_games(), watch.further_plies());
         lines.clear();
         for &game in games {
@@ -212,7 +213,9 @@ impl<'a> Reader<'a> {
             if !self.is_general(game) {
                 let contents = &self.contents;
                 let is_usual = || contents.style(game).origin == Origin::default();
-                if dead_ends.holds(contents.streams[1], contents.first_bits[game], contents.plies[game]) && is_usual() {
+                if failed_openings.holds(contents.streams[1], contents.first_bits[game], contents.plies[game])
+                    && is_usual()
+                {
                     continue;
                 }
                 if !is_blind {
@@ -229,12 +232,12 @@ impl<'a> Reader<'a> {
                 Verdict::NoMatch => {}
             }
         }
-        let matches = decode_moves::sift(self.contents.streams[1], lines, watch, dead_ends);
+        let matches = sift(self.contents.streams[1], lines, watch, failed_openings);
         staying.extend(
             matches.into_iter().map(|[game, ply]| [game, if further == 0 { 0 } else { ply.saturating_add(further) }]),
         );
         staying.sort_unstable();
-        Some(staying)
+        Ok(staying)
     }
 
     fn fill(
@@ -243,7 +246,7 @@ impl<'a> Reader<'a> {
         batch: &mut Batch,
         watch: Option<&mut dyn Watch>,
         memory: &mut Memory,
-    ) -> Option<()> {
+    ) -> Decoded<()> {
         let contents = &self.contents;
         let reads_positions = |watch: &dyn Watch| {
             self.has_positions && self.tags.iter().any(|&(.., name)| watch.reads_tag(name.of(&self.names)))
@@ -263,7 +266,7 @@ impl<'a> Reader<'a> {
                 lines.push(contents.mainline(game).map(|line| Mainline { plies: line.plies.min(plies), ..line })?);
             }
         }
-        decode_moves::decode(contents.streams[1], lines, self.depth >= Depth::Mainline, steps);
+        decode(contents.streams[1], lines, self.depth >= Depth::Mainline, steps);
         self.start_batch(batch);
         let (mut lines, mut steps, mut writer, mut values) =
             (lines.iter().peekable(), steps.as_mut_slice(), None, Values::default());
@@ -271,6 +274,12 @@ impl<'a> Reader<'a> {
         for [game, _] in games {
             let (line, is_general) = (lines.next_if(|line| line.index == game), self.is_general(game));
             let steps = line.and_then(|line| steps.split_off_mut(..line.plies + 1)?.get_mut(1..)).unwrap_or_default();
+            if self.depth >= Depth::Mainline
+                && !is_general
+                && steps.iter().fold(0, |all, step| all | step.0) & ILLEGAL != 0
+            {
+                return Err(Stream::Moves.fault("a game has an illegal move"));
+            }
             let used = with_room(room, budget, batch, |batch, out| {
                 if self.wants_text || is_general {
                     writer.get_or_insert_with(|| Writer::new(contents)).write(line?, steps, out)?;
@@ -283,8 +292,7 @@ impl<'a> Reader<'a> {
                 let place = batch.games.last_mut()?;
                 place.text = text;
                 if let Some(line) = line.filter(|_| self.depth >= Depth::Mainline) {
-                    (steps.iter().fold(0, |all, step| all | step.0) & ILLEGAL == 0).then_some(())?;
-                    to_batch::set_plies(&mut batch.plies[place.plies.clone()], steps);
+                    set_plies(&mut batch.plies[place.plies.clone()], steps);
                     place.end = (steps.len() == place.plies.len()).then_some(line.position);
                 }
                 match self.depth {
@@ -293,9 +301,9 @@ impl<'a> Reader<'a> {
                     _ => Some(()),
                 }
             });
-            budget = budget.checked_sub(used?)?;
+            budget = budget.checked_sub(used?).or_fault(Stream::Text, UNWRITABLE)?;
         }
-        Some(())
+        Ok(())
     }
 
     fn add_annotations<'c>(
@@ -330,8 +338,8 @@ impl BlockReader for Reader<'_> {
         let mut memory = locked(&self.idle).pop().unwrap_or_default();
         batch.clear();
         games
-            .map_or(Some(()), |games| self.fill(games, batch, watch, &mut memory))
-            .ok_or_else(|| self.contents.block.undecodable())?;
+            .map_or(Ok(()), |games| self.fill(games, batch, watch, &mut memory))
+            .map_err(|fault| fault.in_block(self.contents.block))?;
         locked(&self.idle).push(memory);
         Ok(games.is_some())
     }

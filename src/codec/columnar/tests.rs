@@ -2,13 +2,15 @@
 
 use shakmaty::{Chess, Position, san::San};
 
+use super::COLUMNAR;
 use super::contents::Contents;
-use super::style::Form;
-use super::{COLUMNAR, simd};
-use crate::batch::Batch;
-use crate::codec::{BlockCodec, Wanted, read_text};
+use crate::batch::{Batch, read_text};
+use crate::bytes::wire;
+use crate::codec::{BlockCodec, Wanted};
 use crate::container::Block;
 use crate::game::{Depth, GameRef};
+use crate::lanes::simd;
+use crate::pgn::quick::style::Form;
 use crate::pgn::{Chunk, Holds, read_games};
 use crate::random::Random;
 use crate::testing::{Habits, pick};
@@ -164,4 +166,21 @@ fn a_forged_block_gives_an_error_or_legal_moves() {
         }
     }
     assert!(refused > 2000, "{refused}");
+}
+
+#[test]
+fn an_error_names_the_stream() {
+    let sound = blocks(DIALECTS.repeat(5).as_bytes()).remove(0);
+    for (stream, words) in [
+        (0, "stream of columns"),
+        (1, "stream of moves"),
+        (3, "stream of templates"),
+        (4, "stream of runs"),
+        (7, "stream of numbers"),
+    ] {
+        let mut streams: Vec<Vec<u8>> = wire::split(&sound.data, 10).unwrap().into_iter().map(Vec::from).collect();
+        streams[stream].truncate(1);
+        let error = Block { data: wire::join(&streams), ..sound }.text().unwrap_err().to_string();
+        assert!(error.contains("games 1-10") && error.contains(words), "{error}");
+    }
 }

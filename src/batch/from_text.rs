@@ -1,0 +1,88 @@
+//! PGN to batches: by the quick reader where it is regular, and by the general one where it is not.
+
+use std::ops::Range;
+
+use super::{Batch, Place};
+use crate::game::{Annotation, Depth, Game, Ply, Span};
+use crate::lanes::check_san::NoCoder;
+use crate::lanes::step::Step;
+use crate::pgn::quick::games::Parsed;
+use crate::pgn::quick::suffix::annotations;
+use crate::pgn::{self, Chunk, Findings};
+use crate::values::{Remark, suffix};
+
+#[inline]
+pub(crate) fn set_plies(plies: &mut [Ply], steps: &[Step]) {
+    plies.iter_mut().zip(steps).for_each(|(ply, step)| *ply = Ply::unmarked(Some(step.to_move())));
+}
+
+/// Adds a game as the general reader has it. `text` is where the batch has the game's text, if it has that.
+pub(crate) fn add_general(batch: &mut Batch, index: usize, game: &Game, depth: Depth, text: Option<Range<usize>>) {
+    batch.push(index, game.lend(), text);
+    if depth == Depth::Remarks {
+        Remark::of_game(game.lend(), &mut batch.remarks);
+    }
+}
+
+/// The one game that `text` is known to be.
+pub(crate) fn general_reading(text: &[u8]) -> Game {
+    pgn::read_game(text).unwrap_or_default().0
+}
+
+/// The games of a chunk, with all their tags and moves. With `wants_text` their text is to be the chunk's.
+pub(crate) fn read_text(chunk: &Chunk, depth: Depth, wants_text: bool) -> (Findings, Batch) {
+    let mut parsed = Parsed::<NoCoder>::new();
+    let mut batch = Batch::default();
+    let findings = parsed.read(chunk);
+    let (flat, first_flat) = (&parsed.scanner.flat, chunk.text.len());
+    batch.bytes = [&chunk.text[..], if depth >= Depth::Annotations { &flat[..] } else { &[] }].concat();
+    batch.tags.clone_from(&parsed.scanner.tags);
+    for (index, game) in parsed.games.iter().enumerate() {
+        let text = wants_text.then(|| game.text.clone());
+        let suffixes = game.moves.as_ref().map_or(&[][..], |(moves, _)| &parsed.scanner.suffixes[moves.places.clone()]);
+        let is_within_suffix = |&end: &u32| {
+            suffixes
+                .get(suffixes.partition_point(|suffix| suffix.text.end <= end))
+                .is_some_and(|suffix| suffix.text.start < end)
+        };
+        let breaks_comments = |breaks: &Range<usize>| {
+            depth >= Depth::Annotations && parsed.scanner.breaks[breaks.clone()].iter().any(is_within_suffix)
+        };
+        let Some((moves, line)) =
+            game.moves.as_ref().filter(|(moves, _)| game.general.is_none() && !breaks_comments(&moves.breaks))
+        else {
+            match &game.general {
+                Some(read) => add_general(&mut batch, index, &read.game, depth, text),
+                None => add_general(&mut batch, index, &general_reading(&chunk.text[game.text.clone()]), depth, text),
+            }
+            continue;
+        };
+        let (steps, first_ply, first_annotation) = (parsed.steps(moves), batch.plies.len(), batch.annotations.len());
+        batch.plies.resize(first_ply + steps.len(), Ply::PENDING);
+        set_plies(&mut batch.plies[first_ply..], steps);
+        if depth == Depth::Remarks {
+            batch.remarks.extend(suffixes[1..].iter().map(|after| suffix::remark(after.text.of(flat))));
+            suffix::add_list(suffixes[0].text.of(flat), &mut batch.remarks[first_ply..]);
+        }
+        for (after, &Span { start, end }) in
+            (0..).zip(suffixes.iter().map(|suffix| &suffix.text)).take_while(|_| depth >= Depth::Annotations)
+        {
+            batch.annotations.extend(
+                annotations(&flat[start as usize..end as usize], first_flat + start as usize)
+                    .map(|kind| Annotation { after, kind }),
+            );
+        }
+        batch.games.push(Place {
+            index,
+            tags: game.tags.clone(),
+            plies: first_ply..batch.plies.len(),
+            annotations: first_annotation..batch.annotations.len(),
+            text,
+            marker: parsed.lend(&chunk.text, game).marker,
+            start: game.start.clone(),
+            end: Some(parsed.lines[*line].position),
+            ..Place::default()
+        });
+    }
+    (findings, batch)
+}

@@ -1,0 +1,179 @@
+//! The columns that have a value for each game: its tags, and five that say how it is built. Each is decoded when it is
+//! first asked for, with just the others that predict it.
+
+use super::predict::{Base, IdRule, Key, NumberRule};
+use super::words;
+use crate::bytes::wire;
+use crate::codec::columnar::entropy::series::{Coder, Decoder};
+use crate::codec::columnar::entropy::strings;
+use crate::codec::columnar::templates::template::Templates;
+
+// The places of the columns that are no tags.
+pub(crate) const ORDERS: usize = 0;
+pub(crate) const STYLES: usize = 1;
+pub(crate) const ENDINGS: usize = 2;
+pub(crate) const PLIES: usize = 3;
+pub(crate) const BITS: usize = 4;
+pub(crate) const FIRST_TAG: usize = 5;
+pub(crate) const MOST_COLUMNS: usize = 100;
+/// The most numbers, and the most fields of any kind, in a template.
+pub(crate) const MOST_NUMBERS: usize = 3;
+const MOST_FIELDS: usize = 4;
+
+/// What a game's bits of moves are stored as the distance from.
+pub(crate) fn usual_bits(plies: i64) -> i64 {
+    plies * 9 / 2
+}
+
+#[derive(Default)]
+pub(crate) struct Column<'a> {
+    /// For a pair of tags, what follows `White` and `Black` in their names.
+    pub(crate) name: &'a [u8],
+    pub(crate) is_paired: bool,
+    pub(crate) size: usize,
+    /// The numbers that say how it is coded, and then its streams.
+    head: Vec<usize>,
+    streams: Vec<&'a [u8]>,
+    pub(crate) templates: Templates,
+    pub(crate) ids: Vec<u32>,
+    /// For the first number of each template, the second and the third: one for each slot.
+    pub(crate) numbers: Vec<Vec<i64>>,
+    /// Whether the decoding of its IDs and of the rest has begun.
+    begun: [bool; 2],
+}
+
+impl<'a> Column<'a> {
+    fn parse(bytes: &'a [u8]) -> Option<Self> {
+        let streams = wire::split(bytes, 5 + MOST_NUMBERS).filter(|streams| streams.len() >= 5)?;
+        let mut numbers = streams[1];
+        let head: Vec<usize> =
+            std::iter::from_fn(|| wire::take(&mut numbers)?.try_into().ok()).take(4 + 4 * MOST_NUMBERS).collect();
+        (head.len() == 4 * (streams.len() - 4) && streams[0].len() <= 255).then_some(())?;
+        Some(Self { name: streams[0], is_paired: head[0] == 1, size: bytes.len(), head, streams, ..Self::default() })
+    }
+
+    pub(crate) fn tag_names(&self) -> Vec<Vec<u8>> {
+        let sides: &[&[u8]] = if self.is_paired { &[b"White", b"Black"] } else { &[b""] };
+        sides.iter().map(|side| [side, self.name].concat()).collect()
+    }
+
+    #[inline(always)]
+    pub(crate) fn slot(&self, game: usize, side: usize) -> usize {
+        if self.is_paired { 2 * game + side } else { game }
+    }
+
+    /// The number of a slot's template, which is no template's if the slot is empty.
+    #[inline(always)]
+    pub(crate) fn template(&self, slot: usize) -> u32 {
+        self.ids.get(slot).copied().unwrap_or(0).wrapping_sub(1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn number(&self, field: usize, slot: usize) -> i64 {
+        self.numbers.get(field).and_then(|numbers| numbers.get(slot)).copied().unwrap_or(0)
+    }
+
+    fn key(&self) -> Key<'_> {
+        Key { ids: &self.ids, is_paired: self.is_paired, bound: self.head[1] + 1 }
+    }
+}
+
+pub(crate) struct Columns<'a> {
+    pub(crate) all: Vec<Column<'a>>,
+    games: usize,
+    /// How many more bytes their templates may take.
+    budget: usize,
+}
+
+impl<'a> Columns<'a> {
+    pub(crate) fn parse(bytes: &'a [u8], games: usize, text_bytes: usize) -> Option<Self> {
+        let all: Vec<Column> =
+            wire::split(bytes, MOST_COLUMNS)?.into_iter().map(Column::parse).collect::<Option<_>>()?;
+        let is_sane = all.len() >= FIRST_TAG && all.iter().all(|column| column.head[1] <= 2 * games);
+        is_sane.then_some(Self { all, games, budget: 8 * text_bytes + 4096 })
+    }
+
+    /// Columns that predict each other in a circle give wrong values, and nothing worse.
+    fn begin(&mut self, place: usize, part: usize) -> Option<bool> {
+        Some(!std::mem::replace(&mut self.all.get_mut(place)?.begun[part], true))
+    }
+
+    fn decode_ids(&mut self, place: usize) -> Option<()> {
+        if !self.begin(place, 0)? {
+            return Some(());
+        }
+        let [_, count, key, by_distance] = *self.all[place].head.first_chunk()?;
+        key.checked_sub(2).map_or(Some(()), |key| self.decode_ids(key))?;
+        let column = &self.all[place];
+        let mut ids = vec![1.min(count as u32); self.games << usize::from(column.is_paired)];
+        if !column.streams[4].is_empty() {
+            // The key 1 is the same for all games.
+            let key = key.checked_sub(2).map(|key| self.all[key].key()).or((key == 1).then_some(Key {
+                ids: &[],
+                is_paired: false,
+                bound: 1,
+            }));
+            IdRule { key, by_distance: by_distance == 1 }.code(
+                &mut Decoder::new(column.streams[4])?,
+                &mut ids,
+                column.is_paired,
+                count + 1,
+            );
+        }
+        self.all[place].ids = ids;
+        Some(())
+    }
+
+    fn decode_templates(&mut self, place: usize) -> Option<Templates> {
+        let (column, mut templates) = (&self.all[place], Templates::default());
+        let (text, mut numbers) = (strings::unpack(column.streams[3], self.budget)?, Decoder::new(column.streams[2])?);
+        let mut rest = text.as_slice();
+        for _ in 0..column.head[1] {
+            let template = match numbers.code(0, 0) {
+                0 => rest.split_off(..=memchr::memchr(0, rest)?)?.strip_suffix(&[0])?,
+                number => words::word(number)?,
+            };
+            self.budget = self.budget.checked_sub(template.len())?;
+            let number = templates.push(template)?;
+            (templates.parts(number).len() <= MOST_FIELDS + 1).then_some(())?;
+        }
+        Some(templates)
+    }
+
+    /// Decodes all of a column.
+    pub(crate) fn decode(&mut self, place: usize) -> Option<()> {
+        self.decode_ids(place)?;
+        if !self.begin(place, 1)? {
+            return Some(());
+        }
+        let templates = self.decode_templates(place)?;
+        let counts = (0..templates.len() as u32)
+            .map(|number| templates.fields(number).filter(|field| field.is_number()).count());
+        let counts: Vec<usize> = [0].into_iter().chain(counts).collect();
+        self.all[place].templates = templates;
+        for field in 0..self.all[place].streams.len() - 5 {
+            let [base, key, other, mood] = *self.all[place].head[4 + 4 * field..].first_chunk()?;
+            [key, mood]
+                .into_iter()
+                .filter_map(|column| column.checked_sub(1))
+                .try_for_each(|column| self.decode_ids(column))?;
+            let other = other.checked_sub(1).map(|other| (other / MOST_NUMBERS, other % MOST_NUMBERS));
+            other.map_or(Some(()), |(other, _)| self.decode(other))?;
+            let others =
+                other.and_then(|(other, field)| self.all[other].numbers.get(field)).map_or(&[][..], Vec::as_slice);
+            let base = match base {
+                0 => Base::Zero,
+                1 => Base::Last,
+                2 => Base::Opposite,
+                3 => Base::Beside(others),
+                _ => Base::Remembered(self.all.get(key.checked_sub(1)?)?.key(), others),
+            };
+            let (column, moods) = (&self.all[place], mood.checked_sub(1).map_or(&[][..], |mood| &self.all[mood].ids));
+            let (mut numbers, mut decoder) = (vec![0; column.ids.len()], Decoder::new(column.streams[5 + field])?);
+            NumberRule { base, moods }
+                .code(&mut decoder, &mut numbers, column.is_paired, |slot| counts[column.ids[slot] as usize] > field);
+            self.all[place].numbers.push(numbers);
+        }
+        Some(())
+    }
+}

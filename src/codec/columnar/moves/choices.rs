@@ -1,0 +1,113 @@
+//! The choices of all lanes as prefix codes, in either direction. All but the tables' entries is worked out in vectors.
+
+use super::codes::{Choice, LONGEST, PIECE, SYMBOLS, TARGET, overflow_width};
+use crate::lanes::boards::{Boards, mask, meets, rounded};
+use crate::lanes::kernel::Kernel;
+
+impl Boards {
+    /// Replaces each lane's place in a table by its entry. In so short a loop, many lanes wait for memory at once.
+    #[inline(always)]
+    fn look_up(&mut self, table: &[u8], lanes: usize) {
+        for entry in &mut self.entry[rounded(lanes)] {
+            *entry = table.get(*entry as usize).copied().unwrap_or(0).into();
+        }
+    }
+
+    /// Takes a code from each lane's window, for [`Self::chosen`].
+    #[inline(always)]
+    pub(crate) fn read_codes<const N: usize>(&mut self, choice: &Choice<N>, table: &[u8], lanes: usize) {
+        for lane in rounded(lanes) {
+            self.entry[lane] = self.context[lane] << LONGEST | self.window[lane] >> (64 - LONGEST);
+        }
+        self.look_up(table, lanes);
+        for lane in rounded(lanes) {
+            let (symbol, width) = (self.entry[lane] as i64 >> 3, self.entry[lane] % 8);
+            let (mut options, mut first, mut cap) = (self.classes[0][lane], 0, u64::from(choice.caps[0]));
+            for class in 1..N {
+                let reaches = mask(symbol >= choice.firsts[class].into());
+                options ^= (options ^ self.classes[class][lane]) & reaches;
+                first ^= u64::from(choice.firsts[class - 1] ^ choice.firsts[class]) & reaches;
+                cap ^= u64::from(choice.caps[class - 1] ^ choice.caps[class]) & reaches;
+            }
+            let index = (symbol as u64).wrapping_sub(first);
+            (self.options[lane], self.index[lane]) = (options, index);
+            (self.most[lane], self.takes_last[lane]) = (cap | mask(index.wrapping_add(1) != cap), mask(first == 0));
+            self.window[lane] <<= width;
+        }
+    }
+
+    /// The square that a lane's code names, or none.
+    #[inline(always)]
+    pub(crate) fn chosen(&mut self, kernel: impl Kernel, lane: usize) -> u64 {
+        let (options, mut index) = (self.options[lane], self.index[lane] as u32);
+        if u64::from(options.count_ones()) > self.most[lane] {
+            std::hint::cold_path();
+            index = (index + self.take_bits(lane, overflow_width(options, index + 1))).min(63);
+        }
+        kernel.select(options, index)
+    }
+
+    #[inline(always)]
+    pub(crate) fn take_bits(&mut self, lane: usize, width: u32) -> u32 {
+        let value = self.window[lane] >> 1 >> (63 - width);
+        self.window[lane] <<= width;
+        value as u32
+    }
+
+    /// Prepares [`Self::put_code`] for the origins that [`Self::resolve`] has found.
+    #[inline(always)]
+    pub(crate) fn place_origins(&mut self, lanes: usize) {
+        for lane in rounded(lanes) {
+            let origin = self.origin[lane];
+            let takes_last = self.word_takes_last(lane);
+            let is_in = |class: usize| !takes_last & meets(origin, self.classes[class][lane]);
+            self.place(&PIECE, lane, [takes_last, is_in(1), is_in(2), is_in(3)], origin);
+            self.takes_last[lane] = takes_last;
+        }
+    }
+
+    /// As [`Self::place_origins`] for the targets of the words. A target that the piece does not have becomes none.
+    #[inline(always)]
+    pub(crate) fn place_targets(&mut self, lanes: usize) {
+        for lane in rounded(lanes) {
+            let target = self.word_target(lane);
+            let is_in = |class: usize| meets(target, self.classes[class][lane]);
+            self.place(&TARGET, lane, [is_in(0), is_in(1), is_in(2)], target);
+            self.target[lane] = target & self.options[lane];
+        }
+    }
+
+    /// Finds the entry of `square`. For each class, `is_in` has all ones or none.
+    #[inline(always)]
+    fn place<const N: usize>(&mut self, choice: &Choice<N>, lane: usize, is_in: [u64; N], square: u64) {
+        let (mut options, mut first, mut last) = (0, 0, 0);
+        for (class, is_in) in is_in.into_iter().enumerate() {
+            options |= self.classes[class][lane] & is_in;
+            first |= u64::from(choice.firsts[class]) & is_in;
+            last |= u64::from(choice.caps[class] - 1) & is_in;
+        }
+        let index = u64::from((options & square.wrapping_sub(1)).count_ones());
+        let is_early = mask((index as i64) < last as i64);
+        self.entry[lane] =
+            self.context[lane].wrapping_mul(SYMBOLS as u64) | first.wrapping_add(index & is_early | last & !is_early);
+        (self.options[lane], self.index[lane], self.most[lane]) = (options, index, last.wrapping_add(1) | is_early);
+    }
+
+    /// Adds the code of a lane's entry to its window.
+    #[inline(always)]
+    pub(crate) fn put_code(&mut self, table: &[u8], lane: usize) {
+        let code = table.get(self.entry[lane] as usize).map_or(1, |&code| u64::from(code).max(1));
+        // The 1 before the code takes the place of the lowest bit so far.
+        self.window[lane] = (self.window[lane].wrapping_sub(1) << code.ilog2()).wrapping_add(code);
+        let (options, most) = (self.options[lane], self.most[lane]);
+        if u64::from(options.count_ones()) > most {
+            std::hint::cold_path();
+            self.put_bits(lane, self.index[lane] + 1 - most, overflow_width(options, most as u32));
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn put_bits(&mut self, lane: usize, value: u64, width: u32) {
+        self.window[lane] = self.window[lane] << width | value;
+    }
+}

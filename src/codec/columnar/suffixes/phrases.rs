@@ -1,0 +1,154 @@
+//! Strings that are made of a few words again and again, such as engines' principal variations. A word is guessed to be
+//! what followed last time, and is otherwise named by its place in a move-to-front list.
+
+use rustc_hash::FxHashMap;
+
+use crate::bytes::wire;
+use crate::codec::columnar::entropy::series::{Coder, Decoder, Encoder};
+use crate::codec::columnar::entropy::strings;
+
+/// Words count from 1, in the order of their first use.
+const END: u32 = 0;
+const MOST_RECENT: usize = 1023;
+// The symbols.
+const GUESSED: u64 = 0;
+const ENDS: u64 = 1;
+const NEW: u64 = 2;
+/// The word's number follows, in a context of its own.
+const FORGOTTEN: u64 = 3;
+const FIRST_RECENT: u64 = 4;
+const NUMBER_CONTEXT: usize = 160;
+
+struct Model {
+    /// All words and ends so far, and the place of the guess among them.
+    history: Vec<u32>,
+    guess: usize,
+    /// For the end and each word, the place after its last use.
+    followers: Vec<usize>,
+    /// The latest first. Words take turns at the two lists, as the sides' moves do, and so do the phrases' first words.
+    recent: [Vec<u32>; 2],
+    turn: usize,
+    first_turn: usize,
+    hits: usize,
+    /// Half the bits of the last symbol.
+    surprise: usize,
+}
+
+impl Default for Model {
+    fn default() -> Self {
+        Self {
+            history: Vec::new(),
+            guess: usize::MAX,
+            followers: vec![usize::MAX],
+            recent: Default::default(),
+            turn: 0,
+            first_turn: 0,
+            hits: 0,
+            surprise: 0,
+        }
+    }
+}
+
+impl Model {
+    /// `None` for a symbol that names no word.
+    #[inline]
+    fn code<C: Coder>(&mut self, coder: &mut C, given: u32) -> Option<u32> {
+        let (guess, is_first) =
+            (self.history.get(self.guess).copied(), self.history.last().is_none_or(|&last| last == END));
+        let recent = &mut self.recent[self.turn % 2];
+        let place_of = |word: u32| recent.iter().position(|&recent| recent == word);
+        let symbol = match given {
+            _ if C::DECODES || guess == Some(given) => GUESSED,
+            END => ENDS,
+            _ if given as usize == self.followers.len() => NEW,
+            _ => place_of(given).map_or(FORGOTTEN, |place| FIRST_RECENT + place as u64),
+        };
+        let symbol = coder.code(
+            self.hits + 8 * usize::from(is_first) + 16 * usize::from(guess.is_none()) + 32 * self.surprise,
+            symbol,
+        );
+        self.surprise = (2 * symbol.min(255) + 1).ilog2() as usize / 2;
+        let word = match symbol {
+            GUESSED => guess?,
+            ENDS => END,
+            NEW => (self.followers.len() as u32, self.followers.push(usize::MAX)).0,
+            FORGOTTEN => coder.code(NUMBER_CONTEXT, given.into()).try_into().ok()?,
+            _ => *recent.get(usize::try_from(symbol - FIRST_RECENT).ok()?)?,
+        };
+        if word != END {
+            let known = if symbol >= FIRST_RECENT { Some((symbol - FIRST_RECENT) as usize) } else { place_of(word) };
+            recent.extend((known.is_none() && recent.len() < MOST_RECENT).then_some(word));
+            let place = known.unwrap_or(recent.len() - 1);
+            recent.copy_within(..place, 1);
+            recent[0] = word;
+        }
+        self.history.push(word);
+        let follower = std::mem::replace(self.followers.get_mut(word as usize)?, self.history.len());
+        self.guess = if symbol == GUESSED { self.guess + 1 } else { follower };
+        self.turn ^= 1;
+        if word == END {
+            // A line of play often goes on as the last one foresaw, which then has one more move at its start.
+            let start = if follower == usize::MAX { 0 } else { follower };
+            let is_line = self.history.len() - start > 2;
+            self.first_turn ^= usize::from(is_line);
+            (self.guess, self.turn) = (start + usize::from(is_line), self.first_turn);
+        }
+        self.hits = self.hits % 4 * 2 + usize::from(symbol == GUESSED);
+        Some(word)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct NewPhrases {
+    model: Model,
+    encoder: Encoder,
+    numbers: FxHashMap<Vec<u8>, u32>,
+    /// Each with a blank after it.
+    words: Vec<u8>,
+}
+
+impl NewPhrases {
+    pub(crate) fn add(&mut self, phrase: &[u8]) {
+        for word in phrase.split(|&byte| byte == b' ') {
+            let number = self.numbers.get(word).copied().unwrap_or_else(|| {
+                self.words.extend(word.iter().chain(b" "));
+                self.numbers.insert(word.to_vec(), self.numbers.len() as u32 + 1);
+                self.numbers.len() as u32
+            });
+            self.model.code(&mut self.encoder, number);
+        }
+        self.model.code(&mut self.encoder, END);
+    }
+
+    pub(crate) fn finish(self, effort: strings::Effort) -> Vec<u8> {
+        wire::join(&[strings::pack(&self.words, effort), self.encoder.finish()])
+    }
+}
+
+pub(crate) struct Phrases {
+    model: Model,
+    decoder: Decoder,
+    /// Each word with a blank after it, and where each starts.
+    words: Vec<u8>,
+    starts: Vec<u32>,
+}
+
+impl Phrases {
+    /// Its words take bytes from `budget`.
+    pub(crate) fn new(bytes: &[u8], budget: &mut usize) -> Option<Self> {
+        let [words, symbols] = *wire::split(bytes, 2)?.first_chunk()?;
+        let words = strings::unpack(words, *budget)?;
+        *budget -= words.len();
+        let starts = [0].into_iter().chain(memchr::memchr_iter(b' ', &words).map(|blank| blank as u32 + 1)).collect();
+        Some(Self { model: Model::default(), decoder: Decoder::new(symbols)?, words, starts })
+    }
+
+    /// Appends the next phrase and a blank, unless `text` then has more than `limit` bytes.
+    pub(crate) fn next(&mut self, text: &mut Vec<u8>, limit: usize) -> Option<()> {
+        while let word @ 1.. = self.model.code(&mut self.decoder, END)? as usize {
+            text.extend_from_slice(&self.words[*self.starts.get(word - 1)? as usize..*self.starts.get(word)? as usize]);
+            (text.len() <= limit).then_some(())?;
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,90 @@
+//! Chooses the kernel for this processor. The tests compare each that it has with the portable one.
+#![allow(unsafe_code)]
+
+use super::kernel::Task;
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::{__cpuid, _pdep_u64};
+    use std::sync::LazyLock;
+
+    use crate::lanes::kernel::{Kernel, Portable, Task, computed_rays};
+
+    /// It is made only in the functions below, and so shows that the processor has BMI2.
+    #[derive(Clone, Copy)]
+    struct Vectors<const DEPOSITS: bool>;
+
+    impl<const DEPOSITS: bool> Kernel for Vectors<DEPOSITS> {
+        #[inline(always)]
+        fn rays(self, square: u64, occupied: u64) -> [u64; 2] {
+            computed_rays(square, occupied)
+        }
+
+        #[inline(always)]
+        fn select(self, set: u64, index: u32) -> u64 {
+            // SAFETY: `self` shows that the processor has BMI2.
+            if DEPOSITS { unsafe { _pdep_u64(1 << (index % 64), set) } } else { Portable.select(set, index) }
+        }
+    }
+
+    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+    fn with_avx2<T: Task, const DEPOSITS: bool>(task: T) -> T::Output {
+        task.run(Vectors::<DEPOSITS>)
+    }
+
+    #[target_feature(enable = "avx512f,avx512vl,avx512bw,avx512dq,avx512vpopcntdq,bmi1,bmi2,lzcnt,popcnt")]
+    fn with_avx512<T: Task>(task: T) -> T::Output {
+        task.run(Vectors::<true>)
+    }
+
+    /// How many of the kernels the processor can run well: AVX2 without `pdep`, AVX2, and AVX-512.
+    static USABLE: LazyLock<usize> = LazyLock::new(|| {
+        macro_rules! has {
+            ($($feature:tt),*) => { $(is_x86_feature_detected!($feature))&&* };
+        }
+        // Before Zen 3, which is family 0x19, AMD's and Hygon's processors take hundreds of cycles for `pdep`.
+        let (vendor, version) = (__cpuid(0).ebx.to_le_bytes(), __cpuid(1).eax);
+        let deposits_quickly =
+            ![*b"Auth", *b"Hygo"].contains(&vendor) || (version >> 8 & 15) + (version >> 20 & 255) >= 0x19;
+        let steps = [
+            has!("avx2", "bmi1", "bmi2", "lzcnt", "popcnt"),
+            deposits_quickly,
+            has!("avx512f", "avx512vl", "avx512bw", "avx512dq", "avx512vpopcntdq"),
+        ];
+        steps.into_iter().take_while(|&is_met| is_met).count()
+    });
+
+    /// Runs the best kernel up to the one of this number, where 0 is the portable one.
+    pub(crate) fn run_at_most<T: Task>(kernel: usize, task: T) -> T::Output {
+        // SAFETY: `USABLE` counts only the kernels whose features the processor has.
+        unsafe {
+            match kernel.min(*USABLE) {
+                0 => task.run(Portable),
+                1 => with_avx2::<T, false>(task),
+                2 => with_avx2::<T, true>(task),
+                _ => with_avx512(task),
+            }
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+use x86::run_at_most;
+
+#[cfg(not(target_arch = "x86_64"))]
+fn run_at_most<T: Task>(_kernel: usize, task: T) -> T::Output {
+    task.run(super::kernel::Portable)
+}
+
+#[cfg(test)]
+thread_local! {
+    /// The last kernel that a test lets this thread use.
+    pub(crate) static MOST: std::cell::Cell<usize> = const { std::cell::Cell::new(usize::MAX) };
+}
+
+pub(crate) fn run<T: Task>(task: T) -> T::Output {
+    #[cfg(test)]
+    return run_at_most(MOST.get(), task);
+    #[cfg(not(test))]
+    run_at_most(usize::MAX, task)
+}
