@@ -51,15 +51,54 @@ pub(crate) fn in_steps<J: Send, R: Send>(
     work: impl Fn(J) -> Result<(R, Option<J>)> + Sync,
     mut done: impl FnMut(R) -> Result<()>,
 ) -> Result<()> {
+    let slot = Mutex::new(None);
+    let mut next = || Ok(next()?.map(|job| AnyJob::new(job, &work, &slot)));
+    let mut done = || {
+        let result = locked(&slot).take();
+        result.map_or(Ok(()), &mut done)
+    };
+    run_jobs(threads, &mut next, &mut done)
+}
+
+/// A job without its types, so that the code for threads is compiled only once.
+struct AnyJob<'a>(Box<dyn FnOnce() -> Result<Finished<'a>> + Send + 'a>);
+
+struct Finished<'a> {
+    /// Puts the result where its caller takes it from.
+    hand_over: Box<dyn FnOnce() + Send + 'a>,
+    rest: Option<AnyJob<'a>>,
+}
+
+impl<'a> AnyJob<'a> {
+    fn new<J: Send + 'a, R: Send + 'a>(
+        job: J,
+        work: &'a (dyn Fn(J) -> Result<(R, Option<J>)> + Sync),
+        slot: &'a Mutex<Option<R>>,
+    ) -> Self {
+        Self(Box::new(move || {
+            let (result, rest) = work(job)?;
+            let hand_over = Box::new(move || *locked(slot) = Some(result));
+            Ok(Finished { hand_over, rest: rest.map(|rest| Self::new(rest, work, slot)) })
+        }))
+    }
+}
+
+/// Calls `done` after each result has been handed over.
+fn run_jobs<'a>(
+    threads: usize,
+    mut next: &mut dyn FnMut() -> Result<Option<AnyJob<'a>>>,
+    done: &mut dyn FnMut() -> Result<()>,
+) -> Result<()> {
     let threads =
         if threads == 0 { std::thread::available_parallelism().map_or(1, NonZeroUsize::get) } else { threads };
     if threads == 1 {
         return alone(|| {
             let mut rest = None;
             while let Some(job) = rest.take().map_or_else(&mut next, |rest| Ok(Some(rest)))? {
-                let result;
-                (result, rest) = work(job)?;
-                done(result)?;
+                let finished = job.0()?;
+                rest = finished.rest;
+                (finished.hand_over)();
+                done()?;
             }
             Ok(())
         });
@@ -69,10 +108,10 @@ pub(crate) fn in_steps<J: Send, R: Send>(
     let pool = Arc::new(builder.build().map_err(std::io::Error::other)?);
     let _feeding = Feeding(FED_POOL.replace(Some(Arc::clone(&pool))), IS_WORKER.get());
     pool.in_place_scope_fifo(|scope| {
-        let start = |job| {
-            let ((sender, result), work) = (mpsc::channel(), &work);
+        let start = |job: AnyJob<'a>| {
+            let (sender, result) = mpsc::channel();
             // Nobody waits for the result of a job that comes after an error.
-            scope.spawn_fifo(move |_| drop(sender.send(work(job))));
+            scope.spawn_fifo(move |_| drop(sender.send(job.0())));
             result
         };
         // The results to come, a job that waits for a thread, and how `next` has ended.
@@ -86,12 +125,13 @@ pub(crate) fn in_steps<J: Send, R: Send>(
                 }
             }
             let Some(oldest) = running.pop_front() else { return end.unwrap_or(Ok(())) };
-            let (result, rest) = oldest.recv().unwrap_or(Err(Error::Cancelled))?;
+            let Finished { hand_over, rest } = oldest.recv().unwrap_or(Err(Error::Cancelled))?;
             match rest {
                 Some(rest) => running.push_front(start(rest)),
                 None => running.extend(waiting.take().map(start)),
             }
-            done(result)?;
+            hand_over();
+            done()?;
         }
     })
 }
@@ -119,11 +159,20 @@ pub(crate) fn helpers() -> usize {
 
 /// Maps `items` in order, with the help of any idle threads of [`in_order`].
 pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let shared = || items.par_iter().with_max_len(1).map(&work).collect();
+    let results: Vec<Mutex<Option<R>>> = items.iter().map(|_| Mutex::new(None)).collect();
+    for_each_index(items.len(), &|index| {
+        let result = work(&items[index]);
+        *locked(&results[index]) = Some(result);
+    });
+    results.iter().filter_map(|result| locked(result).take()).collect()
+}
+
+fn for_each_index(count: usize, work: &(dyn Fn(usize) + Sync)) {
+    let shared = || (0..count).into_par_iter().with_max_len(1).for_each(work);
     match FED_POOL.with_borrow(Clone::clone) {
         Some(pool) => pool.install(shared),
         None if IS_WORKER.get() => shared(),
-        None => items.iter().map(&work).collect(),
+        None => (0..count).for_each(work),
     }
 }
 

@@ -174,7 +174,7 @@ impl Member {
         }
     }
 
-    fn feed<T: Task>(&self, feed: &mut Feed<T>) -> Result<()> {
+    fn feed(&self, feed: &mut Feed) -> Result<()> {
         let source = match self {
             Self::Source(source) => source,
             Self::Archive(archive, name) => return feed.archive(archive, Some(name)),
@@ -208,7 +208,7 @@ impl Origin for Database {
             .map(Member::name)
     }
 
-    fn feed<T: Task>(&self, feed: &mut Feed<T>) -> Result<()> {
+    fn feed(&self, feed: &mut Feed) -> Result<()> {
         for member in &self.members {
             feed.begin_source(member.name());
             let fed = if feed.is_done() { Ok(()) } else { member.feed(feed) };

@@ -25,7 +25,7 @@ impl Task for Signing<'_> {
 }
 
 /// Reads the games that a prepared `query` chooses otherwise, and gives those that `unique` leaves out.
-pub(super) fn duplicates(origin: &impl Origin, query: &Query) -> Result<(GameRanges, Report)> {
+pub(super) fn duplicates(origin: &dyn Origin, query: &Query) -> Result<(GameRanges, Report)> {
     let query = Query { copies: Copies::All, depth: Default::default(), text: false, ..query.clone() }.for_signatures();
     let mut seen = Seen::default();
     let mut dropped = Vec::new();
@@ -42,7 +42,7 @@ pub(super) fn duplicates(origin: &impl Origin, query: &Query) -> Result<(GameRan
 }
 
 /// A prepared query that chooses the same games without telling duplicates, and the report of finding those.
-pub(super) fn resolved(origin: &impl Origin, query: &Query) -> Result<(Query, Report)> {
+pub(super) fn resolved(origin: &dyn Origin, query: &Query) -> Result<(Query, Report)> {
     let (dropped, mut report) = duplicates(origin, &query.clone().ignoring_moves(true))?;
     report.warnings.clear();
     let mut second = Query { copies: Copies::All, ..query.clone() };
@@ -52,7 +52,7 @@ pub(super) fn resolved(origin: &impl Origin, query: &Query) -> Result<(Query, Re
 
 /// For a pipe, whose games are judged as they arrive.
 pub(super) fn in_one_pass<T: Task>(
-    origin: &impl Origin,
+    origin: &dyn Origin,
     query: &Query,
     task: &T,
     take: &mut dyn FnMut(T::Output) -> Result<()>,

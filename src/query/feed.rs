@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::notes::Notes;
 use super::scan::Scan;
-use super::task::{Task, step};
+use super::task::{AnyOutput, AnyTask, Task, TypedTask, step};
 use super::{OtherText, Query};
 use crate::archive::{Chunks, Options, Tally};
 use crate::batch::{Batch, Place};
@@ -23,15 +23,15 @@ pub(crate) trait Origin {
     /// The name of a source that can be read only once, if there is one.
     fn pipe(&self) -> Option<&Path>;
 
-    fn feed<T: Task>(&self, feed: &mut Feed<T>) -> Result<()>;
+    fn feed(&self, feed: &mut Feed) -> Result<()>;
 }
 
 /// Takes one source after another, and numbers their games on.
-pub(crate) struct Feed<'a, T: Task> {
+pub(crate) struct Feed<'a> {
     query: &'a Query,
     notes: &'a Notes,
-    task: &'a T,
-    take: &'a mut dyn FnMut(T::Output) -> Result<()>,
+    task: &'a dyn AnyTask,
+    take: &'a mut dyn FnMut(AnyOutput) -> Result<()>,
     /// Whether an error came from `take`, and so is not the source's.
     pub(crate) take_failed: bool,
     games: &'a Cell<u64>,
@@ -64,8 +64,8 @@ enum Job<'a> {
 
 /// What one step of a job gives.
 #[derive(Default)]
-struct Answer<O> {
-    outputs: Vec<O>,
+struct Answer<'a> {
+    outputs: Vec<AnyOutput<'a>>,
     /// How many games there are up to the end of the job.
     end: u64,
     findings: Option<Findings>,
@@ -74,30 +74,30 @@ struct Answer<O> {
 }
 
 /// `offset` games come before the job's source.
-fn work<'a, T: Task>(
+fn work<'a, 't>(
     job: Job<'a>,
     query: &Query,
     notes: &Notes,
-    task: &T,
+    task: &'t dyn AnyTask,
     offset: u64,
-) -> Result<(Answer<T::Output>, Option<Job<'a>>)> {
+) -> Result<(Answer<'t>, Option<Job<'a>>)> {
     /// No more blanks than this are looked for.
     const MOST_BLANKS: usize = 4096;
-    let (mut answer, copies_text) = (Answer::<T::Output>::default(), query.other_text == OtherText::Copied);
+    let (mut answer, copies_text) = (Answer::default(), query.other_text == OtherText::Copied);
     let scan = match job {
         Job::Stored(archive, number) if archive.games_of(number).is_empty() => {
             return work(Job::Block(archive.block(number)?), query, notes, task, offset);
         }
         Job::Block(block) if block.games == 0 => {
             if copies_text {
-                task.add_other_text(answer.outputs.push_mut(T::Output::default()), block.text()?.0);
+                answer.outputs.push_mut(task.new_output()).add_other_text(block.text()?.0);
             }
             answer.left_out =
                 !copies_text && (block.text_bytes > MOST_BLANKS || !block.text()?.0.trim_ascii().is_empty());
             return Ok((Answer { end: offset + block.first_index, ..answer }, None));
         }
-        Job::Stored(archive, number) => Scan::stored(query, notes, T::PURPOSE, archive, number, offset)?,
-        Job::Block(block) => Scan::of_block(query, notes, T::PURPOSE, block, offset)?,
+        Job::Stored(archive, number) => Scan::stored(query, notes, task.purpose(), archive, number, offset)?,
+        Job::Block(block) => Scan::of_block(query, notes, task.purpose(), block, offset)?,
         Job::Text(chunk, [before, after]) => {
             let depth = query.depth.max(query.filter.depth());
             let (findings, mut batch) = batch::read_text(&chunk, depth, query.text || depth == Depth::Text);
@@ -106,7 +106,7 @@ fn work<'a, T: Task>(
             if findings.games > 0 {
                 batch.texts = chunk.text;
             } else if copies_text {
-                task.add_other_text(answer.outputs.push_mut(T::Output::default()), chunk.text);
+                answer.outputs.push_mut(task.new_output()).add_other_text(chunk.text);
             }
             answer.findings = Some(findings);
             Scan::of_text(query, notes, batch, earlier)
@@ -133,7 +133,7 @@ fn work<'a, T: Task>(
     ))
 }
 
-impl<T: Task> Feed<'_, T> {
+impl Feed<'_> {
     pub(crate) fn is_done(&self) -> bool {
         self.query.ends_before(self.games.get())
     }
@@ -153,12 +153,12 @@ impl<T: Task> Feed<'_, T> {
         &mut self,
         name: Option<&Path>,
         is_pipe: bool,
-        mut next: impl FnMut() -> Result<Option<Job<'j>>>,
+        next: &mut dyn FnMut() -> Result<Option<Job<'j>>>,
     ) -> Result<()> {
         let Self { query, notes, task, take, take_failed, games, .. } = self;
         let (offset, mut tally, mut left_out) = (games.get(), Tally::new(name.map(Path::to_owned)), Vec::new());
         let work = |job| work(job, query, notes, *task, offset);
-        let mut done = |answer: Answer<T::Output>| {
+        let mut done = |answer: Answer| {
             answer.findings.into_iter().for_each(|findings| tally.add(findings));
             left_out.extend(answer.left_out.then_some(GameNumber::after(answer.end)));
             games.set(answer.end);
@@ -180,26 +180,22 @@ impl<T: Task> Feed<'_, T> {
     }
 
     pub(crate) fn archive(&mut self, archive: &ArchiveRef, name: Option<&Path>) -> Result<()> {
-        let (query, offset) = (self.query, self.games.get());
-        let is_wanted = |games: std::ops::Range<u64>| {
-            !query.numbers.runs(offset + games.start..offset + games.end).is_empty()
-                || games.is_empty() && query.wants_other_text()
-        };
-        let mut wanted = (0..archive.blocks()).filter(|&number| is_wanted(archive.games_of(number)));
-        self.run(name, false, || Ok(wanted.next().map(|number| Job::Stored(archive, number))))?;
+        let offset = self.games.get();
+        let mut wanted = self.query.wanted_blocks(archive, offset, 0);
+        self.run(name, false, &mut || Ok(wanted.next().map(|number| Job::Stored(archive, number))))?;
         self.games.set(offset + archive.game_count());
         Ok(())
     }
 
     /// For a query that chooses all games.
     pub(crate) fn gathered(&mut self, mut next: impl FnMut() -> Result<Option<Gathered>>) -> Result<()> {
-        self.run(None, false, || Ok(next()?.map(Job::Gathered)))
+        self.run(None, false, &mut || Ok(next()?.map(Job::Gathered)))
     }
 
     /// An archive that can be read only from front to back.
     fn stream(&mut self, input: impl Read, name: Option<&Path>, is_pipe: bool) -> Result<()> {
         let (query, games, mut blocks) = (self.query, self.games, Blocks::new(input));
-        self.run(name, is_pipe, || {
+        self.run(name, is_pipe, &mut || {
             Ok(if query.ends_before(games.get()) { None } else { blocks.next_block()?.map(Job::Block) })
         })
     }
@@ -207,7 +203,7 @@ impl<T: Task> Feed<'_, T> {
     fn pgn(&mut self, part: Part, is_pipe: bool) -> Result<()> {
         let (query, games, mut chunks) = (self.query, self.games, Chunks::new(part, &Options::default())?);
         let mut count = Arc::new(OnceLock::from(games.get()));
-        self.run(chunks.name.clone().as_deref(), is_pipe, || {
+        self.run(chunks.name.clone().as_deref(), is_pipe, &mut || {
             let chunk = if query.numbers.end_before(games.get()) { None } else { chunks.next_chunk()? };
             Ok(chunk.map(|chunk| Job::Text(chunk, [std::mem::take(&mut count), Arc::clone(&count)])))
         })
@@ -240,10 +236,24 @@ impl<T: Task> Feed<'_, T> {
 
 /// Runs a prepared query that keeps all copies of a game.
 pub(super) fn feed<T: Task>(
-    origin: &impl Origin,
+    origin: &dyn Origin,
     query: &Query,
     task: &T,
     take: &mut dyn FnMut(T::Output) -> Result<()>,
+) -> Result<Report> {
+    let typed = TypedTask { task, finished: Default::default() };
+    feed_any(origin, query, &typed, &mut |output| {
+        output.hand_over();
+        let output = parallel::locked(&typed.finished).take();
+        output.map_or(Ok(()), &mut *take)
+    })
+}
+
+fn feed_any(
+    origin: &dyn Origin,
+    query: &Query,
+    task: &dyn AnyTask,
+    take: &mut dyn FnMut(AnyOutput) -> Result<()>,
 ) -> Result<Report> {
     let (notes, games) = (&Notes::new(query), &Cell::new(0));
     let mut feed = Feed { query, notes, task, take, take_failed: false, games, warnings: Vec::new() };
@@ -257,7 +267,7 @@ impl Origin for ArchiveRef<'_> {
         None
     }
 
-    fn feed<T: Task>(&self, feed: &mut Feed<T>) -> Result<()> {
+    fn feed(&self, feed: &mut Feed) -> Result<()> {
         feed.query.numbers.check(self.game_count())?;
         feed.archive(self, None)
     }

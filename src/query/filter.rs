@@ -49,6 +49,23 @@ pub(super) enum Test {
     Board(usize),
 }
 
+/// What is known of a game for the conditions of a filter. The default is nothing.
+#[derive(Default)]
+pub(super) struct Evidence<'a, 'r> {
+    /// The game, and how much of it is decoded.
+    pub(super) game: Option<(&'a Row<'r>, Depth)>,
+    /// Copies of the filter's conditions, to be asked in their place.
+    pub(super) conditions: Option<&'a [Condition]>,
+    /// With a game, the conditions' answers are kept here. Without one, they are taken from here. It may be empty.
+    pub(super) answers: &'a mut [Option<bool>],
+}
+
+impl<'a, 'r> Evidence<'a, 'r> {
+    pub(super) fn of(row: &'a Row<'r>, decoded: Depth) -> Self {
+        Self { game: Some((row, decoded)), ..Self::default() }
+    }
+}
+
 impl Node {
     fn shift(&mut self, tags: usize, boards: usize) {
         match self {
@@ -112,11 +129,25 @@ impl Filter {
     }
 
     pub(super) fn holds_for(&self, row: &Row) -> bool {
-        let holds = self.decide(|test| match test {
-            Test::Tag(place) => Some(self.conditions[place].holds_for(row)),
-            Test::Board(place) => Some(self.boards[place].first_match(row.game).is_some()),
-        });
-        holds == Some(true)
+        let reaches = |board: usize| Some(self.boards[board].first_match(row.game).is_some());
+        self.judge(Evidence::of(row, Depth::Text), reaches) == Some(true)
+    }
+
+    /// Whether a game is chosen, if what is known of it so far is enough to tell. Every stage of a search asks here,
+    /// each with more evidence. `board` gives the answer to a test of the board, by its place, if that is known.
+    #[inline]
+    pub(super) fn judge(&self, evidence: Evidence, mut board: impl FnMut(usize) -> Option<bool>) -> Option<bool> {
+        let Evidence { game, conditions, answers } = evidence;
+        let conditions = conditions.unwrap_or(&self.conditions);
+        self.decide(|test| match (test, game) {
+            (Test::Board(place), _) => board(place),
+            (Test::Tag(place), None) => *answers.get(place)?,
+            (Test::Tag(place), Some((row, decoded))) => {
+                let answer = conditions[place].decide(row, decoded);
+                answers.get_mut(place).into_iter().for_each(|kept| *kept = answer);
+                answer
+            }
+        })
     }
 
     /// Why it cannot be known that it holds for a game that it has chosen, if it cannot.
@@ -148,7 +179,7 @@ impl Filter {
 
     /// Whether it has one test of the board, and that must hold.
     pub(super) fn needs_its_board_test(&self) -> bool {
-        self.boards.len() == 1 && self.decide(|test| matches!(test, Test::Board(_)).then_some(false)) == Some(false)
+        self.boards.len() == 1 && self.judge(Evidence::default(), |_| Some(false)) == Some(false)
     }
 
     /// That of its only test of the board, if that test must hold.

@@ -9,6 +9,9 @@ use crate::container::ArchiveRef;
 use crate::values::Row;
 
 /// A search on its way through an archive. A step that fails may be tried again.
+///
+/// It runs the same [`Scan`] of each block as [`Feed`](super::Feed) does. That one pushes games to a task on many
+/// threads. This one is for callers who pull: an iterator, and JavaScript, which must return to fetch more bytes.
 pub(crate) struct Stepper {
     pub(crate) query: Query,
     pub(crate) notes: Notes,
@@ -35,7 +38,7 @@ impl Stepper {
         }
         batch.clear();
         query.numbers.check(archive.game_count())?;
-        let wanted = (*block..archive.blocks()).find(|&block| !query.numbers.runs(archive.games_of(block)).is_empty());
+        let wanted = query.wanted_blocks(archive, 0, *block).find(|&block| !archive.games_of(block).is_empty());
         *scan = wanted.map(|number| Scan::stored(query, notes, purpose, archive, number, 0)).transpose()?;
         *block = wanted.map_or(archive.blocks(), |number| number + 1);
         Ok(scan.as_ref().map(|scan| scan.undecoded()))

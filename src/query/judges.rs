@@ -1,7 +1,7 @@
 //! Follows the games of a batch through a filter while they are decoded: first their tags, then their positions.
 
 use super::Filter;
-use super::filter::Test;
+use super::filter::Evidence;
 use super::notes::Notes;
 use crate::GameNumber;
 use crate::codec::{Screen, Verdict, Watch};
@@ -73,13 +73,8 @@ impl Watch for Judges<'_> {
                 Row::new(game, Some(GameNumber::after(self.earlier + index as u64)), None).of_source(self.source),
                 &mut self.tags[slot * filter.conditions.len()..],
             );
-            self.answers[slot] = self.known[index].or_else(|| {
-                filter.decide(|test| {
-                    let Test::Tag(place) = test else { return None };
-                    tags[place] = filter.conditions[place].decide(&row, Depth::Shapes);
-                    tags[place]
-                })
-            });
+            self.answers[slot] = self.known[index]
+                .or_else(|| filter.judge(Evidence { answers: tags, ..Evidence::of(&row, Depth::Shapes) }, |_| None));
             if self.answers[slot] != Some(false) && game.is_cut_short() && filter.uses_moves() {
                 self.notes.used(&row);
             }
@@ -106,10 +101,8 @@ impl Watch for Judges<'_> {
             (has_news, is_open) = (has_news | found.is_some(), is_open | found.is_none());
         }
         if has_news {
-            self.answers[slot] = filter.decide(|test| match test {
-                Test::Tag(place) => self.tags[slot * filter.conditions.len() + place],
-                Test::Board(place) => boards[place].0,
-            });
+            let answers = &mut self.tags[slot * filter.conditions.len()..];
+            self.answers[slot] = filter.judge(Evidence { answers, ..Evidence::default() }, |board| boards[board].0);
         }
         // A game that only a test of its comments or its text can judge is kept for that.
         verdict(self.answers[slot].or((!is_open).then_some(true)))

@@ -51,6 +51,7 @@ pub(crate) use tree::tree;
 pub use tree::{Branch, Tree};
 
 use crate::Encoding;
+use crate::container::ArchiveRef;
 use crate::game::Depth;
 #[cfg(not(target_family = "wasm"))]
 use crate::values::Row;
@@ -328,6 +329,15 @@ impl Query {
     /// Whether nothing from the game with this index on is wanted.
     fn ends_before(&self, index: u64) -> bool {
         self.other_text == OtherText::Mentioned && self.numbers.end_before(index)
+    }
+
+    /// The numbers of an archive's blocks, from `first` on, that may hold something wanted. `offset` games come before the archive.
+    fn wanted_blocks(&self, archive: &ArchiveRef, offset: u64, first: usize) -> impl Iterator<Item = usize> {
+        (first..archive.blocks()).filter(move |&number| {
+            let games = archive.games_of(number);
+            !self.numbers.runs(offset + games.start..offset + games.end).is_empty()
+                || games.is_empty() && self.wants_other_text()
+        })
     }
 
     fn wants_other_text(&self) -> bool {

@@ -9,7 +9,7 @@ use crate::{Error, Result};
 
 /// Hands the task's outputs to `take`, and gives what a user should be told.
 pub(crate) fn run<T: Task>(
-    origin: &impl Origin,
+    origin: &dyn Origin,
     query: &Query,
     task: &T,
     mut take: impl FnMut(T::Output) -> Result<()>,
@@ -24,7 +24,7 @@ pub(crate) fn run<T: Task>(
     Ok(Report { duplicates, ..feed(origin, &second, task, &mut take)? })
 }
 
-pub(crate) fn count(origin: &impl Origin, query: &Query) -> Result<(u64, Report)> {
+pub(crate) fn count(origin: &dyn Origin, query: &Query) -> Result<(u64, Report)> {
     struct Counting;
 
     impl Task for Counting {
@@ -50,7 +50,7 @@ pub(crate) fn count(origin: &impl Origin, query: &Query) -> Result<(u64, Report)
 }
 
 pub(crate) fn fold<T: Default + Send>(
-    origin: &impl Origin,
+    origin: &dyn Origin,
     query: &Query,
     add: impl Fn(&mut T, &Found) + Sync,
     mut take: impl FnMut(T) -> Result<()>,
@@ -65,7 +65,7 @@ pub(crate) fn fold<T: Default + Send>(
 }
 
 /// The query as it is run. For a shard, that takes counting all games.
-fn prepared(origin: &impl Origin, query: &Query) -> Result<Query> {
+fn prepared(origin: &dyn Origin, query: &Query) -> Result<Query> {
     let mut query = query.prepared();
     if query.numbers.shard.is_some() {
         let refusal = "a pipe cannot be sharded, since its games must be counted first";
@@ -75,6 +75,6 @@ fn prepared(origin: &impl Origin, query: &Query) -> Result<Query> {
     Ok(query)
 }
 
-pub(crate) fn duplicates(origin: &impl Origin, query: &Query) -> Result<(crate::GameRanges, Report)> {
+pub(crate) fn duplicates(origin: &dyn Origin, query: &Query) -> Result<(crate::GameRanges, Report)> {
     copies::duplicates(origin, &prepared(origin, query)?.ignoring_moves(true))
 }

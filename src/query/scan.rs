@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::filter::Test;
+use super::filter::Evidence;
 use super::index::IndexPart;
 use super::judges::Judges;
 use super::notes::Notes;
@@ -54,13 +54,14 @@ impl Scan {
     /// With what the games' numbers and the index tell.
     fn new(query: &Query, notes: &Notes, games: std::ops::Range<u64>, purpose: Purpose, index: &IndexPart) -> Self {
         let (earlier, filter, is_simple) = (games.start, &query.filter, query.filter.needs_its_board_test());
-        let (unknown, has_signatures) = (filter.decide(|_| None), !filter.boards.is_empty() && index.has_signatures());
+        let (unknown, has_signatures) =
+            (filter.judge(Evidence::default(), |_| None), !filter.boards.is_empty() && index.has_signatures());
         let answer = |(game, is_chosen): (usize, bool)| match is_chosen {
             false => Some(false),
             true if has_signatures && is_simple => index.rules_out(game, &filter.boards[0]).then_some(false),
-            true if has_signatures => filter.decide(|test| {
-                matches!(test, Test::Board(place) if index.rules_out(game, &filter.boards[place])).then_some(false)
-            }),
+            true if has_signatures => {
+                filter.judge(Evidence::default(), |board| index.rules_out(game, &filter.boards[board]).then_some(false))
+            }
             true => unknown,
         };
         Self {
@@ -156,14 +157,12 @@ impl Scan {
         let may_skip = by_distinct && filter.conditions.iter().all(Condition::reads_only_tags);
         let repeats = may_skip.then(|| reader.keep_distinct()).flatten();
         let trials = repeats.as_ref().map(|_| filter.on_trial());
-        let (conditions, mut answers) = (trials.as_ref().unwrap_or(&filter.conditions), self.answers.clone());
+        let mut answers = self.answers.clone();
         while reader.next(&mut batch, None)? {
             for place in &batch.games {
                 let row = batch.row(place, self.earlier);
-                answers[place.index] = filter.decide(|test| match test {
-                    Test::Tag(test) => conditions[test].decide(&row, depth),
-                    Test::Board(_) => None,
-                });
+                let evidence = Evidence { conditions: trials.as_deref(), ..Evidence::of(&row, depth) };
+                answers[place.index] = filter.judge(evidence, |_| None);
                 if has_shapes && filter.uses_moves() {
                     notes.used(&row);
                 }

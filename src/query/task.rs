@@ -1,5 +1,6 @@
 //! What is made of the chosen games, on all threads, and handed on in bounded pieces.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use super::Query;
@@ -41,8 +42,72 @@ impl<T: Default + Send> Task for Adding<'_, T> {
     }
 }
 
+/// A [`Task`] without its types, so that the code which feeds it is compiled only once.
+pub(super) trait AnyTask: Sync {
+    fn purpose(&self) -> Purpose;
+
+    fn new_output(&self) -> AnyOutput<'_>;
+}
+
+pub(super) type AnyOutput<'a> = Box<dyn OpenOutput + 'a>;
+
+/// An output that is being added to, by the methods of its [`Task`].
+pub(super) trait OpenOutput: Send {
+    fn add(&mut self, row: &Row) -> usize;
+
+    fn add_undecoded(&mut self, games: usize);
+
+    fn add_other_text(&mut self, text: Vec<u8>);
+
+    /// Leaves the output in [`TypedTask::finished`].
+    fn hand_over(self: Box<Self>);
+}
+
+pub(super) struct TypedTask<'a, T: Task> {
+    pub(super) task: &'a T,
+    pub(super) finished: Mutex<Option<T::Output>>,
+}
+
+impl<T: Task> AnyTask for TypedTask<'_, T> {
+    fn purpose(&self) -> Purpose {
+        T::PURPOSE
+    }
+
+    fn new_output(&self) -> AnyOutput<'_> {
+        Box::new(TypedOutput { of: self, output: T::Output::default() })
+    }
+}
+
+struct TypedOutput<'a, T: Task> {
+    of: &'a TypedTask<'a, T>,
+    output: T::Output,
+}
+
+impl<T: Task> OpenOutput for TypedOutput<'_, T> {
+    fn add(&mut self, row: &Row) -> usize {
+        self.of.task.add(&mut self.output, row)
+    }
+
+    fn add_undecoded(&mut self, games: usize) {
+        self.of.task.add_undecoded(&mut self.output, games);
+    }
+
+    fn add_other_text(&mut self, text: Vec<u8>) {
+        self.of.task.add_other_text(&mut self.output, text);
+    }
+
+    fn hand_over(self: Box<Self>) {
+        *parallel::locked(&self.of.finished) = Some(self.output);
+    }
+}
+
 /// The next outputs of a scan, in order, and whether it has more. Idle threads help.
-pub(super) fn step<T: Task>(scan: &Scan, query: &Query, notes: &Notes, task: &T) -> Result<(Vec<T::Output>, bool)> {
+pub(super) fn step<'t>(
+    scan: &Scan,
+    query: &Query,
+    notes: &Notes,
+    task: &'t dyn AnyTask,
+) -> Result<(Vec<AnyOutput<'t>>, bool)> {
     let (bytes, is_done) = (AtomicUsize::new(0), AtomicBool::new(false));
     let work = || {
         let (mut batch, mut outputs) = (Batch::default(), Vec::new());
@@ -53,10 +118,10 @@ pub(super) fn step<T: Task>(scan: &Scan, query: &Query, notes: &Notes, task: &T)
             }
             let mut games = batch.games.iter().peekable();
             while let Some(first) = games.peek() {
-                let ((_, output), mut size) = (outputs.push_mut((first.index, T::Output::default())), 0);
+                let ((_, output), mut size) = (outputs.push_mut((first.index, task.new_output())), 0);
                 while let Some(place) = games.next_if(|_| size < OUTPUT_BYTES) {
                     let row = batch.row(place, scan.earlier);
-                    size += task.add(output, &row);
+                    size += output.add(&row);
                     notes.after(&row);
                 }
                 bytes.fetch_add(size, Ordering::Relaxed);
@@ -69,7 +134,7 @@ pub(super) fn step<T: Task>(scan: &Scan, query: &Query, notes: &Notes, task: &T)
     outputs.sort_by_key(|(first, _)| *first);
     let (is_done, mut undecoded) = (is_done.into_inner(), None);
     if is_done && let games @ 1.. = scan.undecoded() {
-        task.add_undecoded(undecoded.get_or_insert_default(), games);
+        undecoded.insert(task.new_output()).add_undecoded(games);
     }
     Ok((outputs.into_iter().map(|(_, output)| output).chain(undecoded).collect(), !is_done))
 }

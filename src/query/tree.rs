@@ -161,7 +161,7 @@ impl Task for Growing<'_> {
     }
 }
 
-pub(crate) fn tree(origin: &impl Origin, query: &Query, position: &PositionPattern) -> Result<(Tree, Report)> {
+pub(crate) fn tree(origin: &dyn Origin, query: &Query, position: &PositionPattern) -> Result<(Tree, Report)> {
     let query = Query { omitted: crate::duplicates::Omitted::all_but_the_result(), ..query.clone() };
     let query = query.filter(position.clone()).mainline_only().only_tags(["WhiteElo", "BlackElo"]);
     let mut tree = Tree::default();
