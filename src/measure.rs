@@ -6,8 +6,9 @@ use shakmaty::variant::VariantPosition;
 use shakmaty::{Chess, Move, Position, Role};
 
 use crate::archive::all_chunks;
+use crate::batch::read_text;
 use crate::codec::adaptive::{Hints, hints_of};
-use crate::pgn::{Fitter, read_chunk};
+use crate::game::Depth;
 use crate::{Codec, Error, Input, Options, Result};
 
 /// Moves from this number on are counted together.
@@ -93,14 +94,14 @@ pub fn measure(input: Input) -> Result<Measurement> {
     let mut totals = [Codec::Plain, Codec::Piece, Codec::Model, Codec::Lookahead, Codec::Columnar].map(new);
     for chunk in all_chunks(input, &Options::default()) {
         let mut lines = Vec::new();
-        for entry in read_chunk(&chunk?, &mut Fitter::default()).1.into_iter().filter_map(|(_, entry)| entry) {
+        for game in read_text(&chunk?, Depth::Annotations, false).1.to_games() {
             measurement.games += 1;
-            measurement.plies += entry.game.plies.len() as u64;
-            if let Ok(VariantPosition::Chess(start)) = entry.game.start() {
+            measurement.plies += game.plies.len() as u64;
+            if let Ok(VariantPosition::Chess(start)) = game.start() {
                 let line = Line {
                     start,
-                    hints: Hints { opening: 0, ..hints_of(&entry.game) },
-                    moves: entry.game.moves().map_while(|played| played).collect(),
+                    hints: Hints { opening: 0, ..hints_of(&game) },
+                    moves: game.moves().map_while(|played| played).collect(),
                 };
                 let mut position = line.start.clone();
                 for &played in &line.moves {

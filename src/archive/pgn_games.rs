@@ -45,7 +45,7 @@ impl<'a> PgnGames<'a> {
             } else if findings.oversize {
                 return Err(Error::Refused(format!("no game ends within the limit of {} MiB", MAX_CHUNK_BYTES >> 20)));
             }
-            self.ready = batch.games.iter().map(|place| Game::from(batch.game(place))).collect::<Vec<_>>().into_iter();
+            self.ready = batch.to_games().into_iter();
             self.chunks = Some(chunks);
         }
         Ok(self.ready.next())

@@ -109,6 +109,11 @@ impl Batch {
         }
     }
 
+    /// A copy of each game that stands by itself.
+    pub(crate) fn to_games(&self) -> Vec<crate::game::Game> {
+        self.games.iter().map(|place| self.game(place).into()).collect()
+    }
+
     /// `earlier` games come before its block or chunk.
     #[inline]
     pub(crate) fn row<'a>(&'a self, place: &'a Place, earlier: u64) -> Row<'a> {

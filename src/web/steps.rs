@@ -7,7 +7,7 @@ use shakmaty::variant::VariantPosition;
 use shakmaty::{EnPassantMode, Move, Position};
 
 use crate::game::Ply;
-use crate::pgn::{Fitter, Reader};
+use crate::pgn::read_game;
 use crate::{Element, Error, Game, Result};
 
 fn describe(position: &VariantPosition) -> Value {
@@ -59,7 +59,7 @@ fn walk(game: &Game, start: &VariantPosition) -> Option<Vec<Value>> {
 /// If there is no game, or its start cannot be read.
 pub fn steps(pgn: &str) -> Result<String> {
     let unplayable = || Error::Refused("this game cannot be played through".to_owned());
-    let game = Reader::new(pgn.as_bytes(), &mut Fitter::default()).whole().game;
+    let game = read_game(pgn.as_bytes()).unwrap_or_default().0;
     let start = game.position(0).ok_or_else(unplayable)?;
     let base = game.time_control().map(|control| control.base.as_secs_f64());
     Ok(json!({ "start": describe(&start), "base": base, "steps": walk(&game, &start).ok_or_else(unplayable)? })
