@@ -2,7 +2,7 @@
 
 use shakmaty::san::{San, Suffix};
 use shakmaty::variant::VariantPosition;
-use shakmaty::{Bitboard, Chess, Move, Position, Role};
+use shakmaty::{Bitboard, Chess, Move, Position, Role, Square};
 
 use crate::rules::{self, ChessPosition, Legal, ViewMove};
 
@@ -28,7 +28,7 @@ pub(crate) struct Ply {
 
 impl Ply {
     /// Holds the place of a move, other than a null move, that is not decoded yet.
-    pub(crate) const PENDING: Self = Self::unmarked(Some(Move::Put { role: Role::King, to: shakmaty::Square::A1 }));
+    pub(crate) const PENDING: Self = Self::unmarked(Some(Move::Put { role: Role::King, to: Square::A1 }));
 
     pub(crate) const fn unmarked(played: Option<Move>) -> Self {
         Self { played, names_file: false, names_rank: false, check: Check::None }
@@ -69,8 +69,7 @@ impl Ply {
             if twins.any() {
                 let rivals = (twins & rules::reach(to, role, board.occupied())).into_iter();
                 let rivals: Bitboard = rivals.filter(|&twin| rules::keeps_king_safe(board, mover, twin, to)).collect();
-                ply.names_rank = (rivals & from.file()).any();
-                ply.names_file = if ply.names_rank { (rivals & from.rank()).any() } else { rivals.any() };
+                [ply.names_file, ply.names_rank] = disambiguation(from, rivals);
             }
         }
         position.play_unchecked(played);
@@ -94,8 +93,7 @@ impl Ply {
             for pinned in rivals & position.pinned {
                 rivals.set(pinned, shakmaty::attacks::aligned(position.king, pinned, to));
             }
-            names_rank = (rivals & from.file()).any();
-            names_file = if names_rank { (rivals & from.rank()).any() } else { rivals.any() };
+            [names_file, names_rank] = disambiguation(from, rivals);
         }
         let mut ply = Self { played: Some(position.play(step)), names_file, names_rank, check: Check::None };
         ply.check = [Check::None, Check::Single, Check::Double][position.checkers.count().min(2)];
@@ -124,6 +122,16 @@ impl Ply {
             (false, false) => Check::Single,
         };
     }
+}
+
+/// Whether SAN names the file and the rank of a piece on `from`, where `rivals` are the others that could make its move.
+///
+/// Variants ask shakmaty, since each has its own legal moves. The lanes have this rule in vector form, and there
+/// pinned pieces count as rivals too, which is part of the columnar codec's format.
+#[inline(always)]
+fn disambiguation(from: Square, rivals: Bitboard) -> [bool; 2] {
+    let names_rank = (rivals & from.file()).any();
+    [if names_rank { (rivals & from.rank()).any() } else { rivals.any() }, names_rank]
 }
 
 #[inline(never)]

@@ -5,8 +5,9 @@ use super::kernel::Task;
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use std::arch::x86_64::{__cpuid, _pdep_u64};
-    use std::sync::LazyLock;
+    use std::arch::x86_64::_pdep_u64;
+
+    use crate::rules::processor::instructions;
 
     use crate::lanes::kernel::{Kernel, Portable, Task, computed_rays};
 
@@ -37,28 +38,11 @@ mod x86 {
         task.run(Vectors::<true>)
     }
 
-    /// How many of the kernels the processor can run well: AVX2 without `pdep`, AVX2, and AVX-512.
-    static USABLE: LazyLock<usize> = LazyLock::new(|| {
-        macro_rules! has {
-            ($($feature:tt),*) => { $(is_x86_feature_detected!($feature))&&* };
-        }
-        // Before Zen 3, which is family 0x19, AMD's and Hygon's processors take hundreds of cycles for `pdep`.
-        let (vendor, version) = (__cpuid(0).ebx.to_le_bytes(), __cpuid(1).eax);
-        let deposits_quickly =
-            ![*b"Auth", *b"Hygo"].contains(&vendor) || (version >> 8 & 15) + (version >> 20 & 255) >= 0x19;
-        let steps = [
-            has!("avx2", "bmi1", "bmi2", "lzcnt", "popcnt"),
-            deposits_quickly,
-            has!("avx512f", "avx512vl", "avx512bw", "avx512dq", "avx512vpopcntdq"),
-        ];
-        steps.into_iter().take_while(|&is_met| is_met).count()
-    });
-
     /// Runs the best kernel up to the one of this number, where 0 is the portable one.
     pub(crate) fn run_at_most<T: Task>(kernel: usize, task: T) -> T::Output {
-        // SAFETY: `USABLE` counts only the kernels whose features the processor has.
+        // SAFETY: The kernels are numbered as the levels of `instructions` are, and the processor has that level.
         unsafe {
-            match kernel.min(*USABLE) {
+            match kernel.min(instructions() as usize) {
                 0 => task.run(Portable),
                 1 => with_avx2::<T, false>(task),
                 2 => with_avx2::<T, true>(task),

@@ -1,9 +1,20 @@
 //! What may be played: start positions, and legal moves as a set of targets for each piece.
+//!
+//! The project has four kinds of board, each for a job that the others do slowly or not at all:
+//!
+//! | board | job |
+//! |---|---|
+//! | shakmaty's | Variants, and the public interface |
+//! | [`ChessPosition`] | One game as its mover sees it, with checks and pins. The move models are frozen with this view |
+//! | [`Boards`](crate::lanes::boards::Boards) | Many games in the lanes of vectors |
+//! | `values::mailbox` | A byte for each square, which is what a table's column `board` holds |
 
 mod giveaway;
 mod legal;
 mod listed;
 mod position;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod processor;
 mod reach;
 mod sliders;
 mod start;

@@ -1,4 +1,7 @@
 //! The time left on a clock, as a comment gives it.
+//!
+//! This is the one parser that gives a clock its meaning. The fields of the two codecs also read clocks, but only to
+//! write the same bytes again, and each accepts just what its frozen format can spell.
 
 use std::time::Duration;
 

@@ -3,11 +3,12 @@
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
-use std::sync::LazyLock;
 
 use super::kernel::{INPUT_SHIFT, OutputRow};
 use super::layers::TOP;
 use super::{Kernel, LANES, Lanes, Layers, TABLE_ROWS, Table, Task, UNITS, WordRow};
+
+use crate::rules::processor::{Instructions, instructions};
 
 /// Proof that the processor has the instructions used here: only `detect` makes one.
 #[derive(Clone, Copy)]
@@ -16,14 +17,7 @@ pub(super) struct Avx2(());
 impl Avx2 {
     #[inline]
     pub(super) fn detect() -> Option<Self> {
-        static FOUND: LazyLock<bool> = LazyLock::new(|| {
-            is_x86_feature_detected!("avx2")
-                && is_x86_feature_detected!("bmi1")
-                && is_x86_feature_detected!("bmi2")
-                && is_x86_feature_detected!("lzcnt")
-                && is_x86_feature_detected!("popcnt")
-        });
-        FOUND.then_some(Self(()))
+        (instructions() >= Instructions::Avx2).then_some(Self(()))
     }
 
     #[inline]
