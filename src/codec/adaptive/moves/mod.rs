@@ -1,5 +1,7 @@
 //! The move codecs. Each spells a move as which piece, then what that piece does.
 
+mod ending;
+mod history;
 pub(crate) mod lookahead;
 pub(crate) mod model;
 mod one_line;
@@ -14,7 +16,9 @@ mod walker;
 
 pub(crate) use one_line::{LineCodec, encode_line};
 
-pub(crate) use lookahead::{Difficulty, Ending, Finish, Forecast, Lookahead, forecast};
+pub(crate) use ending::{Ending, Finish};
+pub(crate) use history::Difficulty;
+pub(crate) use lookahead::{Forecast, Lookahead, forecast};
 pub(crate) use model::{Context, Hints, Model};
 use piece::Piece;
 pub(crate) use stream::{Line, MoveStream, Stream};

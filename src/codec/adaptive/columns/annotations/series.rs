@@ -61,6 +61,22 @@ fn signed_magnitude(value: i64) -> u64 {
     magnitude(value.unsigned_abs()) * 2 + u64::from(value < 0)
 }
 
+/// A signed magnitude with half as many sizes, and the same sign.
+fn coarser(signed_magnitude: u64) -> u64 {
+    signed_magnitude / 4 * 2 + signed_magnitude % 2
+}
+
+/// What the next number of a series may be.
+struct Forecasts {
+    all: [i64; FORECASTS],
+    /// The place of the one that has cost least of late, and its value in `unit`s.
+    best: usize,
+    chosen: i64,
+    unit: i64,
+    /// 0 for White and 1 for Black.
+    mover: usize,
+}
+
 impl Series {
     pub(super) fn new(label: u64) -> Self {
         let forms = [(0, Counter::default()); CLASSES];
@@ -101,6 +117,7 @@ impl Series {
         Field { value, form: *form }
     }
 
+    /// Codes a number as its distance from the forecast that has done best of late.
     pub(super) fn code_value<C: Coder>(
         &mut self,
         model: &mut ContextModel<C>,
@@ -109,25 +126,45 @@ impl Series {
         neighbours: &mut Neighbours,
         given: i64,
     ) -> i64 {
-        if kind == Kind::Score
-            && let Some(mate) = self.code_mate(model, mover, given)
-        {
+        let is_score = kind == Kind::Score;
+        if is_score && let Some(mate) = self.code_mate(model, mover, given) {
             return mate;
         }
-        // Times are mostly whole seconds.
-        let unit = if kind == Kind::Time
-            && model.flag(
-                FLAG,
-                [mix(self.label, 0), mix(self.label, u64::from(self.last % 1000 == 0))],
-                given % 1000 == 0,
-            ) {
-            1000
-        } else {
-            1
+        let unit = if kind == Kind::Time { self.code_unit(model, given) } else { 1 };
+        let forecasts = self.forecasts(is_score, mover, neighbours, unit);
+        let pair = mix(mix(mover as u64, self.own[mover] as u64), self.last as u64);
+        let matched = if is_score { self.code_match(model, pair, given) } else { None };
+        let miss = match matched {
+            Some(matched) => matched.wrapping_sub(forecasts.chosen),
+            None if is_score => self.code_score_miss(model, &forecasts, given),
+            None => self.code_quantity_miss(model, &forecasts, neighbours.surprise, given),
         };
-        let ([previous, _, third], own) = (neighbours.values, self.own[mover]);
+        let value = forecasts.chosen.wrapping_add(miss).wrapping_mul(unit);
+        if is_score {
+            self.matches.insert(pair, value);
+        }
+        let [previous, before_that, _] = neighbours.values;
+        self.learn(&forecasts, previous, value, miss);
+        *neighbours = Neighbours {
+            values: [value, previous, before_that],
+            surprise: if matched.is_some() { pair } else { signed_magnitude(miss) },
+        };
+        value
+    }
+
+    /// Times are mostly whole seconds. Gives the milliseconds that this one counts in.
+    #[inline(always)]
+    fn code_unit<C: Coder>(&self, model: &mut ContextModel<C>, given: i64) -> i64 {
+        let contexts = [mix(self.label, 0), mix(self.label, u64::from(self.last % 1000 == 0))];
+        if model.flag(FLAG, contexts, given % 1000 == 0) { 1000 } else { 1 }
+    }
+
+    #[inline(always)]
+    fn forecasts(&self, is_score: bool, mover: usize, neighbours: &Neighbours, unit: i64) -> Forecasts {
+        let [previous, _, third] = neighbours.values;
+        let own = self.own[mover];
         // The last two: time left less time spent, and nodes as speed times milliseconds.
-        let forecasts = [
+        let all = [
             self.last,
             own,
             self.last.wrapping_neg(),
@@ -135,96 +172,94 @@ impl Series {
             own.wrapping_sub(previous).wrapping_add(self.drift),
             previous.wrapping_mul(third) / 1000,
         ];
-        let usable = if kind == Kind::Score { 3 } else { FORECASTS };
+        let usable = if is_score { 3 } else { FORECASTS };
         let best = (0..usable).min_by_key(|&index| self.costs[index]).unwrap_or(0);
-        let (forecast, label) = (forecasts[best] / unit, mix(self.label, best as u64));
-        let (last_miss, own_miss) = (self.misses & 0xff, self.misses >> 8 & 0xff);
-        let pair = mix(mix(mover as u64, own as u64), self.last as u64);
-        let matched = if kind == Kind::Score { self.code_match(model, pair, given) } else { None };
-        // What scores and quantities both tell a residual network.
-        let features = |[first, second, third]: [u64; 3]| {
-            let halves = |size: u64| size / 4 * 2 + size % 2;
-            let older = |age: u32| halves(self.misses >> (8 * age) & 0xff);
-            let cost = u64::from(self.costs[best]) / 512;
-            let labels = [self.label >> 59, self.label >> 54 & 31, self.label >> 49 & 31];
-            [
-                first,
-                second,
-                third,
-                halves(last_miss),
-                halves(own_miss),
-                older(2),
-                older(3),
-                last_miss / 2,
-                own_miss / 2,
-                cost,
-                (best * 2 + mover) as u64,
-                labels[0],
-                labels[1],
-                labels[2],
-            ]
-        };
-        let miss = if let Some(matched) = matched {
-            matched.wrapping_sub(forecast)
-        } else if kind == Kind::Score {
-            // Seen from the mover's side, whose own move can only make things worse.
-            let view = if best == 0 && mover == 1 { -1 } else { 1 };
-            let other =
-                forecasts[if best == 2 { 1 } else { 2 - best.abs_diff(1) }].wrapping_sub(forecast).wrapping_mul(view);
-            let (size, standing) = (magnitude(forecast.unsigned_abs()), signed_magnitude(forecast.wrapping_mul(view)));
-            let contexts = [
-                mix(label, standing),
-                mix(mix(label, last_miss), size / 3),
-                mix(mix(label, signed_magnitude(other)), size / 4),
-                mix(mix(label, last_miss / 4), own_miss / 2),
-            ];
-            let code = |model: &mut ContextModel<C>| {
-                model.signed(SCORE, contexts, given.wrapping_sub(forecast).wrapping_mul(view), 2)
-            };
-            let other = signed_magnitude(other);
-            model
-                .corrected(
-                    SCORES,
-                    || features([size, standing / 4 * 2 + standing % 2, other / 4 * 2 + other % 2]),
-                    code,
-                )
-                .wrapping_mul(view)
-        } else {
-            let level =
-                if forecast.unsigned_abs() < 128 { forecast as u64 } else { 128 + magnitude(forecast.unsigned_abs()) };
-            let other = signed_magnitude((forecasts[usize::from(best != 1)] / unit).wrapping_sub(forecast));
-            let contexts = [
-                mix(label, level),
-                mix(mix(label, other), level.min(128)),
-                mix(label, neighbours.surprise),
-                mix(mix(label, last_miss), own_miss),
-            ];
-            let code = |model: &mut ContextModel<C>| {
-                model.signed(QUANTITY, contexts, (given / unit).wrapping_sub(forecast), 3)
-            };
-            let sizes = || {
-                [
-                    magnitude(forecast.unsigned_abs()),
-                    other / 4 * 2 + other % 2,
-                    neighbours.surprise.min(255) / 4 * 2 + neighbours.surprise % 2,
-                ]
-            };
-            model.corrected(QUANTITIES, || features(sizes()), code)
-        };
-        let value = forecast.wrapping_add(miss).wrapping_mul(unit);
-        for (cost, forecast) in self.costs.iter_mut().zip(forecasts) {
+        Forecasts { all, best, chosen: all[best] / unit, unit, mover }
+    }
+
+    /// The size of the miss so many numbers before the last one.
+    #[inline(always)]
+    fn earlier_miss(&self, age: u32) -> u64 {
+        self.misses >> (8 * age) & 0xff
+    }
+
+    /// The inputs of the best level's residual network: three that differ for scores and quantities, and those that both have.
+    fn features(&self, forecasts: &Forecasts, [first, second, third]: [u64; 3]) -> [u64; 14] {
+        let misses = [0, 1, 2, 3].map(|age| self.earlier_miss(age));
+        [
+            first,
+            second,
+            third,
+            coarser(misses[0]),
+            coarser(misses[1]),
+            coarser(misses[2]),
+            coarser(misses[3]),
+            misses[0] / 2,
+            misses[1] / 2,
+            u64::from(self.costs[forecasts.best]) / 512,
+            (forecasts.best * 2 + forecasts.mover) as u64,
+            self.label >> 59,
+            self.label >> 54 & 31,
+            self.label >> 49 & 31,
+        ]
+    }
+
+    #[inline(always)]
+    fn code_score_miss<C: Coder>(&self, model: &mut ContextModel<C>, forecasts: &Forecasts, given: i64) -> i64 {
+        let &Forecasts { best, chosen, mover, .. } = forecasts;
+        let label = mix(self.label, best as u64);
+        // Seen from the mover's side, whose own move can only make things worse.
+        let view = if best == 0 && mover == 1 { -1 } else { 1 };
+        let second_forecast = forecasts.all[if best == 2 { 1 } else { 2 - best.abs_diff(1) }];
+        let other = signed_magnitude(second_forecast.wrapping_sub(chosen).wrapping_mul(view));
+        let size = magnitude(chosen.unsigned_abs());
+        let standing = signed_magnitude(chosen.wrapping_mul(view));
+        let contexts = [
+            mix(label, standing),
+            mix(mix(label, self.earlier_miss(0)), size / 3),
+            mix(mix(label, other), size / 4),
+            mix(mix(label, self.earlier_miss(0) / 4), self.earlier_miss(1) / 2),
+        ];
+        let miss = given.wrapping_sub(chosen).wrapping_mul(view);
+        let features = || self.features(forecasts, [size, coarser(standing), coarser(other)]);
+        model.corrected(SCORES, features, |model| model.signed(SCORE, contexts, miss, 2)).wrapping_mul(view)
+    }
+
+    /// `surprise` is that of the number before this one in the same comment.
+    #[inline(always)]
+    fn code_quantity_miss<C: Coder>(
+        &self,
+        model: &mut ContextModel<C>,
+        forecasts: &Forecasts,
+        surprise: u64,
+        given: i64,
+    ) -> i64 {
+        let &Forecasts { best, chosen, unit, .. } = forecasts;
+        let label = mix(self.label, best as u64);
+        let size = magnitude(chosen.unsigned_abs());
+        let level = if chosen.unsigned_abs() < 128 { chosen as u64 } else { 128 + size };
+        let other = signed_magnitude((forecasts.all[usize::from(best != 1)] / unit).wrapping_sub(chosen));
+        let contexts = [
+            mix(label, level),
+            mix(mix(label, other), level.min(128)),
+            mix(label, surprise),
+            mix(mix(label, self.earlier_miss(0)), self.earlier_miss(1)),
+        ];
+        let miss = (given / unit).wrapping_sub(chosen);
+        let features = || self.features(forecasts, [size, coarser(other), surprise.min(255) / 4 * 2 + surprise % 2]);
+        model.corrected(QUANTITIES, features, |model| model.signed(QUANTITY, contexts, miss, 3))
+    }
+
+    /// Takes in a value. `previous` is the number before it in the same comment.
+    #[inline(always)]
+    fn learn(&mut self, forecasts: &Forecasts, previous: i64, value: i64, miss: i64) {
+        for (cost, forecast) in self.costs.iter_mut().zip(forecasts.all) {
             *cost = *cost - *cost / 64 + 16 * magnitude(value.abs_diff(forecast)) as u32;
         }
-        if kind == Kind::Score {
-            self.matches.insert(pair, value);
-        }
-        self.drift = value.wrapping_sub(own).wrapping_add(previous);
-        (self.own[mover], self.last, self.misses) = (value, value, self.misses << 8 | signed_magnitude(miss) & 0xff);
-        *neighbours = Neighbours {
-            values: [value, previous, neighbours.values[1]],
-            surprise: if matched.is_some() { pair } else { signed_magnitude(miss) },
-        };
-        value
+        self.drift = value.wrapping_sub(self.own[forecasts.mover]).wrapping_add(previous);
+        self.own[forecasts.mover] = value;
+        self.last = value;
+        self.misses = self.misses << 8 | signed_magnitude(miss) & 0xff;
     }
 
     /// An engine gives a position the same score each time, and games repeat their openings.

@@ -3,12 +3,12 @@
 use arrayvec::ArrayVec;
 
 use super::consequences::Candidate;
-use super::history::Difficulty;
 use super::network::Network;
 use super::proposal::{MOST_LIKELY, Proposal, Proposed, each_move, key};
 use super::situation::Situation;
 use crate::codec::adaptive::entropy::{Coder, Cumulative, log2};
 use crate::codec::adaptive::moves::Context;
+use crate::codec::adaptive::moves::history::Difficulty;
 use crate::codec::adaptive::moves::model::{code_promotion, odds};
 use crate::codec::adaptive::simd::{self, Kernel, Task};
 use crate::rules::{ChessPosition, ViewMove};

@@ -2,10 +2,7 @@
 //! that they lead to. `docs/model.md` describes it.
 
 mod consequences;
-mod ending;
-
 mod forecast;
-mod history;
 pub(crate) mod layout;
 mod network;
 pub(crate) mod proposal;
@@ -14,9 +11,7 @@ mod situation;
 mod survey;
 mod tactics;
 
-pub(crate) use ending::{Ending, Finish};
 pub(crate) use forecast::Forecast;
-pub(crate) use history::{Difficulty, History};
 pub(crate) use network::Network;
 #[cfg(feature = "train")]
 pub(crate) use {consequences::Candidate, situation::Situation};

@@ -3,9 +3,9 @@
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Role, Square};
 
-use super::history::{History, REMEMBERED, Turn, position_hash};
 use crate::codec::adaptive::entropy::log2;
 use crate::codec::adaptive::moves::Context;
+use crate::codec::adaptive::moves::history::{History, REMEMBERED, Turn, position_hash};
 use crate::codec::adaptive::moves::model::layout::RUN;
 use crate::codec::adaptive::moves::model::{Choice, Features, HashedContexts, Pieces, Targets, hidden_layer, weigh};
 use crate::codec::adaptive::simd::Kernel;

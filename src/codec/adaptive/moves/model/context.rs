@@ -2,7 +2,8 @@
 
 use shakmaty::Role;
 
-use crate::codec::adaptive::moves::lookahead::{Difficulty, Ending, History};
+use crate::codec::adaptive::moves::ending::Ending;
+use crate::codec::adaptive::moves::history::{Difficulty, History};
 use crate::rules::{View, ViewMove};
 
 /// What a game's tags say about how it is played. Zero stands for unknown throughout.

@@ -32,10 +32,10 @@ impl Finish {
 #[derive(Clone, Copy, Default, Debug)]
 pub(crate) struct Ending {
     /// The length of the mainline.
-    pub(super) plies: u32,
+    pub(crate) plies: u32,
     /// For White and for Black: 0 if unknown, then a loss, a draw, a win.
     pub(crate) outcomes: [u8; 2],
-    pub(super) finish: Finish,
+    pub(crate) finish: Finish,
 }
 
 impl Ending {
