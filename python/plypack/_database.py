@@ -193,6 +193,9 @@ class Database:
 
         return scan(lambda names, tests: self._narrowed(per, names, tests), per, fields)
 
+    def _batches(self, per: str, fields: Sequence[str] | None, filter: str | None) -> _native.Batches:
+        return self._search().table(per, fields, filter, self._report())
+
     def _narrowed(self, per: str, fields: Sequence[str] | None, tests: dict[str, str]) -> Table:
         """`tests` has a filter for games, and one for plies."""
         return Table(self.select(tests["game"]) if "game" in tests else self, per, fields, tests.get("ply"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from . import _arguments
 
@@ -12,8 +12,15 @@ if TYPE_CHECKING:
     import pandas
     from numpy.typing import NDArray
 
-    from ._database import Database
     from ._native import Batches, _Column
+
+
+class Games(Protocol):
+    """What a table needs of the database that it is a table of."""
+
+    def __len__(self) -> int: ...
+
+    def _batches(self, per: str, fields: Sequence[str] | None, filter: str | None) -> Batches: ...
 
 
 def arrays(columns: list[_Column]) -> dict[str, NDArray[Any]]:
@@ -32,14 +39,14 @@ class Table:
     It holds no rows: each reading decodes them anew, in order.
     """
 
-    def __init__(self, database: Database, per: str, fields: Sequence[str] | None, filter: str | None = None) -> None:
+    def __init__(self, database: Games, per: str, fields: Sequence[str] | None, filter: str | None = None) -> None:
         self._database, self._per = database, per
         self._fields = None if fields is None else _arguments.names("fields", fields)
         self._filter = None if filter is None else _arguments.text("filter", filter)
         self._batches()
 
     def _batches(self) -> Batches:
-        return self._database._search().table(self._per, self._fields, self._filter, self._database._report())
+        return self._database._batches(self._per, self._fields, self._filter)
 
     @property
     def columns(self) -> list[str]:

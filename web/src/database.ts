@@ -2,7 +2,8 @@ import { Archive, type Search } from "../generated/binding.js";
 import { PlypackError } from "./error.js";
 import { type Game, parseGame } from "./game.js";
 import { call } from "./module.js";
-import { type ArchiveSource, type Source, sourceOf } from "./source.js";
+import type { Source } from "./ranges.js";
+import { type ArchiveSource, sourceOf } from "./source.js";
 
 export interface OpenOptions {
   /** Of the games' text. The default is UTF-8. */

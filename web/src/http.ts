@@ -2,7 +2,7 @@
 
 import { PlypackError } from "./error.js";
 import { type Answer, isEncoded, request, shown } from "./request.js";
-import type { Source } from "./source.js";
+import type { Source } from "./ranges.js";
 
 /** The first request asks for so much, which tells the length. The library reads in chunks of this size. */
 const HEAD_BYTES = 64 << 10;

@@ -3,16 +3,10 @@
 import { PlypackError } from "./error.js";
 import { remote } from "./http.js";
 import { nodeFiles } from "./module.js";
+import type { Source } from "./ranges.js";
 
 /** An archive's bytes, or where they are. In Node, a string that is no address is a path. */
 export type ArchiveSource = Uint8Array | ArrayBuffer | Blob | URL | string;
-
-export interface Source {
-  size: number;
-  read(start: number, end: number): Promise<Uint8Array>;
-  /** Fails if the file has been replaced, which would otherwise seem to be damage. */
-  check?(): Promise<unknown>;
-}
 
 function unreadable(cause: unknown): never {
   throw new PlypackError("io", `the file cannot be read, or has changed: ${String(cause)}`, { cause });

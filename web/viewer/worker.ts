@@ -6,7 +6,8 @@ import { checkFilter, steps } from "../generated/binding.js";
 import { type OpenArchive, openSource } from "../src/database.js";
 import { call } from "../src/module.js";
 import { fromToken, type Game, toToken } from "../src/plypack.js";
-import { type Source, sourceOf } from "../src/source.js";
+import type { Source } from "../src/ranges.js";
+import { sourceOf } from "../src/source.js";
 import { adviceFor, OTHER_ENCODING } from "./advice.js";
 import type { Movetext } from "./steps.js";
 
