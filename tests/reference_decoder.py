@@ -226,8 +226,8 @@ PIECE_CAPS, TARGET_CAPS = (2, 2, 8, 8), (3, 3, 24)
 
 def read_widths():
     widths, by_context = iter(halves((DATA / "codes-1.bin").read_bytes())), {}
-    for moods, caps in [(4, PIECE_CAPS), (12, TARGET_CAPS)]:
-        for mood, *counts in product(range(moods), *(range(cap + 1) for cap in caps)):
+    for situations, caps in [(4, PIECE_CAPS), (12, TARGET_CAPS)]:
+        for mood, *counts in product(range(situations), *(range(cap + 1) for cap in caps)):
             by_context[(mood, *counts)] = [next(widths) for _ in range(sum(counts))]
     return by_context
 

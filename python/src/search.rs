@@ -67,9 +67,9 @@ impl Sources {
     }
 }
 
-/// The attributes of the package's `Choice`.
+/// The attributes of the package's `Selection`.
 #[derive(FromPyObject, Clone)]
-struct Choice {
+struct Selection {
     /// Each test's kind, and its text.
     tests: Vec<(String, String)>,
     games: Vec<String>,
@@ -83,7 +83,7 @@ struct Choice {
     encoding: String,
 }
 
-impl Choice {
+impl Selection {
     fn query(&self) -> Result<(Query, Encoding)> {
         let (mut query, encoding) =
             (Query::default().threads(self.threads).unique(self.unique), self.encoding.parse::<Encoding>()?);
@@ -115,7 +115,7 @@ impl Choice {
 #[pyclass(frozen)]
 pub struct Search {
     database: Arc<Database>,
-    choice: Choice,
+    choice: Selection,
     encoding: Encoding,
 }
 
@@ -138,7 +138,7 @@ impl Search {
 #[pymethods]
 impl Search {
     #[new]
-    fn new(sources: &Sources, choice: Choice) -> PyResult<Self> {
+    fn new(sources: &Sources, choice: Selection) -> PyResult<Self> {
         Ok(Self { database: Arc::clone(&sources.0), encoding: choice.query().map_err(raise)?.1, choice })
     }
 

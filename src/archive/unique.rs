@@ -24,7 +24,7 @@ pub(crate) struct Unique {
 /// For each game, where its text ends, and its signature.
 fn signatures(chunk: &Chunk, encoding: Encoding) -> Vec<(usize, Signature)> {
     let batch = batch::read_text(chunk, Depth::Annotations, true).1;
-    let sign = |place: &crate::batch::Place| {
+    let sign = |place: &crate::batch::GameEntry| {
         let text = place.text.clone()?;
         Some((text.end, Signature::of(batch.game(place), Some(&chunk.text[text]), encoding)))
     };

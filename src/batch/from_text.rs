@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Batch, Place};
+use super::{Batch, GameEntry};
 use crate::game::{Annotation, Depth, Game, Ply, Span};
 use crate::lanes::check_san::NoCoder;
 use crate::lanes::step::Step;
@@ -72,7 +72,7 @@ pub(crate) fn read_text(chunk: &Chunk, depth: Depth, wants_text: bool) -> (Findi
                     .map(|kind| Annotation { after, kind }),
             );
         }
-        batch.games.push(Place {
+        batch.games.push(GameEntry {
             index,
             tags: game.tags.clone(),
             plies: first_ply..batch.plies.len(),
@@ -81,7 +81,7 @@ pub(crate) fn read_text(chunk: &Chunk, depth: Depth, wants_text: bool) -> (Findi
             marker: parsed.lend(&chunk.text, game).marker,
             start: game.start.clone(),
             end: Some(parsed.lines[*line].position),
-            ..Place::default()
+            ..GameEntry::default()
         });
     }
     (findings, batch)

@@ -15,7 +15,7 @@ use crate::values::{Remark, Row};
 
 #[derive(Default)]
 pub(crate) struct Batch {
-    pub(crate) games: Vec<Place>,
+    pub(crate) games: Vec<GameEntry>,
     /// What the spans of tags and annotations point into.
     pub(crate) bytes: Vec<u8>,
     pub(crate) tags: Vec<Tag>,
@@ -33,7 +33,7 @@ pub(crate) struct Batch {
 
 /// Where one game lies in the arrays, and what it has only one of.
 #[derive(Default)]
-pub(crate) struct Place {
+pub(crate) struct GameEntry {
     /// How many games come before it in its block or chunk.
     pub(crate) index: usize,
     /// Its spans count from here.
@@ -81,7 +81,7 @@ impl Batch {
     }
 
     pub(crate) fn push(&mut self, index: usize, game: GameRef, text: Option<Range<usize>>) {
-        self.games.push(Place {
+        self.games.push(GameEntry {
             index,
             first_byte: appended(&mut self.bytes, game.bytes).start,
             tags: appended(&mut self.tags, game.tags),
@@ -96,7 +96,7 @@ impl Batch {
     }
 
     #[inline]
-    pub(crate) fn game<'a>(&'a self, place: &'a Place) -> GameRef<'a> {
+    pub(crate) fn game<'a>(&'a self, place: &'a GameEntry) -> GameRef<'a> {
         GameRef {
             bytes: &self.bytes[place.first_byte..],
             tags: &self.tags[place.tags.clone()],
@@ -116,7 +116,7 @@ impl Batch {
 
     /// `earlier` games come before its block or chunk.
     #[inline]
-    pub(crate) fn row<'a>(&'a self, place: &'a Place, earlier: u64) -> Row<'a> {
+    pub(crate) fn row<'a>(&'a self, place: &'a GameEntry, earlier: u64) -> Row<'a> {
         let own = (GameNumber::after(earlier + place.index as u64), &self.source);
         let ((number, source), text) =
             (self.origins.get(place.index).map_or(own, |(number, source)| (*number, source)), place.text.clone());

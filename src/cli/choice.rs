@@ -16,11 +16,11 @@ pub struct Search {
     #[arg(value_name = "SOURCE")]
     sources: Vec<PathBuf>,
     #[command(flatten)]
-    pub choice: Choice,
+    pub choice: Selection,
 }
 
 #[derive(Args)]
-pub struct Choice {
+pub struct Selection {
     /// Game numbers, from 1, or @FILE for a file of them
     #[arg(long, value_name = "7,10-20,500-", value_parser = games)]
     games: Option<GameRanges>,
@@ -74,7 +74,7 @@ fn share(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("a share is from 0 to 1, like 0.1")
 }
 
-impl Choice {
+impl Selection {
     pub fn query(&self, console: &Console) -> Result<Query> {
         let (mut query, encoding) = (Query::default().threads(console.threads).unique(self.unique), self.encoding);
         query = if self.duplicates { query.duplicates() } else { query };

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 
-use super::choice::{self, Choice};
+use super::choice::{self, Selection};
 use super::console::{Console, counted, games};
 use super::{compress, damage, record, signals};
 use crate::{Level, Options, Result};
@@ -21,7 +21,7 @@ pub struct Edit {
     /// The archive
     archive: PathBuf,
     #[command(flatten)]
-    choice: Choice,
+    choice: Selection,
     /// Set a tag of the chosen games. Player is the side that a test of Player matched
     #[arg(long, value_name = "NAME=VALUE", value_parser = record::tag)]
     set: Vec<(String, String)>,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
-use super::order::{Field, Order};
+use super::order::{Order, SortKey};
 use super::sorter::{RUN_BYTES, Record, Sorted, Sorter};
 use crate::game::Depth;
 use crate::parallel::locked;
@@ -47,8 +47,8 @@ fn bytes_of(value: Value) -> Vec<u8> {
 /// A group's part of a key is the length of its value and then the value, or more than any length.
 const UNKNOWN: [u8; 8] = [u8::MAX; 8];
 
-fn entry(row: &Row, by: Option<&Field>, order: &Order, encoding: Encoding) -> Entry {
-    let value = |by: &Field| {
+fn entry(row: &Row, by: Option<&SortKey>, order: &Order, encoding: Encoding) -> Entry {
+    let value = |by: &SortKey| {
         by.value(row)
             .map(bytes_of)
             .map_or(UNKNOWN.to_vec(), |value| [&(value.len() as u64).to_be_bytes()[..], &value].concat())
@@ -56,7 +56,7 @@ fn entry(row: &Row, by: Option<&Field>, order: &Order, encoding: Encoding) -> En
     let mut key = by.map(value).unwrap_or_default();
     let group_bytes = key.len();
     order.add_key(row, encoding, &mut key);
-    let has = |(place, field): (usize, &Field)| {
+    let has = |(place, field): (usize, &SortKey)| {
         u64::from(field.column.is_some() || row.game.value(&field.name).is_some()) << (place % 64)
     };
     let present = by.into_iter().chain(order.fields()).enumerate().map(has).fold(0, |all, bit| all | bit);
@@ -71,10 +71,10 @@ fn entry(row: &Row, by: Option<&Field>, order: &Order, encoding: Encoding) -> En
 
 impl Groups {
     /// Reads all chosen games. Without a field to group `by`, they are one group whose keys start with nothing.
-    pub(super) fn new(database: &Database, query: &Query, by: Option<&Field>, order: &Order) -> Result<Self> {
+    pub(super) fn new(database: &Database, query: &Query, by: Option<&SortKey>, order: &Order) -> Result<Self> {
         let (fields, encoding) = (|| by.into_iter().chain(order.fields()), query.encoding);
-        let depth = fields().map(Field::depth).filter(|&depth| depth != Depth::Text).fold(Depth::Tags, Depth::max);
-        let query = query.clone().decoding_only(depth, true, Some(fields().flat_map(Field::tags).collect()), &[]);
+        let depth = fields().map(SortKey::depth).filter(|&depth| depth != Depth::Text).fold(Depth::Tags, Depth::max);
+        let query = query.clone().decoding_only(depth, true, Some(fields().flat_map(SortKey::tags).collect()), &[]);
         let query = query.ignoring_moves(!fields().any(|field| field.column.is_some_and(|column| column.uses_moves())));
         let (mut sorter, mut all, mut sources, mut present) =
             (Sorter::new(RUN_BYTES), BTreeMap::<Vec<u8>, Group>::new(), Vec::<Option<Arc<str>>>::new(), 0);

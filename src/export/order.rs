@@ -9,13 +9,13 @@ use crate::{Date, Encoding, Error, Per, Result, query};
 
 /// A column of a game that is no list, or a tag.
 #[derive(Clone, Debug)]
-pub(super) struct Field {
+pub(super) struct SortKey {
     pub(super) name: String,
     pub(super) column: Option<Column>,
     kind: TagKind,
 }
 
-impl FromStr for Field {
+impl FromStr for SortKey {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
@@ -31,7 +31,7 @@ impl FromStr for Field {
     }
 }
 
-impl Field {
+impl SortKey {
     pub(super) fn depth(&self) -> Depth {
         self.column.map_or(Depth::Tags, Column::depth)
     }
@@ -99,7 +99,7 @@ impl Field {
 ///
 /// Unknown values come last, and games that are equal stay in their order. Text ignores letter case and accents, and rounds go part by part.
 #[derive(Clone, Debug, Default)]
-pub struct Order(Vec<(Field, bool)>);
+pub struct Order(Vec<(SortKey, bool)>);
 
 impl FromStr for Order {
     type Err = Error;
@@ -115,7 +115,7 @@ impl FromStr for Order {
 }
 
 impl Order {
-    pub(super) fn fields(&self) -> impl Iterator<Item = &Field> {
+    pub(super) fn fields(&self) -> impl Iterator<Item = &SortKey> {
         self.0.iter().map(|(field, _)| field)
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Database;
-use super::recent::{MOST_RUN_BYTES, RUN_GAMES, Run};
+use super::recent::{GameTexts, MOST_RUN_BYTES, RUN_GAMES};
 use crate::game::{Depth, Game};
 use crate::parallel::locked;
 use crate::pgn::Chunk;
@@ -44,9 +44,9 @@ impl Database {
         found.ok_or(Error::NoSuchGame { game: number, games: number.index() })
     }
 
-    fn read_run(&self, run: u64) -> Result<Run> {
+    fn read_run(&self, run: u64) -> Result<GameTexts> {
         let numbers = GameNumber::after(run * RUN_GAMES)..=GameNumber::after((run + 1) * RUN_GAMES - 1);
-        let (mut text, mut ends) = Run::default();
+        let (mut text, mut ends) = GameTexts::default();
         let add = |texts: &mut Vec<Vec<u8>>, row: &Row| texts.push_mut(row.text.unwrap_or_default().to_vec()).len();
         self.run(&Query::default().games(numbers.into()).text_only().threads(1), &Adding(&add), |games| {
             for game in games {

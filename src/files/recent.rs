@@ -12,18 +12,18 @@ pub(super) const MOST_RUN_BYTES: usize = MOST_BYTES / 4;
 const SINGLE_READS: u32 = 3;
 
 /// The text of some games, and where each ends.
-pub(super) type Run = (Vec<u8>, Vec<usize>);
+pub(super) type GameTexts = (Vec<u8>, Vec<usize>);
 
 #[derive(Default)]
 pub(super) struct RecentGames {
     /// By their numbers, the latest first. One that could not be kept has no games.
-    runs: VecDeque<(u64, Arc<Run>)>,
+    runs: VecDeque<(u64, Arc<GameTexts>)>,
     is_full: bool,
     single_reads: FxHashMap<Option<u64>, u32>,
 }
 
 impl RecentGames {
-    pub(super) fn get(&mut self, number: u64) -> Option<Arc<Run>> {
+    pub(super) fn get(&mut self, number: u64) -> Option<Arc<GameTexts>> {
         let found = self.runs.remove(self.runs.iter().position(|run| run.0 == number)?)?;
         self.runs.push_front((number, Arc::clone(&found.1)));
         Some(found.1)
@@ -35,7 +35,7 @@ impl RecentGames {
         if self.is_full { *reads == 0 } else { *reads > SINGLE_READS }
     }
 
-    pub(super) fn add(&mut self, number: u64, run: Arc<Run>) {
+    pub(super) fn add(&mut self, number: u64, run: Arc<GameTexts>) {
         self.runs.push_front((number, run));
         while self.runs.iter().map(|(_, run)| run.0.capacity()).sum::<usize>() > MOST_BYTES {
             self.is_full = self.runs.pop_back().is_some();

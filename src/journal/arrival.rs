@@ -5,14 +5,14 @@ use crate::files::Appender;
 
 /// Where a journal says that its game was going.
 #[derive(Clone, Copy)]
-pub(crate) enum Place {
+pub(crate) enum ArchiveOffset {
     /// An offset in the archive's text, which repacking leaves as it is.
     Text(u64),
     /// An offset in its file, as the first journals note it.
     File(u64),
 }
 
-impl Place {
+impl ArchiveOffset {
     pub(super) fn holds(self, pgn: &[u8], archive: &mut Appender) -> Result<bool> {
         match self {
             Self::Text(offset) => Ok(archive.text_from(offset)?.starts_with(pgn)),

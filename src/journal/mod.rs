@@ -16,7 +16,7 @@ use crate::files::{self, Appender, Contents};
 use crate::pgn::Chunk;
 use crate::record::{Command, Recorder};
 use crate::{Attributes, Cancel, Error, GameNumber, GameResult, Options, Result};
-use arrival::Place;
+use arrival::ArchiveOffset;
 use replay::{HEADING, VERSION, replay};
 
 /// How to open a [`Journal`].
@@ -241,7 +241,7 @@ impl Journal {
     }
 
     /// Adds the game to the archive, unless it is there already at the place of an earlier try.
-    fn commit(&mut self, result: &str, earlier: Option<Place>) -> Result<()> {
+    fn commit(&mut self, result: &str, earlier: Option<ArchiveOffset>) -> Result<()> {
         let (pgn, archive) = (self.recorder.finish(result)?.to_pgn(), self.archive.clone());
         let mut contents = std::mem::take(&mut self.contents);
         let mut save = || {

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use super::arrival::Place;
+use super::arrival::ArchiveOffset;
 use crate::{Error, Recorder, Result};
 
 pub(crate) const HEADING: &str = "plypack journal ";
 pub(crate) const VERSION: &str = "1";
 
 /// The game in a journal, and if it was being saved, where to and with what result.
-pub(crate) fn replay<'a>(text: &'a str, path: &Path) -> Result<(Recorder, Option<(Place, &'a str)>)> {
+pub(crate) fn replay<'a>(text: &'a str, path: &Path) -> Result<(Recorder, Option<(ArchiveOffset, &'a str)>)> {
     let mut lines = text.lines();
     if let Some(version) =
         lines.next().and_then(|line| line.strip_prefix(HEADING)).filter(|&version| version != VERSION)
@@ -30,7 +30,10 @@ pub(crate) fn replay<'a>(text: &'a str, path: &Path) -> Result<(Recorder, Option
                 if let Some((offset, result)) = rest.split_once(' ')
                     && let Ok(offset) = offset.parse() =>
             {
-                commit = Some((if word == "save" { Place::Text(offset) } else { Place::File(offset) }, result))
+                commit = Some((
+                    if word == "save" { ArchiveOffset::Text(offset) } else { ArchiveOffset::File(offset) },
+                    result,
+                ))
             }
             _ => return Err(damaged(line)),
         }

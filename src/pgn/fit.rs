@@ -1,7 +1,7 @@
 //! Finds the style that leaves a game the fewest patches. This is the encoder's choice alone:
 //! any style with its patches gives the right text.
 
-use super::layout::style::{BlackNumbers, Choice, ResultWrap, Style, StyleOption};
+use super::layout::style::{BlackNumbers, ResultWrap, Style, StyleOption, StyleVariant};
 use super::layout::{Layout, Patch, Writer, has_two_texts};
 use crate::game::{AnnotationKind, Game, Item, Span};
 

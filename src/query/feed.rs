@@ -10,7 +10,7 @@ use super::scan::Scan;
 use super::task::{AnyOutput, AnyTask, Task, TypedTask, step};
 use super::{OtherText, Query};
 use crate::archive::{Chunks, Options, Tally};
-use crate::batch::{Batch, Place};
+use crate::batch::{Batch, GameEntry};
 use crate::container::{ArchiveRef, Block, Blocks};
 use crate::game::Depth;
 use crate::input::{Part, Parts, Unpacking};
@@ -112,7 +112,7 @@ fn work<'a, 't>(
             Scan::of_text(query, notes, batch, earlier)
         }
         Job::Gathered(Gathered { text, ends, origins }) => {
-            let place = |(index, (&start, &end))| Place { index, text: Some(start..end), ..Place::default() };
+            let place = |(index, (&start, &end))| GameEntry { index, text: Some(start..end), ..GameEntry::default() };
             let mut batch = Batch {
                 games: [0].iter().chain(&ends).zip(&ends).enumerate().map(place).collect(),
                 ..Batch::default()

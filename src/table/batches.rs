@@ -2,7 +2,7 @@
 
 use arrow_array::RecordBatch;
 
-use super::fields::Field;
+use super::fields::TableColumn;
 use super::rows::Rows;
 use super::{Table, fault};
 use crate::query::Adding;
@@ -49,8 +49,8 @@ impl Database {
         mut take: impl FnMut(RecordBatch) -> Result<()>,
     ) -> Result<()> {
         let mut any_row = false;
-        let tag = |(place, field): (usize, &Field)| {
-            if let Field::Tag(name) = field { Some((place, name.clone())) } else { None }
+        let tag = |(place, field): (usize, &TableColumn)| {
+            if let TableColumn::Tag(name) = field { Some((place, name.clone())) } else { None }
         };
         let mut unmet: Vec<_> = table.fields.iter().enumerate().filter_map(tag).collect();
         self.run(&table.narrow(query), &Adding(&|rows: &mut Rows, row| rows.add(table, row)), |rows| {

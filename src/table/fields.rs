@@ -10,7 +10,7 @@ use crate::values::{Column, PlyColumn, PlyKind};
 use crate::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Field {
+pub(super) enum TableColumn {
     Column(Column),
     /// A tag as it is written.
     Tag(String),
@@ -20,25 +20,25 @@ pub(super) enum Field {
     List(PlyColumn),
 }
 
-const LISTS: [(&str, Field); 6] = [
-    ("moves", Field::List(PlyColumn::Move)),
-    ("san", Field::List(PlyColumn::San)),
-    ("clocks", Field::List(PlyColumn::Clock)),
-    ("centipawns", Field::List(PlyColumn::Centipawns)),
-    ("mates", Field::List(PlyColumn::Mate)),
-    ("tags", Field::Tags),
+const LISTS: [(&str, TableColumn); 6] = [
+    ("moves", TableColumn::List(PlyColumn::Move)),
+    ("san", TableColumn::List(PlyColumn::San)),
+    ("clocks", TableColumn::List(PlyColumn::Clock)),
+    ("centipawns", TableColumn::List(PlyColumn::Centipawns)),
+    ("mates", TableColumn::List(PlyColumn::Mate)),
+    ("tags", TableColumn::Tags),
 ];
 
 /// The columns of a table for which none are named.
-pub(super) fn usual(per: Per) -> Vec<(String, Field)> {
+pub(super) fn usual(per: Per) -> Vec<(String, TableColumn)> {
     let of_game = Column::ALL.iter().map(|(name, _)| *name).take_while(|&name| name != "start_fen").chain(["moves"]);
     let of_ply =
         ["game", "ply", "fen", "move", "san", "clock", "centipawns", "mate", "centipawns_before", "mate_before"];
     let names: Vec<_> = if per == Per::Game { of_game.collect() } else { of_ply.to_vec() };
-    names.into_iter().filter_map(|name| Some((name.to_owned(), Field::named(name, per).ok()?))).collect()
+    names.into_iter().filter_map(|name| Some((name.to_owned(), TableColumn::named(name, per).ok()?))).collect()
 }
 
-impl Field {
+impl TableColumn {
     pub(super) fn named(name: &str, per: Per) -> Result<Self> {
         let list = LISTS.into_iter().find(|(known, _)| *known == name).map(|(_, field)| field);
         let of_game = Column::named(name).map(Self::Column).or(list);
@@ -131,7 +131,11 @@ impl Per {
         let of_ply = PlyColumn::ALL.iter().map(|(name, _)| *name).filter(|_| self == Self::Ply);
         let of_game = Column::ALL.iter().map(|(name, _)| *name).chain(LISTS.iter().map(|(name, _)| *name));
         of_ply
-            .chain(of_game.filter(|name| Field::named(name, self).is_ok_and(|field| !matches!(field, Field::Ply(_)))))
+            .chain(
+                of_game.filter(|name| {
+                    TableColumn::named(name, self).is_ok_and(|field| !matches!(field, TableColumn::Ply(_)))
+                }),
+            )
             .collect()
     }
 }

@@ -13,8 +13,8 @@ use arrow_schema::{ArrowError, Schema, SchemaRef};
 use crate::game::Depth;
 use crate::{Encoding, Error, PlyFilter, Query, Result};
 pub use cell::Cell;
-use fields::Field;
 pub use fields::Per;
+use fields::TableColumn;
 
 /// The columns to make of games. Their types never depend on the data, and what is unknown is null.
 ///
@@ -30,7 +30,7 @@ pub use fields::Per;
 #[derive(Clone, Debug)]
 pub struct Table {
     per: Per,
-    fields: Vec<Field>,
+    fields: Vec<TableColumn>,
     schema: SchemaRef,
     encoding: Encoding,
     filter: PlyFilter,
@@ -47,13 +47,13 @@ impl Table {
     /// # Errors
     /// [`Error::Invalid`] if there is none, one is named twice, or one belongs to the other kind of row.
     pub fn with_fields(per: Per, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
-        let mut fields: Vec<(String, Field)> = Vec::new();
+        let mut fields: Vec<(String, TableColumn)> = Vec::new();
         for name in names {
             let name = name.as_ref().trim();
             if fields.iter().any(|(earlier, _)| earlier == name) {
                 return Err(Error::Invalid(format!("the field {name} is named twice")));
             }
-            fields.push((name.to_owned(), Field::named(name, per)?));
+            fields.push((name.to_owned(), TableColumn::named(name, per)?));
         }
         if fields.is_empty() {
             Err(Error::Invalid("a table needs a field".to_owned()))
@@ -62,7 +62,7 @@ impl Table {
         }
     }
 
-    fn of(per: Per, fields: Vec<(String, Field)>) -> Self {
+    fn of(per: Per, fields: Vec<(String, TableColumn)>) -> Self {
         let schema = Arc::new(Schema::new(fields.iter().map(|(name, field)| field.in_arrow(name)).collect::<Vec<_>>()));
         Self {
             per,
@@ -98,14 +98,17 @@ impl Table {
     /// `query`, decoding only what the columns take.
     fn narrow(&self, query: &Query) -> Query {
         let least = if self.per == Per::Ply { Depth::Shapes } else { Depth::Tags };
-        let depths = || self.fields.iter().map(Field::depth).chain(self.filter.depths());
-        let tags: Option<Vec<_>> = self.fields.iter().map(Field::tags).collect();
-        query.clone().ignoring_moves(self.per == Per::Game && !self.fields.iter().any(Field::uses_moves)).decoding_only(
-            depths().filter(|&depth| depth != Depth::Text).fold(least, Depth::max),
-            depths().any(|depth| depth == Depth::Text),
-            tags.map(|tags| tags.concat().into_iter().map(str::to_owned).collect()),
-            self.filter.conditions(),
-        )
+        let depths = || self.fields.iter().map(TableColumn::depth).chain(self.filter.depths());
+        let tags: Option<Vec<_>> = self.fields.iter().map(TableColumn::tags).collect();
+        query
+            .clone()
+            .ignoring_moves(self.per == Per::Game && !self.fields.iter().any(TableColumn::uses_moves))
+            .decoding_only(
+                depths().filter(|&depth| depth != Depth::Text).fold(least, Depth::max),
+                depths().any(|depth| depth == Depth::Text),
+                tags.map(|tags| tags.concat().into_iter().map(str::to_owned).collect()),
+                self.filter.conditions(),
+            )
     }
 }
 

@@ -6,7 +6,7 @@ use arrow_array::builder::{ArrayBuilder, BooleanBuilder, MapBuilder, PrimitiveBu
 use arrow_array::types::{Date32Type, Float64Type, Int32Type, TimestampSecondType, UInt64Type};
 use arrow_array::{ArrayRef, ArrowPrimitiveType, RecordBatch, UInt32Array};
 
-use super::fields::Field;
+use super::fields::TableColumn;
 use super::{Per, Table, fault, plies};
 use crate::values::{Column, PlyColumn, PlyValues, Row, Value};
 use crate::{Date, Error, Result, query};
@@ -49,8 +49,10 @@ impl Rows {
     /// Gives about how many bytes that takes.
     pub(super) fn add(&mut self, table: &Table, row: &Row) -> usize {
         if self.columns.is_empty() {
-            let filling = |(field, in_arrow): (&Field, &arrow_schema::FieldRef)| match field {
-                Field::Ply(_) | Field::List(_) => Filling::OfPlies(PlyValues::default(), Vec::new(), Vec::new()),
+            let filling = |(field, in_arrow): (&TableColumn, &arrow_schema::FieldRef)| match field {
+                TableColumn::Ply(_) | TableColumn::List(_) => {
+                    Filling::OfPlies(PlyValues::default(), Vec::new(), Vec::new())
+                }
                 _ => Filling::OfGames(make_builder(in_arrow.data_type(), 32)),
             };
             self.columns = table.fields.iter().zip(table.schema.fields()).map(filling).collect();
@@ -69,10 +71,10 @@ impl Rows {
         let (field, text_bytes) = (&table.fields[place], Cell::from_mut(&mut self.games.last_mut()?.1));
         let column = match (&mut self.columns[place], field) {
             (Filling::OfGames(column), _) => column.as_mut(),
-            (Filling::OfPlies(values, ends, known), &(Field::Ply(column) | Field::List(column))) => {
+            (Filling::OfPlies(values, ends, known), &(TableColumn::Ply(column) | TableColumn::List(column))) => {
                 let has_any = match field {
-                    Field::List(PlyColumn::Clock) => row.has_clocks(),
-                    Field::List(PlyColumn::Centipawns | PlyColumn::Mate) => row.has_scores(),
+                    TableColumn::List(PlyColumn::Clock) => row.has_clocks(),
+                    TableColumn::List(PlyColumn::Centipawns | PlyColumn::Mate) => row.has_scores(),
                     _ => true,
                 };
                 let plies = if has_any { &self.plies[..] } else { &[] };
@@ -88,7 +90,7 @@ impl Rows {
             as_builder::<StringBuilder>(column).map(|column| column.append_option(text))
         };
         match field {
-            Field::Column(kind) => match (kind, query::value(*kind, row)) {
+            TableColumn::Column(kind) => match (kind, query::value(*kind, row)) {
                 (Column::Game, _) => put::<UInt64Type>(column, row.number.map(crate::GameNumber::get)),
                 (_, Some(Value::Flag(flag))) => {
                     as_builder::<BooleanBuilder>(column).map(|column| column.append_value(flag))
@@ -108,7 +110,7 @@ impl Rows {
                 (Column::Moment, None) => put::<TimestampSecondType>(column, None),
                 (_, None) => put_text(column, None),
             },
-            Field::Tag(name) => put_text(
+            TableColumn::Tag(name) => put_text(
                 column,
                 row.game.tag(name).as_deref().map(|bytes| row.decode(bytes, table.encoding)).as_deref(),
             ),
@@ -132,10 +134,10 @@ impl Rows {
         }
         let array = |(filling, field)| match (filling, field) {
             (Filling::OfGames(mut column), _) => Ok(column.finish()),
-            (Filling::OfPlies(values, ends, known), &Field::List(column)) => {
+            (Filling::OfPlies(values, ends, known), &TableColumn::List(column)) => {
                 plies::lists(plies::array(column, values)?, ends, &known)
             }
-            (Filling::OfPlies(values, ..), &Field::Ply(column)) => plies::array(column, values),
+            (Filling::OfPlies(values, ..), &TableColumn::Ply(column)) => plies::array(column, values),
             _ => Err(arrow_schema::ArrowError::SchemaError("a column is of another kind".to_owned())),
         };
         let columns: Vec<ArrayRef> =
@@ -143,7 +145,7 @@ impl Rows {
         let mut hand_over = |columns| take(RecordBatch::try_new(table.schema(), columns).map_err(fault)?);
         if self.games.is_empty() {
             return Ok(());
-        } else if table.per == Per::Game || table.fields.iter().all(|field| matches!(field, Field::Ply(_))) {
+        } else if table.per == Per::Game || table.fields.iter().all(|field| matches!(field, TableColumn::Ply(_))) {
             return hand_over(columns);
         }
         let mut rows =
@@ -161,8 +163,8 @@ impl Rows {
             if count == 0 {
                 return Ok(());
             }
-            let part = |(field, column): (&Field, &ArrayRef)| match field {
-                Field::Ply(_) => Ok(column.slice(first, count)),
+            let part = |(field, column): (&TableColumn, &ArrayRef)| match field {
+                TableColumn::Ply(_) => Ok(column.slice(first, count)),
                 _ => arrow_select::take::take(column, &games, None).map_err(fault),
             };
             hand_over(table.fields.iter().zip(&columns).map(part).collect::<Result<_>>()?)?;

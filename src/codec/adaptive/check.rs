@@ -15,7 +15,7 @@ use crate::parallel::{self, locked};
 use crate::pgn::{Chunk, Entry, Holds, Writer};
 
 /// Games, their text, and where each ends in it.
-pub(super) struct Run<'a> {
+pub(super) struct GamesWithText<'a> {
     pub(super) entries: &'a mut [Entry],
     pub(super) text: &'a [u8],
     pub(super) ends: &'a [usize],
@@ -47,7 +47,7 @@ impl BlockEncoder {
         Ok(())
     }
 
-    pub(super) fn add_games(&mut self, run: Run) {
+    pub(super) fn add_games(&mut self, run: GamesWithText) {
         if run.entries.is_empty() {
             return;
         }
@@ -63,7 +63,7 @@ impl BlockEncoder {
 }
 
 /// Whether all games of a block come back exactly.
-fn restores(block: &Block, method: Method, difficulties: &[Vec<Difficulty>], run: &Run) -> bool {
+fn restores(block: &Block, method: Method, difficulties: &[Vec<Difficulty>], run: &GamesWithText) -> bool {
     let Ok(block) = Block::parse(block.settings.version, block.payload()) else { return false };
     let Some((decoder, moves)) =
         Columns::new(&block, method.coding).ok().and_then(|columns| columns.open_to_check(run.entries, difficulties))
@@ -109,7 +109,7 @@ mod tests {
         entries[17].game.store(MARK);
         let mut encoder =
             BlockEncoder { columns, ..BlockEncoder::new(columns::DEFAULT, crate::Level::Default.settings(0), check) };
-        encoder.add_games(Run { entries: &mut entries, text: &text, ends: &ends });
+        encoder.add_games(GamesWithText { entries: &mut entries, text: &text, ends: &ends });
         Some(encoder.blocks.remove(0).ok()?.text().map(|(text, _)| text))
     }
 

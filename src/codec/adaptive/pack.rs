@@ -1,6 +1,6 @@
 //! One thread's share of compressing: chunks of PGN to blocks.
 
-use super::check::{BlockEncoder, Run};
+use super::check::{BlockEncoder, GamesWithText};
 use super::columns::Method;
 use crate::codec::Attempt;
 use crate::container::Settings;
@@ -96,7 +96,7 @@ impl Packer {
 
     /// Makes a block of the games so far.
     fn end_block(&mut self) {
-        self.encoder.add_games(Run { entries: &mut self.entries, text: &self.text, ends: &self.ends });
+        self.encoder.add_games(GamesWithText { entries: &mut self.entries, text: &self.text, ends: &self.ends });
         self.entries.clear();
         self.text.clear();
         self.ends.clear();

@@ -16,7 +16,7 @@ const MEDIUM_PERCENT: usize = 90;
 const FRAME_BYTES: usize = 160;
 
 /// A block, and what tells whether zstd could make it smaller.
-pub(crate) struct Packed {
+pub(crate) struct MeasuredBlock {
     pub(crate) block: Block,
     /// The bytes of the block that are packed text.
     pub(crate) string_bytes: usize,
@@ -25,30 +25,34 @@ pub(crate) struct Packed {
 
 /// Another way to pack a block's games.
 #[derive(Clone, Copy)]
-pub(crate) struct Method {
+pub(crate) struct Retry {
     pub(crate) effort: Effort,
     /// Whether each game is stored as its text.
     pub(crate) is_raw: bool,
 }
 
 /// Whether a block could be larger than zstd makes its text. Moves, tags and numbers by themselves never are.
-fn is_at_risk(packed: &Packed) -> bool {
+fn is_at_risk(packed: &MeasuredBlock) -> bool {
     let is_mostly_text = 3 * packed.string_bytes > packed.block.data.len();
     let repeats_games = 3 * packed.repeated_games > packed.block.games;
     packed.block.text_bytes >= LEAST_TEXT_BYTES && (is_mostly_text || repeats_games)
 }
 
 /// `quick` is the block of `texts` as it is usually packed, and `pack` packs them in another way.
-pub(crate) fn smallest(quick: Packed, texts: &[&[u8]], pack: impl Fn(Method) -> Option<Packed>) -> Packed {
+pub(crate) fn smallest(
+    quick: MeasuredBlock,
+    texts: &[&[u8]],
+    pack: impl Fn(Retry) -> Option<MeasuredBlock>,
+) -> MeasuredBlock {
     if !is_at_risk(&quick) {
         return quick;
     }
     let text = texts.concat();
     let zstd_bytes =
         |effort: Effort| zstd::compress(&text, effort.zstd_level()).map_or(usize::MAX, |frame| frame.len());
-    let size = |packed: &Packed| packed.block.data.len() + FRAME_BYTES;
-    let better = |best: Packed, effort: Effort, is_raw: bool| {
-        pack(Method { effort, is_raw }).filter(|other| size(other) < size(&best)).unwrap_or(best)
+    let size = |packed: &MeasuredBlock| packed.block.data.len() + FRAME_BYTES;
+    let better = |best: MeasuredBlock, effort: Effort, is_raw: bool| {
+        pack(Retry { effort, is_raw }).filter(|other| size(other) < size(&best)).unwrap_or(best)
     };
 
     if size(&quick) <= zstd_bytes(Effort::Quick) / 100 * QUICK_PERCENT {

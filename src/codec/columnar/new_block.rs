@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::columns::decode::usual_bits;
 use super::columns::encode::{self, NewColumn};
 use super::columns::encode_tags::NewTags;
-use super::effort::Packed;
+use super::effort::MeasuredBlock;
 use super::entropy::bits::BitWriter;
 use super::entropy::strings::Effort;
 use super::layout::encode_spellings::NewSpellings;
@@ -206,7 +206,7 @@ impl<'a> NewBlock<'a> {
     }
 
     /// `None` if a game could not be added. The block is of format 3 unless it needs more.
-    pub(crate) fn finish(mut self, mut settings: Settings, effort: Effort) -> Option<Packed> {
+    pub(crate) fn finish(mut self, mut settings: Settings, effort: Effort) -> Option<MeasuredBlock> {
         (!self.is_spoilt).then_some(())?;
         let games = self.texts.len();
         let repeated_games = self.repeated_games();
@@ -244,6 +244,6 @@ impl<'a> NewBlock<'a> {
             text_checksum: checksum.finalize(),
             ..Block::new(settings, &[], wire::join(&streams))
         };
-        Some(Packed { block, string_bytes, repeated_games })
+        Some(MeasuredBlock { block, string_bytes, repeated_games })
     }
 }

@@ -1,7 +1,7 @@
 //! Chunks of PGN to blocks.
 
 use super::contents::MOST_GAMES;
-use super::effort::{self, Method, Packed};
+use super::effort::{self, MeasuredBlock, Retry};
 use super::entropy::strings::{self, Effort};
 use super::layout::irregular::Irregular;
 use super::new_block::NewBlock;
@@ -20,7 +20,7 @@ fn chunk_of(texts: &[&[u8]]) -> Chunk {
     Chunk::new(texts.concat(), Holds::Games(ends.collect()))
 }
 
-fn pack_again(texts: &[&[u8]], settings: Settings, Method { effort, is_raw }: Method) -> Option<Packed> {
+fn pack_again(texts: &[&[u8]], settings: Settings, Retry { effort, is_raw }: Retry) -> Option<MeasuredBlock> {
     let chunk = chunk_of(texts);
     let mut parsed = Parsed::new();
     parsed.read(&chunk);

@@ -16,7 +16,7 @@ use super::tag_values::bad_start;
 use super::text::restore::{PAGE_GAMES, UNWRITABLE, restore};
 use super::text::writer::Writer;
 use crate::Result;
-use crate::batch::{Batch, Place, add_general, general_reading, set_plies};
+use crate::batch::{Batch, GameEntry, add_general, general_reading, set_plies};
 use crate::bytes::text_output::{Out, SLACK};
 use crate::codec::{BlockReader, Verdict, Wanted, Watch};
 use crate::container::Block;
@@ -179,7 +179,8 @@ impl<'a> Reader<'a> {
                 batch.tags.push(Tag { name, value: Span::push(&mut batch.bytes, out.since(start)?) });
             }
         }
-        let place = batch.games.push_mut(Place { index: game, tags: first_tag..batch.tags.len(), ..Place::default() });
+        let place =
+            batch.games.push_mut(GameEntry { index: game, tags: first_tag..batch.tags.len(), ..GameEntry::default() });
         if self.depth >= Depth::Shapes {
             let origin = contents.style(game).origin;
             if origin != Origin::default() {

@@ -35,8 +35,8 @@ pub(super) struct Rewritten {
     pub(super) unnoted: Vec<(u64, Identity)>,
 }
 
-/// Old blocks in a row that are written with the same settings. Only small ones share a run.
-struct Run {
+/// Old blocks in a row that are written with the same settings. Only small ones share a group.
+struct BlockGroup {
     first: usize,
     blocks: Vec<Block>,
     settings: Settings,
@@ -112,7 +112,7 @@ impl Rewriter<'_> {
         Ok(())
     }
 
-    fn work(&self, Run { first, mut blocks, settings }: Run, dry_run: bool) -> Result<Done> {
+    fn work(&self, BlockGroup { first, mut blocks, settings }: BlockGroup, dry_run: bool) -> Result<Done> {
         let (old, starts_member) = (first..first + blocks.len(), !self.repack && blocks[0].number == 0);
         let may_stay = blocks.len() == 1 && blocks[0].settings.level()? == settings.level()?;
         let mut changed = Changed::default();
@@ -146,28 +146,28 @@ impl Rewriter<'_> {
     /// Without `out`, it only counts the games that would change.
     pub(super) fn write(&self, mut out: Option<&mut dyn Write>) -> Result<Rewritten> {
         let (mut next, mut waiting, mut first_settings) = (0, None::<Block>, None);
-        let next_run = || {
-            let mut run = None::<Run>;
+        let next_group = || {
+            let mut group = None::<BlockGroup>;
             while next < self.archive.blocks() {
                 let block = waiting.take().map_or_else(|| self.archive.block(next), Ok)?;
                 let (settings, most) = self.settings(block.settings)?;
                 first_settings.get_or_insert(settings);
-                let run = run.get_or_insert(Run { first: next, blocks: Vec::new(), settings });
-                let sizes = || run.blocks.iter().chain([&block]).map(|block| block.text_bytes);
+                let group = group.get_or_insert(BlockGroup { first: next, blocks: Vec::new(), settings });
+                let sizes = || group.blocks.iter().chain([&block]).map(|block| block.text_bytes);
                 let joins = self.repack
-                    && settings == run.settings
-                    && run.blocks.iter().chain([&block]).all(|block| block.utf16.is_none())
+                    && settings == group.settings
+                    && group.blocks.iter().chain([&block]).all(|block| block.utf16.is_none())
                     && sizes().sum::<usize>() <= most
                     && sizes().all(|size| size < most / 4 * 3)
                     && !self.bounds.contains(&(next as u64));
-                if !run.blocks.is_empty() && !joins {
+                if !group.blocks.is_empty() && !joins {
                     waiting = Some(block);
                     break;
                 }
-                run.blocks.push(block);
+                group.blocks.push(block);
                 next += 1;
             }
-            Ok(run)
+            Ok(group)
         };
         let (mut rewritten, mut member, dry_run) = (Rewritten::default(), None::<MemberWriter<Vec<u8>>>, out.is_none());
         let mut lacks_mark = false;
@@ -176,8 +176,8 @@ impl Rewriter<'_> {
         };
         parallel::in_order(
             self.options.threads,
-            next_run,
-            |run| self.work(run, dry_run),
+            next_group,
+            |group| self.work(group, dry_run),
             |mut done| {
                 rewritten.changed_games += done.changed_games;
                 rewritten.differs |= done.differs;

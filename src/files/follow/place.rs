@@ -13,7 +13,7 @@ use crate::{Encoding, Found, GameNumber, Query, Result};
 
 /// Where a follower goes on.
 #[derive(Default)]
-pub(super) struct Place {
+pub(super) struct ResumePoint {
     pub(super) end: u64,
     /// For each of the file's games from there on, whether the archive has it.
     pub(super) present: VecDeque<bool>,
@@ -74,13 +74,13 @@ pub(super) fn find(
     edited: &[u64],
     archive: &mut Appender,
     threads: usize,
-) -> Result<Option<Place>> {
+) -> Result<Option<ResumePoint>> {
     let (added, earlier) =
         (note.map_or(0, |note| note.end), note.map(|note| proven(note, file, archive)).transpose()?.flatten());
     let start = earlier.map_or(0, |_| added);
     let has_later_games = archive.contents.games > earlier.unwrap_or(0);
     if !has_later_games && edited.is_empty() {
-        return Ok(Some(Place { end: start, ..Place::default() }));
+        return Ok(Some(ResumePoint { end: start, ..ResumePoint::default() }));
     }
     let mut games = games_from(file, start, added)?;
     let mut waiting = FxHashMap::<Identity, VecDeque<usize>>::default();
@@ -143,5 +143,5 @@ pub(super) fn find(
     let (passed, later) = games.split_at(settled + games[settled..].iter().take_while(|game| game.is_held).count());
     let end = passed.last().map_or(start, |game| game.end);
     let present = later.iter().map(|game| game.is_held).collect();
-    Ok((!may_be_edited).then_some(Place { end, present, held, removed }))
+    Ok((!may_be_edited).then_some(ResumePoint { end, present, held, removed }))
 }

@@ -11,14 +11,14 @@ pub(crate) const OMITTED: &[u8] = b"\0";
 pub(crate) enum Settings {
     /// The text to write.
     Texts(&'static [&'static [u8]]),
-    /// One of so many variants of a [`Choice`].
+    /// One of so many variants of a [`StyleVariant`].
     Choices(usize),
     /// Any number of columns.
     Columns,
 }
 
 /// The setting of an option that is no text.
-pub(crate) trait Choice: Copy + 'static {
+pub(crate) trait StyleVariant: Copy + 'static {
     const OPTION: StyleOption;
     const ALL: &[Self];
 
@@ -31,7 +31,7 @@ macro_rules! choices {
         #[derive(Clone, Copy, PartialEq, Eq)]
         pub(crate) enum $name { $($(#[$variant_doc])* $variant),* }
 
-        impl Choice for $name {
+        impl StyleVariant for $name {
             const OPTION: StyleOption = StyleOption::$name;
             const ALL: &[Self] = &[$(Self::$variant),*];
 
@@ -110,7 +110,7 @@ macro_rules! options {
 
 use Settings::Texts;
 
-const fn choice<C: Choice>() -> Settings {
+const fn choice<C: StyleVariant>() -> Settings {
     Settings::Choices(C::ALL.len())
 }
 
@@ -221,7 +221,7 @@ impl Style {
     }
 
     #[inline]
-    pub(crate) fn get<C: Choice>(&self) -> C {
+    pub(crate) fn get<C: StyleVariant>(&self) -> C {
         C::ALL[usize::from(self.0[C::OPTION as usize]).min(C::ALL.len() - 1)]
     }
 

@@ -21,7 +21,7 @@ pub(super) struct Example {
     pub(super) played: usize,
 }
 
-pub(super) struct Choice {
+pub(super) struct CandidateFeatures {
     pub(super) rows: Range<usize>,
     pub(super) weights: [u32; HASHED_CONTEXTS],
     pub(super) surprise: i32,
@@ -30,7 +30,7 @@ pub(super) struct Choice {
 #[derive(Default)]
 pub(super) struct Batch {
     pub(super) examples: Vec<Example>,
-    pub(super) choices: Vec<Choice>,
+    pub(super) choices: Vec<CandidateFeatures>,
     pub(super) rows: Vec<u16>,
 }
 
@@ -81,7 +81,11 @@ impl Task for Describe<'_> {
             for rank in 0..count {
                 situation.describe(kernel, &proposal, rank, &mut candidate);
                 let rows = batch.store(candidate.rows.as_slice());
-                batch.choices.push(Choice { rows, weights: candidate.weights, surprise: candidate.surprise });
+                batch.choices.push(CandidateFeatures {
+                    rows,
+                    weights: candidate.weights,
+                    surprise: candidate.surprise,
+                });
             }
             let played = proposal.likely.iter().take_while(|likely| likely.key() != key(step.from, step.to)).count();
             batch.examples.push(Example { rows, choices: first..first + count, played });

@@ -3,7 +3,7 @@
 
 use super::annotations::{Annotations, ParsedComments};
 use super::budget::Budget;
-use super::field::{Field, Kind};
+use super::field::{Kind, SpeltNumber};
 use super::selector::{ANNOTATION, ANNOTATION_DETAIL, FORM};
 use super::tags::TagSummary;
 use crate::codec::adaptive::entropy::{Coder, mix};
@@ -47,7 +47,7 @@ impl<C: Coder> Annotations<C> {
         let one_form = numbers.model.flag(FORM, [ONE_FORM], parsed.fields.iter().all(|(_, field)| field.form == form));
         let form = one_form.then(|| numbers.model.byte(FORM, [mix(ONE_FORM, 1)], form));
         for index in 0..game.plies.len() {
-            let given = if C::DECODES { Field::default() } else { parsed.fields[index].1 };
+            let given = if C::DECODES { SpeltNumber::default() } else { parsed.fields[index].1 };
             numbers.follow(Some(index));
             let field = numbers.repeats.field(
                 Kind::Clock,
@@ -55,7 +55,7 @@ impl<C: Coder> Annotations<C> {
                 || {
                     let value = numbers.clocks.code(&mut numbers.model, tags, parsed, index % 2, given.value)?;
                     Some(match form {
-                        Some(form) => Field { value, form },
+                        Some(form) => SpeltNumber { value, form },
                         None => numbers.series[series].0.code_form(&mut numbers.model, Kind::Clock, value, given.form),
                     })
                 },

@@ -47,7 +47,7 @@ pub(crate) enum Kind {
 /// Scores: the sign, plus 4 times the decimals shown, plus 16 for `#3` or 32 for `M3`. Times: the
 /// digits of the hour, plus 4 times the decimals, plus 16 for one digit of minutes. Dates: 1 for dashes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Field {
+pub(crate) struct SpeltNumber {
     pub(crate) value: i64,
     pub(crate) form: u8,
 }
@@ -94,7 +94,7 @@ impl Kind {
     /// The field of this kind that `text` starts with, and its length. Writing the field gives
     /// those bytes again.
     #[inline]
-    pub(crate) fn read(self, text: &[u8]) -> Option<(Field, usize)> {
+    pub(crate) fn read(self, text: &[u8]) -> Option<(SpeltNumber, usize)> {
         let (value, form, length) = match self {
             Self::Whole | Self::Tenths | Self::Hundredths | Self::Thousandths => {
                 let ((form, at), places) = (sign(text), self as usize);
@@ -162,14 +162,14 @@ impl Kind {
             }
             Self::Line => return None,
         };
-        Some((Field { value, form }, length))
+        Some((SpeltNumber { value, form }, length))
     }
 
     /// Writes a field. Whatever its value and form, that is a few bytes.
     #[inline(always)]
-    pub(crate) fn write(self, field: Field, out: &mut Vec<u8>) {
+    pub(crate) fn write(self, field: SpeltNumber, out: &mut Vec<u8>) {
         // `h:mm:ss`, which is most fields of most files.
-        if let (Self::Clock, Field { value: value @ 0..36_000_000, form: 1 }) = (self, field) {
+        if let (Self::Clock, SpeltNumber { value: value @ 0..36_000_000, form: 1 }) = (self, field) {
             let seconds = value as u32 / 1000;
             let [hours, minutes, seconds] = [seconds / 3600, seconds / 60 % 60, seconds % 60].map(|part| part as u8);
             out.extend_from_slice(&[
@@ -186,7 +186,7 @@ impl Kind {
         }
     }
 
-    fn write_any(self, Field { value, form }: Field, out: &mut Vec<u8>) {
+    fn write_any(self, SpeltNumber { value, form }: SpeltNumber, out: &mut Vec<u8>) {
         let (size, form) = (value.unsigned_abs(), usize::from(form));
         let write_sign = |out: &mut Vec<u8>| out.extend([None, Some(b'+'), Some(b'-'), None][form % 4]);
         let write_decimals = |fraction: u64, places: usize, out: &mut Vec<u8>| {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::field::{Field, Kind, MATE};
+use super::field::{Kind, MATE, SpeltNumber};
 use super::{PageGame, PageMoves, template};
 use crate::game::{Annotation, AnnotationKind};
 use crate::values::{Remark, RemarkPlan};
@@ -19,16 +19,16 @@ pub(crate) struct RemarkPlans {
 /// A quoted line of moves matters only as words, and only as so many.
 const TELLING_MOVES: i64 = 4;
 
-fn is_mate(kind: Kind, field: Field) -> bool {
+fn is_mate(kind: Kind, field: SpeltNumber) -> bool {
     kind == Kind::Score && field.value.unsigned_abs() >= MATE as u64
 }
 
-fn size(kind: Kind, field: Field) -> u64 {
+fn size(kind: Kind, field: SpeltNumber) -> u64 {
     field.value.unsigned_abs() - if is_mate(kind, field) { MATE as u64 } else { 0 }
 }
 
 /// A comment whose fields have these sizes in place of their own. A field's form holds its sign.
-fn write(template: &[u8], fields: &[(Kind, Field)], sizes: &[u64]) -> Vec<u8> {
+fn write(template: &[u8], fields: &[(Kind, SpeltNumber)], sizes: &[u64]) -> Vec<u8> {
     let (mut text, mut fields) = (Vec::new(), fields.iter().zip(sizes));
     for (literal, kind) in template::parts(template) {
         text.extend_from_slice(literal);
@@ -38,7 +38,10 @@ fn write(template: &[u8], fields: &[(Kind, Field)], sizes: &[u64]) -> Vec<u8> {
             }
             Some((&(kind, field), &size)) => {
                 kind.write(
-                    Field { value: (size as i64).wrapping_add(if is_mate(kind, field) { MATE } else { 0 }), ..field },
+                    SpeltNumber {
+                        value: (size as i64).wrapping_add(if is_mate(kind, field) { MATE } else { 0 }),
+                        ..field
+                    },
                     &mut text,
                 );
             }
@@ -82,7 +85,7 @@ impl RemarkPlans {
     }
 
     #[inline]
-    fn remark(&mut self, number: u32, template: &[u8], fields: &[(Kind, Field)]) -> Remark {
+    fn remark(&mut self, number: u32, template: &[u8], fields: &[(Kind, SpeltNumber)]) -> Remark {
         let Self { plans, last, key, sizes } = self;
         key.clear();
         key.extend(number.to_le_bytes());

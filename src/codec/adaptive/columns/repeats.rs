@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::field::{Field, Kind};
+use super::field::{Kind, SpeltNumber};
 use super::selector::FORM;
 use crate::codec::adaptive::entropy::{Coder, ContextModel};
 
@@ -14,7 +14,7 @@ const IS_REPEATED: u64 = 103;
 #[derive(Default)]
 pub(crate) struct Repeats {
     pub(crate) is_off: bool,
-    fields: Vec<(Kind, Field)>,
+    fields: Vec<(Kind, SpeltNumber)>,
     /// By the hash of a mainline: the fields of the last game that had it.
     games: FxHashMap<u64, Range<usize>>,
     /// If the game in hand is a repeat, its fields that are still to come.
@@ -29,7 +29,7 @@ impl Repeats {
         &mut self,
         model: &mut ContextModel<C>,
         mainline: Option<u64>,
-        given: &[(Kind, Field)],
+        given: &[(Kind, SpeltNumber)],
     ) {
         self.games.extend(self.new.take().map(|(mainline, start)| (mainline, start..self.fields.len())));
         let mainline = mainline.filter(|_| !self.is_off);
@@ -41,7 +41,7 @@ impl Repeats {
 
     /// The next field of a repeat, or else the one that `code` gives.
     #[inline(always)]
-    pub(crate) fn field(&mut self, kind: Kind, code: impl FnOnce() -> Option<Field>) -> Option<Field> {
+    pub(crate) fn field(&mut self, kind: Kind, code: impl FnOnce() -> Option<SpeltNumber>) -> Option<SpeltNumber> {
         if let Some((known, field)) = self.coming.next().map(|place| self.fields[place]) {
             return (known == kind).then_some(field);
         }

@@ -1,6 +1,6 @@
 //! A template is a text with its numbers taken out. Each leaves a marker and a letter for its kind.
 
-use super::field::{Field, Kind};
+use super::field::{Kind, SpeltNumber};
 
 /// Starts a placeholder. Followed by anything but a kind's letter, it stands for itself.
 const MARKER: u8 = 1;
@@ -9,7 +9,7 @@ const FIRST_LETTER: u8 = b'a';
 #[derive(Default, Clone)]
 pub(crate) struct Split {
     pub(crate) template: Vec<u8>,
-    pub(crate) fields: Vec<Field>,
+    pub(crate) fields: Vec<SpeltNumber>,
 }
 
 impl Split {
@@ -20,7 +20,7 @@ impl Split {
         &mut self,
         text: &[u8],
         may_start: impl Fn(u8) -> bool,
-        mut find: impl FnMut(usize) -> Option<(Kind, (Field, usize))>,
+        mut find: impl FnMut(usize) -> Option<(Kind, (SpeltNumber, usize))>,
     ) {
         self.template.clear();
         self.fields.clear();

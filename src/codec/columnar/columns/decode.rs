@@ -152,8 +152,8 @@ impl<'a> Columns<'a> {
         let counts: Vec<usize> = [0].into_iter().chain(counts).collect();
         self.all[place].templates = templates;
         for field in 0..self.all[place].streams.len() - 5 {
-            let [base, key, other, mood] = *self.all[place].head[4 + 4 * field..].first_chunk()?;
-            [key, mood]
+            let [base, key, other, category] = *self.all[place].head[4 + 4 * field..].first_chunk()?;
+            [key, category]
                 .into_iter()
                 .filter_map(|column| column.checked_sub(1))
                 .try_for_each(|column| self.decode_ids(column))?;
@@ -168,9 +168,10 @@ impl<'a> Columns<'a> {
                 3 => Base::Beside(others),
                 _ => Base::Remembered(self.all.get(key.checked_sub(1)?)?.key(), others),
             };
-            let (column, moods) = (&self.all[place], mood.checked_sub(1).map_or(&[][..], |mood| &self.all[mood].ids));
+            let (column, categories) =
+                (&self.all[place], category.checked_sub(1).map_or(&[][..], |category| &self.all[category].ids));
             let (mut numbers, mut decoder) = (vec![0; column.ids.len()], Decoder::new(column.streams[5 + field])?);
-            NumberRule { base, moods }
+            NumberRule { base, categories }
                 .code(&mut decoder, &mut numbers, column.is_paired, |slot| counts[column.ids[slot] as usize] > field);
             self.all[place].numbers.push(numbers);
         }

@@ -210,15 +210,15 @@ fn encode_numbers(columns: &[NewColumn], place: usize, field: usize, earlier: &[
     let named = |name: &[u8], is_paired| {
         columns.iter().position(|other| other.name == name && other.is_paired == is_paired).map(|place| place + 1)
     };
-    let code = |[base, key, other, mood]: [usize; 4], coder: &mut Encoder, numbers: &mut [i64]| {
+    let code = |[base, key, other, category]: [usize; 4], coder: &mut Encoder, numbers: &mut [i64]| {
         let others =
             other.checked_sub(1).map_or(&[][..], |other| &columns[other / MOST_NUMBERS].numbers[other % MOST_NUMBERS]);
         let base = [Base::Zero, Base::Last, Base::Opposite, Base::Beside(others)]
             .get(base)
             .copied()
             .unwrap_or_else(|| Base::Remembered(columns[key - 1].key(), others));
-        let moods = mood.checked_sub(1).map_or(&[][..], |mood| &columns[mood].ids);
-        NumberRule { base, moods }
+        let categories = category.checked_sub(1).map_or(&[][..], |category| &columns[category].ids);
+        NumberRule { base, categories }
             .code(coder, numbers, column.is_paired, |slot| column.counts[column.ids[slot] as usize] > field);
     };
     let is_like = |&&[other, its_field]: &&[usize; 2]| {

@@ -12,26 +12,26 @@ use crate::game::Tag;
 use crate::rules::ChessPosition;
 
 /// A tag's place: twice its column's, plus 1 for the second of a pair.
-type Place = u8;
+type TagSlot = u8;
 /// A column's name, whether it is paired, and the value of each slot so far.
-type Gathered<'a> = (&'a [u8], bool, Vec<Option<&'a [u8]>>);
+type TagValues<'a> = (&'a [u8], bool, Vec<Option<&'a [u8]>>);
 
 /// For each slot of a column, its value with fields in it, if it has any.
-type Values = Vec<Option<Vec<u8>>>;
+type ValuesWithFields = Vec<Option<Vec<u8>>>;
 
 #[derive(Default)]
 pub(crate) struct NewTags<'a> {
     /// From the first tag on.
-    columns: Vec<Gathered<'a>>,
+    columns: Vec<TagValues<'a>>,
     /// The tags of each order with their names. A game may lack some tags of its order.
-    orders: Vec<Vec<(Place, &'a [u8])>>,
+    orders: Vec<Vec<(TagSlot, &'a [u8])>>,
     order_of_games: Vec<usize>,
-    places: Vec<Place>,
+    places: Vec<TagSlot>,
 }
 
 impl<'a> NewTags<'a> {
     /// A tag that a game has had `earlier` times already gets a further column of its name.
-    fn place_of(&mut self, name: &'a [u8], earlier: usize) -> Option<Place> {
+    fn place_of(&mut self, name: &'a [u8], earlier: usize) -> Option<TagSlot> {
         (earlier == 0 || name != b"FEN").then_some(())?;
         let side = [b"White", b"Black"].iter().position(|side| name.starts_with(*side));
         let (name, is_paired) = (if side.is_some() { &name[5..] } else { name }, side.is_some());
@@ -39,7 +39,7 @@ impl<'a> NewTags<'a> {
         let known = (0..self.columns.len()).filter(has_name).nth(earlier);
         let place = known.or((FIRST_TAG + self.columns.len() < MOST_COLUMNS).then_some(self.columns.len()))?;
         self.columns.extend(known.is_none().then(|| (name, is_paired, Vec::new())));
-        Some((2 * (FIRST_TAG + place) + side.unwrap_or(0)) as Place)
+        Some((2 * (FIRST_TAG + place) + side.unwrap_or(0)) as TagSlot)
     }
 
     /// Finds an order that has these tags, if need be by adding to one, and leaves their places in `self.places`.
@@ -55,14 +55,14 @@ impl<'a> NewTags<'a> {
                 return Some(last);
             }
         }
-        let mut own: Vec<(Place, &[u8])> = Vec::new();
+        let mut own: Vec<(TagSlot, &[u8])> = Vec::new();
         for name in tags.iter().map(|tag| tag.name.of(text)) {
             let earlier = own.iter().filter(|(_, known)| *known == name).count();
             own.push((self.place_of(name, earlier)?, name));
         }
         self.places = own.iter().map(|&(place, _)| place).collect();
 
-        let agrees = |order: &Vec<(Place, &[u8])>| {
+        let agrees = |order: &Vec<(TagSlot, &[u8])>| {
             own.iter().filter_map(|tag| order.iter().position(|known| known.0 == tag.0)).is_sorted()
         };
         let found =
@@ -94,7 +94,7 @@ impl<'a> NewTags<'a> {
     }
 
     /// For each column whose first values hold a player's name or the final position: its values with fields for those.
-    fn with_references(&self, ends: &[Option<ChessPosition>]) -> Vec<Option<Values>> {
+    fn with_references(&self, ends: &[Option<ChessPosition>]) -> Vec<Option<ValuesWithFields>> {
         let players = self
             .columns
             .iter()
@@ -115,7 +115,7 @@ impl<'a> NewTags<'a> {
                 Some(field(*spelling).to_bytes().to_vec())
             })
         };
-        let of_column = |&(name, is_paired, ref values): &Gathered| {
+        let of_column = |&(name, is_paired, ref values): &TagValues| {
             let (present, mut spelling) =
                 (values.iter().enumerate().filter_map(|(game, value)| Some((game, (*value)?))), 0);
             // The moves are decoded from the `FEN` tag, so that must not wait for their end.
@@ -130,18 +130,18 @@ impl<'a> NewTags<'a> {
 
     /// Whether a game has a tag twice, which takes format 4.
     pub(crate) fn repeats_a_name(&self) -> bool {
-        let same_name = |one: &Gathered, other: &Gathered| (one.0, one.1) == (other.0, other.1);
+        let same_name = |one: &TagValues, other: &TagValues| (one.0, one.1) == (other.0, other.1);
         (1..self.columns.len())
             .any(|later| self.columns[..later].iter().any(|own| same_name(own, &self.columns[later])))
     }
 
     /// Where the values of a column mostly hold those of another, such as an address its ID, puts a field in their place.
     /// A column that is quoted holds no such field itself.
-    fn add_quotes(&self, references: &mut [Option<Values>]) {
+    fn add_quotes(&self, references: &mut [Option<ValuesWithFields>]) {
         /// So many games are looked at, and a shorter value is not worth a field.
         const SAMPLE: usize = 32;
         const LEAST_BYTES: usize = 4;
-        let value = |(_, is_paired, values): &Gathered<'a>, game: usize| {
+        let value = |(_, is_paired, values): &TagValues<'a>, game: usize| {
             values.get(game << usize::from(*is_paired)).copied()?
         };
         let games = self.order_of_games.len();
@@ -189,8 +189,8 @@ impl<'a> NewTags<'a> {
         if may_quote {
             self.add_quotes(&mut references);
         }
-        let column = |((name, is_paired, values), references): (&Gathered<'a>, _)| {
-            let references: &Option<Values> = references;
+        let column = |((name, is_paired, values), references): (&TagValues<'a>, _)| {
+            let references: &Option<ValuesWithFields> = references;
             let value = |slot: usize| {
                 references.as_ref().and_then(|own| own.get(slot)?.as_deref()).or_else(|| *values.get(slot)?)
             };

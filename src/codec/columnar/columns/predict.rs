@@ -84,7 +84,7 @@ pub(crate) enum Base<'a> {
 pub(crate) struct NumberRule<'a> {
     pub(crate) base: Base<'a>,
     /// The IDs of a column that is not paired, which part the contexts.
-    pub(crate) moods: &'a [u32],
+    pub(crate) categories: &'a [u32],
 }
 
 impl NumberRule<'_> {
@@ -128,9 +128,9 @@ impl NumberRule<'_> {
                 Base::Beside(others) => others.get(slot).copied().unwrap_or(0),
                 Base::Last | Base::Remembered(..) => known.unwrap_or(last),
             };
-            let mood = self.moods.get(slot >> usize::from(is_paired)).map_or(0, |&id| id.min(7) as usize);
+            let category = self.categories.get(slot >> usize::from(is_paired)).map_or(0, |&id| id.min(7) as usize);
             last = base.wrapping_add(
-                coder.signed(4 * mood + 2 * usize::from(known.is_some()) + side, number.wrapping_sub(base)).0,
+                coder.signed(4 * category + 2 * usize::from(known.is_some()) + side, number.wrapping_sub(base)).0,
             );
             *number = last;
             if let (Base::Remembered(_, changes), Some(known)) = (self.base, memory.get_mut(place)) {

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::spelling::{KEYS, Key, MOST_SPELLINGS, code_numbers};
+use super::spelling::{ItemKey, KEYS, MOST_SPELLINGS, code_numbers};
 use crate::bytes::wire;
 use crate::codec::columnar::entropy::series::{Coder, Encoder};
 use crate::codec::columnar::entropy::strings::{self, Effort};
@@ -13,7 +13,7 @@ use crate::codec::columnar::suffixes::decode::ByGame;
 const COMPARED: usize = 8;
 
 /// A key, and the number of its pattern.
-pub(crate) type Item = (Key, u32);
+pub(crate) type Item = (ItemKey, u32);
 
 /// For each key, a pattern and its lead in Boyer and Moore's majority vote.
 pub(crate) struct Votes(Vec<(u32, u32)>);

@@ -1,6 +1,6 @@
 //! The games that the quick reader does not take, or takes only at a high cost, with their moves as bits all the same.
 
-use super::spell::Source;
+use super::spell::GameToSpell;
 use crate::codec::columnar::moves::PrefixCoder;
 use crate::game::{Game, Span, Tag};
 use crate::lanes::check_san::{CheckedMoves, check_san};
@@ -111,10 +111,10 @@ impl<'a> Irregular<'a> {
         &'s self,
         game: &'s IrregularGame,
         reading: &'s Reading,
-    ) -> Option<(Source<'s>, &'s [u32], ChessPosition)> {
+    ) -> Option<(GameToSpell<'s>, &'s [u32], ChessPosition)> {
         let line = self.lines.get(game.line).filter(|_| self.checked.are_legal[game.line])?;
         let places = game.first_step..game.first_step + line.plies;
-        let source = Source {
+        let source = GameToSpell {
             text: game.text,
             reading,
             tags: &game.places,

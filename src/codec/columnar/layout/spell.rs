@@ -16,7 +16,7 @@ use crate::pgn::quick::style::{AFTER_NUMBER, BEFORE_BLACK, BEFORE_PAIR, BEFORE_R
 use crate::pgn::{Reading, TagPlace};
 
 /// A game's text, with what the general reader has found in it.
-pub(crate) struct Source<'a> {
+pub(crate) struct GameToSpell<'a> {
     pub(crate) text: &'a [u8],
     pub(crate) reading: &'a Reading,
     pub(crate) tags: &'a [TagPlace],
@@ -117,7 +117,7 @@ fn move_pattern(word: &[u8], step: Step, pattern: &mut Vec<u8>) {
     }
 }
 
-impl Source<'_> {
+impl GameToSpell<'_> {
     /// `wrap` is the rule of the last game that had several lines.
     pub(crate) fn spell(&self, patterns: &mut NewPatterns, wrap: Wrap) -> Spelled {
         let moves = self.text[self.first_of_moves()..].trim_ascii_end();

@@ -16,38 +16,38 @@ use crate::lanes::step::{CASTLES, EN_PASSANT, FROM, MARKS, PROMOTION, ROLE, Step
 pub(crate) const FIRST_BLANK: u8 = 6;
 pub(crate) const MOST_SPELLINGS: usize = 200;
 
-pub(crate) type Key = u16;
-pub(crate) const LINE_END: Key = 0;
-pub(crate) const BEFORE_MOVES: Key = 1;
-const FIRST_TAG: Key = 2;
-const FIRST_LEAD: Key = 32;
-const FIRST_MOVE: Key = 64;
+pub(crate) type ItemKey = u16;
+pub(crate) const LINE_END: ItemKey = 0;
+pub(crate) const BEFORE_MOVES: ItemKey = 1;
+const FIRST_TAG: ItemKey = 2;
+const FIRST_LEAD: ItemKey = 32;
+const FIRST_MOVE: ItemKey = 64;
 pub(crate) const KEYS: usize = FIRST_MOVE as usize + 13 * 64;
 
 /// The first two tags often have a gap of their own before them.
-pub(crate) fn tag_key(place: usize) -> Key {
-    FIRST_TAG + place.min(2) as Key
+pub(crate) fn tag_key(place: usize) -> ItemKey {
+    FIRST_TAG + place.min(2) as ItemKey
 }
 
 /// `suffix` stands before the lead. `is_numbered` counts only for Black.
-pub(crate) fn lead_key(mover: Color, is_numbered: bool, suffix: &[u8], is_first: bool) -> Key {
+pub(crate) fn lead_key(mover: Color, is_numbered: bool, suffix: &[u8], is_first: bool) -> ItemKey {
     let after = match suffix.last() {
         None => 0,
         Some(b'}') => 1,
         Some(b')') => 2,
         Some(_) => 3,
     };
-    FIRST_LEAD + mover.fold_wb(0, 1 + 2 * Key::from(is_numbered)) + 4 * after + 16 * Key::from(is_first)
+    FIRST_LEAD + mover.fold_wb(0, 1 + 2 * ItemKey::from(is_numbered)) + 4 * after + 16 * ItemKey::from(is_first)
 }
 
-pub(crate) fn move_key(mover: Color, step: Step) -> Key {
+pub(crate) fn move_key(mover: Color, step: Step) -> ItemKey {
     let kind = match step.part(PROMOTION, 3) {
         _ if step.has(CASTLES) => 6 + u32::from(step.part(0, 3) < step.part(FROM, 3)),
         _ if step.has(EN_PASSANT) => 12,
         role @ 2..=5 => 6 + role,
         _ => step.part(ROLE, 3).clamp(1, 6) - 1,
     };
-    FIRST_MOVE + (64 * kind + 2 * step.part(MARKS, 5)) as Key + mover.fold_wb(0, 1)
+    FIRST_MOVE + (64 * kind + 2 * step.part(MARKS, 5)) as ItemKey + mover.fold_wb(0, 1)
 }
 
 /// What the blanks of a move's pattern stand for: a file, a rank, and a square.
@@ -78,7 +78,7 @@ impl Spellings {
     }
 
     /// The number of the pattern that a spelling has for a key.
-    pub(crate) fn number(&self, spelling: u8, key: Key) -> Option<u32> {
+    pub(crate) fn number(&self, spelling: u8, key: ItemKey) -> Option<u32> {
         self.numbers.get(usize::from(spelling) * KEYS + usize::from(key)).copied()
     }
 

@@ -1,6 +1,6 @@
 //! The choices of all lanes as prefix codes, in either direction. All but the tables' entries is worked out in vectors.
 
-use super::codes::{Choice, LONGEST, PIECE, SYMBOLS, TARGET, overflow_width};
+use super::codes::{CodeShape, LONGEST, PIECE, SYMBOLS, TARGET, overflow_width};
 use crate::lanes::boards::{Boards, mask, meets, rounded};
 use crate::lanes::kernel::Kernel;
 
@@ -15,7 +15,7 @@ impl Boards {
 
     /// Takes a code from each lane's window, for [`Self::chosen`].
     #[inline(always)]
-    pub(crate) fn read_codes<const N: usize>(&mut self, choice: &Choice<N>, table: &[u8], lanes: usize) {
+    pub(crate) fn read_codes<const N: usize>(&mut self, choice: &CodeShape<N>, table: &[u8], lanes: usize) {
         for lane in rounded(lanes) {
             self.entry[lane] = self.context[lane] << LONGEST | self.window[lane] >> (64 - LONGEST);
         }
@@ -79,7 +79,7 @@ impl Boards {
 
     /// Finds the entry of `square`. For each class, `is_in` has all ones or none.
     #[inline(always)]
-    fn place<const N: usize>(&mut self, choice: &Choice<N>, lane: usize, is_in: [u64; N], square: u64) {
+    fn place<const N: usize>(&mut self, choice: &CodeShape<N>, lane: usize, is_in: [u64; N], square: u64) {
         let (mut options, mut first, mut last) = (0, 0, 0);
         for (class, is_in) in is_in.into_iter().enumerate() {
             options |= self.classes[class][lane] & is_in;

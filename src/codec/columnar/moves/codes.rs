@@ -10,9 +10,9 @@ pub(crate) const LONGEST: u32 = 7;
 pub(crate) const SYMBOLS: usize = 32;
 
 /// The options of one choice.
-pub(crate) struct Choice<const CLASSES: usize> {
+pub(crate) struct CodeShape<const CLASSES: usize> {
     /// How many things besides the counts of the classes tell its contexts apart.
-    moods: usize,
+    situations: usize,
     /// For each class, the most options that have a symbol each. Any further ones share the last.
     pub(crate) caps: [u32; CLASSES],
     /// The first symbol of each class.
@@ -20,9 +20,9 @@ pub(crate) struct Choice<const CLASSES: usize> {
 }
 
 /// The pieces that attack the one that has just moved; those that are under attack; other officers; pawns.
-pub(crate) const PIECE: Choice<4> = Choice { moods: 4, caps: [2, 2, 8, 8], firsts: [0, 8, 16, 24] };
+pub(crate) const PIECE: CodeShape<4> = CodeShape { situations: 4, caps: [2, 2, 8, 8], firsts: [0, 8, 16, 24] };
 /// Captures; quiet moves to where a pawn attacks; other quiet moves.
-pub(crate) const TARGET: Choice<3> = Choice { moods: 12, caps: [3, 3, 24], firsts: [0, 4, 8] };
+pub(crate) const TARGET: CodeShape<3> = CodeShape { situations: 12, caps: [3, 3, 24], firsts: [0, 4, 8] };
 
 /// Most vectors have no instruction that counts bits. Two are quicker to take away one by one.
 #[inline(always)]
@@ -34,14 +34,14 @@ fn count_up_to(set: u64, cap: u32) -> u64 {
     }
 }
 
-impl<const CLASSES: usize> Choice<CLASSES> {
+impl<const CLASSES: usize> CodeShape<CLASSES> {
     pub(crate) fn contexts(&self) -> usize {
-        self.caps.iter().fold(self.moods, |count, &cap| count * (cap as usize + 1))
+        self.caps.iter().fold(self.situations, |count, &cap| count * (cap as usize + 1))
     }
 
     #[inline(always)]
-    pub(crate) fn context(&self, mood: u64, classes: [u64; CLASSES]) -> u64 {
-        let mut context = mood;
+    pub(crate) fn context(&self, situation: u64, classes: [u64; CLASSES]) -> u64 {
+        let mut context = situation;
         for (class, cap) in classes.into_iter().zip(self.caps) {
             context = context.wrapping_mul(u64::from(cap + 1)).wrapping_add(count_up_to(class, cap));
         }

@@ -6,7 +6,7 @@ use crate::bytes::text_output::{Out, SLACK};
 use crate::codec::columnar::columns::decode::{ENDINGS, ORDERS};
 use crate::codec::columnar::contents::Contents;
 use crate::codec::columnar::layout::exceptions::{LINES, PATTERNS};
-use crate::codec::columnar::layout::spelling::{self, BEFORE_MOVES, FIRST_BLANK, Key, LINE_END, Spellings};
+use crate::codec::columnar::layout::spelling::{self, BEFORE_MOVES, FIRST_BLANK, ItemKey, LINE_END, Spellings};
 use crate::codec::columnar::suffixes::decode::Values;
 use crate::lanes::mainline::Mainline;
 use crate::lanes::step::Step;
@@ -21,7 +21,7 @@ struct Patterns<'a> {
 }
 
 impl<'a> Patterns<'a> {
-    fn next(&mut self, key: Key) -> Option<&'a [u8]> {
+    fn next(&mut self, key: ItemKey) -> Option<&'a [u8]> {
         let number = match self.exceptions {
             [[item, number], later @ ..] if *item == self.item => {
                 self.exceptions = later;

@@ -3,7 +3,7 @@
 use shakmaty::CastlingMode;
 
 use crate::codec::adaptive::columns::budget::Budget;
-use crate::codec::adaptive::columns::field::{Field, Kind};
+use crate::codec::adaptive::columns::field::{Kind, SpeltNumber};
 use crate::codec::adaptive::columns::template;
 use crate::codec::adaptive::columns::text_stream::TextStream;
 use crate::game::{AnnotationKind, Game, Ply, Span};
@@ -16,7 +16,7 @@ pub(crate) const IN_UCI: u8 = 2;
 pub(crate) struct ParsedComments {
     /// For each comment, its template's number and how many fields it has.
     pub(crate) comments: Vec<(u32, u32)>,
-    pub(crate) fields: Vec<(Kind, Field)>,
+    pub(crate) fields: Vec<(Kind, SpeltNumber)>,
     pub(crate) lines: Vec<Ply>,
 }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::codec::adaptive::columns::field::{Field, Kind, MATE};
+use crate::codec::adaptive::columns::field::{Kind, MATE, SpeltNumber};
 use crate::codec::adaptive::columns::guide::{QUANTITIES, SCORES};
 use crate::codec::adaptive::columns::selector::{self, FLAG, FORM, QUANTITY, SCORE};
 use crate::codec::adaptive::entropy::{Coder, ContextModel, Counter, magnitude, mix};
@@ -108,13 +108,13 @@ impl Series {
         kind: Kind,
         value: i64,
         given: u8,
-    ) -> Field {
+    ) -> SpeltNumber {
         let class = class(kind, value);
         let (form, same) = &mut self.forms[class];
         if !same.code(&mut model.coder, given == *form) {
             *form = model.byte(FORM, [mix(kind as u64, class as u64), mix(self.label, (*form).into())], given);
         }
-        Field { value, form: *form }
+        SpeltNumber { value, form: *form }
     }
 
     /// Codes a number as its distance from the forecast that has done best of late.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::known::Spelling;
 use super::letters;
 use crate::codec::adaptive::columns::budget::Budget;
-use crate::codec::adaptive::columns::field::{Field, ID_LENGTH, Kind, id_places};
+use crate::codec::adaptive::columns::field::{ID_LENGTH, Kind, SpeltNumber, id_places};
 use crate::codec::adaptive::columns::selector::{FORM, SAME_TEMPLATE, TAG_FIELD, TEMPLATE};
 use crate::codec::adaptive::columns::template::{self, Split};
 use crate::codec::adaptive::entropy::{Coder, ContextModel, Counter, hash_bytes, magnitude, mix};
@@ -148,7 +148,7 @@ impl Numerals {
             let step = magnitude(value.abs_diff(last.value) / unit as u64);
             *steps = *steps << 8 | if kind == Kind::Id { step.min(1) } else { step } as u16;
             moved = moved.max(step.min(1));
-            *last = Field { value, form };
+            *last = SpeltNumber { value, form };
             kind.write(*last, out);
             index += 1;
         }
@@ -180,7 +180,7 @@ impl Numerals {
             budget,
         )?;
         let (hash, fields) =
-            (hash_bytes(&template), vec![Field::default(); template::kinds(&template).count().min(MOST_FIELDS)]);
+            (hash_bytes(&template), vec![SpeltNumber::default(); template::kinds(&template).count().min(MOST_FIELDS)]);
         self.last = self.seen.len();
         self.places.insert(hash, self.last);
         self.seen.push(Seen { split: Split { template, fields }, hash, steps: [0; MOST_FIELDS] });

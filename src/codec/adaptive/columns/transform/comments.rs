@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use shakmaty::variant::VariantPosition;
 
 use crate::codec::adaptive::columns::annotations::{FROM_BEFORE, IN_UCI, ParsedComments, Templates, write_quoted};
-use crate::codec::adaptive::columns::field::{Field, Kind};
+use crate::codec::adaptive::columns::field::{Kind, SpeltNumber};
 use crate::codec::adaptive::columns::template::Split;
 use crate::game::{AnnotationKind, Cursor, Game, Item, Ply, Span};
 use crate::pgn::Written;
@@ -97,7 +97,7 @@ impl CommentParser {
 
 /// The number at `at`. Unless `all_numbers`, only one that a command such as `[%clk` announces.
 #[inline]
-fn find_number(text: &[u8], at: usize, all_numbers: bool) -> Option<(Kind, (Field, usize))> {
+fn find_number(text: &[u8], at: usize, all_numbers: bool) -> Option<(Kind, (SpeltNumber, usize))> {
     let (before, rest) = text.split_at(at);
     let read = |kind: Kind| Some(kind).zip(kind.read(rest));
     let label = before.trim_ascii_end();
@@ -126,7 +126,12 @@ fn may_start_number(text: &[u8], at: usize) -> bool {
 }
 
 /// The longest line of legal, regularly written moves at `at`. Its moves are added to `lines`.
-fn find_line(text: &[u8], at: usize, cursor: &Cursor<VariantPosition>, lines: &mut Vec<Ply>) -> Option<(Field, usize)> {
+fn find_line(
+    text: &[u8],
+    at: usize,
+    cursor: &Cursor<VariantPosition>,
+    lines: &mut Vec<Ply>,
+) -> Option<(SpeltNumber, usize)> {
     let (before, rest) = text.split_at(at);
     let is_advice = || {
         before.ends_with(b". ")
@@ -155,5 +160,5 @@ fn find_line(text: &[u8], at: usize, cursor: &Cursor<VariantPosition>, lines: &m
         .min_by_key(|(plies, ..)| std::cmp::Reverse(plies.len()))
         .filter(|(plies, ..)| !plies.is_empty())?;
     lines.extend_from_slice(&plies);
-    Some((Field { value: plies.len() as i64, form }, end - at))
+    Some((SpeltNumber { value: plies.len() as i64, form }, end - at))
 }

@@ -32,7 +32,7 @@ impl Hints {
 /// An earlier move, on the squares as its own mover saw them. All zero if there is none.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(4))]
-pub(crate) struct Step {
+pub(crate) struct EarlierMove {
     /// 1 for a pawn to 6 for a king.
     pub(crate) role: u8,
     pub(crate) from: u8,
@@ -40,7 +40,7 @@ pub(crate) struct Step {
     pub(crate) captured: bool,
 }
 
-impl Step {
+impl EarlierMove {
     #[inline(always)]
     pub(crate) fn key(self) -> u64 {
         u64::from(u32::from_le_bytes([self.role, self.from, self.to, u8::from(self.captured)]))
@@ -51,7 +51,7 @@ impl Step {
 pub(crate) struct Context {
     pub(crate) hints: Hints,
     /// The latest moves, last first.
-    pub(crate) trail: [Step; 3],
+    pub(crate) trail: [EarlierMove; 3],
     /// Only the lookahead codec keeps this, of the moves that it codes.
     pub(crate) history: History,
     /// Of the last move that the lookahead codec coded.
@@ -68,10 +68,10 @@ impl Context {
     pub(crate) fn push(&mut self, view: &View, ViewMove { role, from, to, .. }: ViewMove) {
         let captured = view.theirs.contains(to) | (role == Role::Pawn) & (from.file() != to.file());
         self.trail =
-            [Step { role: role as u8, from: from as u8, to: to as u8, captured }, self.trail[0], self.trail[1]];
+            [EarlierMove { role: role as u8, from: from as u8, to: to as u8, captured }, self.trail[0], self.trail[1]];
     }
 
     pub(crate) fn push_null(&mut self) {
-        self.trail = [Step::default(), self.trail[0], self.trail[1]];
+        self.trail = [EarlierMove::default(), self.trail[0], self.trail[1]];
     }
 }
