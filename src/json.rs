@@ -89,7 +89,8 @@ pub(crate) fn write_game(row: &Row, encoding: Encoding, with_text: bool, out: &m
     }
     out.extend_from_slice(b",\"result\":");
     write_string(row.result().name(), out);
-    let (readings, evaluated) = (row.readings(), row.has_scores());
+    let readings = row.readings();
+    let evaluated = row.has_scores();
     let evaluations = || readings.iter().map(|reading| reading.evaluation);
     let clocked = readings.iter().any(|reading| reading.clock.is_some());
     write_readings(

@@ -120,7 +120,8 @@ pub fn measure(input: Input) -> Result<Measurement> {
 
 impl Totals {
     fn add(&mut self, lines: &[Line]) -> Result<()> {
-        let (codec, mut spent) = (self.codec, Vec::with_capacity(lines.iter().map(|line| line.moves.len()).sum()));
+        let codec = self.codec;
+        let mut spent = Vec::with_capacity(lines.iter().map(|line| line.moves.len()).sum());
         let given: Vec<_> = lines.iter().map(|line| (&line.start, line.hints, &line.moves[..])).collect();
         let clock = Instant::now();
         let encoded = codec.encode_all(&given, |bits| spent.push(bits))?;
@@ -142,8 +143,8 @@ impl Totals {
         let mut spent = spent.into_iter();
         for (line, encoded) in lines.iter().zip(&encoded) {
             self.all.add(encoded.bits, line.moves.len() as u64);
-            let (first, mut before) =
-                ((line.start.fullmoves().get() as usize - 1) * 2 + usize::from(line.start.turn().is_black()), 0);
+            let first = (line.start.fullmoves().get() as usize - 1) * 2 + usize::from(line.start.turn().is_black());
+            let mut before = 0;
             for ((ply, played), after) in (first..).zip(&line.moves).zip(spent.by_ref()) {
                 self.by_role[played.role() as usize - 1].add(after - before, 1);
                 self.by_number[(ply / 2).min(LAST_MOVE_NUMBER - 1)]

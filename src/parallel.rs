@@ -115,7 +115,9 @@ fn run_jobs<'a>(
             result
         };
         // The results to come, a job that waits for a thread, and how `next` has ended.
-        let (mut running, mut waiting, mut end) = (VecDeque::new(), None, None);
+        let mut running = VecDeque::new();
+        let mut waiting = None;
+        let mut end = None;
         loop {
             while end.is_none() && waiting.is_none() {
                 match next() {

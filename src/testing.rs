@@ -162,7 +162,8 @@ impl Habits {
 
     /// A game of a random variant, and its mainline.
     pub(crate) fn game(&self, random: &mut Random, variants: &[Variant]) -> (String, Vec<Move>) {
-        let (variant, result) = (pick(random, variants), pick(random, &["1-0", "0-1", "1/2-1/2", "*"]));
+        let variant = pick(random, variants);
+        let result = pick(random, &["1-0", "0-1", "1/2-1/2", "*"]);
         let mut tags = vec![
             ("Event", "Test".to_owned()),
             ("White", format!("engine-{}", random.below(9))),
@@ -179,7 +180,8 @@ impl Habits {
                 ("FEN", Fen::from_position(&start, EnPassantMode::Legal).to_string()),
             ]);
         }
-        let (length, mut words) = (random.below(200), Vec::new());
+        let length = random.below(200);
+        let mut words = Vec::new();
         let moves = playout(random, &start, length);
         self.line(random, &start, &moves, 0, &mut words);
         let mut text = tags.iter().map(|(name, value)| format!("[{name} \"{value}\"]")).collect::<Vec<_>>().join("\n")

@@ -35,9 +35,12 @@ fn add_comment(node: &Bound<'_, PyAny>, comment: &str) -> PyResult<()> {
 
 /// `text` is the game's original text, which may have comments after the result.
 pub fn convert<'py>(py: Python<'py>, game: &Game, text: &[u8], encoding: Encoding) -> PyResult<Bound<'py, PyAny>> {
-    let (root, from_uci) = (root(py, game, encoding)?, py.import("chess")?.getattr("Move")?.getattr("from_uci")?);
+    let root = root(py, game, encoding)?;
+    let from_uci = py.import("chess")?.getattr("Move")?.getattr("from_uci")?;
     // `opening` holds the comments of a variation that has had no move yet.
-    let (mut node, mut outer, mut opening) = (root.clone(), Vec::new(), None::<Vec<String>>);
+    let mut node = root.clone();
+    let mut outer = Vec::new();
+    let mut opening = None::<Vec<String>>;
     for element in game.walk().chain(plypack::python::closing_comments(text).into_iter().map(Element::Comment)) {
         match (element, &mut opening) {
             (Element::Move(played), _) => {
@@ -49,7 +52,8 @@ pub fn convert<'py>(py: Python<'py>, game: &Game, text: &[u8], encoding: Encodin
             (Element::Comment(comment), None) => add_comment(&node, encoding.decode(comment).0.trim())?,
             (Element::StartVariation, _) => {
                 outer.push(node.clone());
-                (node, opening) = (node.getattr("parent")?, Some(Vec::new()));
+                node = node.getattr("parent")?;
+                opening = Some(Vec::new());
             }
             (Element::EndVariation, _) => {
                 node = outer.pop().unwrap_or(node);

@@ -29,7 +29,8 @@ fn object<'py>(py: Python<'py>, cell: Cell) -> PyResult<Bound<'py, PyAny>> {
 }
 
 pub fn column<'py>(py: Python<'py>, field: &Field, values: &dyn Array) -> PyResult<Column<'py>> {
-    let (bytes, rows) = (|bytes: &[u8]| PyByteArray::new(py, bytes).into_any(), 0..values.len());
+    let bytes = |bytes: &[u8]| PyByteArray::new(py, bytes).into_any();
+    let rows = 0..values.len();
     let (kind, data) = match values.data_type() {
         DataType::UInt8 => ("uint8", bytes(values.as_primitive::<UInt8Type>().values())),
         DataType::Int32 => ("int32", bytes(values.as_primitive::<Int32Type>().values().inner())),

@@ -45,7 +45,8 @@ fn convert(
     let job = Job::start(report, move |progress, send| {
         let done = Arc::new(AtomicU64::new(0));
         let watched = |given: Given| {
-            let (progress, done) = (Arc::clone(&progress), Arc::clone(&done));
+            let progress = Arc::clone(&progress);
+            let done = Arc::clone(&done);
             Ok(given.source()?.progress(move |bytes| progress.tell(done.fetch_add(bytes, Ordering::Relaxed) + bytes)))
         };
         let sources: Vec<Source> = sources.into_iter().map(watched).collect::<Result<_>>()?;

@@ -40,7 +40,8 @@ impl Game {
     }
 
     fn evaluations(&self, py: Python, part: fn(Evaluation) -> Option<i32>) -> PyResult<Option<Vec<Option<i32>>>> {
-        let (evaluations, has_any) = (self.game.evaluations(), self.game.has_evaluations());
+        let evaluations = self.game.evaluations();
+        let has_any = self.game.has_evaluations();
         if has_any && evaluations.contains(&None) {
             let mut doubts =
                 self.game.doubts().into_iter().filter(|doubt| matches!(doubt, Doubt::ScoreSide | Doubt::ScoreUnit));

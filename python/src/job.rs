@@ -47,7 +47,8 @@ impl<T: Send + 'static> Job<T> {
         report: Option<Py<PyAny>>,
         work: impl FnOnce(Arc<Progress>, &mut dyn FnMut(T) -> Result<()>) -> Result<Vec<Warning>> + Send + 'static,
     ) -> PyResult<Self> {
-        let ((sender, receiver), progress) = (mpsc::sync_channel(16), Arc::<Progress>::default());
+        let (sender, receiver) = mpsc::sync_channel(16);
+        let progress = Arc::<Progress>::default();
         let shared = Arc::clone(&progress);
         std::thread::Builder::new().spawn(move || {
             let end = work(shared, &mut |item| sender.send(Message::Item(item)).map_err(|_| Error::Cancelled));

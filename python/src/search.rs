@@ -39,7 +39,8 @@ impl Sources {
     }
 
     fn game(&self, py: Python, number: u64, encoding: &str) -> PyResult<Game> {
-        let (number, encoding) = (number.to_string().parse().map_err(raise)?, encoding.parse().map_err(raise)?);
+        let number = number.to_string().parse().map_err(raise)?;
+        let encoding = encoding.parse().map_err(raise)?;
         let found = py.detach(|| self.0.game(number)).map_err(raise)?;
         warn_of(py, self.0.take_warnings())?;
         warn_of_misfit(py, std::slice::from_ref(&found), encoding).map(|_| Game::of(found, encoding))
@@ -85,8 +86,8 @@ struct Selection {
 
 impl Selection {
     fn query(&self) -> Result<(Query, Encoding)> {
-        let (mut query, encoding) =
-            (Query::default().threads(self.threads).unique(self.unique), self.encoding.parse::<Encoding>()?);
+        let mut query = Query::default().threads(self.threads).unique(self.unique);
+        let encoding = self.encoding.parse::<Encoding>()?;
         for (kind, text) in &self.tests {
             query = query.filter(match kind.as_str() {
                 "moves" => text.parse::<MovesPattern>()?.into_test()?,
@@ -125,7 +126,8 @@ impl Search {
         report: Option<Py<PyAny>>,
         work: impl FnOnce(&Database, Query, &mut dyn FnMut(T) -> Result<()>) -> Result<()> + Send + 'static,
     ) -> PyResult<Job<T>> {
-        let (database, (query, _)) = (Arc::clone(&self.database), self.choice.query().map_err(raise)?);
+        let database = Arc::clone(&self.database);
+        let (query, _) = self.choice.query().map_err(raise)?;
         Job::start(report, move |progress, send| {
             let done = work(&database, query.clone().progress(move |games| progress.tell(games)), send);
             let warnings =
@@ -168,11 +170,10 @@ impl Search {
         report: Option<Py<PyAny>>,
     ) -> PyResult<()> {
         let strip: Vec<Strip> = strip.iter().map(|name| name.parse()).collect::<Result<_>>().map_err(raise)?;
-        let (export, cancel) = (
-            Export::new(Format::of(&target.0).map_err(raise)?).strip(&strip).options(settings.options()?),
-            Cancel::default(),
-        );
-        let ((path, force), stop) = (target, cancel.clone());
+        let export = Export::new(Format::of(&target.0).map_err(raise)?).strip(&strip).options(settings.options()?);
+        let cancel = Cancel::default();
+        let (path, force) = target;
+        let stop = cancel.clone();
         let job = self.start(report, move |database, query, send| {
             export
                 .save(database, &query, &path, force, &stop)?

@@ -47,11 +47,10 @@ pub struct Compressor<W> {
 impl<W: Write> Compressor<W> {
     /// Starts an archive.
     pub fn new(output: W, options: &Options) -> Self {
-        let (settings, (batch, batch_bytes, tally, summary)) = (options.settings(), Default::default());
-        let (writer, chunker) = (
-            MemberWriter::new(output, settings),
-            Chunker::new(VecDeque::new(), options.block_bytes.min(options.chunk_bytes)),
-        );
+        let settings = options.settings();
+        let (batch, batch_bytes, tally, summary) = Default::default();
+        let writer = MemberWriter::new(output, settings);
+        let chunker = Chunker::new(VecDeque::new(), options.block_bytes.min(options.chunk_bytes));
         Self {
             writer,
             chunker,

@@ -60,7 +60,8 @@ impl<'a, 't, I: Iterator<Item = Result<Input<'a>>>> Batches<'a, 't, I> {
 
     /// Small inputs share a batch. The chunk that no longer fits starts the next.
     pub(super) fn next(&mut self, block_bytes: usize) -> Result<Option<Batch>> {
-        let (mut batch, mut bytes) = (Batch::default(), 0);
+        let mut batch = Batch::default();
+        let mut bytes = 0;
         while bytes <= block_bytes / 32 * 31
             && let Some(chunks) = &mut self.current
         {

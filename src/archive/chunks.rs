@@ -94,7 +94,9 @@ fn most_recovery_percent(bytes: &mut Bytes) -> Result<u8> {
 
 /// The chunks of all parts of an input, for one who reads its games. An error is the last item.
 pub(crate) fn all_chunks<'a>(input: Input<'a>, options: &Options) -> impl Iterator<Item = Result<Chunk>> + use<'a> {
-    let (mut parts, mut current, options) = (Parts::new(input, Unpacking::Games), None::<Chunks>, options.clone());
+    let mut parts = Parts::new(input, Unpacking::Games);
+    let mut current = None::<Chunks>;
+    let options = options.clone();
     let mut next = move || loop {
         if let Some(chunk) = current.as_mut().map(Chunks::next_chunk).transpose()?.flatten() {
             return Ok(Some(chunk));

@@ -53,7 +53,8 @@ pub(crate) fn write_member<'a>(
         Ok(batch)
     };
 
-    let (mut writer, mut summary) = (MemberWriter::new(output, settings), Summary::default());
+    let mut writer = MemberWriter::new(output, settings);
+    let mut summary = Summary::default();
     let pack = |Batch { tallies, chunks }| Ok((tallies, pack(&chunks, settings, options.check)?));
     let mut failed_games = 0;
     parallel::in_order(options.threads, next_batch, pack, |(numbers, packed)| {
@@ -65,7 +66,8 @@ pub(crate) fn write_member<'a>(
         packed.blocks.into_iter().inspect(|block| summary.count(block)).try_for_each(|block| writer.push(block))
     })?;
 
-    let (warnings, tallies) = (batches.warnings, tallies.take());
+    let warnings = batches.warnings;
+    let tallies = tallies.take();
     if options.only_games {
         tallies.iter().try_for_each(Tally::demand_games)?;
     }

@@ -15,7 +15,8 @@ use crate::{Result, parallel};
 /// [`Error::Newer`](crate::Error::Newer) or [`Error::Io`](crate::Error::Io). The blocks before the
 /// fault have been written by then.
 pub fn decompress(input: impl Read, mut output: impl Write, threads: usize) -> Result<Summary> {
-    let (mut blocks, mut summary) = (Blocks::new(input), Summary::default());
+    let mut blocks = Blocks::new(input);
+    let mut summary = Summary::default();
     let next = || blocks.next_block().inspect(|block| block.iter().for_each(|block| summary.count(block)));
     parallel::in_order(threads, next, |block| block.original(), |text| Ok(output.write_all(&text)?))?;
     output.flush()?;

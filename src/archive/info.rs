@@ -48,7 +48,9 @@ impl ArchiveRef<'_> {
     /// [`Error::Io`](crate::Error::Io).
     pub fn info(&self) -> Result<Info> {
         self.read_at(0, |file| {
-            let (mut blocks, mut info, mut tags) = (Blocks::new(file), Info::default(), BTreeMap::new());
+            let mut blocks = Blocks::new(file);
+            let mut info = Info::default();
+            let mut tags = BTreeMap::new();
             while let Some(block) = blocks.next_block()? {
                 info.summary.count(&block);
                 (info.blocks, info.level, info.recovery_percent) =
@@ -62,8 +64,8 @@ impl ArchiveRef<'_> {
                 }
                 info.sizes.add(sizes);
             }
-            (info.summary.archive_bytes, info.sizes.recovery) =
-                (blocks.offset + blocks.padding_bytes, blocks.recovery_bytes);
+            info.summary.archive_bytes = blocks.offset + blocks.padding_bytes;
+            info.sizes.recovery = blocks.recovery_bytes;
             info.format_version = blocks.version.number();
             let Sizes { moves, tags: in_tags, numbers, comments, layout, raw, recovery, .. } = info.sizes;
             info.sizes.container = info

@@ -55,10 +55,12 @@ impl<R: Read> Repacker<R> {
 
     fn add_chunks(&mut self, block: &Block) -> Result<()> {
         let (text, ends) = block.text()?;
-        let (mut start, mut rest) = (0, ends.as_slice());
+        let mut start = 0;
+        let mut rest = ends.as_slice();
         let first_end = ends.first().copied().unwrap_or(text.len());
         if block.number == 0 && block.utf16.is_none() && self.complete_last_game(&text[..first_end]) {
-            (start, rest) = (first_end, rest.get(1..).unwrap_or_default());
+            start = first_end;
+            rest = rest.get(1..).unwrap_or_default();
         } else if ends.is_empty() {
             self.ready.push_back(Chunk::new(text, Holds::NoGames));
             return Ok(());

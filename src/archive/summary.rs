@@ -39,7 +39,8 @@ impl Summary {
     pub(super) fn count(&mut self, block: &Block) {
         self.count_head(block);
         if let Some(Ok((sizes, mainlines))) = (block.games > 0).then(|| block.settings.codec()?.sizes(block)) {
-            (self.move_bytes, self.mainline_bytes) = (self.move_bytes + sizes.moves, self.mainline_bytes + mainlines);
+            self.move_bytes += sizes.moves;
+            self.mainline_bytes += mainlines;
         }
     }
 }

@@ -49,8 +49,8 @@ fn threads_do_not_change_the_bytes() {
 
 #[test]
 fn a_game_never_runs_on_into_the_next_input_even_when_repacked() {
-    let (parts, mut archive) =
-        (["[Event \"A\"]\n\n1. e4", " ", "e4 e5 *", "[Event \"B\"]", "[Site \"C\"] *"], Vec::new());
+    let parts = ["[Event \"A\"]\n\n1. e4", " ", "e4 e5 *", "[Event \"B\"]", "[Site \"C\"] *"];
+    let mut archive = Vec::new();
     crate::compress_all(
         parts.map(|part| Ok(Input::new(part.as_bytes()))),
         &mut archive,
@@ -81,7 +81,8 @@ fn repacking_cuts_blocks_anew_and_joins_a_game_that_appends_split() {
         let halves = [&text[..cut], &text[cut..]].map(|half| compressed(half, &options(Level::Fast, 1 << 20))).concat();
         let repacked = compressed(&halves, &options(Level::Fast, 1 << 20));
         assert_eq!(restored(&repacked).unwrap(), text);
-        let (before, after) = (sizes(halves), sizes(repacked));
+        let before = sizes(halves);
+        let after = sizes(repacked);
         assert!(after == [6, 3] || after == before && !text[cut..].starts_with(b"11. "), "cut at {cut}");
     }
 }
@@ -102,7 +103,8 @@ fn every_flipped_bit_is_noticed_and_mended() {
 
 #[test]
 fn one_flipped_bit_in_each_frame_is_mended() {
-    let (archive, mut random) = (compressed(&annotated(20), &options(Level::Fast, 2000)), Random::new(1));
+    let archive = compressed(&annotated(20), &options(Level::Fast, 2000));
+    let mut random = Random::new(1);
     let flip = |frame: &[u8]| {
         let mut frame = frame.to_vec();
         let bit = random.below(frame.len() * 8);
@@ -132,7 +134,8 @@ fn a_cut_is_noticed_except_between_members() {
 
 #[test]
 fn any_damage_is_an_error_and_a_repair_never_hides_a_loss() {
-    let (text, mut random) = (annotated(8), Random::new(4));
+    let text = annotated(8);
+    let mut random = Random::new(4);
     let members = [0, 10].map(|recovery| compressed(&text, &options(Level::Fast, 2500).recovery(recovery)));
     for round in 0..1500 {
         let archive = [&members[random.below(2)][..], &members[random.below(2)]].concat();
@@ -149,7 +152,8 @@ fn any_damage_is_an_error_and_a_repair_never_hides_a_loss() {
 
 #[test]
 fn dropped_and_swapped_blocks() {
-    let (games, mut archive) = ([1, 2, 3, 4].map(|seed| Habits::CLEAN.file(seed, 1)), Vec::new());
+    let games = [1, 2, 3, 4].map(|seed| Habits::CLEAN.file(seed, 1));
+    let mut archive = Vec::new();
     crate::compress_all(
         games.iter().map(|game| Ok(Input::new(game.as_slice()))),
         &mut archive,
@@ -207,7 +211,8 @@ fn zeros_may_follow_an_archive_but_not_interrupt_it() {
 
 #[test]
 fn ten_percent_of_recovery_mends_a_five_percent_burst_anywhere() {
-    let (archive, mut random) = (compressed(&annotated(40), &options(Level::Fast, 9000).recovery(10)), Random::new(1));
+    let archive = compressed(&annotated(40), &options(Level::Fast, 9000).recovery(10));
+    let mut random = Random::new(1);
     let burst = archive.len() / 20;
     for start in (0..archive.len()).step_by(3) {
         let mut bad = archive.clone();
@@ -219,9 +224,12 @@ fn ten_percent_of_recovery_mends_a_five_percent_burst_anywhere() {
 
 #[test]
 fn data_that_is_wrong_behind_its_checksum_is_refused_or_gives_legal_games() {
-    let (text, mut random) = (annotated(5), Random::new(9));
+    let text = annotated(5);
+    let mut random = Random::new(9);
     for level in LEVELS {
-        let (archive, rounds, mut refused) = (compressed(&text, &options(level, 1 << 20)), 300, 0);
+        let archive = compressed(&text, &options(level, 1 << 20));
+        let rounds = 300;
+        let mut refused = 0;
         for _ in 0..rounds {
             let mut block = Blocks::new(archive.as_slice()).next_block().unwrap().unwrap();
             let at = random.below(block.data.len());
@@ -273,7 +281,8 @@ fn optional_streams_and_frames_are_skipped_and_others_ask_for_an_upgrade() {
         let back = block.text();
         assert!(if is_known { back.unwrap().0 == text } else { matches!(back, Err(Error::Newer(_))) });
     }
-    let (block, index) = (frames(&archive)[0].to_vec(), frames(&archive)[1]);
+    let block = frames(&archive)[0].to_vec();
+    let index = frames(&archive)[1];
     let mut index = crate::container::index::Index::parse(
         crate::container::Version::Two,
         &frame::read(&mut &*index, 1).unwrap().unwrap().payload,

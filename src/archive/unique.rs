@@ -49,8 +49,9 @@ impl Unique {
         inputs: I,
         options: &Options,
     ) -> Result<impl Iterator<Item = Result<Input<'a>>> + use<'a, I>> {
-        let (mut inputs, mut openers, tallies) =
-            (inputs.peekable(), Vec::new(), std::cell::RefCell::<Vec<Tally>>::default());
+        let mut inputs = inputs.peekable();
+        let mut openers = Vec::new();
+        let tallies = std::cell::RefCell::<Vec<Tally>>::default();
         let can_reopen =
             |input: &Result<Input>| options.unique && input.as_ref().is_ok_and(|input| input.reopen.is_some());
         let first = std::iter::from_fn(|| inputs.next_if(can_reopen));
@@ -72,7 +73,10 @@ impl Unique {
     }
 
     pub(super) fn drop_duplicates(&mut self, chunk: &mut Chunk, encoding: Encoding) {
-        let (mut text, mut ends, mut start, before) = (Vec::new(), Vec::new(), 0, self.left_out);
+        let mut text = Vec::new();
+        let mut ends = Vec::new();
+        let mut start = 0;
+        let before = self.left_out;
         for (end, signature) in signatures(chunk, encoding) {
             if self.passed == self.judged {
                 self.judge(signature);
@@ -83,7 +87,8 @@ impl Unique {
                 text.extend_from_slice(&chunk.text[start..end]);
                 ends.push(text.len());
             }
-            (start, self.passed) = (end, self.passed + 1);
+            start = end;
+            self.passed += 1;
         }
         if self.left_out > before {
             *chunk = Chunk { text, holds: Holds::Games(ends), ..*chunk };

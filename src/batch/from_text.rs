@@ -34,7 +34,8 @@ pub(crate) fn read_text(chunk: &Chunk, depth: Depth, wants_text: bool) -> (Findi
     let mut parsed = Parsed::<NoCoder>::new();
     let mut batch = Batch::default();
     let findings = parsed.read(chunk);
-    let (flat, first_flat) = (&parsed.scanner.flat, chunk.text.len());
+    let flat = &parsed.scanner.flat;
+    let first_flat = chunk.text.len();
     batch.bytes = [&chunk.text[..], if depth >= Depth::Annotations { &flat[..] } else { &[] }].concat();
     batch.tags.clone_from(&parsed.scanner.tags);
     for (index, game) in parsed.games.iter().enumerate() {
@@ -57,7 +58,9 @@ pub(crate) fn read_text(chunk: &Chunk, depth: Depth, wants_text: bool) -> (Findi
             }
             continue;
         };
-        let (steps, first_ply, first_annotation) = (parsed.steps(moves), batch.plies.len(), batch.annotations.len());
+        let steps = parsed.steps(moves);
+        let first_ply = batch.plies.len();
+        let first_annotation = batch.annotations.len();
         batch.plies.resize(first_ply + steps.len(), Ply::PENDING);
         set_plies(&mut batch.plies[first_ply..], steps);
         if depth == Depth::Remarks {

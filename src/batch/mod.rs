@@ -118,8 +118,8 @@ impl Batch {
     #[inline]
     pub(crate) fn row<'a>(&'a self, place: &'a GameEntry, earlier: u64) -> Row<'a> {
         let own = (GameNumber::after(earlier + place.index as u64), &self.source);
-        let ((number, source), text) =
-            (self.origins.get(place.index).map_or(own, |(number, source)| (*number, source)), place.text.clone());
+        let (number, source) = self.origins.get(place.index).map_or(own, |(number, source)| (*number, source));
+        let text = place.text.clone();
         let row =
             Row::new(self.game(place), Some(number), text.map(|text| &self.texts[text])).of_source(source.as_deref());
         if self.remarks.is_empty() { row } else { row.with_remarks(&self.remarks[place.plies.clone()]) }

@@ -4,7 +4,8 @@
 #[inline]
 pub(crate) fn write(mut number: u64, width: usize, out: &mut Vec<u8>) {
     if number < 100 && width <= 2 {
-        let (tens, ones) = (b'0' + number as u8 / 10, b'0' + number as u8 % 10);
+        let tens = b'0' + number as u8 / 10;
+        let ones = b'0' + number as u8 % 10;
         if number >= 10 || width == 2 {
             out.extend_from_slice(&[tens, ones])
         } else {
@@ -12,7 +13,8 @@ pub(crate) fn write(mut number: u64, width: usize, out: &mut Vec<u8>) {
         }
         return;
     }
-    let (mut digits, mut start) = ([b'0'; 20], 20);
+    let mut digits = [b'0'; 20];
+    let mut start = 20;
     while number > 0 {
         start -= 1;
         digits[start] += (number % 10) as u8;
@@ -24,7 +26,8 @@ pub(crate) fn write(mut number: u64, width: usize, out: &mut Vec<u8>) {
 /// The value and the length of the digits that `text` starts with, if there are 1 to 15.
 #[inline]
 pub(crate) fn read(text: &[u8]) -> Option<(i64, usize)> {
-    let (mut value, mut length) = (0, 0);
+    let mut value = 0;
+    let mut length = 0;
     while let Some(digit @ b'0'..=b'9') = text.get(length) {
         if length == 15 {
             return None;

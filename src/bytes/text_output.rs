@@ -11,7 +11,8 @@ pub(crate) struct Out<'a> {
 
 /// The two digits of each number under 100.
 static PAIRS: [[u8; 2]; 100] = {
-    let (mut pairs, mut number) = ([[0; 2]; 100], 0);
+    let mut pairs = [[0; 2]; 100];
+    let mut number = 0;
     while number < 100 {
         pairs[number] = [b'0' + number as u8 / 10, b'0' + number as u8 % 10];
         number += 1;
@@ -56,7 +57,8 @@ impl Out<'_> {
         if number < 10_000 && width <= 4 {
             let length =
                 width.max(1 + usize::from(number >= 10) + usize::from(number >= 100) + usize::from(number >= 1000));
-            let ([a, b], [c, d]) = (pair(number / 100), pair(number));
+            let [a, b] = pair(number / 100);
+            let [c, d] = pair(number);
             self.put((u32::from_le_bytes([a, b, c, d]) >> (32 - 8 * length)).to_le_bytes(), length);
         } else {
             let mut buffer = itoa::Buffer::new();

@@ -69,8 +69,8 @@ impl Append {
             let message = "is also standard input, and would be read without end";
             return Err(Error::Refused(message.to_owned()).in_file(&self.archive));
         }
-        let (options, attributes) =
-            (self.method.options(console).unique(self.unique).encoding(self.encoding), files::attributes(&inputs));
+        let options = self.method.options(console).unique(self.unique).encoding(self.encoding);
+        let attributes = files::attributes(&inputs);
         let added = crate::append_with(
             &self.archive,
             sources.iter().map(Source::input),

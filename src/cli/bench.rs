@@ -75,7 +75,8 @@ fn as_json(file: &str, measurement: &Measurement) -> Value {
 }
 
 fn print_table(file: &str, measurement: &Measurement) -> io::Result<()> {
-    let (out, plies) = (&mut output::stdout(), counted(measurement.plies, "ply", "plies"));
+    let out = &mut output::stdout();
+    let plies = counted(measurement.plies, "ply", "plies");
     writeln!(
         out,
         "{}: {}, {plies}, log2(legal moves) {:.2}",
@@ -96,7 +97,8 @@ fn print_table(file: &str, measurement: &Measurement) -> io::Result<()> {
                 .find(|(other, _)| *other == role)
                 .map_or(format!("{:>8}", "-"), |(_, bits)| format!("{bits:>8.2}"))
         };
-        let (encode, decode) = (figures.encode_plies_per_s / 1e6, figures.decode_plies_per_s / 1e6);
+        let encode = figures.encode_plies_per_s / 1e6;
+        let decode = figures.decode_plies_per_s / 1e6;
         writeln!(
             out,
             "{:<9}{:>8.3}{encode:>15.2}{decode:>15.2}{}",

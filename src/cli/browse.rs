@@ -10,7 +10,8 @@ const KEYS: &str = "← → step   ↑ start   ↓ end   n p next and previous g
 
 /// For each ply, from the start on: the comments and NAGs after it, outside variations.
 fn remarks(game: &Game) -> Vec<String> {
-    let (mut remarks, mut depth) = (vec![String::new()], 0);
+    let mut remarks = vec![String::new()];
+    let mut depth = 0;
     for element in game.walk() {
         let remark = match element {
             Element::StartVariation => {
@@ -38,12 +39,15 @@ fn remarks(game: &Game) -> Vec<String> {
 }
 
 pub fn run(database: &Database, mut found: Found, mut ply: usize, mut flip: bool) -> Result<()> {
-    let (mut terminal, mut notes) = (Term::stdout(), remarks(&found.game));
+    let mut terminal = Term::stdout();
+    let mut notes = remarks(&found.game);
     if !terminal.is_term() {
         return Err(Error::Refused("-i needs a terminal; use --ply to pick a position".to_owned()));
     }
     loop {
-        let (last, number, mut wanted) = (found.game.moves().len(), found.number, None);
+        let last = found.game.moves().len();
+        let number = found.number;
+        let mut wanted = None;
         let board = Diagram::new(&found.game, ply)
             .map_or_else(harmless, |diagram| if flip { diagram.flipped() } else { diagram }.text(in_colour()));
         terminal.clear_screen()?;

@@ -121,8 +121,8 @@ impl Cat {
     pub fn run(self, console: &Console) -> Result<()> {
         let path = self.output.as_deref().unwrap_or(Path::new("-"));
         let format = self.format(path)?;
-        let (export, on_terminal) =
-            (self.export(format, console)?, files::is_standard(path) && io::stdout().is_terminal());
+        let export = self.export(format, console)?;
+        let on_terminal = files::is_standard(path) && io::stdout().is_terminal();
         self.search.run(console, |database, query| {
             if self.count {
                 return Ok(writeln!(output::stdout(), "{}", database.count(&export.for_duplicates(&query))?)?);

@@ -76,7 +76,8 @@ fn share(text: &str) -> Result<f64, &'static str> {
 
 impl Selection {
     pub fn query(&self, console: &Console) -> Result<Query> {
-        let (mut query, encoding) = (Query::default().threads(console.threads).unique(self.unique), self.encoding);
+        let mut query = Query::default().threads(console.threads).unique(self.unique);
+        let encoding = self.encoding;
         query = if self.duplicates { query.duplicates() } else { query };
         query = self.games.clone().into_iter().fold(query, Query::games);
         query = self.shard.into_iter().fold(query, Query::shard);
@@ -110,7 +111,8 @@ impl Search {
 
     /// Runs `job`, and then tells of what was odd. If an archive turns out damaged, the error says how badly.
     pub fn run(&self, console: &Console, job: impl FnOnce(&Database, Query) -> Result<()>) -> Result<()> {
-        let (query, mut database) = (self.choice.query(console)?, Database::default());
+        let query = self.choice.query(console)?;
+        let mut database = Database::default();
         for source in self.sources().iter().map(Source::new) {
             source.length()?;
             // A shard takes two passes.

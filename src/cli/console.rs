@@ -55,7 +55,8 @@ pub fn games(count: u64) -> String {
 
 /// Games, sizes, ratio and bits per ply.
 pub fn describe(summary: &Summary) -> String {
-    let (pgn, archive) = (summary.pgn_bytes, summary.archive_bytes);
+    let pgn = summary.pgn_bytes;
+    let archive = summary.archive_bytes;
     let sizes = format!(
         "{}, {} bytes of PGN in {}, ratio {:.2}",
         games(summary.games),

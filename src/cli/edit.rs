@@ -56,13 +56,13 @@ impl Edit {
         let edit = self.set.into_iter().fold(edit, |edit, (name, value)| edit.set(name, value));
         let edit = self.remove_tag.into_iter().fold(edit, crate::Edit::remove_tag);
         let options = self.level.into_iter().fold(Options::default().threads(console.threads), Options::level);
-        let (options, query) =
-            (self.recovery.into_iter().fold(options, Options::recovery), self.choice.query(console)?);
+        let options = self.recovery.into_iter().fold(options, Options::recovery);
+        let query = self.choice.query(console)?;
         let edited = crate::edit(&self.archive, &query, &edit, &options, signals::cancel())
             .map_err(|error| damage::explain(error, &self.archive))?;
         choice::warn(console, edited.warnings, &query);
-        let (would, done) =
-            (if self.dry_run { "would be " } else { "" }, if self.delete { "deleted" } else { "changed" });
+        let would = if self.dry_run { "would be " } else { "" };
+        let done = if self.delete { "deleted" } else { "changed" };
         let name = self.archive.display();
         if touches_games {
             console.say(format_args!("{name}: {} {would}{done}", games(edited.games)));

@@ -47,7 +47,9 @@ pub fn list(archive: &Path, console: &Console) -> Result<()> {
 impl Info {
     pub fn run(self, console: &Console) -> Result<()> {
         let info = read(&self.archive, console, Archive::info)?;
-        let (summary, sizes, out) = (&info.summary, info.sizes, &mut output::stdout());
+        let summary = &info.summary;
+        let sizes = info.sizes;
+        let out = &mut output::stdout();
         let parts = [
             ("moves", sizes.moves),
             ("tags", sizes.tags),
@@ -69,15 +71,16 @@ impl Info {
             return Ok(write!(out, "{}", crate::json::line(&object))?);
         }
         writeln!(out, "{}", console::describe(summary))?;
-        let (plies, blocks) = (counted(summary.plies, "ply", "plies"), counted(info.blocks, "block", "blocks"));
+        let plies = counted(summary.plies, "ply", "plies");
+        let blocks = counted(info.blocks, "block", "blocks");
         writeln!(out, "{plies}, {blocks}, level {}, format {}", info.level.name(), info.format_version)?;
         if summary.unread_games > 0 {
             writeln!(out, "{} partly kept as text", console::games(summary.unread_games))?;
         }
         writeln!(out, "\n{:<36}{:>14}{:>8}{:>15}", "", "bytes", "share", "bits per game")?;
         let mut row = |name: &str, bytes: u64| {
-            let (share, bits) =
-                (bytes as f64 * 100.0 / summary.archive_bytes as f64, bytes as f64 * 8.0 / summary.games.max(1) as f64);
+            let share = bytes as f64 * 100.0 / summary.archive_bytes as f64;
+            let bits = bytes as f64 * 8.0 / summary.games.max(1) as f64;
             writeln!(
                 out,
                 "{:<36.36}{:>14}{share:>7.1}%{bits:>15.1}",

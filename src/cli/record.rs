@@ -141,7 +141,8 @@ impl Record {
         writeln!(out, "{HELP}")?;
         let mut shown = String::new();
         while !self.announce_saved(journal, console) {
-            let (recorder, ending) = (journal.recorder(), journal.recorder().ending());
+            let recorder = journal.recorder();
+            let ending = journal.recorder().ending();
             let diagram = Diagram::new(&recorder.finish("*")?, recorder.moves().len())?;
             let mut board = if journal.is_flipped { diagram.flipped() } else { diagram }.text(console::in_colour());
             let claim = recorder.claim().map(|reason| format!("A draw can be claimed by {reason}: type draw."));

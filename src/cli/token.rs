@@ -48,7 +48,8 @@ impl Token {
             }
             Self::Decode { token, format } if token != "-" => decode(&token, format, ""),
             Self::Decode { format, .. } => {
-                let (mut input, mut line) = (BufReader::new(DecodeReaderBytes::new(io::stdin())), Vec::new());
+                let mut input = BufReader::new(DecodeReaderBytes::new(io::stdin()));
+                let mut line = Vec::new();
                 let mut numbers = 1u64..;
                 while let (1.., Some(number)) =
                     (input.by_ref().take(MOST_INPUT_BYTES).read_until(b'\n', &mut line)?, numbers.next())
@@ -72,7 +73,8 @@ fn encode(moves: &[u8]) -> Result<()> {
 
 /// `parting` follows a game of PGN.
 fn decode(token: &str, format: Format, parting: &str) -> Result<()> {
-    let (game, mut text) = (Game::from_token(token).map_err(|error| Error::Refused(error.to_string()))?, Vec::new());
+    let game = Game::from_token(token).map_err(|error| Error::Refused(error.to_string()))?;
+    let mut text = Vec::new();
     match format {
         Format::Pgn => text = [game.to_pgn().trim_ascii_end(), parting.as_bytes()].concat(),
         Format::Uci => json::write_uci(game.lend(), b" ", &mut text),

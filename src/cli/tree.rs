@@ -39,7 +39,8 @@ impl Tree {
         let named = self.search.choice.position.take().or_else(|| Some(self.search.choice.moves.take()?.position()));
         let position = named.unwrap_or_else(|| PositionPattern::from(&Chess::default()));
         self.search.run(console, |database, query| {
-            let (tree, out) = (database.tree(&query, &position)?, &mut output::stdout());
+            let tree = database.tree(&query, &position)?;
+            let out = &mut output::stdout();
             let rating = |branch: &Branch| branch.average_rating().map(|rating| rating.round() as u64);
             if self.json {
                 let object = |branch: &Branch| {
@@ -53,8 +54,10 @@ impl Tree {
             writeln!(out, "{}: {}\n", position.shown(tree.mover()), games(tree.games))?;
             writeln!(out, "move{:>16}   share   score  rating{}", "games", if has_bars { "  █ 1-0  ▒ draw  ░ 0-1" } else { "" })?;
             for branch in &tree.moves {
-                let (share, score) = (100.0 * branch.games as f64 / tree.games as f64, branch.score().map_or("-".to_owned(), |score| format!("{:.1}%", 100.0 * score)));
-                let (count, rating) = (HumanCount(branch.games).to_string(), rating(branch).map_or("-".to_owned(), |rating| rating.to_string()));
+                let share = 100.0 * branch.games as f64 / tree.games as f64;
+                let score = branch.score().map_or("-".to_owned(), |score| format!("{:.1}%", 100.0 * score));
+                let count = HumanCount(branch.games).to_string();
+                let rating = rating(branch).map_or("-".to_owned(), |rating| rating.to_string());
                 let bar = if has_bars { format!("  {}", bar(branch, tree.moves[0].games)) } else { String::new() };
                 writeln!(out, "{:<8}{count:>12}{share:>7.1}%{score:>8}{rating:>8}{bar}", branch.san.to_string())?;
             }

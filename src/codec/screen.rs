@@ -25,10 +25,8 @@ impl Default for Screen {
 impl Screen {
     /// The same on the board as `mover` sees it, with the mover's side first.
     pub(crate) fn seen_by(self, mover: Color) -> Self {
-        let (sets, counts) = (
-            |[white, black]: [Bitboard; 2]| [black, white].map(Bitboard::flip_vertical),
-            |[white, black]: [u8; 2]| [black, white],
-        );
+        let sets = |[white, black]: [Bitboard; 2]| [black, white].map(Bitboard::flip_vertical);
+        let counts = |[white, black]: [u8; 2]| [black, white];
         let Self { pieces, pawns, least, most, most_officers } = self;
         let turned = Self {
             pieces: sets(pieces),

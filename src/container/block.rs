@@ -52,7 +52,8 @@ impl Block {
 
     /// One with this text and no games so far.
     pub(crate) fn new(settings: Settings, text: &[u8], data: Vec<u8>) -> Self {
-        let (text_bytes, text_checksum) = (text.len(), crc32fast::hash(text));
+        let text_bytes = text.len();
+        let text_checksum = crc32fast::hash(text);
         Self {
             settings,
             number: 0,
@@ -118,7 +119,9 @@ impl Block {
             return Err(Error::damaged("a block claims more than the format's limits allow"));
         }
         payload.drain(..payload.len() - rest.len());
-        let (games, text_bytes, text_checksum) = (games as usize, text_bytes as usize, text_checksum as u32);
+        let games = games as usize;
+        let text_bytes = text_bytes as usize;
+        let text_checksum = text_checksum as u32;
         Ok(Self {
             settings,
             number,

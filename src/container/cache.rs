@@ -18,7 +18,8 @@ pub(crate) type Key = [u8; TRAILER_BYTES];
 
 /// The key of the block whose frame starts where `archive` stands.
 pub(super) fn key_here(archive: &mut dyn super::ReadSeek) -> Result<Key> {
-    let (mut header, mut key) = ([0; HEADER_BYTES], Key::default());
+    let mut header = [0; HEADER_BYTES];
+    let mut key = Key::default();
     archive.read_exact(&mut header)?;
     archive.seek(SeekFrom::Current(Header::parse(&header)?.payload_bytes as i64))?;
     Ok(archive.read_exact(&mut key).map(|()| key)?)
@@ -41,7 +42,9 @@ pub(crate) fn end(file: &mut (impl Read + Seek)) -> Option<u64> {
 pub(super) fn parts(file: &mut (impl Read + Seek)) -> FxHashMap<Key, Range<u64>> {
     let mut parts = FxHashMap::default();
     let mut read = || -> io::Result<()> {
-        let (length, mut heading, mut head) = (file.seek(SeekFrom::End(0))?, [0; HEADING.len()], [0; PART_HEAD_BYTES]);
+        let length = file.seek(SeekFrom::End(0))?;
+        let mut heading = [0; HEADING.len()];
+        let mut head = [0; PART_HEAD_BYTES];
         file.rewind()?;
         file.read_exact(&mut heading)?;
         let mut start = HEADING.len() as u64;
@@ -62,7 +65,9 @@ pub(super) fn parts(file: &mut (impl Read + Seek)) -> FxHashMap<Key, Range<u64>>
 
 /// A part, if its checksum holds. `file` stands at its start.
 pub(super) fn read_part(file: &mut dyn super::ReadSeek, range: &Range<u64>) -> Option<Vec<u8>> {
-    let (mut head, mut part, mut checksum) = ([0; PART_HEAD_BYTES], Vec::new(), [0; 4]);
+    let mut head = [0; PART_HEAD_BYTES];
+    let mut part = Vec::new();
+    let mut checksum = [0; 4];
     let length = range.end - range.start - PART_HEAD_BYTES as u64 - 4;
     part.try_reserve_exact(length.try_into().ok()?).ok()?;
     file.read_exact(&mut head)

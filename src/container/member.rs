@@ -41,7 +41,8 @@ impl<W: Write> MemberWriter<W> {
     }
 
     fn write(&mut self, mut block: Block, kind: Kind) -> Result<()> {
-        (block.number, block.earlier_games) = (self.index.blocks.len() as u64, self.games);
+        block.number = self.index.blocks.len() as u64;
+        block.earlier_games = self.games;
         self.games += block.games as u64;
         self.index.blocks.push(Listing::of(&block, self.group.len() as u64));
         frame::write(block.settings.version, kind, &block.payload(), &mut self.group);
@@ -119,7 +120,8 @@ impl<R: Read> Blocks<R> {
                 };
             };
             let size = frame::size(frame.payload.len()) as u64;
-            (self.offset, self.version) = (self.offset + size, self.version.max(frame.version));
+            self.offset += size;
+            self.version = self.version.max(frame.version);
             match frame.kind {
                 Kind::Block | Kind::LastBlock => {
                     let block = Block { first_index: self.games, ..Block::parse(frame.version, frame.payload)? };

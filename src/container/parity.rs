@@ -30,11 +30,13 @@ pub(crate) struct ParityHeader {
 
 /// Appends the parity frame and the back parity header to a group, and returns the front parity header.
 pub(crate) fn protect(group: &mut Vec<u8>, Settings { version, recovery_percent: percent, .. }: Settings) -> Vec<u8> {
-    let (frame_bytes, start) = (group.len(), group.len() + HEADER_BYTES);
+    let frame_bytes = group.len();
+    let start = group.len() + HEADER_BYTES;
     let stripe = (frame_bytes * usize::from(percent)).div_ceil(100);
     let columns = (stripe / USUAL_SHARD_BYTES).clamp(*COLUMNS.start(), *COLUMNS.end());
     let shard_bytes = stripe.div_ceil(columns).max(SMALLEST_SHARD_BYTES);
-    let (padded, stripe) = (start.next_multiple_of(shard_bytes), columns * shard_bytes);
+    let padded = start.next_multiple_of(shard_bytes);
+    let stripe = columns * shard_bytes;
     Header { version, kind: Kind::Parity, payload_bytes: padded - start + stripe }.write(group);
     group.resize(padded, 0);
     let mut parity = vec![0; stripe];
@@ -59,8 +61,8 @@ impl ParityHeader {
         let checksums = payload.as_chunks().0.to_vec();
         let covered =
             shard_bytes.checked_mul(checksums.len() as u64).filter(|&covered| covered <= MAX_COVERED_BYTES)?;
-        let (shard_bytes, sensible) =
-            (shard_bytes as usize, frame_bytes < covered && (1..checksums.len() as u64).contains(&columns));
+        let shard_bytes = shard_bytes as usize;
+        let sensible = frame_bytes < covered && (1..checksums.len() as u64).contains(&columns);
         sensible.then_some(Self {
             frame_bytes: frame_bytes as usize,
             shard_bytes,

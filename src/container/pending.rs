@@ -57,7 +57,8 @@ impl Pending {
 /// order, and then perhaps the first bytes of one more.
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) fn is_torn_member(mut input: impl Read) -> io::Result<bool> {
-    let (mut blocks, mut had_last) = (0, false);
+    let mut blocks = 0;
+    let mut had_last = false;
     loop {
         let mut bytes = Vec::new();
         if input.by_ref().take(HEADER_BYTES as u64).read_to_end(&mut bytes)? < HEADER_BYTES {
@@ -67,7 +68,8 @@ pub(crate) fn is_torn_member(mut input: impl Read) -> io::Result<bool> {
         else {
             return Ok(false);
         };
-        let (mut payload, size) = (Vec::new(), header.payload_bytes + TRAILER_BYTES);
+        let mut payload = Vec::new();
+        let size = header.payload_bytes + TRAILER_BYTES;
         if input.by_ref().take(size as u64).read_to_end(&mut payload)? < size {
             return Ok(!payload.windows(HEADER_BYTES).any(may_be_header));
         }

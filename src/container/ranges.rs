@@ -72,7 +72,8 @@ impl<'a> RangeReader<'a> {
         };
         reader.tail = reader.fetched(length.saturating_sub(TAIL_BYTES)..length)?;
         if let Some(pending) = Pending::before(&mut reader, length)? {
-            (reader.length, reader.interrupted) = (pending.start, true);
+            reader.length = pending.start;
+            reader.interrupted = true;
         }
         Ok(Self { position: 0, ..reader })
     }
@@ -99,7 +100,8 @@ impl<'a> RangeReader<'a> {
         let Self { position, ahead, .. } = *self;
         if position != self.window.end() || self.window.bytes.is_empty() {
             let end = position.saturating_add(AROUND_BYTES).min(self.tail.start);
-            (self.window, self.ahead) = (self.fetched(position.saturating_sub(AROUND_BYTES)..end)?, 0);
+            self.window = self.fetched(position.saturating_sub(AROUND_BYTES)..end)?;
+            self.ahead = 0;
             return Ok(());
         }
         let frame = if self.frame.contains(&position) { self.frame.clone() } else { position..position };
@@ -107,7 +109,8 @@ impl<'a> RangeReader<'a> {
         let done = frame.start.saturating_sub(self.window.start);
         self.window.bytes.drain(..done as usize);
         self.window.bytes.extend(more.bytes);
-        (self.window.start, self.ahead) = (self.window.start + done, (2 * ahead + AROUND_BYTES).min(MOST_AHEAD_BYTES));
+        self.window.start += done;
+        self.ahead = (2 * ahead + AROUND_BYTES).min(MOST_AHEAD_BYTES);
         Ok(())
     }
 }

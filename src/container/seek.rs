@@ -31,7 +31,8 @@ pub(crate) fn read_indices(file: &mut (impl Read + Seek), range: Range<u64>) -> 
             break;
         }
     }
-    let (mut indices, mut end) = (Vec::new(), last_end);
+    let mut indices = Vec::new();
+    let mut end = last_end;
     while end > range.start {
         let Some(found) = index_before(file, end)?.filter(|(start, _)| *start >= range.start) else {
             // Reading from the front says best what is wrong.

@@ -78,7 +78,8 @@ impl<'a> ArchiveRef<'a> {
     /// [`Error::NotAnArchive`], [`Error::Damaged`], [`Error::Newer`] or [`Error::Io`].
     pub fn from_reader(mut reader: impl Read + Seek + Send + 'a) -> Result<Self> {
         let length = Some(reader.seek(SeekFrom::End(0))?).filter(|&length| length > 0).ok_or(Error::NotAnArchive)?;
-        let (mut blocks, mut games) = (Vec::new(), 0);
+        let mut blocks = Vec::new();
+        let mut games = 0;
         let mut most_recovery_percent = 0;
         for (start, index) in read_indices(&mut reader, 0..length)?.0 {
             most_recovery_percent = index.settings.recovery_percent.max(most_recovery_percent);

@@ -34,9 +34,11 @@ impl Diagram {
             Some(problem) => Error::Refused(format!("the game cannot be read as far as ply {ply}: {problem}")),
             None => Error::Refused(format!("there is no ply {ply}: the game has {plies}")),
         })?;
-        let (mut changed, mut caption) = (Bitboard::EMPTY, "Start".to_owned());
+        let mut changed = Bitboard::EMPTY;
+        let mut caption = "Start".to_owned();
         if let Some(before) = ply.checked_sub(1).and_then(|ply| game.position(ply)) {
-            let (played, mover) = (game.plies[ply - 1].played, before.turn());
+            let played = game.plies[ply - 1].played;
+            let mover = before.turn();
             changed = played.into_iter().flat_map(|played| squares(played, mover)).flatten().collect();
             let san = played.map_or("--".to_owned(), |played| SanPlus::from_move(before.clone(), played).to_string());
             caption = format!("{}{} {san}", before.fullmoves(), mover.fold_wb(".", "..."));

@@ -49,7 +49,8 @@ fn text(x: u32, y: u32, attributes: &str, words: &str) -> String {
 impl Diagram {
     /// An SVG document.
     pub fn svg(&self) -> String {
-        let (width, bottom) = (2 * LEFT + 8 * SQUARE, TOP + 8 * SQUARE);
+        let width = 2 * LEFT + 8 * SQUARE;
+        let bottom = TOP + 8 * SQUARE;
         let mut svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {0}\" width=\"{width}\" height=\"{0}\" font-family=\"sans-serif\">\n\
              <rect width=\"{width}\" height=\"{0}\" fill=\"#fbfaf7\"/>\n",
@@ -67,8 +68,8 @@ impl Diagram {
             };
             svg += &format!("<rect x=\"{x}\" y=\"{y}\" width=\"{SQUARE}\" height=\"{SQUARE}\" fill=\"{fill}\"/>\n");
             if let Some(piece) = piece {
-                let ((outline, lines), (body, detail)) =
-                    (shape(piece.role), piece.color.fold_wb(("#fff", "#1c1c1c"), ("#2e2e2e", "#d8d8d8")));
+                let (outline, lines) = shape(piece.role);
+                let (body, detail) = piece.color.fold_wb(("#fff", "#1c1c1c"), ("#2e2e2e", "#d8d8d8"));
                 svg += &format!(
                     "<g transform=\"translate({x} {y})\" stroke-width=\"1.5\" stroke-linejoin=\"round\" stroke-linecap=\"round\">\
                      <path d=\"{outline}{BASE}\" fill=\"{body}\" stroke=\"#1c1c1c\"/><path d=\"{lines}\" fill=\"none\" stroke=\"{detail}\"/></g>\n"

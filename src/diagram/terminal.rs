@@ -16,7 +16,8 @@ impl Diagram {
             let squares = File::ALL.map(|file| self.turned(Square::from_coords(file, rank)));
             text += &format!("{} ", squares[0].rank());
             for square in squares {
-                let (piece, changed) = (self.position.board().piece_at(square), self.changed.contains(square));
+                let piece = self.position.board().piece_at(square);
+                let changed = self.changed.contains(square);
                 text += &if colour {
                     let background = BACKGROUNDS[usize::from(changed)][usize::from(square.is_light())];
                     let symbol =

@@ -44,7 +44,8 @@ impl Name {
         let given =
             if are_initials { given.chars().flat_map(|letter| [letter, ' ']).collect() } else { given.to_owned() };
 
-        let (mut words, mut numbers) = (Vec::new(), String::new());
+        let mut words = Vec::new();
+        let mut numbers = String::new();
         for (part, is_surname) in [(surname, true), (&given, false)] {
             let plain = without_accents(part).replace(['\'', '’', '`'], "");
             for word in

@@ -102,7 +102,8 @@ impl Seen {
         for barer in fitting {
             if has_notes_of(&facts, &self.kept[barer as usize].facts) && self.fits(barer, &facts) {
                 let kept = &mut self.kept[barer as usize];
-                (facts, kept.is_replaced) = (merged(&facts, &kept.facts), true);
+                facts = merged(&facts, &kept.facts);
+                kept.is_replaced = true;
                 self.replaced.push(kept.game);
             }
         }
@@ -115,7 +116,8 @@ impl Seen {
 
     fn place_of(&mut self, name: Name) -> u64 {
         self.name_places.get(&name).copied().unwrap_or_else(|| {
-            let (name, place) = (Rc::new(name), self.names.len() as u64);
+            let name = Rc::new(name);
+            let place = self.names.len() as u64;
             self.names.push(Rc::clone(&name));
             self.name_places.insert(name, place);
             place

@@ -154,7 +154,8 @@ fn occasion(game: GameRef) -> Vec<Option<u64>> {
     let unclear = tag("Date").filter(|text| day.is_none() && !text.contains(&b'?') && text.len() > "2024.03".len());
     slots.extend([year, month, day, unclear.map(hash)]);
 
-    let (mut parts, mut so_far) = (tag("Round").unwrap_or_default().splitn(3, |&byte| byte == b'.'), Some(0));
+    let mut parts = tag("Round").unwrap_or_default().splitn(3, |&byte| byte == b'.');
+    let mut so_far = Some(0);
     for _ in 0..3 {
         let part = parts.next().filter(|part| !is_unknown(part));
         let number = part.and_then(digits::read).filter(|&(_, length)| Some(length) == part.map(<[u8]>::len));

@@ -37,7 +37,8 @@ fn names_that_can_be_one_person() {
 
 /// The places of the games that stay. Each is given as its tags, with `;` between them, and its notes.
 fn staying(games: &[(&str, &str)]) -> Vec<u64> {
-    let (mut seen, mut kept) = (Seen::default(), Vec::new());
+    let mut seen = Seen::default();
+    let mut kept = Vec::new();
     seen.begin_reading_ahead();
     for (number, (tags, notes)) in (0..).zip(games) {
         let tags: String = tags

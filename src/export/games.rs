@@ -22,7 +22,8 @@ fn render(
     Rendered { text, parting }: &mut Rendered,
     row: &Row,
 ) -> usize {
-    let (before, stripped) = (text.len(), (!strip.is_empty()).then(|| Game::from(row.game).stripped(strip)));
+    let before = text.len();
+    let stripped = (!strip.is_empty()).then(|| Game::from(row.game).stripped(strip));
     text.extend_from_slice(parting);
     match (format, stripped) {
         (Format::Pgn, Some(stripped)) => text.extend(stripped.export()),
@@ -50,7 +51,9 @@ pub(super) fn write(
     strip: &[Strip],
     out: &mut dyn Write,
 ) -> Result<()> {
-    let (query, encoding, mut parting) = (query.clone(), query.encoding, &b""[..]);
+    let mut parting = &b""[..];
+    let encoding = query.encoding;
+    let query = query.clone();
     let query = match format {
         Format::Pgn if strip.is_empty() => query.text_only(),
         Format::Jsonl if strip.is_empty() => query.without_comments(),

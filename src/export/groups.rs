@@ -72,17 +72,21 @@ fn entry(row: &Row, by: Option<&SortKey>, order: &Order, encoding: Encoding) -> 
 impl Groups {
     /// Reads all chosen games. Without a field to group `by`, they are one group whose keys start with nothing.
     pub(super) fn new(database: &Database, query: &Query, by: Option<&SortKey>, order: &Order) -> Result<Self> {
-        let (fields, encoding) = (|| by.into_iter().chain(order.fields()), query.encoding);
+        let fields = || by.into_iter().chain(order.fields());
+        let encoding = query.encoding;
         let depth = fields().map(SortKey::depth).filter(|&depth| depth != Depth::Text).fold(Depth::Tags, Depth::max);
         let query = query.clone().decoding_only(depth, true, Some(fields().flat_map(SortKey::tags).collect()), &[]);
         let query = query.ignoring_moves(!fields().any(|field| field.column.is_some_and(|column| column.uses_moves())));
-        let (mut sorter, mut all, mut sources, mut present) =
-            (Sorter::new(RUN_BYTES), BTreeMap::<Vec<u8>, Group>::new(), Vec::<Option<Arc<str>>>::new(), 0);
+        let mut sorter = Sorter::new(RUN_BYTES);
+        let mut all = BTreeMap::<Vec<u8>, Group>::new();
+        let mut sources = Vec::<Option<Arc<str>>>::new();
+        let mut present = 0;
         let add = |entries: &mut Vec<Entry>, row: &Row| entries.push_mut(entry(row, by, order, encoding)).0.bytes();
         let in_temporary = |error: std::io::Error| Error::from(error).in_file(std::env::temp_dir());
         database.run(&query, &Adding(&add), |entries| {
             for (record, group_bytes, source, own) in entries {
-                let (prefix, source) = (&record.key[..group_bytes], source.as_deref());
+                let prefix = &record.key[..group_bytes];
+                let source = source.as_deref();
                 if !all.contains_key(prefix) {
                     let value = prefix
                         .get(UNKNOWN.len()..)
@@ -105,10 +109,12 @@ impl Groups {
 
     /// The games of the next group, whose keys start so.
     pub(super) fn games(&self, prefix: &[u8]) -> Database {
-        let (sorted, sources, prefix) = (Arc::clone(&self.sorted), Arc::clone(&self.sources), prefix.to_vec());
+        let sorted = Arc::clone(&self.sorted);
+        let sources = Arc::clone(&self.sources);
+        let prefix = prefix.to_vec();
         Database::gathering(Box::new(move || {
-            let (mut sorted, mut games) =
-                (locked(&sorted), Gathered { text: Vec::new(), ends: Vec::new(), origins: Vec::new() });
+            let mut sorted = locked(&sorted);
+            let mut games = Gathered { text: Vec::new(), ends: Vec::new(), origins: Vec::new() };
             while games.text.len() < SHARE_BYTES
                 && let Some(record) = sorted.next(&prefix)?
             {

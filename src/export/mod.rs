@@ -108,8 +108,9 @@ impl Export {
                 "the name of the outputs has {} where the value goes, like 'out/{}.pgn'".to_owned(),
             ));
         }
-        let (export, inputs, mut names) =
-            (self.for_gathered(database)?, database.files().collect::<Vec<_>>(), FileNames::default());
+        let export = self.for_gathered(database)?;
+        let inputs = database.files().collect::<Vec<_>>();
+        let mut names = FileNames::default();
         let query = &self.for_duplicates(query);
         let groups = Groups::new(database, query, Some(&by.parse()?), &self.order.clone().unwrap_or_default())?;
         let paths: Vec<PathBuf> =
@@ -122,8 +123,8 @@ impl Export {
             path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| Error::from(error).in_file(path))?;
             // Starting threads takes longer than writing a few games.
             let threads = if group.bytes < crate::pgn::SHARE_BYTES { 1 } else { query.threads };
-            let (export, games) =
-                (export.clone().options(export.options.clone().threads(threads)), groups.games(prefix));
+            let export = export.clone().options(export.options.clone().threads(threads));
+            let games = groups.games(prefix);
             let mut file = OutputFile::from_inputs(path, replace, &inputs, cancel)?;
             export
                 .write(&games, &Query::default().encoding(query.encoding).threads(threads), &mut file)
@@ -193,8 +194,8 @@ impl Export {
     pub fn write(&self, database: &Database, query: &Query, out: &mut dyn Write) -> Result<Option<Summary>> {
         let query = &self.for_duplicates(query);
         if let Some(order) = &self.order {
-            let (export, all) =
-                (self.for_gathered(database)?, Query::default().encoding(query.encoding).threads(query.threads));
+            let export = self.for_gathered(database)?;
+            let all = Query::default().encoding(query.encoding).threads(query.threads);
             let games = Groups::new(database, query, None, order)?.games(&[]);
             return database.keep(export.write(&games, &all, out), games.take_warnings());
         }

@@ -120,7 +120,8 @@ mod tests {
 
     #[test]
     fn many_runs_merge_to_a_stable_order() {
-        let (mut sorter, mut random) = (Sorter::new(5000), Random::new(1));
+        let mut sorter = Sorter::new(5000);
+        let mut random = Random::new(1);
         let mut expected: Vec<_> = (0..3000).map(|index| (random.below(50) as u8, index)).collect();
         for &(key, index) in &expected {
             sorter.push(Record { key: vec![key], index, source: 0, text: index.to_string().into() }).unwrap();

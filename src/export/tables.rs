@@ -73,7 +73,8 @@ fn write_cell(cell: Cell, out: &mut Vec<u8>) {
 }
 
 fn csv(batch: &RecordBatch, out: &mut Vec<u8>) -> io::Result<()> {
-    let (mut writer, mut field) = (csv::Writer::from_writer(out), Vec::new());
+    let mut writer = csv::Writer::from_writer(out);
+    let mut field = Vec::new();
     for row in 0..batch.num_rows() {
         for column in batch.columns() {
             field.clear();
@@ -122,7 +123,8 @@ fn epd(batch: &RecordBatch) -> Vec<u8> {
         else {
             continue;
         };
-        let (position, sign) = (fen.rsplitn(3, ' ').last().unwrap_or(fen), if is_white { 1 } else { -1 });
+        let position = fen.rsplitn(3, ' ').last().unwrap_or(fen);
+        let sign = if is_white { 1 } else { -1 };
         out.extend([position, " sm ", san, ";"].into_iter().flat_map(str::bytes));
         match (centipawns, mate) {
             (Cell::Integer(centipawns), _) => out.extend(format!(" ce {};", sign * centipawns).bytes()),

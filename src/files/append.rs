@@ -108,7 +108,8 @@ impl Contents {
         }
         let (indices, end) = read_indices(file, self.end..length)?;
         for (start, index) in indices {
-            (self.games, self.settings) = (self.games + index.games(), Some(index.settings));
+            self.games += index.games();
+            self.settings = Some(index.settings);
             self.members.push(start);
             self.blocks.extend(index.blocks.iter().map(|block| start + block.offset));
             for block in &index.blocks {
@@ -215,7 +216,8 @@ impl<'c> Appender<'c> {
         options: &Options,
         cancel: &Cancel,
     ) -> Result<Summary> {
-        let (mut unique, has_games) = (Unique::default(), self.contents.games > 0);
+        let mut unique = Unique::default();
+        let has_games = self.contents.games > 0;
         if options.unique && has_games {
             let query = Query::default().with_text().threads(options.threads);
             let sign = |signatures: &mut Vec<Signature>, found: &Found| {

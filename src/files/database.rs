@@ -74,8 +74,8 @@ impl Database {
 
     /// What a user should be told about the sources and the searches since the last call.
     pub fn take_warnings(&self) -> Vec<Warning> {
-        let (mut warnings, mut told) =
-            (std::mem::take(&mut locked(&self.report).warnings), std::collections::HashSet::new());
+        let mut warnings = std::mem::take(&mut locked(&self.report).warnings);
+        let mut told = std::collections::HashSet::new();
         warnings.retain(|warning| told.insert(warning.to_string()));
         warnings
     }

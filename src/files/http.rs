@@ -120,7 +120,8 @@ fn host_and_port(address: &Uri) -> &str {
 
 /// Where a reference leads from `base` (RFC 3986, section 5.2). Dot segments are left to the server.
 fn resolve(base: &Uri, reference: &str) -> Option<Uri> {
-    let (scheme, host) = (base.scheme_str()?, host_and_port(base));
+    let scheme = base.scheme_str()?;
+    let host = host_and_port(base);
     parse(&match reference.as_bytes() {
         [b'/', b'/', ..] => format!("{scheme}:{reference}"),
         [b'/', ..] => format!("{scheme}://{host}{reference}"),
@@ -158,7 +159,8 @@ fn failure(error: ureq::Error) -> io::Error {
 }
 
 fn accepted(response: Response<Body>) -> io::Result<Response<Body>> {
-    let (status, what) = (response.status(), format!("the server answers {}", response.status()));
+    let status = response.status();
+    let what = format!("the server answers {}", response.status());
     match status {
         StatusCode::OK | StatusCode::PARTIAL_CONTENT | StatusCode::RANGE_NOT_SATISFIABLE => Ok(response),
         StatusCode::NOT_FOUND => Err(io::Error::new(io::ErrorKind::NotFound, what)),

@@ -26,7 +26,8 @@ pub fn build_index(
     cancel: &Cancel,
     mut progress: impl FnMut(u64, u64),
 ) -> Result<PathBuf> {
-    let (path, index) = (archive.as_ref(), path_for(archive.as_ref()));
+    let path = archive.as_ref();
+    let index = path_for(archive.as_ref());
     let archive = Archive::open(path)?;
     refuse_link(&index)?;
     if Archive::open(&index).is_ok() {

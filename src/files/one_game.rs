@@ -18,7 +18,8 @@ impl Database {
     /// # Errors
     /// As for [`Self::count`].
     pub fn game(&self, number: GameNumber) -> Result<Found> {
-        let (run, place) = (number.index() / RUN_GAMES, (number.index() % RUN_GAMES) as usize);
+        let run = number.index() / RUN_GAMES;
+        let place = (number.index() % RUN_GAMES) as usize;
         let mut kept = locked(&self.recent).get(run);
         if kept.is_none() && locked(&self.recent).is_worth_reading(run) {
             // If this fails, the game itself may still be sound.
@@ -32,7 +33,8 @@ impl Database {
             let game = batch.games.first().map(|place| Game::from(batch.game(place))).unwrap_or_default();
             return Ok(Found { number, game, text: Some(chunk.text) });
         }
-        let (query, mut found) = (Query::default().games(number.into()).with_text().threads(1), None);
+        let query = Query::default().games(number.into()).with_text().threads(1);
+        let mut found = None;
         self.fold(
             &query,
             |own: &mut Option<Found>, found| *own = Some(found.clone()),

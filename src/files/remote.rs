@@ -94,7 +94,8 @@ impl Server {
         let client = Client::new(address)?;
         let (length, validator, head, copy) = persist(|| {
             let mut response = client.get(Some(&(0..HEAD_BYTES)))?;
-            let (validator, mut head) = (validator(&response), Vec::new());
+            let validator = validator(&response);
+            let mut head = Vec::new();
             if response.status() == StatusCode::RANGE_NOT_SATISFIABLE {
                 return Ok((0, validator, head, None));
             } else if let Some((0, Some(length))) = sent_range(&response) {
@@ -126,7 +127,8 @@ impl Server {
 
     /// After a short answer or a dropped connection, it asks for the rest.
     fn fetch(&self, range: Range<u64>) -> io::Result<Vec<u8>> {
-        let (mut bytes, mut ignored) = (Vec::new(), 0);
+        let mut bytes = Vec::new();
+        let mut ignored = 0;
         while let start = range.start + bytes.len() as u64
             && start < range.end
         {
@@ -170,7 +172,8 @@ impl Server {
 
 /// Adds up to `wanted` bytes of a body to `bytes`, after passing over `skipped`. It fails only if none arrives.
 fn read_part(response: Response<Body>, skipped: u64, wanted: u64, bytes: &mut Vec<u8>) -> io::Result<()> {
-    let (mut body, before) = (response.into_body().into_reader(), bytes.len());
+    let mut body = response.into_body().into_reader();
+    let before = bytes.len();
     // Reading up to the body's end lets the connection be used again.
     let read = io::copy(&mut body.by_ref().take(skipped), &mut io::sink())
         .and_then(|_| body.take(wanted + 1).read_to_end(bytes));
@@ -186,7 +189,8 @@ fn download(client: &Client, response: Response<Body>) -> io::Result<File> {
     }
     let is_measured =
         [header::CONTENT_LENGTH, header::TRANSFER_ENCODING].iter().any(|name| response.headers().contains_key(name));
-    let (encoding, body) = (encoding(&response), response.into_body().into_reader());
+    let encoding = encoding(&response);
+    let body = response.into_body().into_reader();
     let mut body: Box<dyn Read> = match encoding.as_deref() {
         None => Box::new(body),
         Some("gzip" | "x-gzip") => Box::new(Streams::new(Compression::Gzip, body)),

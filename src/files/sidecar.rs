@@ -10,8 +10,9 @@ use crate::container::{TRAILER_BYTES, has_trailer, is_torn_member};
 /// earlier append's. It counts only if it names the index before the old end, and all that follows is the start of one member.
 pub(crate) fn length_before_append(archive: &Path) -> Option<u64> {
     let sidecar = archive.canonicalize().ok()?.with_added_extension("appending");
-    let (mut file, mut noted, mut trailer) =
-        (File::open(archive).ok()?, [0; 8 + 2 * TRAILER_BYTES], [0; TRAILER_BYTES]);
+    let mut file = File::open(archive).ok()?;
+    let mut noted = [0; 8 + 2 * TRAILER_BYTES];
+    let mut trailer = [0; TRAILER_BYTES];
     File::open(Some(sidecar).filter(|sidecar| sidecar.is_file())?).ok()?.read_exact(&mut noted).ok()?;
     let length = u64::from_le_bytes(*noted.first_chunk()?);
     file.seek(SeekFrom::Start(length.checked_sub(TRAILER_BYTES as u64)?))

@@ -121,7 +121,8 @@ impl SnapshotOfFile {
             return Ok((snapshot, warnings.clone()));
         }
         let (file, warning) = open_finished(&self.path)?;
-        let (warnings, length) = (Vec::from_iter(warning), file.limit());
+        let warnings = Vec::from_iter(warning);
+        let length = file.limit();
         let snapshot = Snapshot::of_file(file.into_inner(), length);
         let fingerprint = snapshot.fingerprint()?;
         let held = (HELD_FILES.fetch_add(1, Ordering::Relaxed) < MOST_HELD_FILES).then(|| snapshot.clone());

@@ -73,7 +73,8 @@ impl Source {
     /// # Errors
     /// [`Error::Io`].
     pub fn seekable(mut reader: impl Read + Seek + Send + 'static, name: impl AsRef<Path>) -> Result<Self> {
-        let (name, length) = (name.as_ref(), reader.seek(SeekFrom::End(0))?);
+        let name = name.as_ref();
+        let length = reader.seek(SeekFrom::End(0))?;
         let pending = Pending::before(&mut reader, length)?;
         let warnings = pending.map(|_| Warning::about(name, WarningKind::UnfinishedAppend)).into_iter().collect();
         let snapshot = Snapshot::of_reader(reader, pending.map_or(length, |pending| pending.start));
@@ -149,8 +150,8 @@ impl Source {
             (Bytes::Stream(reader), Some(tell)) => Bytes::Stream(Box::new(Counted(reader, tell))),
             (Bytes::Seekable(reader), Some(tell)) => Bytes::Seekable(Box::new(Counted(reader, tell))),
         };
-        let (source, mut input) =
-            (self.clone(), Input { bytes, name: Some(self.name.clone()), warnings, reopen: None });
+        let source = self.clone();
+        let mut input = Input { bytes, name: Some(self.name.clone()), warnings, reopen: None };
         if !self.is_pipe() {
             input.reopen = Some(Rc::new(move || source.input()));
         }

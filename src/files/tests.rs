@@ -58,7 +58,8 @@ impl Model {
             return;
         }
         assert!(self.harmed && results.iter().all(Option::is_none), "seed {seed}");
-        let (before, mut mended) = (fs::read(&self.names[0]).unwrap(), Vec::new());
+        let before = fs::read(&self.names[0]).unwrap();
+        let mut mended = Vec::new();
         let kept = open_finished(&self.names[0]).unwrap().0;
         assert_eq!(crate::salvage(kept, &mut mended).unwrap().lost, [], "seed {seed}");
         assert!(restored(&mended).unwrap() == self.text && fs::read(&self.names[0]).unwrap() == before, "seed {seed}");
@@ -70,13 +71,15 @@ impl Model {
 #[test]
 fn no_acknowledged_game_is_lost_or_doubled() {
     for seed in 0..150 {
-        let (folder, mut random) = (tempfile::tempdir().unwrap(), Random::new(seed));
+        let folder = tempfile::tempdir().unwrap();
+        let mut random = Random::new(seed);
         let mut model = Model { names: vec![folder.path().join("a.plp")], text: games(99, 2), harmed: false };
         fs::write(&model.names[0], member(&model.text, 0)).unwrap();
         let mut flipped = false;
         for round in 0..14 {
             let name = model.names[random.below(model.names.len())].clone();
-            let (text, mut bytes) = (games(round, 1 + random.below(4)), fs::read(&name).unwrap());
+            let text = games(round, 1 + random.below(4));
+            let mut bytes = fs::read(&name).unwrap();
             let other = member(&text, pick(&mut random, &[0, 0, 10]));
             match random.below(8) {
                 0 | 1 => match add(&name, &text) {
@@ -103,14 +106,17 @@ fn no_acknowledged_game_is_lost_or_doubled() {
                 // Another archive takes the file's place.
                 6 => {
                     fs::write(&name, other).unwrap();
-                    (model.text, model.harmed, flipped) = (text, false, false);
+                    model.text = text;
+                    model.harmed = false;
+                    flipped = false;
                 }
                 7 if !flipped => {
                     let from_end = random.below(pick(&mut Random::new(seed), &[400, usize::MAX]).min(bytes.len() * 8));
                     let bit = bytes.len() * 8 - 1 - from_end;
                     bytes[bit / 8] ^= 1 << (bit % 8);
                     fs::write(&name, bytes).unwrap();
-                    (model.harmed, flipped) = (true, true);
+                    model.harmed = true;
+                    flipped = true;
                 }
                 _ => {}
             }
@@ -137,7 +143,9 @@ fn a_cancelled_append_leaves_nothing() {
     let path = folder.path().join("a.plp");
     for before in [None, Some([member(&games(0, 1), 0), vec![0; 5000]].concat())] {
         before.iter().for_each(|bytes| fs::write(&path, bytes).unwrap());
-        let (cancel, seen, text) = (Cancel::default(), RefCell::default(), games(1, 9));
+        let cancel = Cancel::default();
+        let seen = RefCell::default();
+        let text = games(1, 9);
         let inputs = [Input::new(text.as_slice()), Input::new(Trigger(&cancel, &path, &seen))].map(Ok);
         let error =
             super::append_with(&path, inputs, &options(Level::Fast, 30), Default::default(), &cancel).unwrap_err();

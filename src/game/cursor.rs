@@ -37,7 +37,8 @@ impl<S: Clone> Cursor<S> {
     /// Returns from a variation. `None` on the mainline.
     pub(crate) fn close(&mut self) -> Option<()> {
         let (now, before) = self.outer.pop()?;
-        (self.now, self.before) = (now, Some(before));
+        self.now = now;
+        self.before = Some(before);
         Some(())
     }
 }

@@ -54,8 +54,10 @@ impl<'a> GameRef<'a> {
                 *text = Span::push(&mut game.bytes, self.text(*text));
             }
         }
-        (game.marker, game.problem, game.start, game.end) =
-            (self.marker, self.problem, self.start.clone(), self.end.copied());
+        game.marker = self.marker;
+        game.problem = self.problem;
+        game.start = self.start.clone();
+        game.end = self.end.copied();
     }
 
     #[inline]
@@ -91,7 +93,8 @@ impl<'a> GameRef<'a> {
     /// The mainline's moves and the annotations, in the order that they are written.
     #[inline]
     pub(crate) fn items(self) -> impl Iterator<Item = Item> + use<'a> {
-        let (mut annotations, mut played) = (self.annotations, 0);
+        let mut annotations = self.annotations;
+        let mut played = 0;
         std::iter::from_fn(move || match annotations.split_first() {
             Some((annotation, rest)) if annotation.after as usize <= played => {
                 annotations = rest;
@@ -143,7 +146,8 @@ impl<'a> GameRef<'a> {
     /// Whether the `Result` tag differs from the marker, or the result from a mate or stalemate on the board. The board
     /// counts only where the moves have been decoded.
     pub(crate) fn contradicts_its_result(self) -> bool {
-        let (result, plies) = (self.outcome(), self.plies.len());
+        let result = self.outcome();
+        let plies = self.plies.len();
         let on_board = match self.end {
             _ if self.is_cut_short() || result == GameResult::Unfinished => None,
             Some(end) => Legal::new(end).is_stuck().then(|| end.checkers.any().then_some(!end.view.mover)),

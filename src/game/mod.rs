@@ -129,7 +129,10 @@ impl Game {
         self.tags.clear();
         self.plies.clear();
         self.annotations.clear();
-        (self.marker, self.problem, self.start, self.end) = (TerminationMarker::Missing, None, Start::Usual, None);
+        self.marker = TerminationMarker::Missing;
+        self.problem = None;
+        self.start = Start::Usual;
+        self.end = None;
     }
 
     pub(crate) fn size(&self) -> usize {

@@ -85,9 +85,11 @@ impl Ply {
     /// As [`Self::play`]. Only a move that `may_end` its line is tested for mate.
     #[inline(always)]
     pub(crate) fn play_step(position: &mut ChessPosition, step: ViewMove, may_end: bool) -> Self {
-        let (ViewMove { role, from, to, .. }, view) = (step, &position.view);
+        let ViewMove { role, from, to, .. } = step;
+        let view = &position.view;
         let twins = view.ours & view.all(role) & !Bitboard::from(from) & rules::farthest_reach(to, role);
-        let (mut names_file, mut names_rank) = (false, false);
+        let mut names_file = false;
+        let mut names_rank = false;
         if twins.any() {
             let mut rivals = twins & rules::reach(to, role, view.occupied());
             for pinned in rivals & position.pinned {
@@ -107,7 +109,8 @@ impl Ply {
         if played.role() != Role::Pawn
             && let San::Normal { file, rank, .. } = San::from_move(position, played)
         {
-            (self.names_file, self.names_rank) = (file.is_some(), rank.is_some());
+            self.names_file = file.is_some();
+            self.names_rank = rank.is_some();
         }
         position.play_unchecked(played);
         if let Some(suffix) = Suffix::from_position(position) {

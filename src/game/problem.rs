@@ -79,7 +79,9 @@ impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (word, read, next) = (self.word.escape_debug(), self.plies, u64::from(self.plies) + 1);
+        let word = self.word.escape_debug();
+        let read = self.plies;
+        let next = u64::from(self.plies) + 1;
         match self.cause {
             Cause::IllegalMove if self.word.contains('@') => write!(
                 out,

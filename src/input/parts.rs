@@ -59,7 +59,9 @@ pub(crate) struct Parts<'a> {
 
 impl<'a> Parts<'a> {
     pub(crate) fn new(Input { bytes, name, warnings, .. }: Input<'a>, unpacking: Unpacking) -> Self {
-        let (input, zips, faults) = (Some(Layer(bytes, name, 0)), Vec::new(), Faults::default());
+        let input = Some(Layer(bytes, name, 0));
+        let zips = Vec::new();
+        let faults = Faults::default();
         Self { input, zips, unpacking, faults, gave_member: false, skipped_member: false, warnings }
     }
 
@@ -122,7 +124,8 @@ impl<'a> Parts<'a> {
         let mut head = if self.unpacking == Unpacking::Raw { Vec::new() } else { bytes.peek(MARK_BYTES)? };
         while let Some(compression) = Compression::of(&head).filter(|_| depth <= MOST_LAYERS) {
             let streams = Streams::new(compression, faults.watch(bytes));
-            (bytes, depth) = (Bytes::Stream(Box::new(faults.until_damage(compression.name(), streams))), depth + 1);
+            bytes = Bytes::Stream(Box::new(faults.until_damage(compression.name(), streams)));
+            depth += 1;
             head = bytes.peek(MARK_BYTES)?;
         }
         if depth > MOST_LAYERS {

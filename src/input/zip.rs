@@ -59,11 +59,14 @@ fn explained(error: rawzip::Error, faults: &Faults) -> Error {
 
 impl<'a> Zip<'a> {
     pub(super) fn open(mut file: Box<dyn ReadSeek + Send + 'a>, faults: &Faults) -> Result<Self> {
-        let (length, mut buffer) = (file.seek(SeekFrom::End(0))?, vec![0; rawzip::RECOMMENDED_BUFFER_SIZE]);
+        let length = file.seek(SeekFrom::End(0))?;
+        let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
         let shared = Shared { file: Rc::new(RefCell::new(file)), position: 0, faults: faults.clone() };
         let located = ZipLocator::new().locate_in_reader(shared, &mut buffer, length);
-        let (archive, mut members) = (located.map_err(|(_, error)| explained(error, faults))?, Vec::new());
-        let (mut entries, mut listed) = (archive.entries(&mut buffer), 0u64);
+        let archive = located.map_err(|(_, error)| explained(error, faults))?;
+        let mut members = Vec::new();
+        let mut entries = archive.entries(&mut buffer);
+        let mut listed = 0u64;
         while let Some(entry) = entries.next_entry().map_err(|error| explained(error, faults))? {
             listed += 1;
             if entry.uncompressed_size_hint() > 0 || entry.crc32() != 0 {
@@ -94,7 +97,8 @@ impl<'a> Zip<'a> {
         }
         let shared = self.archive.get_ref();
         let entry = self.archive.get_entry(member.place).map_err(|error| explained(error, &shared.faults))?;
-        let ((start, end), length) = (entry.compressed_data_range(), member.place.uncompressed_size_hint());
+        let (start, end) = entry.compressed_data_range();
+        let length = member.place.uncompressed_size_hint();
         let packed = BufReader::with_capacity(1 << 16, Shared { position: start, ..shared.clone() }.take(end - start));
         let decoder: Box<dyn Read> = match member.method {
             CompressionMethod::STORE => Box::new(packed),

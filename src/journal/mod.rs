@@ -101,7 +101,8 @@ impl Journal {
             files::refuse_link(&path)?;
         }
         let file = lock(&path, Attributes::of(fs::metadata(&archive))).map_err(|error| error.in_file(&path))?;
-        let (cancel, recorder) = (options.cancel.clone(), fresh.clone());
+        let cancel = options.cancel.clone();
+        let recorder = fresh.clone();
         let mut journal = Self {
             file,
             path,
@@ -139,7 +140,8 @@ impl Journal {
             _ => return self.start_afresh(),
         };
         self.file.set_len(bytes.len() as u64)?;
-        (self.recorder, self.begun) = (recorder, true);
+        self.recorder = recorder;
+        self.begun = true;
         if let Some((place, result)) = commit {
             return self.commit(result, Some(place));
         }
@@ -242,7 +244,8 @@ impl Journal {
 
     /// Adds the game to the archive, unless it is there already at the place of an earlier try.
     fn commit(&mut self, result: &str, earlier: Option<ArchiveOffset>) -> Result<()> {
-        let (pgn, archive) = (self.recorder.finish(result)?.to_pgn(), self.archive.clone());
+        let pgn = self.recorder.finish(result)?.to_pgn();
+        let archive = self.archive.clone();
         let mut contents = std::mem::take(&mut self.contents);
         let mut save = || {
             let mut appender = Appender::open(&archive, Attributes::default(), &mut contents)?;
@@ -251,7 +254,8 @@ impl Journal {
                 let parting = crate::pgn::blank_line_after(&last_text);
                 let start = appender.text_bytes()? + parting.len() as u64;
                 self.write(&format!("save {start} {result}\n"))?;
-                let (number, text) = (GameNumber::after(appender.contents.games), [parting, &pgn].concat());
+                let number = GameNumber::after(appender.contents.games);
+                let text = [parting, &pgn].concat();
                 let options = Options::default().threads(1);
                 appender.append_games(Chunk::of_one_game(text), &options, &self.cancel)?;
                 self.saved.push(number);
@@ -265,7 +269,8 @@ impl Journal {
 
     fn start_afresh(&mut self) -> Result<()> {
         self.file.set_len(0)?;
-        (self.recorder, self.begun) = (self.fresh.clone(), false);
+        self.recorder = self.fresh.clone();
+        self.begun = false;
         Ok(files::sync::data(&self.file)?)
     }
 }

@@ -18,7 +18,8 @@ pub(crate) fn replay<'a>(text: &'a str, path: &Path) -> Result<(Recorder, Option
     }
     let damaged = |line: &str| Error::BadJournalLine(line.to_string()).in_file(path);
     let tags = lines.clone().filter_map(|line| line.strip_prefix("tag ")?.split_once(' '));
-    let (mut recorder, mut commit) = (Recorder::with_tags(tags).map_err(|_| damaged("tag"))?, None);
+    let mut recorder = Recorder::with_tags(tags).map_err(|_| damaged("tag"))?;
+    let mut commit = None;
     for line in lines {
         commit = None;
         match line.split_once(' ').unwrap_or((line, "")) {

@@ -104,7 +104,8 @@ fn beside(set: u64) -> u64 {
 
 #[inline(always)]
 fn jumps(set: u64) -> u64 {
-    let (one, two) = (beside(set), (set & !(FILE_A * 3)) >> 2 | (set & !(FILE_A * 0xc0)) << 2);
+    let one = beside(set);
+    let two = (set & !(FILE_A * 3)) >> 2 | (set & !(FILE_A * 0xc0)) << 2;
     one << 16 | one >> 16 | two << 8 | two >> 8
 }
 
@@ -133,23 +134,33 @@ impl Boards {
 
     /// Sets a lane up so that [`Self::play`] arrives at `start`.
     pub(crate) fn load(&mut self, lane: usize, start: &ChessPosition) {
-        let (view, flip) = (&start.view, |set: Bitboard| set.0.swap_bytes());
+        let view = &start.view;
+        let flip = |set: Bitboard| set.0.swap_bytes();
         let [pawns, knights, bishops, rooks, queens, _] = view.roles;
-        (self.ours[lane], self.theirs[lane], self.pawns[lane], self.knights[lane]) =
-            (flip(view.theirs), flip(view.ours), flip(pawns), flip(knights));
-        (self.diagonal[lane], self.straight[lane], self.castling[lane]) =
-            (flip(bishops | queens), flip(rooks | queens), flip(start.castling));
-        (self.passed[lane], self.halfmoves[lane]) = (flip(start.passed), u64::from(start.halfmoves).wrapping_sub(1));
-        (self.mirror[lane], self.origin[lane], self.target[lane]) = (view.mover.fold_wb(MIRROR, 0), 0, 0);
-        (self.square[lane], self.is_playing[lane], self.window[lane]) = (64, 0, 1);
+        self.ours[lane] = flip(view.theirs);
+        self.theirs[lane] = flip(view.ours);
+        self.pawns[lane] = flip(pawns);
+        self.knights[lane] = flip(knights);
+        self.diagonal[lane] = flip(bishops | queens);
+        self.straight[lane] = flip(rooks | queens);
+        self.castling[lane] = flip(start.castling);
+        self.passed[lane] = flip(start.passed);
+        self.halfmoves[lane] = u64::from(start.halfmoves).wrapping_sub(1);
+        self.mirror[lane] = view.mover.fold_wb(MIRROR, 0);
+        self.origin[lane] = 0;
+        self.target[lane] = 0;
+        self.square[lane] = 64;
+        self.is_playing[lane] = 0;
+        self.window[lane] = 1;
         // Until then it has no options, and the codes of this context have no bits.
         (self.classes[0][lane], self.context[lane]) = (0, 0);
     }
 
     #[inline(always)]
     pub(crate) fn view(&self, lane: usize) -> View {
-        let ([pawns, knights, diagonal, straight], ours, theirs) =
-            (self.sets(lane), self.ours[lane], self.theirs[lane]);
+        let [pawns, knights, diagonal, straight] = self.sets(lane);
+        let ours = self.ours[lane];
+        let theirs = self.theirs[lane];
         let kings = (ours | theirs) & !(pawns | knights | diagonal | straight);
         let roles =
             [pawns, knights, diagonal & !straight, straight & !diagonal, diagonal & straight, kings].map(Bitboard);
@@ -172,12 +183,15 @@ impl Boards {
     #[inline(always)]
     pub(crate) fn play(&mut self, lanes: usize) {
         for lane in rounded(lanes) {
-            let (origin, target, sets) = (self.origin[lane], self.target[lane], self.sets(lane));
+            let origin = self.origin[lane];
+            let target = self.target[lane];
+            let sets = self.sets(lane);
             let moves =
                 [meets(sets[0], origin), meets(sets[1], origin), meets(sets[2], origin), meets(sets[3], origin)];
             let en_passant = moves[0] & target & self.passed[lane];
             let taken = (target | en_passant >> 8) & self.theirs[lane];
-            let (stays, takes) = (!(origin | taken), mask(taken != 0));
+            let stays = !(origin | taken);
+            let takes = mask(taken != 0);
             let captured =
                 role([meets(sets[0], taken), meets(sets[1], taken), meets(sets[2], taken), meets(sets[3], taken)]);
             // Bits that name no option leave a lane without a target.
@@ -185,8 +199,10 @@ impl Boards {
             self.step[lane] =
                 self.step[lane] ^ (self.square[lane] % 64) | takes & (captured << CAPTURED | u64::from(TAKES)) | flags;
             let after = |kind: usize| (sets[kind] & stays | target & moves[kind]).swap_bytes();
-            (self.pawns[lane], self.knights[lane], self.diagonal[lane], self.straight[lane]) =
-                (after(0), after(1), after(2), after(3));
+            self.pawns[lane] = after(0);
+            self.knights[lane] = after(1);
+            self.diagonal[lane] = after(2);
+            self.straight[lane] = after(3);
             (self.ours[lane], self.theirs[lane]) =
                 ((self.theirs[lane] & stays).swap_bytes(), (self.ours[lane] & stays | target).swap_bytes());
             let king_moves = mask(origin & !(sets[0] | sets[1] | sets[2] | sets[3]) != 0);
@@ -195,8 +211,10 @@ impl Boards {
                 (moves[0] & origin << 8 & target >> 8 | self.passed[lane] & mask(origin == 0)).swap_bytes();
             let resets = moves[0] | takes | mask(self.step[lane] & 7 << PROMOTION != 0);
             self.halfmoves[lane] = self.halfmoves[lane].wrapping_add(1) & !(resets & mask(origin != 0));
-            (self.origin[lane], self.target[lane]) = (origin.swap_bytes(), target.swap_bytes());
-            (self.mirror[lane], self.square[lane]) = (self.mirror[lane] ^ MIRROR, self.square[lane] ^ 56);
+            self.origin[lane] = origin.swap_bytes();
+            self.target[lane] = target.swap_bytes();
+            self.mirror[lane] ^= MIRROR;
+            self.square[lane] ^= 56;
             self.is_playing[lane] = u64::MAX;
         }
     }
@@ -205,46 +223,52 @@ impl Boards {
     #[inline(always)]
     pub(crate) fn survey(&mut self, kernel: impl Kernel, lanes: usize, context: impl Fn(u64, [u64; 4]) -> u64) {
         for lane in rounded(lanes) {
-            let ([pawns, knights, diagonal, straight], ours, theirs) =
-                (self.sets(lane), self.ours[lane], self.theirs[lane]);
-            let (last, step, occupied) = (self.target[lane], self.step[lane], ours | theirs);
+            let [pawns, knights, diagonal, straight] = self.sets(lane);
+            let ours = self.ours[lane];
+            let theirs = self.theirs[lane];
+            let last = self.target[lane];
+            let step = self.step[lane];
+            let occupied = ours | theirs;
             let king = ours & !(pawns | knights | diagonal | straight);
-            let ([to_diagonal, to_straight], by_pawns) =
-                (kernel.rays(king.trailing_zeros().into(), occupied), beside(theirs & pawns) >> 8);
+            let [to_diagonal, to_straight] = kernel.rays(king.trailing_zeros().into(), occupied);
+            let by_pawns = beside(theirs & pawns) >> 8;
             let checks = mask(
                 theirs & (to_diagonal & diagonal | to_straight & straight | jumps(king) & knights) | by_pawns & king
                     != 0,
             );
             // The square that the last move left still blocks, so that the rays also find its rivals for SAN.
-            let ([diagonals, straights], leaps) =
-                (kernel.rays(self.square[lane], occupied | self.origin[lane]), jumps(last));
+            let [diagonals, straights] = kernel.rays(self.square[lane], occupied | self.origin[lane]);
+            let leaps = jumps(last);
             let takers = ours
                 & (diagonals & diagonal
                     | straights & straight
                     | leaps & knights
                     | beside(last) >> 8 & pawns
                     | around(last) & king);
-            let (is_knight, is_diagonal, is_straight) =
-                (meets(last, knights), meets(last, diagonal), meets(last, straight));
+            let is_knight = meets(last, knights);
+            let is_diagonal = meets(last, diagonal);
+            let is_straight = meets(last, straight);
             let attacks = leaps & is_knight | diagonals & is_diagonal | straights & is_straight;
             let alike = theirs & !(knights ^ is_knight | diagonal ^ is_diagonal | straight ^ is_straight);
             let is_pawn = mask(step & 7 << ROLE == 1 << ROLE);
-            let (rivals, from) =
-                (attacks & alike & !is_pawn & mask(step & u64::from(CASTLES) == 0), (step ^ self.mirror[lane]) >> FROM);
-            let (on_file, on_rank) = (meets(rivals, FILE_A << (from & 7)), meets(rivals, RANK_1 << (from & 56)));
+            let rivals = attacks & alike & !is_pawn & mask(step & u64::from(CASTLES) == 0);
+            let from = (step ^ self.mirror[lane]) >> FROM;
+            let on_file = meets(rivals, FILE_A << (from & 7));
+            let on_rank = meets(rivals, RANK_1 << (from & 56));
             let takes = mask(step & u64::from(TAKES) != 0);
             let names_file = mask(rivals != 0) & (!on_file | on_rank) | is_pawn & takes;
             self.step[lane] = step
                 | names_file & u64::from(NAMES_FILE)
                 | on_file & u64::from(NAMES_RANK)
                 | checks & u64::from(CHECKS);
-            let (officers, prey) = (ours & !pawns, theirs | self.passed[lane]);
+            let officers = ours & !pawns;
+            let prey = theirs | self.passed[lane];
             let attacked = officers & (attacks | by_pawns | king & checks);
             let classes = [takers, attacked, officers & !attacked, ours & pawns & (!occupied | beside(prey)) >> 8];
             (self.classes[0][lane], self.classes[1][lane], self.classes[2][lane], self.classes[3][lane]) =
                 classes.into();
-            (self.attacked[lane], self.context[lane]) =
-                (attacked, context(takes & mask(last != 0) & 2 | checks & 1, classes));
+            self.attacked[lane] = attacked;
+            self.context[lane] = context(takes & mask(last != 0) & 2 | checks & 1, classes);
         }
     }
 
@@ -252,11 +276,12 @@ impl Boards {
     #[inline(always)]
     pub(crate) fn check_kings(&mut self, kernel: impl Kernel, lanes: usize) {
         for lane in rounded(lanes) {
-            let ([pawns, knights, diagonal, straight], ours, theirs) =
-                (self.sets(lane), self.ours[lane], self.theirs[lane]);
+            let [pawns, knights, diagonal, straight] = self.sets(lane);
+            let ours = self.ours[lane];
+            let theirs = self.theirs[lane];
             let kings = !(pawns | knights | diagonal | straight);
-            let (king, [diagonals, straights]) =
-                (theirs & kings, kernel.rays((theirs & kings).trailing_zeros().into(), ours | theirs));
+            let king = theirs & kings;
+            let [diagonals, straights] = kernel.rays((theirs & kings).trailing_zeros().into(), ours | theirs);
             let attackers = diagonals & diagonal
                 | straights & straight
                 | jumps(king) & knights
@@ -276,9 +301,13 @@ impl Boards {
     #[inline(always)]
     pub(crate) fn resolve(&mut self, kernel: impl Kernel, lanes: usize) {
         for lane in rounded(lanes) {
-            let (sets, ours, word) = (self.sets(lane), self.ours[lane], self.word[lane] ^ self.mirror[lane]);
-            let (occupied, has) = (ours | self.theirs[lane], |flag: u32| meets(word, flag.into()));
-            let (target, [diagonals, straights]) = (up(1, word % 64), kernel.rays(word % 64, occupied));
+            let sets = self.sets(lane);
+            let ours = self.ours[lane];
+            let word = self.word[lane] ^ self.mirror[lane];
+            let occupied = ours | self.theirs[lane];
+            let has = |flag: u32| meets(word, flag.into());
+            let target = up(1, word % 64);
+            let [diagonals, straights] = kernel.rays(word % 64, occupied);
             let is = |role: u64| mask(word & 7 << ROLE == role << ROLE);
             // A pawn that names no file stays on its own.
             let file = FILE_A << (word >> FROM & has(NAMES_FILE) & 7 | word & !has(NAMES_FILE) & 7);
@@ -330,17 +359,21 @@ impl Boards {
 
     #[inline(always)]
     pub(crate) fn set_origin(&mut self, lane: usize, origin: u64) {
-        (self.origin[lane], self.square[lane]) = (origin, origin.trailing_zeros().into());
+        self.origin[lane] = origin;
+        self.square[lane] = origin.trailing_zeros().into();
     }
 
     /// Sorts the targets of each lane's piece into their classes, and starts its step.
     #[inline(always)]
     pub(crate) fn aim(&mut self, kernel: impl Kernel, lanes: usize, context: impl Fn(u64, [u64; 3]) -> u64) {
         for lane in rounded(lanes) {
-            let (sets, origin, last, theirs) =
-                (self.sets(lane), self.origin[lane], self.target[lane], self.theirs[lane]);
+            let sets = self.sets(lane);
+            let origin = self.origin[lane];
+            let last = self.target[lane];
+            let theirs = self.theirs[lane];
             let is = [meets(sets[0], origin), meets(sets[1], origin), meets(sets[2], origin), meets(sets[3], origin)];
-            let (is_king, empty) = (!(is[0] | is[1] | is[2] | is[3]), !(self.ours[lane] | theirs));
+            let is_king = !(is[0] | is[1] | is[2] | is[3]);
+            let empty = !(self.ours[lane] | theirs);
             let [diagonals, straights] = kernel.rays(self.square[lane], !empty);
             let reach = jumps(origin) & is[1] | diagonals & is[2] | straights & is[3] | around(origin) & is_king;
             let ahead = origin << 8 & empty & is[0];
@@ -349,7 +382,8 @@ impl Boards {
             let captures = reach & theirs | beside(origin) << 8 & (theirs | self.passed[lane]) & is[0];
             // Forged bits can choose the class of those that take the last piece, but none of them.
             let can_take_last = meets(origin, self.classes[0][lane]);
-            let (takes_last, guarded) = (self.takes_last[lane] & can_take_last, beside(theirs & sets[0]) >> 8);
+            let takes_last = self.takes_last[lane] & can_take_last;
+            let guarded = beside(theirs & sets[0]) >> 8;
             let captures = captures & !(last & can_take_last);
             let classes = [
                 last & takes_last | captures & !takes_last,
@@ -367,7 +401,8 @@ impl Boards {
     /// Sets the target of a lane's piece. Gives whether it is castling or a promotion, which take more.
     #[inline(always)]
     pub(crate) fn set_target(&mut self, lane: usize, target: u64) -> bool {
-        (self.target[lane], self.square[lane]) = (target, target.trailing_zeros().into());
+        self.target[lane] = target;
+        self.square[lane] = target.trailing_zeros().into();
         target & self.special[lane] != 0
     }
 
@@ -377,12 +412,14 @@ impl Boards {
 
     /// Puts the king and the rook where they land, and leaves the king a move to its own square.
     pub(crate) fn castle(&mut self, lane: usize) {
-        let (king, rook) = (self.origin[lane], self.target[lane]);
+        let king = self.origin[lane];
+        let rook = self.target[lane];
         let (king_lands, rook_lands) = if rook > king { (0x40, 0x20) } else { (0x04, 0x08) };
         self.ours[lane] = self.ours[lane] & !(king | rook) | king_lands | rook_lands;
         self.straight[lane] = self.straight[lane] & !rook | rook_lands;
-        (self.origin[lane], self.target[lane], self.square[lane]) =
-            (king_lands, king_lands, king_lands.trailing_zeros().into());
+        self.origin[lane] = king_lands;
+        self.target[lane] = king_lands;
+        self.square[lane] = king_lands.trailing_zeros().into();
         // Its step has the rook as its target all the same.
         self.step[lane] ^= u64::from(CASTLES | rook.trailing_zeros() ^ king_lands.trailing_zeros());
     }

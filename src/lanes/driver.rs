@@ -59,8 +59,10 @@ impl<C: MoveChooser> Task for AllGames<'_, C> {
 
     #[inline(always)]
     fn run(self, kernel: impl Kernel) {
-        let (Self(chooser), mut boards, mut states, mut lanes) =
-            (self, Boards::new(), [LaneState::default(); LANES], 0);
+        let Self(chooser) = self;
+        let mut boards = Boards::new();
+        let mut states = [LaneState::default(); LANES];
+        let mut lanes = 0;
         while lanes < LANES
             && let Some((state, start)) = chooser.next_game()
         {

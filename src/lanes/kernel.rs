@@ -29,12 +29,15 @@ pub(crate) struct Portable;
 
 /// By a byte and an index: the bit that has so many others below it.
 static BIT_IN_BYTE: [[u8; 8]; 256] = {
-    let (mut table, mut byte) = ([[0; 8]; 256], 0);
+    let mut table = [[0; 8]; 256];
+    let mut byte = 0;
     while byte < 256 {
-        let (mut rest, mut index) = (byte as u8, 0);
+        let mut rest = byte as u8;
+        let mut index = 0;
         while rest != 0 {
             table[byte][index] = rest & rest.wrapping_neg();
-            (rest, index) = (rest & (rest - 1), index + 1);
+            rest = rest & (rest - 1);
+            index += 1;
         }
         byte += 1;
     }
@@ -72,8 +75,11 @@ pub(crate) fn up(set: u64, by: u64) -> u64 {
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
 pub(crate) fn computed_rays(square: u64, occupied: u64) -> [u64; 2] {
-    let (origin, rank, file) = (up(1, square), square & !7, square & 7);
-    let (occupied, turned) = (occupied | origin, origin.swap_bytes());
+    let origin = up(1, square);
+    let rank = square & !7;
+    let file = square & 7;
+    let occupied = occupied | origin;
+    let turned = origin.swap_bytes();
     let along = |line: u64| {
         let pieces = occupied & line;
         (pieces.wrapping_sub(origin << 1) ^ pieces.swap_bytes().wrapping_sub(turned << 1).swap_bytes()) & line

@@ -28,11 +28,14 @@ const LETTERS: [u8; 8] = *b"  NBRQK ";
 
 /// By origin, role and the first three marks: what SAN has before the target, above a byte with its length in bits.
 static FRONTS: [u64; 1 << 12] = {
-    let (mut fronts, mut index) = ([0; 1 << 12], 0);
+    let mut fronts = [0; 1 << 12];
+    let mut index = 0;
     while index < fronts.len() {
-        let (role, marks) = (index >> 6 & 7, index >> 9);
+        let role = index >> 6 & 7;
+        let marks = index >> 9;
         let letters = [LETTERS[role], b'a' + index as u8 % 8, b'1' + index as u8 / 8 % 8, b'x'];
-        let (shown, mut place) = (marks << 1 | (role > 1) as usize, 0);
+        let shown = marks << 1 | (role > 1) as usize;
+        let mut place = 0;
         while place < letters.len() {
             if shown >> place & 1 == 1 {
                 fronts[index] += ((letters[place] as u64) << (8 + fronts[index] % 64)) + 8;
@@ -117,7 +120,8 @@ impl Step {
 
     /// As [`Self::parse`] would have a word that names both squares.
     pub(crate) fn naming(played: Move) -> Self {
-        let (from, role) = (played.from().map_or(0, u32::from), (played.role() as u32) << ROLE);
+        let from = played.from().map_or(0, u32::from);
+        let role = (played.role() as u32) << ROLE;
         Self(match played.castling_side() {
             Some(side) => CASTLES | role | u32::from(side.is_king_side()),
             None => {
@@ -149,8 +153,8 @@ impl Step {
         let (word, promotion) =
             if let [rest @ .., b'=', role] = word { (rest, piece(role).filter(|&role| role < 6)?) } else { (word, 0) };
         let [ref front @ .., file @ b'a'..=b'h', rank @ b'1'..=b'8'] = *word else { return None };
-        let (mut front, mut step) =
-            (front, u32::from(file - b'a') | u32::from(rank - b'1') << 3 | promotion << PROMOTION | check);
+        let mut front = front;
+        let mut step = u32::from(file - b'a') | u32::from(rank - b'1') << 3 | promotion << PROMOTION | check;
         let mut take = |range: std::ops::RangeInclusive<u8>| {
             let (first, rest) = front.split_first().filter(|(first, _)| range.contains(first))?;
             front = rest;

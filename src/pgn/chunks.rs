@@ -100,7 +100,8 @@ impl<R: Read> Chunker<R> {
                 self.buffer.reserve_exact(missing);
             }
             self.input.by_ref().take(missing as u64).read_to_end(&mut self.buffer)?;
-            let (text, searched) = (&self.buffer[..], wanted.min(self.buffer.len()));
+            let text = &self.buffer[..];
+            let searched = wanted.min(self.buffer.len());
             self.is_large = text.len() > wanted;
             let (cut, oversize) = if text.is_empty() {
                 return Ok(None);

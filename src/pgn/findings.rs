@@ -101,7 +101,8 @@ impl Findings {
         let ends_in_tag = last_line.starts_with(b"[") && !last_line.contains(&b']');
         let ends_with_number = matches!(text, [.., b'0'..=b'9', b'.'] | [.., b'0'..=b'9', b'.', b'.', b'.']);
         if let Holds::Games(_) = chunk.holds {
-            (self.is_chess, self.breaks_off) = (true, None);
+            self.is_chess = true;
+            self.breaks_off = None;
         } else if self.may_have_games(chunk) && (ends_in_tag || self.breaks_off.is_some() && ends_with_number) {
             self.breaks_off = Some(BreakOff::Surely);
         }
@@ -110,7 +111,10 @@ impl Findings {
 }
 
 pub(crate) fn read_chunk(chunk: &Chunk, fitter: &mut Fitter) -> (Findings, Vec<Stretch>) {
-    let (text, mut findings, mut start, mut stretches) = (chunk.text.as_slice(), Findings::new(chunk), 0, Vec::new());
+    let text = chunk.text.as_slice();
+    let mut findings = Findings::new(chunk);
+    let mut start = 0;
+    let mut stretches = Vec::new();
     let has_games = findings.may_have_games(chunk);
     let mut add = |mut entry: Entry, end: usize, problem_offset: usize| {
         findings.add(chunk, entry.game.lend(), problem_offset);

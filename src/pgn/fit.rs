@@ -167,7 +167,8 @@ impl Fitter {
         if best.1 == 0 || price > STARTING_CREDIT * EARNING_DIVISOR || price > self.credit && !self.on_trust {
             return best;
         }
-        let (first_cost, changes) = (best.1, changes(line_widths(game, actual)));
+        let first_cost = best.1;
+        let changes = changes(line_widths(game, actual));
         self.descend(game, actual, &changes, &mut best);
         // The style of earlier games may be a dead end for this one.
         if best.1 > WORTHWHILE_SAVING {
@@ -177,7 +178,8 @@ impl Fitter {
             best = if afresh.1 < best.1 { afresh } else { best };
         }
         if first_cost - best.1 < WORTHWHILE_SAVING && best.1 > 0 {
-            (self.credit, self.on_trust) = (self.credit.saturating_sub(price), false);
+            self.credit = self.credit.saturating_sub(price);
+            self.on_trust = false;
         }
         best
     }
@@ -246,7 +248,8 @@ fn line_widths(game: &Game, actual: Actual) -> [u8; 3] {
     let end = actual.ends.iter().rev().nth(1).map_or(start, |&end| end as usize);
     let lines =
         || actual.text[start..end].split(|byte| b"\n\r".contains(byte)).map(<[u8]>::len).filter(|&length| length > 0);
-    let (longest, shortest) = (lines().max().unwrap_or(0), lines().rev().skip(1).min().unwrap_or(1));
+    let longest = lines().max().unwrap_or(0);
+    let shortest = lines().rev().skip(1).min().unwrap_or(1);
     [longest, shortest - 1, 79].map(|width| width.min(255) as u8)
 }
 

@@ -49,7 +49,8 @@ fn go_on(success: Option<()>) -> ControlFlow<bool> {
 #[inline]
 fn plain_move(position: &Chess, san: San) -> Option<Move> {
     let San::Normal { role, file, rank, to, promotion: None, .. } = san else { return None };
-    let (board, mover) = (position.board(), position.turn());
+    let board = position.board();
+    let mover = position.turn();
     let capture = board.role_at(to);
     let origins = if role != Role::Pawn {
         reach(to, role, board.occupied())

@@ -59,7 +59,9 @@ pub(crate) fn remove_tag(text: &mut Vec<u8>, name: &str) {
 
 /// Gives every tag of this name the value, or adds one after the others. Line breaks in the value become blanks.
 pub(crate) fn set_tag(text: &mut Vec<u8>, name: &str, value: &[u8]) {
-    let ((tags, end), value, newline) = (named(text, name), escaped(value), line_end(text));
+    let (tags, end) = named(text, name);
+    let value = escaped(value);
+    let newline = line_end(text);
     let whole = |name: &[u8]| [b"[", name, b" \"", &value, b"\"]"].concat();
     match end {
         Some(end) if tags.is_empty() => {
@@ -85,7 +87,8 @@ pub(crate) fn set_marker(text: &mut Vec<u8>, result: GameResult) -> Option<()> {
     match before.game.marker {
         TerminationMarker::Given(old) if old == result => return Some(()),
         TerminationMarker::Given(_) => {
-            let (from, end) = (end_of(2), end_of(1));
+            let from = end_of(2);
+            let end = end_of(1);
             let start = (from..end)
                 .find(|&start| GameResult::parse(&text[start..end]).is_some_and(|(_, length)| start + length == end))?;
             let is_touching = text[..start].last().is_some_and(u8::is_ascii_alphanumeric);
@@ -94,7 +97,8 @@ pub(crate) fn set_marker(text: &mut Vec<u8>, result: GameResult) -> Option<()> {
         // It may end within a comment.
         TerminationMarker::Missing if before.game.problem.is_some() => return Some(()),
         TerminationMarker::Missing => {
-            let (end, newline) = (end_of(1), line_end(text));
+            let end = end_of(1);
+            let newline = line_end(text);
             let last_line = text[..end].rsplit(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
             let gap = if before.ends.len() == before.game.tags.len() + 1 {
                 newline.repeat(2)

@@ -10,7 +10,9 @@ use crate::{Cause, Level};
 fn random_games_in_random_styles_are_read_right() {
     for seed in 0..120 {
         let mut random = Random::new(seed);
-        let (mut habits, mut text, mut expected) = (Habits::random(&mut random), String::new(), Vec::new());
+        let mut habits = Habits::random(&mut random);
+        let mut text = String::new();
+        let mut expected = Vec::new();
         for _ in 0..8 {
             let (game, moves) = habits.game(&mut random, &Variant::ALL);
             text += &game;
@@ -114,7 +116,9 @@ fn a_habit_costs_little() {
 
 #[test]
 fn wrapping_within_comments_costs_little() {
-    let (clean, mut wrapped, mut column) = (include_str!("../../data/sample.pgn"), String::new(), 0);
+    let clean = include_str!("../../data/sample.pgn");
+    let mut wrapped = String::new();
+    let mut column = 0;
     for line in clean.lines() {
         for word in line.split(' ') {
             let fits = line.starts_with('[') || column + word.len() < 79;
@@ -194,7 +198,8 @@ fn quick_paths_agree_with_the_general_ones() {
     use super::layout::style::StyleOption;
     use super::{Fitter, Layout, Reader, Style, Writer, has_two_texts, read_games};
 
-    let (mut random, mut writer) = (Random::new(1), Writer::default());
+    let mut random = Random::new(1);
+    let mut writer = Writer::default();
     for seed in 0..3000 {
         let mut text =
             b"[Event \"a\"]\n[Site \"b\"]\n\n1. e4 {c} 1... e5 2. Nf3 Nc6 {d} {e} 3. Bc4 Nf6 4. O-O *\n\n".repeat(2);
@@ -213,7 +218,8 @@ fn quick_paths_agree_with_the_general_ones() {
                 style.with(option, random.below(option.count().unwrap_or(99)) as u8)
             };
             let layout = Layout { style: (0..6).fold(Style::default(), change), patches: Vec::new() };
-            let (mut plain, mut patched) = (Vec::new(), Vec::new());
+            let mut plain = Vec::new();
+            let mut patched = Vec::new();
             writer.write(&game, &layout, &mut plain).unwrap();
             writer.write_patched(&game, &layout, &mut patched, |_, _| ()).unwrap();
             assert!(plain == patched || has_two_texts(&game, layout.style), "seed {seed}: {layout:?}");

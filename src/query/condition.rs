@@ -98,7 +98,8 @@ impl FromStr for Condition {
         let parse = || {
             let (name, rest) = text.split_at(text.find(['!', '<', '>', '=', '~'])?);
             let (comparison, value) = Comparison::parse(rest)?;
-            let (name, value) = (name.trim(), value.trim());
+            let name = name.trim();
+            let value = value.trim();
             let malformed =
                 name.is_empty() || value.starts_with(['<', '>', '=', '~']) || comparison.orders() && value.is_empty();
             (!malformed).then(|| Self::new(name, comparison, value))
@@ -122,7 +123,8 @@ impl Condition {
     /// A test against a number, a text, a [`Date`](crate::Date) or a [`GameResult`](crate::GameResult). If its value
     /// can never match, [`Self::warnings`] says so.
     pub fn new(tag: impl Into<String>, comparison: Comparison, value: impl fmt::Display) -> Self {
-        let (name, given) = (tag.into(), value.to_string());
+        let name = tag.into();
+        let given = value.to_string();
         let small = name.to_ascii_lowercase();
         // The name of a common tag means the column only in small letters.
         let column = Column::named(&small).filter(|column| {
@@ -355,7 +357,8 @@ impl Condition {
     }
 
     fn fits_game(&self, operand: &Operand, row: &Row) -> bool {
-        let (game, fits) = (row.game, |value: &[u8]| self.fits(operand, value.trim_ascii(), self.encoding));
+        let game = row.game;
+        let fits = |value: &[u8]| self.fits(operand, value.trim_ascii(), self.encoding);
         let accepts = |ordering: Option<_>| ordering.is_some_and(|ordering| self.comparison.accepts(ordering));
         match self.subject {
             Subject::Tag => game.values(&self.name).any(|value| fits(&unescape(value))),
@@ -406,7 +409,8 @@ impl Condition {
             }
             fold(&text, self.comparison)
         };
-        let (orders, is_text) = (self.comparison.orders(), matches!(operand, Operand::Text));
+        let orders = self.comparison.orders();
+        let is_text = matches!(operand, Operand::Text);
         let ordering = if matches!(operand, Operand::Known) {
             return !is_unknown(value);
         } else if self.comparison.searches() {

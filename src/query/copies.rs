@@ -57,7 +57,9 @@ pub(super) fn in_one_pass<T: Task>(
     task: &T,
     take: &mut dyn FnMut(T::Output) -> Result<()>,
 ) -> Result<Report> {
-    let (mut seen, mut duplicates, notes) = (Seen::default(), 0, super::notes::Notes::default());
+    let mut seen = Seen::default();
+    let mut duplicates = 0;
+    let notes = super::notes::Notes::default();
     let report = feed(origin, &query.clone().for_signatures(), &Signing { query, keeps_games: true }, &mut |games| {
         let mut output = None;
         for (number, signature, found) in games {

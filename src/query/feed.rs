@@ -83,7 +83,8 @@ fn work<'a, 't>(
 ) -> Result<(Answer<'t>, Option<Job<'a>>)> {
     /// No more blanks than this are looked for.
     const MOST_BLANKS: usize = 4096;
-    let (mut answer, copies_text) = (Answer::default(), query.other_text == OtherText::Copied);
+    let mut answer = Answer::default();
+    let copies_text = query.other_text == OtherText::Copied;
     let scan = match job {
         Job::Stored(archive, number) if archive.games_of(number).is_empty() => {
             return work(Job::Block(archive.block(number)?), query, notes, task, offset);
@@ -156,7 +157,9 @@ impl Feed<'_> {
         next: &mut dyn FnMut() -> Result<Option<Job<'j>>>,
     ) -> Result<()> {
         let Self { query, notes, task, take, take_failed, games, .. } = self;
-        let (offset, mut tally, mut left_out) = (games.get(), Tally::new(name.map(Path::to_owned)), Vec::new());
+        let offset = games.get();
+        let mut tally = Tally::new(name.map(Path::to_owned));
+        let mut left_out = Vec::new();
         let work = |job| work(job, query, notes, *task, offset);
         let mut done = |answer: Answer| {
             answer.findings.into_iter().for_each(|findings| tally.add(findings));
@@ -194,14 +197,18 @@ impl Feed<'_> {
 
     /// An archive that can be read only from front to back.
     fn stream(&mut self, input: impl Read, name: Option<&Path>, is_pipe: bool) -> Result<()> {
-        let (query, games, mut blocks) = (self.query, self.games, Blocks::new(input));
+        let query = self.query;
+        let games = self.games;
+        let mut blocks = Blocks::new(input);
         self.run(name, is_pipe, &mut || {
             Ok(if query.ends_before(games.get()) { None } else { blocks.next_block()?.map(Job::Block) })
         })
     }
 
     fn pgn(&mut self, part: Part, is_pipe: bool) -> Result<()> {
-        let (query, games, mut chunks) = (self.query, self.games, Chunks::new(part, &Options::default())?);
+        let query = self.query;
+        let games = self.games;
+        let mut chunks = Chunks::new(part, &Options::default())?;
         let mut count = Arc::new(OnceLock::from(games.get()));
         self.run(chunks.name.clone().as_deref(), is_pipe, &mut || {
             let chunk = if query.numbers.end_before(games.get()) { None } else { chunks.next_chunk()? };
@@ -216,7 +223,8 @@ impl Feed<'_> {
             while !self.is_done()
                 && let Some(part) = parts.next_part()?
             {
-                let (name, faults) = (part.name.clone(), part.faults.clone());
+                let name = part.name.clone();
+                let faults = part.faults.clone();
                 let fed = if part.is_archive {
                     self.stream(part.bytes, name.as_deref(), is_pipe)
                 } else {
@@ -255,7 +263,8 @@ fn feed_any(
     task: &dyn AnyTask,
     take: &mut dyn FnMut(AnyOutput) -> Result<()>,
 ) -> Result<Report> {
-    let (notes, games) = (&Notes::new(query), &Cell::new(0));
+    let notes = &Notes::new(query);
+    let games = &Cell::new(0);
     let mut feed = Feed { query, notes, task, take, take_failed: false, games, warnings: Vec::new() };
     origin.feed(&mut feed)?;
     query.numbers.check(games.get())?;

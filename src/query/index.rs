@@ -23,14 +23,17 @@ const UNKNOWN: u8 = 1 << 6;
 type Signature = [u8; SIGNATURE_BYTES];
 
 fn signature(game: GameRef) -> Signature {
-    let (mut counts, mut departures, mut flags) = (Sought::of(&Board::default()).counts, 0u64, 0);
+    let mut counts = Sought::of(&Board::default()).counts;
+    let mut departures = 0u64;
+    let mut flags = 0;
     if !matches!(game.start, Start::Usual) || game.is_cut_short() {
         return [UNKNOWN; _];
     }
     let mut fewest = counts;
     for (ply, played) in game.moves().enumerate() {
         let Some(played @ (Move::Normal { from, to, .. } | Move::EnPassant { from, to })) = played else { continue };
-        let (own, other) = (ply % 2, 1 - ply % 2);
+        let own = ply % 2;
+        let other = 1 - ply % 2;
         let mut leave = |role: Option<Role>, side: usize, square: Square| {
             if role == Some(Role::Pawn) && square.rank() as usize == 1 + 5 * side {
                 departures |= (8 * side as u64 + square.file() as u64) << (4 * (flags % 16));
@@ -79,10 +82,9 @@ fn fast_copy(block: &Block) -> Result<Option<Block>> {
 /// The copy's format version and payload or nothing, and then the signatures.
 pub(crate) fn write_part(block: &Block) -> Result<Vec<u8>> {
     let copy = if block.settings.codec()?.has_cheap_columns() { None } else { fast_copy(block)? };
-    let (mut part, block) = (
-        copy.as_ref().map(|copy| [vec![copy.settings.version.number()], copy.payload()].concat()).unwrap_or_default(),
-        copy.as_ref().unwrap_or(block),
-    );
+    let mut part =
+        copy.as_ref().map(|copy| [vec![copy.settings.version.number()], copy.payload()].concat()).unwrap_or_default();
+    let block = copy.as_ref().unwrap_or(block);
     let wanted = Wanted {
         games: vec![true; block.games],
         depth: Depth::Mainline,
@@ -90,7 +92,8 @@ pub(crate) fn write_part(block: &Block) -> Result<Vec<u8>> {
         markers: false,
         tags: &|_| false,
     };
-    let (reader, mut batch) = (block.settings.codec()?.open(block, wanted)?, Batch::default());
+    let reader = block.settings.codec()?.open(block, wanted)?;
+    let mut batch = Batch::default();
     while reader.next(&mut batch, None)? {
         part.extend(batch.games.iter().flat_map(|place| signature(batch.game(place))));
     }

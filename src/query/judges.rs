@@ -63,16 +63,15 @@ impl Watch for Judges<'_> {
 
     fn begin(&mut self, index: usize, game: Option<GameRef>) -> Verdict {
         self.first = if self.answers.is_empty() { index } else { self.first };
-        let (filter, slot) = (self.filter, index - self.first);
+        let filter = self.filter;
+        let slot = index - self.first;
         self.answers.resize(slot + 1, None);
         self.tags.resize((slot + 1) * filter.conditions.len(), None);
         self.boards.resize((slot + 1) * filter.boards.len(), (None, None));
         self.answers[slot] = self.known[index];
         if let Some(game) = game {
-            let (row, tags) = (
-                Row::new(game, Some(GameNumber::after(self.earlier + index as u64)), None).of_source(self.source),
-                &mut self.tags[slot * filter.conditions.len()..],
-            );
+            let row = Row::new(game, Some(GameNumber::after(self.earlier + index as u64)), None).of_source(self.source);
+            let tags = &mut self.tags[slot * filter.conditions.len()..];
             self.answers[slot] = self.known[index]
                 .or_else(|| filter.judge(Evidence { answers: tags, ..Evidence::of(&row, Depth::Shapes) }, |_| None));
             if self.answers[slot] != Some(false) && game.is_cut_short() && filter.uses_moves() {
@@ -87,18 +86,22 @@ impl Watch for Judges<'_> {
     }
 
     fn see(&mut self, index: usize, ply: usize, position: Option<&AnyPosition>, last: bool) -> Verdict {
-        let (filter, slot) = (self.filter, index - self.first);
+        let filter = self.filter;
+        let slot = index - self.first;
         if self.answers[slot].is_some() {
             return verdict(self.answers[slot]);
         }
-        let (boards, mut has_news, mut is_open) = (&mut self.boards[slot * filter.boards.len()..], false, false);
+        let boards = &mut self.boards[slot * filter.boards.len()..];
+        let mut has_news = false;
+        let mut is_open = false;
         for (test, (found, memory)) in filter.boards.iter().zip(&mut *boards).filter(|(_, (found, _))| found.is_none())
         {
             *found = match position.map(|position| test.judge(position, ply, memory)) {
                 Some(Verdict::Open) if !last => None,
                 verdict => Some(verdict == Some(Verdict::Match)),
             };
-            (has_news, is_open) = (has_news | found.is_some(), is_open | found.is_none());
+            has_news |= found.is_some();
+            is_open |= found.is_none();
         }
         if has_news {
             let answers = &mut self.tags[slot * filter.conditions.len()..];

@@ -31,8 +31,8 @@ impl FromStr for MaterialPattern {
                 while let Some(letter) = letters.next() {
                     let kind = first + Role::from_char(letter)? as usize - 1;
                     let (least, most) = if letters.next_if_eq(&'*').is_some() { (0, u8::MAX) } else { (1, 1) };
-                    (pattern.least[kind], pattern.most[kind]) =
-                        (pattern.least[kind].saturating_add(least), pattern.most[kind].saturating_add(most));
+                    pattern.least[kind] = pattern.least[kind].saturating_add(least);
+                    pattern.most[kind] = pattern.most[kind].saturating_add(most);
                 }
                 // A king goes without saying.
                 if pattern.most[first + 5] == 0 {

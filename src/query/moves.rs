@@ -27,9 +27,10 @@ impl FromStr for MovesPattern {
     type Err = Error;
 
     fn from_str(mut text: &str) -> Result<Self> {
-        let (mut recorder, view) =
-            (Recorder::new(), |position: &VariantPosition| View::new(position.board(), position.turn()));
-        let (mut views, invalid) = (vec![view(recorder.position())], |error: Error| Error::Invalid(error.to_string()));
+        let mut recorder = Recorder::new();
+        let view = |position: &VariantPosition| View::new(position.board(), position.turn());
+        let mut views = vec![view(recorder.position())];
+        let invalid = |error: Error| Error::Invalid(error.to_string());
         while let Some(command) = recorder.read_command(&mut text).map_err(invalid)? {
             if let Command::Tag(..) | Command::Flip = command {
                 return Err(Error::Invalid("`tag` and `flip` are words of the recorder, and no moves".to_owned()));

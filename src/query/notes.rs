@@ -71,7 +71,9 @@ impl Notes {
 
     /// Only a search that `is_finished` knows that no game has a tag.
     pub(crate) fn warnings(&self, is_finished: bool) -> Vec<Warning> {
-        let (unmet, mut cut, doubts) = (locked(&self.unmet), locked(&self.cut), locked(&self.doubts));
+        let unmet = locked(&self.unmet);
+        let mut cut = locked(&self.cut);
+        let doubts = locked(&self.doubts);
         cut.sort_unstable();
         cut.dedup();
         let unmet =

@@ -57,7 +57,8 @@ impl PlyFilter {
             holds
         };
         // A test's column is worked out only if some ply depends on it.
-        let (mut tags, mut boards) = (vec![None; self.0.conditions.len()], vec![None; self.0.boards.len()]);
+        let mut tags = vec![None; self.0.conditions.len()];
+        let mut boards = vec![None; self.0.boards.len()];
         let mut holds = |ply: usize| {
             self.0.decide(|test| {
                 Some(match test {

@@ -189,12 +189,15 @@ fn may_follow(now: &View, later: &View) -> bool {
     let pawns = |view: &View| [view.all(Role::Pawn) & view.ours, (view.all(Role::Pawn) & view.theirs).flip_vertical()];
     let losses =
         [now.ours.count().checked_sub(later.ours.count()), now.theirs.count().checked_sub(later.theirs.count())];
-    let (now_pawns, later_pawns) = (pawns(now), pawns(later));
+    let now_pawns = pawns(now);
+    let later_pawns = pawns(later);
     (0..2).all(|side| {
-        let (pawns, wanted) = (now_pawns[side], later_pawns[side]);
+        let pawns = now_pawns[side];
+        let wanted = later_pawns[side];
         let at_home = |pawns: Bitboard| pawns & (Bitboard::from(Rank::Second) | Rank::Third);
         // A pawn changes its file only by a capture, and one that is wanted where it stands stays there.
-        let (mut reach, captures) = (pawns & !(wanted & Rank::Second), losses[1 - side] > Some(0));
+        let mut reach = pawns & !(wanted & Rank::Second);
+        let captures = losses[1 - side] > Some(0);
         for _ in 0..5 {
             let [left, right] = pawn_captures(reach, true);
             reach |= Bitboard(reach.0 << 8) | if captures { left | right } else { Bitboard::EMPTY };
@@ -208,7 +211,8 @@ fn may_follow(now: &View, later: &View) -> bool {
 
 /// Shows `judge` a game's positions with their plies, until it has a verdict. Gives the ply of a match.
 pub(super) fn first_match(game: GameRef, mut judge: impl FnMut(&AnyPosition, usize) -> Verdict) -> Option<usize> {
-    let (mut now, mut moves) = (AnyPosition::at(game.start), game.moves());
+    let mut now = AnyPosition::at(game.start);
+    let mut moves = game.moves();
     for ply in (0..).take_while(|_| !matches!(game.start, Start::Unreadable(_))) {
         match judge(&now, ply) {
             Verdict::Match => return Some(ply),

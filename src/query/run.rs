@@ -41,7 +41,8 @@ pub(crate) fn count(origin: &dyn Origin, query: &Query) -> Result<(u64, Report)>
         }
     }
 
-    let (query, mut count) = (query.clone().mainline_only().only_tags([""; 0]).ignoring_moves(true), 0);
+    let query = query.clone().mainline_only().only_tags([""; 0]).ignoring_moves(true);
+    let mut count = 0;
     let report = run(origin, &query, &Counting, |games| {
         count += games;
         Ok(())

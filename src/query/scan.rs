@@ -53,9 +53,11 @@ pub(crate) struct Scan {
 impl Scan {
     /// With what the games' numbers and the index tell.
     fn new(query: &Query, notes: &Notes, games: std::ops::Range<u64>, purpose: Purpose, index: &IndexPart) -> Self {
-        let (earlier, filter, is_simple) = (games.start, &query.filter, query.filter.needs_its_board_test());
-        let (unknown, has_signatures) =
-            (filter.judge(Evidence::default(), |_| None), !filter.boards.is_empty() && index.has_signatures());
+        let earlier = games.start;
+        let filter = &query.filter;
+        let is_simple = query.filter.needs_its_board_test();
+        let unknown = filter.judge(Evidence::default(), |_| None);
+        let has_signatures = !filter.boards.is_empty() && index.has_signatures();
         let answer = |(game, is_chosen): (usize, bool)| match is_chosen {
             false => Some(false),
             true if has_signatures && is_simple => index.rules_out(game, &filter.boards[0]).then_some(false),
@@ -115,7 +117,8 @@ impl Scan {
     }
 
     fn open(mut self, query: &Query, notes: &Notes, block: Block) -> Result<Self> {
-        let (filter, codec) = (&query.filter, block.settings.codec()?);
+        let filter = &query.filter;
+        let codec = block.settings.codec()?;
         if notes.seeks_tags() {
             notes.meet(codec.tag_names(&block)?.iter().map(Vec::as_slice));
         }
@@ -126,7 +129,8 @@ impl Scan {
         {
             self.test_tags(query, notes, &block, true)?;
         }
-        let (games, is_open) = (self.needed(), self.answers.contains(&None));
+        let games = self.needed();
+        let is_open = self.answers.contains(&None);
         if games.contains(&true) {
             let depth = if self.purpose == Purpose::Read { query.depth } else { Depth::Mainline };
             let depth = if is_open { depth.max(filter.depth()).max(Depth::Mainline) } else { depth };
@@ -145,11 +149,9 @@ impl Scan {
     /// With `by_distinct`, games with the same tags are tested once. That is undone if a value calls for a warning,
     /// since warnings count games.
     fn test_tags(&mut self, query: &Query, notes: &Notes, block: &Block, by_distinct: bool) -> Result<()> {
-        let (filter, games, mut batch) = (
-            &query.filter,
-            self.answers.iter().map(Option::is_none).collect(),
-            Batch { source: self.source.clone(), ..Batch::default() },
-        );
+        let filter = &query.filter;
+        let games = self.answers.iter().map(Option::is_none).collect();
+        let mut batch = Batch { source: self.source.clone(), ..Batch::default() };
         let has_shapes = filter.conditions.iter().any(|condition| condition.depth() == Depth::Shapes);
         let depth = if has_shapes { Depth::Shapes } else { Depth::Tags };
         let wanted = Wanted { games, depth, text: false, markers: true, tags: &|name| filter.reads_tag(name) };

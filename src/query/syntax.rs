@@ -115,11 +115,13 @@ impl<'a> Parser<'a> {
             let filter = self.any(depth + 1)?;
             return self.close().map(|()| filter);
         }
-        let (start, name) = (*self, self.word());
+        let start = *self;
+        let name = self.word();
         if name.is_empty() {
             return Err(self.mistake("expected a test, like WhiteElo>=2500 or moves('1. e4')"));
         } else if self.sign('(') {
-            let (at_argument, argument) = (*self, self.value(|letter| letter == ')')?);
+            let at_argument = *self;
+            let argument = self.value(|letter| letter == ')')?;
             let test = match name.to_ascii_lowercase().as_str() {
                 "moves" => argument.parse().and_then(MovesPattern::into_test),
                 "has" if super::condition::is_name(argument.trim()) => {

@@ -108,9 +108,11 @@ pub(super) fn step<'t>(
     notes: &Notes,
     task: &'t dyn AnyTask,
 ) -> Result<(Vec<AnyOutput<'t>>, bool)> {
-    let (bytes, is_done) = (AtomicUsize::new(0), AtomicBool::new(false));
+    let bytes = AtomicUsize::new(0);
+    let is_done = AtomicBool::new(false);
     let work = || {
-        let (mut batch, mut outputs) = (Batch::default(), Vec::new());
+        let mut batch = Batch::default();
+        let mut outputs = Vec::new();
         while bytes.load(Ordering::Relaxed) < STEP_BYTES {
             if !scan.next(query, notes, &mut batch)? {
                 is_done.store(true, Ordering::Relaxed);
@@ -118,7 +120,8 @@ pub(super) fn step<'t>(
             }
             let mut games = batch.games.iter().peekable();
             while let Some(first) = games.peek() {
-                let ((_, output), mut size) = (outputs.push_mut((first.index, task.new_output())), 0);
+                let (_, output) = outputs.push_mut((first.index, task.new_output()));
+                let mut size = 0;
                 while let Some(place) = games.next_if(|_| size < OUTPUT_BYTES) {
                     let row = batch.row(place, scan.earlier);
                     size += output.add(&row);
@@ -132,7 +135,8 @@ pub(super) fn step<'t>(
     let mut outputs: Vec<_> =
         parallel::share(work).into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
     outputs.sort_by_key(|(first, _)| *first);
-    let (is_done, mut undecoded) = (is_done.into_inner(), None);
+    let is_done = is_done.into_inner();
+    let mut undecoded = None;
     if is_done && let games @ 1.. = scan.undecoded() {
         undecoded.insert(task.new_output()).add_undecoded(games);
     }

@@ -128,13 +128,12 @@ impl Tree {
             if branch.uci != more.uci {
                 branch.uci = usual_spelling(branch);
             }
-            (branch.games, branch.white, branch.draws, branch.black) = (
-                branch.games + more.games,
-                branch.white + more.white,
-                branch.draws + more.draws,
-                branch.black + more.black,
-            );
-            (branch.rated, branch.rating_sum) = (branch.rated + more.rated, branch.rating_sum + more.rating_sum);
+            branch.games += more.games;
+            branch.white += more.white;
+            branch.draws += more.draws;
+            branch.black += more.black;
+            branch.rated += more.rated;
+            branch.rating_sum += more.rating_sum;
         }
     }
 }
@@ -151,10 +150,8 @@ impl Task for Growing<'_> {
         let Some(ply) = first_match(game, |now, _| self.0.judge(now)).filter(|_| !is_variant) else { return 0 };
         tree.games += 1;
         if let Some(played) = game.moves().nth(ply) {
-            let (uci, mover) = (
-                played.map_or(UciMove::Null, |played| played.to_uci(game.start.castling_mode())),
-                game.start.mover(ply),
-            );
+            let uci = played.map_or(UciMove::Null, |played| played.to_uci(game.start.castling_mode()));
+            let mover = game.start.mover(ply);
             tree.add(Visit { uci, mover, result: game.outcome(), rating: row.rating(mover) }, || game.position(ply));
         }
         0

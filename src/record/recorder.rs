@@ -14,7 +14,8 @@ use crate::{Error, Result};
 const MOST_COMMENT_BYTES: usize = 1 << 16;
 
 pub(super) fn clock_comment(left: Duration) -> String {
-    let (seconds, fraction) = (left.as_secs(), format!(".{:03}", left.subsec_millis()));
+    let seconds = left.as_secs();
+    let fraction = format!(".{:03}", left.subsec_millis());
     format!(
         "[%clk {}:{:02}:{:02}{}]",
         seconds / 3600,

@@ -15,7 +15,8 @@ fn packed_games_and_positions_come_back_in_every_variant() {
     for _ in 0..150 {
         let (text, moves) = Habits::CLEAN.game(&mut random, &Variant::ALL);
         let game = Game::from_pgn(text.as_bytes()).unwrap();
-        let (back, end) = (Game::from_token(&game.to_token().unwrap()).unwrap(), game.position(moves.len()).unwrap());
+        let back = Game::from_token(&game.to_token().unwrap()).unwrap();
+        let end = game.position(moves.len()).unwrap();
         assert_eq!((back.moves().flatten().collect::<Vec<_>>(), back.result()), (moves, game.result()), "{text}");
         assert_eq!(Game::from_pgn(&back.to_pgn()).unwrap().position(back.moves().len()).as_ref(), Some(&end));
         assert_eq!(unpack_position(&pack_position(&end).unwrap()).unwrap(), end);
@@ -26,7 +27,8 @@ fn packed_games_and_positions_come_back_in_every_variant() {
 
 #[test]
 fn noise_unpacks_to_an_error_or_a_legal_game() {
-    let (mut random, mut games) = (Random::new(2), 0);
+    let mut random = Random::new(2);
+    let mut games = 0;
     for _ in 0..1500 {
         let bytes: Vec<u8> = std::iter::once(8 + random.below(4) as u8)
             .chain((0..random.below(40)).map(|_| random.below(256) as u8))
@@ -62,7 +64,8 @@ fn open(archive: &Path) -> Journal {
 #[test]
 fn a_journal_cut_anywhere_resumes_with_its_whole_lines() {
     let folder = tempfile::tempdir().unwrap();
-    let (archive, path) = (folder.path().join("a.plp"), folder.path().join("a.plp.journal"));
+    let archive = folder.path().join("a.plp");
+    let path = folder.path().join("a.plp.journal");
     open(&archive).enter("e4 e5 Nf3").unwrap();
     let whole = fs::read_to_string(&path).unwrap();
     for length in 0..=whole.len() {
@@ -81,7 +84,8 @@ fn a_game_arrives_once_wherever_its_saving_was_cut_short() {
     let folder = tempfile::tempdir().unwrap();
     let [archive, path] = ["a.plp", "a.plp.journal"].map(|name| folder.path().join(name));
     open(&archive).enter("d4 1-0 e4 e5").unwrap();
-    let (before, journal) = (fs::read(&archive).unwrap(), fs::read_to_string(&path).unwrap());
+    let before = fs::read(&archive).unwrap();
+    let journal = fs::read_to_string(&path).unwrap();
     open(&archive).enter("0-1").unwrap();
     let after = fs::read(&archive).unwrap();
     for bytes in [&before, &after] {
@@ -98,7 +102,8 @@ fn a_game_arrives_once_although_the_archive_was_repacked() {
     let folder = tempfile::tempdir().unwrap();
     let [archive, path] = ["a.plp", "a.plp.journal"].map(|name| folder.path().join(name));
     open(&archive).enter("d4 1-0 e4 e5 0-1 c4 * e4 e5").unwrap();
-    let (before, journal) = (fs::read(&archive).unwrap(), fs::read_to_string(&path).unwrap());
+    let before = fs::read(&archive).unwrap();
+    let journal = fs::read_to_string(&path).unwrap();
     open(&archive).enter("0-1").unwrap();
     let after = fs::read(&archive).unwrap();
     // The same game is in the archive already, and only the offset in the text tells the two apart.
@@ -122,7 +127,8 @@ fn a_journal_is_never_its_archive() {
 #[test]
 fn a_journal_is_locked_and_keeps_its_tags() {
     let folder = tempfile::tempdir().unwrap();
-    let (archive, event) = (folder.path().join("a.plp"), |name| JournalOptions::default().tag("Event", name));
+    let archive = folder.path().join("a.plp");
+    let event = |name| JournalOptions::default().tag("Event", name);
     let mut first = Journal::open(&archive, &event("One")).unwrap();
     first.enter("e4").unwrap();
     assert!(matches!(Journal::open(&archive, &event("One")).unwrap_err().cause(), Error::JournalInUse));

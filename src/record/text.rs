@@ -22,7 +22,9 @@ impl Game {
             let game = games.next().filter(|_| games.next().is_none()).ok_or_else(one_only)?;
             return game.problem().map_or(Ok(game), |problem| Err(Error::IllegalMove(problem.to_string())));
         }
-        let (mut recorder, mut marker, text) = (Recorder::new(), None, String::from_utf8_lossy(text));
+        let mut recorder = Recorder::new();
+        let mut marker = None;
+        let text = String::from_utf8_lossy(text);
         let mut rest = text.as_ref();
         while let Some(word) = recorder.read_command(&mut rest)? {
             match word {

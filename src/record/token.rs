@@ -71,7 +71,8 @@ mod tests {
             let text = Habits::CLEAN.game(&mut random, &shakmaty::variant::Variant::ALL).0;
             let token = Game::from_pgn(text.as_bytes()).unwrap().to_token().unwrap();
             for place in 0..token.len() {
-                let (before, after) = (&token[..place], &token[place + 1..]);
+                let before = &token[..place];
+                let after = &token[place + 1..];
                 let typed =
                     base64::alphabet::URL_SAFE.as_str().chars().map(|letter| format!("{before}{letter}{after}"));
                 for slip in typed.chain([before.to_owned(), format!("{before}{after}")]).filter(|slip| *slip != token) {

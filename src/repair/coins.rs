@@ -43,7 +43,8 @@ pub fn syndrome_of_bytes(bytes: &[u8]) -> u64 {
     const ROW_BYTES: usize = 256;
     // A row with an odd number of heads adds its first square's number. The places within rows need
     // only the XOR of all rows.
-    let (mut syndrome, mut folded) = (0, [0; ROW_BYTES]);
+    let mut syndrome = 0;
+    let mut folded = [0; ROW_BYTES];
     for (row, bytes) in (0..).zip(bytes.chunks(ROW_BYTES)) {
         let heads = bytes.iter().fold(0, |heads, byte| heads ^ byte).count_ones();
         syndrome ^= row * 8 * ROW_BYTES as u64 * u64::from(heads & 1);

@@ -33,7 +33,8 @@ impl LatinSquare {
         if !(1..=MOST_SYMBOLS).contains(&symbols) || rows.iter().any(|row| row.as_ref().len() != symbols) {
             return Err(Error::Invalid(format!("a Latin square has 1 to {MOST_SYMBOLS} rows, and as many columns")));
         }
-        let (mut firsts, mut seconds) = (vec![None; symbols * symbols], vec![None; symbols * symbols]);
+        let mut firsts = vec![None; symbols * symbols];
+        let mut seconds = vec![None; symbols * symbols];
         for (first, row) in rows.iter().enumerate() {
             for (second, &symbol) in row.as_ref().iter().enumerate() {
                 let at = usize::from(symbol) * symbols;

@@ -38,7 +38,8 @@ impl<'a> Legal<'a> {
 
     #[inline(always)]
     fn allow_en_passant(&mut self, to: Square) {
-        let (lands, taken) = (Bitboard::from(to), Bitboard(Bitboard::from(to).0 >> 8));
+        let lands = Bitboard::from(to);
+        let taken = Bitboard(Bitboard::from(to).0 >> 8);
         for from in pawn_attacks(Color::Black, to) & self.view.all(Role::Pawn) & self.view.ours {
             let occupied = self.view.occupied() ^ from ^ taken | lands;
             if (self.attackers(self.king, occupied) & !taken).is_empty() {

@@ -34,7 +34,8 @@ pub(crate) struct ChessPosition {
 impl ChessPosition {
     pub(crate) fn new(chess: &Chess) -> Self {
         let view = View::new(chess.board(), chess.turn());
-        let (castling, passed) = (chess.castles().castling_rights(), chess.maybe_ep_square().into_iter().collect());
+        let castling = chess.castles().castling_rights();
+        let passed = chess.maybe_ep_square().into_iter().collect();
         let counters = [chess.halfmoves(), chess.fullmoves().get()];
         Self::of_parts(view, view.mirror_all(castling), view.mirror_all(passed), counters, chess.castles().mode())
     }
@@ -54,7 +55,9 @@ impl ChessPosition {
         [halfmoves, fullmoves]: [u32; 2],
         mode: CastlingMode,
     ) -> Self {
-        let (checkers, pinned, king) = (Bitboard::EMPTY, Bitboard::EMPTY, Square::A1);
+        let checkers = Bitboard::EMPTY;
+        let pinned = Bitboard::EMPTY;
+        let king = Square::A1;
         let mut position = Self { view, castling, passed, checkers, pinned, fullmoves, halfmoves, king, mode };
         position.find_checks();
         position
@@ -102,14 +105,17 @@ impl ChessPosition {
                 break;
             }
         }
-        (self.king, self.checkers, self.pinned) = (king, checkers, pinned);
+        self.king = king;
+        self.checkers = checkers;
+        self.pinned = pinned;
     }
 
     /// The mover's castling rights times 4, plus the other side's. 2 is the king's side, and 1 the queen's.
     #[inline(always)]
     pub(crate) fn rights(&self) -> usize {
         let of = |side: Bitboard| {
-            let (rooks, below) = ((self.castling & side).0, (self.view.all(Role::King) & side).0.wrapping_sub(1));
+            let rooks = (self.castling & side).0;
+            let below = (self.view.all(Role::King) & side).0.wrapping_sub(1);
             2 * usize::from(rooks & !below != 0) + usize::from(rooks & below != 0)
         };
         4 * of(self.view.ours) + of(self.view.theirs)
@@ -119,18 +125,23 @@ impl ChessPosition {
     #[inline(always)]
     pub(crate) fn play(&mut self, step: ViewMove) -> Move {
         let ViewMove { role, from, to, promotion } = step;
-        let (played, view) = (self.view.to_move(step), &mut self.view);
-        let (left, mut lands) = (Bitboard::from(from), Bitboard::from(to));
-        let (mut taken, mut rook) = (lands, Bitboard::EMPTY);
+        let played = self.view.to_move(step);
+        let view = &mut self.view;
+        let left = Bitboard::from(from);
+        let mut lands = Bitboard::from(to);
+        let mut taken = lands;
+        let mut rook = Bitboard::EMPTY;
         match played {
             Move::Castle { .. } => {
                 let side = CastlingSide::from_king_side(from < to);
-                (lands, rook) = (side.king_to(Color::White).into(), side.rook_to(Color::White).into());
+                lands = side.king_to(Color::White).into();
+                rook = side.rook_to(Color::White).into();
             }
             Move::EnPassant { .. } => taken = Bitboard(lands.0 >> 8),
             _ => {}
         }
-        let (stays, is_pawn) = (!(left | taken), role == Role::Pawn);
+        let stays = !(left | taken);
+        let is_pawn = role == Role::Pawn;
         let zeroes = is_pawn | (taken & view.theirs).any();
         for squares in &mut view.roles {
             *squares = (*squares & stays).flip_vertical();

@@ -23,7 +23,8 @@ static ALONG_RANK: [[u8; 8]; 64] = {
     let mut attacks = [[0; 8]; 64];
     let mut index = 0;
     while index < 64 * 8 {
-        let (occupied, slider) = ((index / 8) as u8 * 2, 1u8 << (index % 8));
+        let occupied = (index / 8) as u8 * 2;
+        let slider = 1u8 << (index % 8);
         let occupied = occupied & !slider;
         let down = occupied.reverse_bits().wrapping_sub(slider.reverse_bits()).reverse_bits();
         attacks[index / 8][index % 8] = occupied.wrapping_sub(slider) ^ down;

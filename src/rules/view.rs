@@ -14,7 +14,8 @@ pub(crate) static RAYS: [[Bitboard; 8]; 64] = {
     let mut rays = [[Bitboard::EMPTY; 8]; 64];
     let mut index = 0;
     while index < 64 * 8 {
-        let (square, direction) = (index / 8, index % 8);
+        let square = index / 8;
+        let direction = index % 8;
         let (right, up) = DIRECTIONS[direction];
         let (mut file, mut rank) = (square as i32 % 8 + right, square as i32 / 8 + up);
         while file >= 0 && file < 8 && rank >= 0 && rank < 8 {
@@ -44,7 +45,8 @@ pub(crate) fn sideways(Bitboard(squares): Bitboard) -> u64 {
 #[inline(always)]
 pub(crate) fn knight_jumps(squares: Bitboard) -> Bitboard {
     const FILES_A_B: u64 = FILE_A * 3;
-    let (one, two) = (sideways(squares), (squares.0 & !FILES_A_B) >> 2 | (squares.0 << 2) & !FILES_A_B);
+    let one = sideways(squares);
+    let two = (squares.0 & !FILES_A_B) >> 2 | (squares.0 << 2) & !FILES_A_B;
     Bitboard(one << 16 | one >> 16 | two << 8 | two >> 8)
 }
 

@@ -19,7 +19,8 @@ impl Database {
     /// # Errors
     /// As for [`Self::fold`].
     pub fn batches(&self, query: &Query, table: &Table, mut take: impl FnMut(RecordBatch) -> Result<()>) -> Result<()> {
-        let (mut waiting, mut bytes) = (Vec::new(), 0);
+        let mut waiting = Vec::new();
+        let mut bytes = 0;
         let mut flush = |waiting: Vec<RecordBatch>| match waiting.as_slice() {
             [] => Ok(()),
             [one] => take(one.clone()),

@@ -26,7 +26,8 @@ pub(super) fn lists(items: ArrayRef, ends: Vec<i32>, known: &[bool]) -> Result<A
 }
 
 pub(super) fn array(column: PlyColumn, values: PlyValues) -> Result<ArrayRef, ArrowError> {
-    let (nulls, PlyValues { bytes, integers, seconds, words, ends, .. }) = (nulls(&values.known), values);
+    let nulls = nulls(&values.known);
+    let PlyValues { bytes, integers, seconds, words, ends, .. } = values;
     let by_square = |items: ArrayRef| {
         FixedSizeListArray::try_new(Arc::new(Field::new_list_field(items.data_type().clone(), true)), 64, items, None)
     };

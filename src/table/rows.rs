@@ -68,7 +68,8 @@ impl Rows {
     }
 
     fn fill(&mut self, table: &Table, place: usize, row: &Row) -> Option<()> {
-        let (field, text_bytes) = (&table.fields[place], Cell::from_mut(&mut self.games.last_mut()?.1));
+        let field = &table.fields[place];
+        let text_bytes = Cell::from_mut(&mut self.games.last_mut()?.1);
         let column = match (&mut self.columns[place], field) {
             (Filling::OfGames(column), _) => column.as_mut(),
             (Filling::OfPlies(values, ends, known), &(TableColumn::Ply(column) | TableColumn::List(column))) => {
@@ -152,14 +153,16 @@ impl Rows {
             (0u32..).zip(&self.games).flat_map(|(game, &(plies, bytes))| std::iter::repeat_n((game, bytes), plies));
         let mut first = 0;
         loop {
-            let (mut games, mut bytes) = (Vec::new(), 0);
+            let mut games = Vec::new();
+            let mut bytes = 0;
             while bytes < MOST_REPEATED_BYTES
                 && let Some((game, more)) = rows.next()
             {
                 games.push(game);
                 bytes += more;
             }
-            let (count, games) = (games.len(), UInt32Array::from(games));
+            let count = games.len();
+            let games = UInt32Array::from(games);
             if count == 0 {
                 return Ok(());
             }

@@ -14,7 +14,8 @@ const CHUNKS_PER_FILE: usize = 16;
 fn widths(weights: &[u64]) -> Vec<u8> {
     let leaves: Vec<(u64, Vec<usize>)> =
         weights.iter().enumerate().map(|(symbol, &weight)| (weight, vec![symbol])).collect();
-    let (mut level, mut widths) = (Vec::<(u64, Vec<usize>)>::new(), vec![0; weights.len()]);
+    let mut level = Vec::<(u64, Vec<usize>)>::new();
+    let mut widths = vec![0; weights.len()];
     for _ in 0..LONGEST {
         let packages = level.chunks_exact(2).map(|pair| (pair[0].0 + pair[1].0, [&pair[0].1[..], &pair[1].1].concat()));
         level = leaves.iter().cloned().chain(packages).collect();
@@ -29,8 +30,8 @@ fn widths(weights: &[u64]) -> Vec<u8> {
 }
 
 pub(super) fn learn(corpus: &Path, progress: Progress) -> Result<Vec<u8>> {
-    let (mut counts, mut files) =
-        ([PIECE.contexts(), TARGET.contexts()].map(|contexts| vec![[0; SYMBOLS]; contexts]), Vec::new());
+    let mut counts = [PIECE.contexts(), TARGET.contexts()].map(|contexts| vec![[0; SYMBOLS]; contexts]);
+    let mut files = Vec::new();
     each_text(corpus, 2 << 20, |file, chunk| {
         count_symbols(&chunk, &mut counts);
         files.push(file);

@@ -57,7 +57,8 @@ pub(super) fn learn(corpus: &Path, words: &[u8], progress: Progress) -> Result<V
     };
 
     // The weights must see the counts at work on games that those were not learned from.
-    let (mut known, mut unseen) = (Vec::new(), Vec::new());
+    let mut known = Vec::new();
+    let mut unseen = Vec::new();
     for (index, sample) in samples.into_iter().enumerate() {
         if index % 4 == 0 { &mut unseen } else { &mut known }.push(sample);
     }
@@ -76,7 +77,8 @@ pub(super) fn learn(corpus: &Path, words: &[u8], progress: Progress) -> Result<V
         let bytes = compress(&unseen, &file(&weights, &known_slots), &mut |mixer| {
             for ((sum, total), (after, before)) in moves.iter_mut().zip(flatten(mixer).into_iter().zip(&weights)) {
                 let say = (after - before).abs().isqrt();
-                (*sum, *total) = (*sum + (after - before) * say, *total + say);
+                *sum = *sum + (after - before) * say;
+                *total += say;
             }
         })?;
         weights.iter_mut().zip(moves).for_each(|(weight, (sum, total))| *weight += sum / total.max(1));
@@ -104,7 +106,8 @@ fn tally(mixer: &Mixer, tallies: &mut BTreeMap<u32, Tally>) {
 }
 
 fn write_slots(tallies: &BTreeMap<u32, Tally>) -> Vec<u8> {
-    let (mut index, mut words) = (Vec::new(), Vec::<u16>::new());
+    let mut index = Vec::new();
+    let mut words = Vec::<u16>::new();
     let common =
         |tally: &Tally| tally.samples >= LEAST_SAMPLES && tally.counters.iter().any(|&(seen, _)| seen >= LEAST_USES);
     for (&key, tally) in tallies.iter().filter(|(_, tally)| common(tally)) {

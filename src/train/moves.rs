@@ -37,8 +37,10 @@ impl<'a> Replay<'a> {
 
     /// The bits of the next move, or `None` at the end.
     fn step(&mut self, network: &mut Network, rate: f32) -> Option<f32> {
-        let (&played, legal) = (self.moves.split_off_first()?, Legal::new(&self.position));
-        let (step, hashed) = (legal.view.of_move(played), HashedContexts::new(&self.position, &self.context));
+        let &played = self.moves.split_off_first()?;
+        let legal = Legal::new(&self.position);
+        let step = legal.view.of_move(played);
+        let hashed = HashedContexts::new(&self.position, &self.context);
         let bits = network.step(
             &Features::new(Portable, &legal, &self.context, &hashed, &mut [Bitboard::EMPTY; 64]),
             step.from,
@@ -52,12 +54,15 @@ impl<'a> Replay<'a> {
 }
 
 pub(super) fn train(corpus: &Path, epochs: usize, seed: u64, progress: Progress) -> Result<Vec<u8>> {
-    let (samples, mut random) = (samples::read(corpus)?, Random::new(seed));
+    let samples = samples::read(corpus)?;
+    let mut random = Random::new(seed);
     let (mut queue, held_out) = samples::schedule(&samples, epochs, &mut random);
     let total: usize = queue.iter().map(|sample| sample.moves.len()).sum();
     progress(format!("{} games, {total} plies to learn from", samples.len()));
 
-    let (mut network, mut replays, mut done) = (Network::new(&mut random), Vec::new(), 0);
+    let mut network = Network::new(&mut random);
+    let mut replays = Vec::new();
+    let mut done = 0;
     while done < total {
         while replays.len() < GAMES_AT_ONCE
             && let Some(sample) = queue.pop()
@@ -88,10 +93,8 @@ pub(super) fn train(corpus: &Path, epochs: usize, seed: u64, progress: Progress)
 fn validate(network: &mut Network, held_out: &[&Sample]) -> String {
     let mut sums = [(0.0, 0); 2];
     for sample in held_out {
-        let (mut replay, (bits, plies)) = (
-            Replay::new(sample, Hints { opening: 0, ..sample.hints }),
-            &mut sums[usize::from(sample.hints.speed == 0)],
-        );
+        let mut replay = Replay::new(sample, Hints { opening: 0, ..sample.hints });
+        let (bits, plies) = &mut sums[usize::from(sample.hints.speed == 0)];
         *bits += std::iter::from_fn(|| replay.step(network, 0.0)).map(f64::from).sum::<f64>();
         *plies += sample.moves.len();
     }

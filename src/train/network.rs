@@ -101,7 +101,8 @@ impl Network {
         if !choice.squares().more_than_one() {
             return 0.0;
         }
-        let (starts, runs) = (choice.starts(), choice.runs());
+        let starts = choice.starts();
+        let runs = choice.runs();
         let candidates: ArrayVec<_, 64> =
             choice.squares().into_iter().map(|square| choice.candidate(Portable, square)).collect();
         let rows = |candidate: &Candidate<R, F>| -> [usize; R] {
@@ -167,7 +168,8 @@ impl Network {
 
     /// Rounds to what the model file holds, and returns the file.
     pub(super) fn quantise(&mut self) -> Vec<u8> {
-        let (mut file, (inputs, outputs)) = (Vec::with_capacity(FILE_BYTES), self.rows.split_at_mut(INPUT_ROWS));
+        let mut file = Vec::with_capacity(FILE_BYTES);
+        let (inputs, outputs) = self.rows.split_at_mut(INPUT_ROWS);
         file.extend(
             inputs
                 .iter_mut()

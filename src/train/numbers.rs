@@ -27,7 +27,8 @@ pub(super) fn train(corpus: &Path, epochs: usize, seed: u64, progress: Progress)
     let mut counts = std::collections::BTreeMap::new();
     samples.retain(|(file, _)| *counts.entry(*file).and_modify(|count| *count += 1).or_insert(1) <= SAMPLES_PER_FILE);
 
-    let (mut file, total) = (Residual::untrained(|bound| random.below(bound)), epochs * samples.len());
+    let mut file = Residual::untrained(|bound| random.below(bound));
+    let total = epochs * samples.len();
     for epoch in 0..epochs {
         random.shuffle(&mut samples);
         let mut bytes = 0;

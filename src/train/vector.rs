@@ -24,7 +24,8 @@ impl<const N: usize> Vector<N> {
     /// Adds up in an order that suits vectors, and is the same on every processor.
     #[inline(always)]
     pub(super) fn dot_by_halves(&self, other: &Self) -> f32 {
-        let (Self(mut products), mut half) = (self.with(other, |a, b| a * b), N / 2);
+        let Self(mut products) = self.with(other, |a, b| a * b);
+        let mut half = N / 2;
         while half > 0 {
             for lane in 0..half {
                 products[lane] += products[lane + half];

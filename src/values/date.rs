@@ -64,7 +64,8 @@ impl Date {
 
     /// Also says whether month and day are left out because they could be either way round, as in `01/02/2024`.
     pub(crate) fn read(text: &[u8]) -> Option<(Self, bool)> {
-        let (mut numbers, mut month) = (arrayvec::ArrayVec::<(Option<i64>, usize), 3>::new(), None);
+        let mut numbers = arrayvec::ArrayVec::<(Option<i64>, usize), 3>::new();
+        let mut month = None;
         // A time of day has colons, and follows a blank or a `T`.
         let words = text
             .split(|byte| b" ,".contains(byte))
@@ -121,7 +122,8 @@ impl fmt::Display for Date {
 pub(crate) fn time_of_day(text: &[u8]) -> Option<(u32, u32)> {
     let mut units = [(3600, 24), (60, 60), (1, 60)].into_iter();
     text.split(|&byte| byte == b':').try_fold((0, 0), |(seconds, _), part| {
-        let ((unit, bound), (number, length)) = (units.next()?, digits::read(part)?);
+        let (unit, bound) = units.next()?;
+        let (number, length) = digits::read(part)?;
         (length == part.len() && number < bound).then(|| (seconds + number as u32 * unit, unit))
     })
 }

@@ -106,7 +106,8 @@ impl DoubtTally {
     pub(crate) fn add(&mut self, doubts: Doubts, game: Option<GameNumber>) {
         for doubt in doubts.iter() {
             let (count, first) = &mut self.0[doubt as usize];
-            (*count, *first) = (*count + 1, first.iter().copied().chain(game).min());
+            *count += 1;
+            *first = first.iter().copied().chain(game).min();
         }
     }
 

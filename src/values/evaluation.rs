@@ -115,7 +115,8 @@ pub(super) fn fill(game: GameRef, remarks: &[Remark], readings: &mut [Reading], 
         return;
     }
     let counted = counting(game, remarks);
-    let (whole, mates) = (unit_of_whole_numbers(remarks), unit_of_mates(remarks));
+    let whole = unit_of_whole_numbers(remarks);
+    let mates = unit_of_mates(remarks);
     for (ply, (reading, remark)) in readings.iter_mut().zip(remarks).enumerate() {
         let Some(score) = counted(remark) else { continue };
         let unit = match score.unit {

@@ -57,7 +57,9 @@ pub(super) struct Mailbox {
 
 impl Mailbox {
     fn new(now: &AnyPosition) -> Self {
-        let (view, rooks, keys) = (now.view(), now.castling_rights(), &*KEYS);
+        let view = now.view();
+        let rooks = now.castling_rights();
+        let keys = &*KEYS;
         let passed = match now {
             AnyPosition::Chess(position) => view.mirror_all(position.passed).first(),
             AnyPosition::Variant(position) => position.maybe_ep_square(),
@@ -91,7 +93,8 @@ impl Mailbox {
     #[inline(always)]
     fn play(&mut self, played: Option<Move>) {
         let mover = self.mover;
-        (self.mover, self.passed) = (!mover, None);
+        self.mover = !mover;
+        self.passed = None;
         let (from, to) = match played {
             Some(Move::Normal { role, from, to, promotion, .. }) => {
                 self.set(from, 0);

@@ -35,7 +35,8 @@ pub(crate) fn rating(text: &[u8]) -> Option<u32> {
     if let (1, [b',' | b'.' | b' ', rest @ ..]) = (length, &text[length..])
         && let Some((hundreds, 3)) = digits::read(rest)
     {
-        (rating, length) = (rating * 1000 + hundreds, 5);
+        rating = rating * 1000 + hundreds;
+        length = 5;
     }
     // `1500-1600` is a range, and `15??` a guess at one.
     let is_vague = matches!(text[length..], [b'-', b'0'..=b'9', ..] | [b'?', b'?', ..]);

@@ -43,7 +43,8 @@ fn put<T: Default>(known: &mut Vec<bool>, all: &mut Vec<T>, values: impl ExactSi
 fn legal_targets(now: &AnyPosition, mode: CastlingMode, targets: &mut [u64]) {
     match now {
         AnyPosition::Chess(position) => {
-            let (legal, view) = (Legal::new(position), &position.view);
+            let legal = Legal::new(position);
+            let view = &position.view;
             for role in Role::ALL {
                 for from in view.all(role) & view.ours {
                     let mut own = legal.targets(from, role);
@@ -66,9 +67,11 @@ fn legal_targets(now: &AnyPosition, mode: CastlingMode, targets: &mut [u64]) {
 
 /// For each ply, how often its position has been there before.
 fn repetitions(game: GameRef) -> Vec<i32> {
-    let (mut visits, mut counts) = (FxHashMap::default(), Vec::new());
+    let mut visits = FxHashMap::default();
+    let mut counts = Vec::new();
     game.each_position(0..game.plies.len(), |now| {
-        let (view, mut variant) = (now.view(), 0);
+        let view = now.view();
+        let mut variant = 0;
         match now {
             AnyPosition::Chess(position) if position.halfmoves == 0 => visits.clear(),
             AnyPosition::Chess(_) => {}
@@ -95,10 +98,13 @@ fn write_fen(now: &AnyPosition, out: &mut Vec<u8>) {
 impl PlyValues {
     /// Appends a column's values for these plies of a game, which rise and count from 0.
     pub(crate) fn add(&mut self, column: PlyColumn, row: &Row, plies: &[usize], encoding: Encoding) {
-        let (Self { known, bytes, integers, seconds: times, words, ends }, game) = (self, row.game);
-        let (each, mode) = (plies.iter().copied(), game.start.castling_mode());
+        let Self { known, bytes, integers, seconds: times, words, ends } = self;
+        let game = row.game;
+        let each = plies.iter().copied();
+        let mode = game.start.castling_mode();
         let first_mover = game.start.mover(0);
-        let (played, mover) = (|ply: usize| game.plies[ply].played, |ply: usize| first_mover ^ (ply % 2 == 1));
+        let played = |ply: usize| game.plies[ply].played;
+        let mover = |ply: usize| first_mover ^ (ply % 2 == 1);
         let uci = |ply: usize| played(ply).map_or(UciMove::Null, |played| played.to_uci(mode));
         let piece = |role: fn(Move) -> Option<Role>, is_own: bool| {
             each.clone().map(move |ply| played(ply).and_then(role).map_or(0, |role| code(role, mover(ply) ^ !is_own)))

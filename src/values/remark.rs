@@ -42,7 +42,8 @@ impl Remark {
             match rest {
                 [b'%', b'c', b'l', b'k', b'c', rest @ ..] | [b'%', b'c', b'l', b'k', rest @ ..] => {
                     if let Some((time, is_short)) = time(rest).filter(|_| clock.is_none()) {
-                        (*clock, *is_clock_short) = (Some(time), is_short);
+                        *clock = Some(time);
+                        *is_clock_short = is_short;
                     }
                 }
                 [b'%', b'e', b'm', b't', rest @ ..] => *elapsed = elapsed.or_else(|| Some(time(rest)?.0)),
@@ -77,7 +78,8 @@ impl Remark {
             .or(other_time);
         }
         if let Some((time, timing)) = other_time.filter(|_| remark.elapsed.is_none()) {
-            (remark.elapsed, remark.timing) = (Some(time), timing);
+            remark.elapsed = Some(time);
+            remark.timing = timing;
         }
         remark
     }
@@ -86,10 +88,12 @@ impl Remark {
     #[inline]
     pub(crate) fn add(&mut self, later: Self) {
         if self.clock.is_none() {
-            (self.clock, self.is_clock_short) = (later.clock, later.is_clock_short);
+            self.clock = later.clock;
+            self.is_clock_short = later.is_clock_short;
         }
         if self.elapsed.is_none() {
-            (self.elapsed, self.timing) = (later.elapsed, later.timing);
+            self.elapsed = later.elapsed;
+            self.timing = later.timing;
         }
         self.score = self.score.or(later.score);
         self.is_book |= later.is_book;
@@ -128,7 +132,8 @@ impl Remark {
     /// As [`Self::of_game`], but for a list of scores. `read` is asked for each comment in turn, also for those of
     /// variations.
     pub(crate) fn of_plies(game: GameRef, out: &mut Vec<Self>, mut read: impl FnMut(&[u8]) -> Self) {
-        let (first, mut depth) = (out.len(), 0);
+        let first = out.len();
+        let mut depth = 0;
         out.resize(first + game.plies.len(), Self::default());
         for annotation in game.annotations {
             match annotation.kind {

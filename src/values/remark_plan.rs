@@ -33,9 +33,11 @@ impl RemarkPlan {
         };
         let probes = [made_up(101, 2), made_up(977, 6)];
         let [sample, other] = probes.each_ref().map(|sizes| read(sizes));
-        let (found, found_other) = (quantities(sample)?, quantities(other)?);
+        let found = quantities(sample)?;
+        let found_other = quantities(other)?;
         let term = |which: usize| {
-            let (one, two) = (found[which], found_other[which]);
+            let one = found[which];
+            let two = found_other[which];
             let follows = |place: usize| {
                 let factor = one.checked_div(probes[0][place] as i64).filter(|factor| factor.abs() < 1 << 30)?;
                 ([one, two] == [0, 1].map(|probe| factor * probes[probe][place] as i64)).then_some((place, factor, 0))

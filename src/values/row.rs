@@ -65,7 +65,8 @@ impl<'a> Row<'a> {
     pub(crate) fn tags(&self, encoding: Encoding) -> impl Iterator<Item = (Cow<'a, str>, Cow<'a, str>)> {
         /// With more tags than this, a set finds the repeated ones.
         const FEW: usize = 32;
-        let (mut few, mut more) = (ArrayVec::<_, FEW>::new(), FxHashSet::default());
+        let mut few = ArrayVec::<_, FEW>::new();
+        let mut more = FxHashSet::default();
         let tags = self
             .game
             .tags()

@@ -39,7 +39,8 @@ pub(crate) struct Score {
 impl Score {
     /// An item of `%evp`. There a mate is 30,000 less its plies, and a mate on the board has no score.
     pub(super) fn of_list(centipawns: i16) -> Option<Self> {
-        let (size, sign) = (i64::from(centipawns).abs(), i64::from(centipawns).signum());
+        let size = i64::from(centipawns).abs();
+        let sign = i64::from(centipawns).signum();
         let (size, unit) = match 30_000 - size {
             0 => return None,
             plies @ 1..1000 => (plies, Unit::MateInPlies),

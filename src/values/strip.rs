@@ -28,7 +28,8 @@ impl Game {
     /// ```
     #[must_use]
     pub fn stripped(&self, kinds: &[Strip]) -> Self {
-        let (mut game, mut depth) = (self.clone(), 0);
+        let mut game = self.clone();
+        let mut depth = 0;
         game.annotations.retain(|annotation| {
             depth += i32::from(matches!(annotation.kind, AnnotationKind::Open));
             let in_variation = depth > 0;
@@ -60,7 +61,9 @@ fn names_a_square(word: &[u8]) -> bool {
 
 /// The same for movetext that could not be read.
 fn stripped_text(mut text: &[u8], kinds: &[Strip]) -> Vec<u8> {
-    let (mut kept, mut depth, mut after_comment) = (Vec::new(), 0usize, 0);
+    let mut kept = Vec::new();
+    let mut depth = 0usize;
+    let mut after_comment = 0;
     let strips = |kind| kinds.contains(&kind);
     while let rest @ [first, ..] = text.trim_ascii_start() {
         let blanks = &text[..text.len() - rest.len()];

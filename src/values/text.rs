@@ -24,7 +24,8 @@ pub(crate) fn without_accents(text: &str) -> String {
 
 /// As [`without_accents`], and with one blank between words and none beside punctuation.
 pub(crate) fn as_typed(text: &str) -> String {
-    let (mut typed, mut after_blank) = (String::with_capacity(text.len()), false);
+    let mut typed = String::with_capacity(text.len());
+    let mut after_blank = false;
     for letter in without_accents(text).chars() {
         if !letter.is_whitespace() {
             let parts_words = after_blank && letter.is_alphanumeric() && typed.ends_with(char::is_alphanumeric);

@@ -87,7 +87,8 @@ fn tidied(text: &[u8]) -> (Vec<u8>, bool) {
     let words = String::from_utf8_lossy(&text).split_whitespace().collect::<Vec<_>>().join(" ");
     text = PHRASES.iter().fold(words, |words, (phrase, short)| words.replace(phrase, short)).into_bytes();
 
-    let (mut tidy, mut has_blank) = (Vec::new(), false);
+    let mut tidy = Vec::new();
+    let mut has_blank = false;
     let is_digit = |at: usize| text.get(at).is_some_and(u8::is_ascii_digit);
     for (at, &byte) in text.iter().enumerate() {
         let is_between_digits = is_digit(at.wrapping_sub(1)) && is_digit(at + 1);
@@ -150,9 +151,11 @@ impl Parser<'_> {
 
     /// A time such as `90`, `1h30m` or `1:30:00`, and whether it shows its unit. If not, it counts seconds.
     fn time(&mut self, may_have_colons: bool) -> Option<(Duration, bool)> {
-        let (mut time, mut colons) = (self.number()?, 0);
+        let mut time = self.number()?;
+        let mut colons = 0;
         while may_have_colons && colons < 2 && self.at_sixtieths() && self.eat(&[":"]) {
-            (time, colons) = (time.checked_mul(60)?.checked_add(self.number()?)?, colons + 1);
+            time = time.checked_mul(60)?.checked_add(self.number()?)?;
+            colons += 1;
         }
         let Some(mut unit) = self.unit() else { return Some((time, colons == 2)) };
         time = time.checked_mul(unit)?;
@@ -184,13 +187,15 @@ impl Parser<'_> {
         if !has_unit {
             // Some write the time first. Nobody plays hundreds of moves in a period of 40 seconds.
             if let (Some(seconds @ 300..), count @ 10..=100) = (moves, base.as_secs()) {
-                (moves, base) = (Some(count as u32), Duration::from_secs(seconds.into()));
+                moves = Some(count as u32);
+                base = Duration::from_secs(seconds.into());
             }
             // In the US, `40/2` is two hours, and then `SD/1` is one.
             let is_few = base <= MOST_HOURS;
             self.counts_hours |= self.usual_unit > 1 && is_few && moves >= Some(20);
             let unit = if self.counts_hours && is_few { 3600 } else { self.usual_unit };
-            (base, self.lacks_unit) = (base.checked_mul(unit)?, unit == 1);
+            base = base.checked_mul(unit)?;
+            self.lacks_unit = unit == 1;
         }
         if self.eat(&["/move", "permove"]) {
             moves = Some(1);

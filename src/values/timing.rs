@@ -77,7 +77,8 @@ fn in_proven_unit(game: GameRef, mut periods: Periods, remarks: &[Remark]) -> Re
 /// Gives each reading its clock and its stated time.
 pub(super) fn fill(game: GameRef, remarks: &[Remark], readings: &mut [Reading], doubt: impl Fn(Doubt)) {
     for (reading, remark) in readings.iter_mut().zip(remarks) {
-        (reading.clock, reading.elapsed) = (remark.clock, remark.elapsed);
+        reading.clock = remark.clock;
+        reading.elapsed = remark.elapsed;
     }
     let first_period = || proven(game, game.start.mover(0), || remarks).map(|periods| Some(periods?.all[0]));
     if is_daily(game, remarks) {
@@ -116,7 +117,8 @@ fn is_daily(game: GameRef, remarks: &[Remark]) -> bool {
 
 /// Whether a side gave up its increment on Lichess. That also halves its time, unless the base is under 40 increments.
 fn went_berserk(game: GameRef, side: Color, periods: &Periods, clocks: &[Option<Duration>]) -> Result<bool, Doubt> {
-    let (first, server) = (periods.all[0], Server::of(game));
+    let first = periods.all[0];
+    let server = Server::of(game);
     let tagged = |side: Color| game.value(side.fold_wb("WhiteBerserk", "BlackBerserk"));
     let rounding = Duration::from_secs(server.is_lichess().into());
     let is_halved = clocks[0].is_some_and(|clock| clock < first.base && clock.abs_diff(first.base / 2) <= rounding);

@@ -104,7 +104,8 @@ impl<'a> crate::game::GameRef<'a> {
     /// Shows `look` the position after each of these counts of plies, which rise.
     #[inline]
     pub(crate) fn each_position(self, plies: impl Iterator<Item = usize>, mut look: impl FnMut(&AnyPosition)) {
-        let (mut now, mut done) = (AnyPosition::at(self.start), 0);
+        let mut now = AnyPosition::at(self.start);
+        let mut done = 0;
         for ply in plies {
             while done < ply {
                 now.play(self.plies[done].played, false);
@@ -127,7 +128,9 @@ impl Ply {
             Some(Move::Put { role, to }) => San::Put { role, to },
             Some(Move::Castle { king, rook }) => San::Castle(shakmaty::CastlingSide::from_king_side(king < rook)),
             Some(played) => {
-                let (role, capture, from) = (played.role(), played.is_capture(), played.from());
+                let role = played.role();
+                let capture = played.is_capture();
+                let from = played.from();
                 let file =
                     from.map(|from| from.file()).filter(|_| self.names_file || capture && role == shakmaty::Role::Pawn);
                 let rank = from.map(|from| from.rank()).filter(|_| self.names_rank);

@@ -43,7 +43,8 @@ impl PartialArchive {
     /// # Errors
     /// As for [`Archive::from_reader`].
     pub fn open(&mut self) -> Result<Option<Warning>> {
-        let (chunks, length) = (Arc::clone(&self.chunks), locked(&self.chunks).length);
+        let chunks = Arc::clone(&self.chunks);
+        let length = locked(&self.chunks).length;
         let reader = RangeReader::new(length, move |range| locked(&chunks).read(range))?;
         let warning = reader.interrupted().then(|| Warning::new(WarningKind::UnfinishedAppend));
         self.archive = Some(Rc::new(Archive::from_reader(reader)?));

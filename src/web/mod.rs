@@ -17,7 +17,8 @@ use crate::{Encoding, Game, json};
 /// # Errors
 /// As for [`Game::from_token`].
 pub fn token_json(token: &str) -> crate::Result<Vec<u8>> {
-    let (game, mut out) = (Game::from_token(token)?, Vec::new());
+    let game = Game::from_token(token)?;
+    let mut out = Vec::new();
     json::write_game(
         &crate::values::Row::new(game.lend(), None, Some(&game.to_pgn())),
         Encoding::default(),

@@ -56,7 +56,8 @@ impl Search {
             let texts = ["White", "Black", "Event"]
                 .map(|name| row.game.tag(name).map(|text| row.decode(&text, self.encoding).into_owned()));
             let ratings = shakmaty::Color::ALL.map(|side| row.rating(side));
-            let (number, date) = (row.number.map(GameNumber::get), row.date().map(|date| date.to_string()));
+            let number = row.number.map(GameNumber::get);
+            let date = row.date().map(|date| date.to_string());
             self.stepper.notes.after(&row);
             json::line(&serde_json::json!([number, texts, ratings, date, row.game.outcome().name()]))
         };

@@ -26,7 +26,8 @@ fn play(position: &mut VariantPosition, played: Option<Move>) -> Option<Value> {
 
 fn walk(game: &Game, start: &VariantPosition) -> Option<Vec<Value>> {
     // For each open line, the positions before and after its last move.
-    let (mut lines, mut steps) = (vec![[start.clone(), start.clone()]], Vec::new());
+    let mut lines = vec![[start.clone(), start.clone()]];
+    let mut steps = Vec::new();
     for element in game.walk() {
         let [before, position] = lines.last_mut()?;
         let text = |kind: &str, text: &[u8]| json!({ "kind": kind, "text": String::from_utf8_lossy(text) });

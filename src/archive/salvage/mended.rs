@@ -19,7 +19,8 @@ pub(super) struct Mended<R> {
 impl<R: Read + Seek> Mended<R> {
     pub(super) fn new(mut input: R) -> Result<Self> {
         input.rewind()?;
-        let (mut scanner, mut groups) = (Scanner::new(&mut input, true), Vec::<(u64, ParityHeader)>::new());
+        let mut scanner = Scanner::new(&mut input, true);
+        let mut groups = Vec::<(u64, ParityHeader)>::new();
         while let Some(frame) = scanner.next_frame()? {
             if matches!(frame.kind, Kind::FrontParityHeader | Kind::BackParityHeader)
                 && let Some(header) = ParityHeader::parse(&frame.payload)
@@ -38,7 +39,8 @@ impl<R: Read + Seek> Mended<R> {
 
     fn blocks_of(&mut self, group: usize) -> io::Result<&[u8]> {
         if self.loaded.as_ref().is_none_or(|(loaded, _)| *loaded != group) {
-            let ((start, header), mut bytes) = (&self.groups[group], Vec::new());
+            let (start, header) = &self.groups[group];
+            let mut bytes = Vec::new();
             self.input.seek(SeekFrom::Start(*start))?;
             self.input.by_ref().take(header.covered_bytes() as u64).read_to_end(&mut bytes)?;
             header.mend(&mut bytes);

@@ -39,7 +39,8 @@ pub fn diagnose(mut input: impl Read + Seek) -> Result<Diagnosis> {
     let mut unmended = rebuild(survey.clone(), &mut input, io::sink(), Decoding::Skip);
     let mut decoding = Decoding::Skip;
     if survey.is_orderly() && unmended.as_ref().is_ok_and(|report| report.lost.is_empty()) {
-        (unmended, decoding) = (rebuild(survey, &mut input, io::sink(), Decoding::Verify), Decoding::Recover);
+        unmended = rebuild(survey, &mut input, io::sink(), Decoding::Verify);
+        decoding = Decoding::Recover;
     }
     let mut input = Mended::new(input)?;
     let salvage = rebuild(Survey::of(&mut input, true)?, &mut input, io::sink(), decoding)?;

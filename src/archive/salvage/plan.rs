@@ -29,7 +29,8 @@ pub(super) fn members(survey: &Survey) -> Vec<Member<'_>> {
             listed.entry(owner).or_default().insert(label.number, (range.clone(), *label));
         }
     }
-    let (mut members, mut in_row) = (Vec::new(), false);
+    let mut members = Vec::new();
+    let mut in_row = false;
     for (place, (range, part)) in survey.parts.iter().enumerate() {
         match (part, members.last_mut()) {
             (Part::Block(_), _) if owners.contains_key(&place) => {}
@@ -55,9 +56,11 @@ fn fits(found: &Found, label: &Label) -> bool {
 
 /// For the place of each block that an index lists, the place of that index.
 fn owners(survey: &Survey) -> BTreeMap<usize, usize> {
-    let (mut owners, mut missing) = (BTreeMap::new(), Vec::new());
+    let mut owners = BTreeMap::new();
+    let mut missing = Vec::new();
     // The blocks since the last index, and those that lie within a member that does not list them.
-    let (mut near, mut strays) = (BTreeSet::<Key>::new(), BTreeSet::<Key>::new());
+    let mut near = BTreeSet::<Key>::new();
+    let mut strays = BTreeSet::<Key>::new();
     let take = |pool: &mut BTreeSet<Key>, key| {
         let found = *pool.range((key, 0)..=(key, usize::MAX)).next_back()?;
         pool.take(&found).map(|(_, place)| place)

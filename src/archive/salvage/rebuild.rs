@@ -84,7 +84,8 @@ impl<R: Read + Seek, W: Write> Rebuild<'_, R, W> {
     }
 
     fn unlisted(&mut self, found: &Found) -> Result<()> {
-        let (losses, games) = (self.report.lost.len(), self.games);
+        let losses = self.report.lost.len();
+        let games = self.games;
         let (size, first_block) = self.write(found, None)?;
         let offset = found.values().map(|(range, _)| range.start).min().unwrap_or(0);
         let start = offset.checked_sub(first_block);
@@ -149,7 +150,10 @@ impl<R: Read + Seek, W: Write> Rebuild<'_, R, W> {
             (None, Some((range, _))) => read(range)?.settings,
             (None, None) => return Ok((0, 0)),
         };
-        let (mut writer, mut blocks, first, mut due) = (MemberWriter::new(output, settings), found.values(), *games, 0);
+        let mut writer = MemberWriter::new(output, settings);
+        let mut blocks = found.values();
+        let first = *games;
+        let mut due = 0;
         let next = || blocks.next().map(|(range, label)| Ok((*label, read(range)?))).transpose();
         let threads = usize::from(*decoding == Decoding::Skip || found.len() == 1);
         parallel::in_order(

@@ -75,7 +75,8 @@ impl<R: Read> Scanner<R> {
             self.advance(size);
             return Ok(Some(Frame { version: header.version, kind: header.kind, payload }));
         }
-        (self.bad_until, self.overlaps) = (self.bad_until.max(self.offset + size as u64), self.overlaps + 1);
+        self.bad_until = self.bad_until.max(self.offset + size as u64);
+        self.overlaps += 1;
 
         Ok(None)
     }

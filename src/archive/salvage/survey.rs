@@ -43,13 +43,15 @@ impl Survey {
         let length = input.seek(SeekFrom::End(0))?;
         let mut survey = Self { parts: Vec::new(), gaps: Vec::new(), zeros: zeros_from(input, 0..length)?..length };
         input.rewind()?;
-        let (mut scanner, mut end) = (Scanner::new(input, mends), 0);
+        let mut scanner = Scanner::new(input, mends);
+        let mut end = 0;
         while let Some(frame) = scanner.next_frame()? {
             let mut range = scanner.offset - frame::size(frame.payload.len()) as u64..scanner.offset;
             let part = match frame.kind {
                 Kind::Block | Kind::LastBlock => Block::parse(frame.version, frame.payload).map(|block| {
                     let Block { number, earlier_games, text_checksum, .. } = block;
-                    let (games, is_last) = (block.games as u64, frame.kind == Kind::LastBlock);
+                    let games = block.games as u64;
+                    let is_last = frame.kind == Kind::LastBlock;
                     Some(Part::Block(Label { number, earlier_games, games, text_checksum, is_last }))
                 }),
                 Kind::Index => Index::parse(frame.version, &frame.payload).map(|index| Some(Part::Index(index))),

@@ -72,7 +72,9 @@ fn restores(block: &Block, method: Method, difficulties: &[Vec<Difficulty>], run
     };
     let decoder = Mutex::new(decoder);
     let check_pages = || {
-        let (mut page, mut writer, mut back) = (Page::default(), Writer::default(), Vec::new());
+        let mut page = Page::default();
+        let mut writer = Writer::default();
+        let mut back = Vec::new();
         while locked(&decoder).next_page(&mut page) {
             moves.copy_mainlines(&mut page, run.entries);
             moves.annotations(&mut page);
@@ -100,8 +102,11 @@ mod tests {
 
     /// The text of 40 games with a fault planted in their columns, unless their block is given up.
     fn with_fault(check: bool, columns: fn(&mut [Entry], Method) -> Result<Encoded>) -> Option<Result<Vec<u8>>> {
-        let (text, mut fitter) = (Habits::CLEAN.file(7, 40), Fitter::default());
-        let (mut reader, mut entries, mut ends) = (Reader::new(&text, &mut fitter), Vec::new(), Vec::new());
+        let text = Habits::CLEAN.file(7, 40);
+        let mut fitter = Fitter::default();
+        let mut reader = Reader::new(&text, &mut fitter);
+        let mut entries = Vec::new();
+        let mut ends = Vec::new();
         while let Some(entry) = reader.next() {
             entries.push(entry);
             ends.push(reader.offset);

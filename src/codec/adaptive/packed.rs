@@ -53,11 +53,13 @@ fn unpack_start(bytes: &[u8], flags: u8) -> Result<VariantPosition> {
 }
 
 fn code<C: Coder>(mut coder: C, game: &mut Game, start: VariantPosition, flags: u8) -> Option<C> {
-    let (given, last) = (game.plies.len() as u32, LENGTH_ODDS.len() - 1);
+    let given = game.plies.len() as u32;
+    let last = LENGTH_ODDS.len() - 1;
     let class = coder.weighted((given as usize / 16).min(last), &LENGTH_ODDS, LENGTH_ODDS.iter().sum());
     let first = class as u32 * 16;
     let length = first + coder.choose(given.saturating_sub(first), if class == last { MAX_PLIES - first } else { 16 });
-    let (marker, halves) = (game.marker.number(), MARKER_ODDS.len());
+    let marker = game.marker.number();
+    let halves = MARKER_ODDS.len();
     game.marker = TerminationMarker::ALL[match coder.weighted(
         if marker < halves { marker } else { 0 },
         &MARKER_ODDS,
@@ -68,7 +70,8 @@ fn code<C: Coder>(mut coder: C, game: &mut Game, start: VariantPosition, flags: 
     }];
     game.plies.resize(length as usize, Ply::PENDING);
 
-    let (mut walker, mut stream) = (Walker::new(start, Hints::default()), Stream::<Model, C>::new(coder));
+    let mut walker = Walker::new(start, Hints::default());
+    let mut stream = Stream::<Model, C>::new(coder);
     for ply in &mut game.plies {
         if flags & NULL_MOVES != 0 && stream.coder.bit(ply.played.is_none(), NULL_MOVE_ODDS) {
             *ply = Ply::default();
@@ -99,8 +102,8 @@ impl Game {
             bytes.extend(position);
         }
         let marker = TerminationMarker::Given(self.outcome());
-        let (coder, mut game) =
-            (RangeEncoder::default(), Self { plies: self.plies.clone(), marker, ..Self::default() });
+        let coder = RangeEncoder::default();
+        let mut game = Self { plies: self.plies.clone(), marker, ..Self::default() };
         let coded = (game.plies.len() < MAX_PLIES as usize).then(|| code(coder, &mut game, start, bytes[0])).flatten();
         let coder = coded.ok_or_else(|| Error::Refused(format!("a packed game has fewer than {MAX_PLIES} plies")))?;
         bytes.extend(coder.finish());
@@ -119,7 +122,8 @@ impl Game {
             id if (CODEC_ID..=LAST_CODEC_ID).contains(&id) => return Err(Error::Newer(format!("move codec {id}"))),
             _ => return Err(damaged()),
         }
-        let (mut game, mut start) = (Self::default(), VariantPosition::default());
+        let mut game = Self::default();
+        let mut start = VariantPosition::default();
         if first & OWN_START != 0 {
             let &length = rest.split_off_first().ok_or_else(damaged)?;
             start = unpack_start(rest.split_off(..usize::from(length & !CHESS960)).ok_or_else(damaged)?, length)?;

@@ -36,7 +36,8 @@ impl<'a> Reader<'a> {
         coding: Coding,
         Wanted { mut games, mut depth, text, tags, .. }: Wanted,
     ) -> Result<Self> {
-        let (columns, last) = (Columns::new(block, coding)?, FINAL_POSITION_TAG.as_bytes());
+        let columns = Columns::new(block, coding)?;
+        let last = FINAL_POSITION_TAG.as_bytes();
         if depth < Depth::Mainline && tags(last) && columns.tag_names().iter().flatten().any(|name| name == last) {
             depth = Depth::Mainline;
         }

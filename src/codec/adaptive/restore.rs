@@ -40,7 +40,10 @@ fn write_games(columns: &Columns, text_bytes: usize, as_patched: bool) -> Option
     let decoder = Mutex::new(decoder);
     // Each thread's text, and for each of its games the number and the place in that text.
     let write_pages = || {
-        let (mut page, mut writer, mut text, mut games) = (Page::default(), Writer::default(), Vec::new(), Vec::new());
+        let mut page = Page::default();
+        let mut writer = Writer::default();
+        let mut text = Vec::new();
+        let mut games = Vec::new();
         while locked(&decoder).next_page(&mut page) {
             moves.mainlines(&mut page, None);
             moves.annotations(&mut page);

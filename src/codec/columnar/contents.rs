@@ -98,7 +98,8 @@ impl<'a> Contents<'a> {
                 .flat_map(|number| templates.fields(number))
                 .any(|field| kinds.contains(&field.kind))
         };
-        let (has_names, has_positions) = (has(&[Kind::White, Kind::Black]), has(&[Kind::Position]));
+        let has_names = has(&[Kind::White, Kind::Black]);
+        let has_positions = has(&[Kind::Position]);
         let fields = (0..templates.len() as u32).flat_map(|number| templates.fields(number));
         let mut quoted: Vec<usize> =
             fields.filter(|field| field.kind == Kind::Tag).map(|field| field.series.into()).collect();

@@ -95,7 +95,8 @@ impl BlockCodec for Columnar {
         let streams = |places: &[usize]| places.iter().map(|&place| contents.streams[place].len() as u64).sum::<u64>();
         let columns =
             |places: &[usize]| places.iter().map(|&place| contents.columns.all[place].size as u64).sum::<u64>();
-        let (moves, layout) = (streams(&[1]) + columns(&[PLIES, BITS, ENDINGS]), streams(&[2]) + columns(&[STYLES]));
+        let moves = streams(&[1]) + columns(&[PLIES, BITS, ENDINGS]);
+        let layout = streams(&[2]) + columns(&[STYLES]);
         let layout = layout + contents.streams.get(contents::STREAMS).map_or(0, |spellings| spellings.len() as u64);
         let tags =
             columns(&[ORDERS]) + contents.columns.all[FIRST_TAG..].iter().map(|column| column.size as u64).sum::<u64>();

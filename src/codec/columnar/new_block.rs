@@ -161,7 +161,8 @@ impl<'a> NewBlock<'a> {
         line: usize,
         draft: &mut Draft<'p>,
     ) -> Option<()> {
-        let (places, scanner) = (moves.places.start + 1..moves.places.end, &parsed.scanner);
+        let places = moves.places.start + 1..moves.places.end;
+        let scanner = &parsed.scanner;
         parsed.coder.codes[places.clone()].iter().for_each(|&code| self.moves.put_code(code));
         if !parsed.checked.are_usual[line] {
             let marks = (0..)
@@ -176,7 +177,8 @@ impl<'a> NewBlock<'a> {
             return self.comments.add_bare(moves.places.len() as u32);
         }
         // The line has its final position by now.
-        let (plies, black_is_next) = (places.len(), parsed.lines[line].position.view.mover.is_black());
+        let plies = places.len();
+        let black_is_next = parsed.lines[line].position.view.mover.is_black();
         let suffixes = scanner.suffixes[moves.places.clone()].iter().enumerate();
         let matters = |place: usize| place < plies && (plies - place).is_multiple_of(2) == black_is_next;
         self.comments.add_game(
@@ -223,7 +225,8 @@ impl<'a> NewBlock<'a> {
         let styles = NewColumn::of_texts(b"", false, self.styles.iter().map(|style| Some(style.as_slice())));
         let endings =
             NewColumn::of_texts(b"", false, self.endings.iter().map(|ending| Some(ending.of(&self.ending_text))));
-        let (plies, bits) = (NewColumn::of_numbers(self.plies), NewColumn::of_numbers(self.bits));
+        let plies = NewColumn::of_numbers(self.plies);
+        let bits = NewColumn::of_numbers(self.bits);
         let (columns, tag_strings) = self.tags.finish(&self.ends, effort > Effort::Quick, |orders, tags| {
             encode::encode([orders, styles, endings, plies, bits].into_iter().chain(tags).collect(), effort)
         });

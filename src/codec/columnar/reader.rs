@@ -83,8 +83,10 @@ fn with_room(
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(block: &'a Block, wanted: Wanted) -> Decoded<Self> {
-        let (mut contents, mut tags, mut names, mut has_positions) =
-            (Contents::new(block)?, Vec::new(), Vec::new(), false);
+        let mut contents = Contents::new(block)?;
+        let mut tags = Vec::new();
+        let mut names = Vec::new();
+        let mut has_positions = false;
         contents.decode_styles()?;
         for place in FIRST_TAG..contents.columns.all.len() {
             for (side, name) in
@@ -94,8 +96,8 @@ impl<'a> Reader<'a> {
                 tags.push((place, side, Span::push(&mut names, name)));
             }
         }
-        let (depth, wants_text) =
-            (if has_positions { wanted.depth.max(Depth::Mainline) } else { wanted.depth }, wanted.text);
+        let depth = if has_positions { wanted.depth.max(Depth::Mainline) } else { wanted.depth };
+        let wants_text = wanted.text;
         let mut reader = Self {
             contents,
             games: (0..).zip(wanted.games).filter(|&(_, is_wanted)| is_wanted).map(|(game, _)| game).collect(),
@@ -167,13 +169,16 @@ impl<'a> Reader<'a> {
     /// Adds a game with its tags and its shape. `out` is room to write in.
     #[inline]
     fn add_head(&self, batch: &mut Batch, game: usize, end: Option<&Mainline>, out: &mut Out) -> Option<()> {
-        let (contents, first_tag, first_ply) = (&self.contents, batch.tags.len(), batch.plies.len());
+        let contents = &self.contents;
+        let first_tag = batch.tags.len();
+        let first_ply = batch.plies.len();
         let order = self
             .orders
             .get(contents.columns.all[ORDERS].template(game) as usize)
             .map_or(&[0][..self.tags.len().min(1)], Vec::as_slice);
         for &(column, side, name) in order.iter().map(|&place| &self.tags[place]) {
-            let (column, start) = (&contents.columns.all[column], out.at);
+            let column = &contents.columns.all[column];
+            let start = out.at;
             if column.template(column.slot(game, side)) != u32::MAX {
                 contents.write_value(column, game, side, end.map(|line| &line.position), out);
                 batch.tags.push(Tag { name, value: Span::push(&mut batch.bytes, out.since(start)?) });
@@ -207,7 +212,9 @@ impl<'a> Reader<'a> {
         batch: &mut Batch,
         Memory { lines, room, failed_openings, .. }: &mut Memory,
     ) -> Decoded<Vec<[usize; 2]>> {
-        let (mut staying, is_blind, further) = (Vec::new(), !watch.reads_games(), watch.further_plies());
+        let mut staying = Vec::new();
+        let is_blind = !watch.reads_games();
+        let further = watch.further_plies();
         lines.clear();
         for &game in games {
             let mut verdict = Verdict::Match;
@@ -269,11 +276,14 @@ impl<'a> Reader<'a> {
         }
         decode(contents.streams[1], lines, self.depth >= Depth::Mainline, steps);
         self.start_batch(batch);
-        let (mut lines, mut steps, mut writer, mut values) =
-            (lines.iter().peekable(), steps.as_mut_slice(), None, Values::default());
+        let mut lines = lines.iter().peekable();
+        let mut steps = steps.as_mut_slice();
+        let mut writer = None;
+        let mut values = Values::default();
         let mut budget = 3 * contents.block.text_bytes;
         for [game, _] in games {
-            let (line, is_general) = (lines.next_if(|line| line.index == game), self.is_general(game));
+            let line = lines.next_if(|line| line.index == game);
+            let is_general = self.is_general(game);
             let steps = line.and_then(|line| steps.split_off_mut(..line.plies + 1)?.get_mut(1..)).unwrap_or_default();
             if self.depth >= Depth::Mainline
                 && !is_general
@@ -314,7 +324,9 @@ impl<'a> Reader<'a> {
         values: &mut Values<'c>,
         out: &mut Out,
     ) -> Option<()> {
-        let (comments, first, mut after) = (&self.contents.comments, batch.annotations.len(), 0);
+        let comments = &self.contents.comments;
+        let first = batch.annotations.len();
+        let mut after = 0;
         comments.values(game, values);
         for run in comments.runs.of(game) {
             let parts = comments.templates.parts(run.id / 2);
@@ -346,7 +358,9 @@ impl BlockReader for Reader<'_> {
     }
 
     fn keep_distinct(&mut self) -> Option<Vec<[usize; 2]>> {
-        let (columns, mut firsts, mut repeats) = (&self.contents.columns.all, FxHashMap::default(), Vec::new());
+        let columns = &self.contents.columns.all;
+        let mut firsts = FxHashMap::default();
+        let mut repeats = Vec::new();
         let has_references = |place: usize| {
             (0..columns[place].templates.len() as u32)
                 .flat_map(|number| columns[place].templates.fields(number))

@@ -34,7 +34,8 @@ fn blocks(text: &[u8]) -> Vec<Block> {
 
 fn read(block: &Block, depth: Depth, mut visit: impl FnMut(GameRef, &[Remark])) -> crate::Result<()> {
     let wanted = Wanted { games: vec![true; block.games], depth, text: false, markers: true, tags: &|_| true };
-    let (reader, mut batch) = (COLUMNAR.open(block, wanted)?, Batch::default());
+    let reader = COLUMNAR.open(block, wanted)?;
+    let mut batch = Batch::default();
     while reader.next(&mut batch, None)? {
         batch
             .games
@@ -80,7 +81,8 @@ fn samples() -> Vec<Vec<u8>> {
 
 #[test]
 fn bits_of_a_short_game() {
-    let (mut position, mut moves) = (Chess::default(), Vec::new());
+    let mut position = Chess::default();
+    let mut moves = Vec::new();
     for word in ["e4", "d5", "exd5"] {
         position.play_unchecked(*moves.push_mut(word.parse::<San>().unwrap().to_move(&position).unwrap()));
     }
@@ -116,15 +118,20 @@ fn every_kernel_gives_the_same_bytes() {
 /// Also when bytes of the text have been changed, dropped or doubled.
 #[test]
 fn games_are_those_of_the_general_reader() {
-    let (samples, mut random) = (samples(), Random::new(1));
+    let samples = samples();
+    let mut random = Random::new(1);
     for round in 0..1500 {
         let mut text = if round < samples.len() { samples[round].clone() } else { DIALECTS.as_bytes().to_vec() };
         for _ in 0..if round < samples.len() { 0 } else { 1 + random.below(3) } {
-            let (at, byte) = (random.below(text.len()), pick(&mut random, b" \n\r\t{}()[]\"\\.;%$!01-*xO"));
+            let at = random.below(text.len());
+            let byte = pick(&mut random, b" \n\r\t{}()[]\"\\.;%$!01-*xO");
             text.splice(at..at + random.below(2), [byte].into_iter().take(random.below(3)));
         }
         let games: Vec<Game> = read_games(&text).map(|(_, game)| game).collect();
-        let (mut restored, mut stored, mut remarks, mut expected) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut restored = Vec::new();
+        let mut stored = Vec::new();
+        let mut remarks = Vec::new();
+        let mut expected = Vec::new();
         for block in blocks(&text) {
             restored.extend(COLUMNAR.restore(&block, false).unwrap().0);
             if block.games > 0 {
@@ -133,7 +140,8 @@ fn games_are_those_of_the_general_reader() {
             }
         }
         games.iter().for_each(|game| Remark::of_game(game.lend(), &mut expected));
-        let (batch, shown) = (read_text(&chunk(&text), Depth::Annotations, false).1, text.escape_ascii());
+        let batch = read_text(&chunk(&text), Depth::Annotations, false).1;
+        let shown = text.escape_ascii();
         let general: Vec<_> = games.iter().map(|game| described(game.lend())).collect();
         assert!(restored == text && remarks == expected, "{shown}");
         assert_eq!(stored, general, "{shown}");
@@ -147,7 +155,8 @@ fn games_are_those_of_the_general_reader() {
 
 #[test]
 fn a_forged_block_gives_an_error_or_legal_moves() {
-    let (mut random, mut refused) = (Random::new(1), 0);
+    let mut random = Random::new(1);
+    let mut refused = 0;
     for text in [DIALECTS.repeat(5).into_bytes(), Habits::CLEAN.file(3, 4)] {
         let mut block = blocks(&text).remove(0);
         let sound = block.data.clone();

@@ -54,9 +54,11 @@ pub fn edit(
     options: &Options,
     cancel: &Cancel,
 ) -> Result<Edited> {
-    let (name, change) = (archive.as_ref(), Change::new(edit, query)?);
+    let name = archive.as_ref();
+    let change = Change::new(edit, query)?;
     let run = || {
-        let (path, mut contents) = (target_of(name)?, Contents::default());
+        let path = target_of(name)?;
+        let mut contents = Contents::default();
         Archive::open(name)?;
         let lock = if edit.dry_run { None } else { Some(Appender::open(&path, Attributes::default(), &mut contents)?) };
         refuse_half_saved_game(name)?;

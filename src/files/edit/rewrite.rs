@@ -113,7 +113,8 @@ impl Rewriter<'_> {
     }
 
     fn work(&self, BlockGroup { first, mut blocks, settings }: BlockGroup, dry_run: bool) -> Result<Done> {
-        let (old, starts_member) = (first..first + blocks.len(), !self.repack && blocks[0].number == 0);
+        let old = first..first + blocks.len();
+        let starts_member = !self.repack && blocks[0].number == 0;
         let may_stay = blocks.len() == 1 && blocks[0].settings.level()? == settings.level()?;
         let mut changed = Changed::default();
         for block in blocks.iter().filter(|block| !(may_stay || dry_run) || !self.chosen_in(block).is_empty()) {
@@ -129,7 +130,8 @@ impl Rewriter<'_> {
         } else {
             blocks.clear();
             // A block of the best level is too large for the others.
-            let (mut rest, most) = (chunks.as_slice(), self.settings(settings)?.1);
+            let mut rest = chunks.as_slice();
+            let most = self.settings(settings)?.1;
             while !rest.is_empty() {
                 let sizes = rest.iter().scan(0, |sum, chunk| Some((*sum += chunk.text.len(), *sum).1));
                 let count =
@@ -145,7 +147,9 @@ impl Rewriter<'_> {
 
     /// Without `out`, it only counts the games that would change.
     pub(super) fn write(&self, mut out: Option<&mut dyn Write>) -> Result<Rewritten> {
-        let (mut next, mut waiting, mut first_settings) = (0, None::<Block>, None);
+        let mut next = 0;
+        let mut waiting = None::<Block>;
+        let mut first_settings = None;
         let next_group = || {
             let mut group = None::<BlockGroup>;
             while next < self.archive.blocks() {
@@ -169,7 +173,9 @@ impl Rewriter<'_> {
             }
             Ok(group)
         };
-        let (mut rewritten, mut member, dry_run) = (Rewritten::default(), None::<MemberWriter<Vec<u8>>>, out.is_none());
+        let mut rewritten = Rewritten::default();
+        let mut member = None::<MemberWriter<Vec<u8>>>;
+        let dry_run = out.is_none();
         let mut lacks_mark = false;
         let mut pass_on = |member: &mut MemberWriter<Vec<u8>>| {
             out.as_mut().map_or(Ok(()), |out| out.write_all(&std::mem::take(&mut member.out)))

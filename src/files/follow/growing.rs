@@ -28,7 +28,8 @@ impl GrowingFile {
     }
 
     pub(super) fn read(&self, range: Range<u64>) -> io::Result<Vec<u8>> {
-        let (mut file, mut bytes) = (&self.file, Vec::new());
+        let mut file = &self.file;
+        let mut bytes = Vec::new();
         file.seek(SeekFrom::Start(range.start))?;
         file.take(range.end.saturating_sub(range.start)).read_to_end(&mut bytes).map(|_| bytes)
     }

@@ -63,7 +63,9 @@ impl Follower {
             note_file.clear()?;
         }
         let note = note_file.read()?.0;
-        let (options, cancel, (present, contents, warnings)) = (options.clone(), cancel.clone(), Default::default());
+        let options = options.clone();
+        let cancel = cancel.clone();
+        let (present, contents, warnings) = Default::default();
         let mut follower = Self { archive, file, note_file, note, present, contents, options, cancel, warnings };
         follower.check_file()?;
         if !is_new {
@@ -108,7 +110,8 @@ impl Follower {
 
     /// Runs `job` with the archive locked.
     fn with_archive<T>(&mut self, job: impl FnOnce(&mut Self, Appender) -> Result<T>) -> Result<T> {
-        let (mut contents, path) = (std::mem::take(&mut self.contents), self.archive.clone());
+        let mut contents = std::mem::take(&mut self.contents);
+        let path = self.archive.clone();
         let done = Appender::open(&path, Attributes::of(self.file.path.metadata()), &mut contents)
             .and_then(|archive| job(self, archive));
         self.contents = contents;
@@ -148,7 +151,9 @@ impl Follower {
             self.find_place(&mut archive)?;
         }
         let (text, games) = self.file.finished_games(self.done())?;
-        let (mut new, mut ends, mut start) = (Vec::new(), Vec::new(), 0);
+        let mut start = 0;
+        let mut ends = Vec::new();
+        let mut new = Vec::new();
         for (place, &(end, _)) in games.iter().enumerate() {
             if self.present.get(place) != Some(&true) {
                 new.extend_from_slice(&text[start..end]);
@@ -156,13 +161,15 @@ impl Follower {
             }
             start = end;
         }
-        let (mut added, mut mark) = (None, archive.contents.mark());
+        let mut added = None;
+        let mut mark = archive.contents.mark();
         // No edit may come between the games and their note.
         let _lock = archive.file().try_clone()?;
         if !ends.is_empty() {
             let (summary, after) =
                 archive.append_games(Chunk::new(new, Holds::Games(ends)), &self.options, &self.cancel)?;
-            (added, mark) = (Some(summary), after);
+            added = Some(summary);
+            mark = after;
         }
         self.present.drain(..games.len().min(self.present.len()));
         self.advance(self.done() + start as u64, mark).map(|()| added)

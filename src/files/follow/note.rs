@@ -120,7 +120,8 @@ impl Notes {
     pub(in crate::files) fn of(archive: &Path, contents: &Contents) -> Self {
         let prefix = archive.with_added_extension("follow-").file_name().unwrap_or_default().to_owned();
         let read = |entry: std::fs::DirEntry| {
-            let (path, name) = (entry.path(), entry.file_name());
+            let path = entry.path();
+            let name = entry.file_name();
             let is_note =
                 name.as_encoded_bytes().strip_prefix(prefix.as_encoded_bytes()).is_some_and(|rest| rest.len() == 8);
             (is_note && entry.file_type().ok()?.is_file()).then_some(())?;

@@ -43,7 +43,8 @@ fn proven(note: Note, file: &GrowingFile, archive: &mut Appender) -> Result<Opti
         if text.is_empty() || file.read(start..start + text.len() as u64)? != text {
             return Ok(None);
         }
-        (start, place) = (start + text.len() as u64, place + text.len() as u64);
+        start += text.len() as u64;
+        place += text.len() as u64;
     }
     archive.games_before(place).map(Some)
 }
@@ -75,8 +76,8 @@ pub(super) fn find(
     archive: &mut Appender,
     threads: usize,
 ) -> Result<Option<ResumePoint>> {
-    let (added, earlier) =
-        (note.map_or(0, |note| note.end), note.map(|note| proven(note, file, archive)).transpose()?.flatten());
+    let added = note.map_or(0, |note| note.end);
+    let earlier = note.map(|note| proven(note, file, archive)).transpose()?.flatten();
     let start = earlier.map_or(0, |_| added);
     let has_later_games = archive.contents.games > earlier.unwrap_or(0);
     if !has_later_games && edited.is_empty() {
@@ -99,7 +100,8 @@ pub(super) fn find(
     }
     let mainlines: FxHashSet<Key> = games.iter().map(|game| game.identity.mainline).collect();
     // The mainlines of the archive's games that are none of the file's, and all games that may have stood for one.
-    let (mut foreign, mut seen) = (FxHashSet::default(), Seen::default());
+    let mut foreign = FxHashSet::default();
+    let mut seen = Seen::default();
     let later = GameNumber::after(earlier.unwrap_or(0))..=GameNumber::after(archive.contents.games.saturating_sub(1));
     let identify = |alike: &mut Vec<(Identity, Signature)>, Found { game, .. }: &Found| {
         alike.extend(

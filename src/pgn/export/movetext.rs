@@ -8,7 +8,8 @@ use crate::pgn::{SIGNS, nag_of_sign};
 /// move. One before the first move of a line goes to that move.
 fn nags_by_move(items: &[Item]) -> Vec<(usize, u8)> {
     // For each open line, its last move and the NAGs that wait for its first.
-    let (mut nags, mut lines) = (Vec::new(), vec![(None, Vec::new())]);
+    let mut nags = Vec::new();
+    let mut lines = vec![(None, Vec::new())];
     for (place, item) in items.iter().enumerate() {
         let Some((last_move, waiting)) = lines.last_mut() else { break };
         match *item {
@@ -34,9 +35,12 @@ fn nags_by_move(items: &[Item]) -> Vec<(usize, u8)> {
 
 pub(super) fn write(game: &Game, lines: &mut Lines) {
     let items: Vec<Item> = game.items().collect();
-    let (mut nags, mut mainline) = (nags_by_move(&items).into_iter().peekable(), game.san());
+    let mut nags = nags_by_move(&items).into_iter().peekable();
+    let mut mainline = game.san();
     // The plies before the next move, and for each line around this one its plies and whether this one is written.
-    let (mut plies, mut outer, mut is_numbered) = (game.start.first_ply(), Vec::new(), true);
+    let mut plies = game.start.first_ply();
+    let mut outer = Vec::new();
+    let mut is_numbered = true;
     for (place, item) in items.iter().enumerate() {
         let san = match *item {
             Item::Mainline(_) => mainline.next(),

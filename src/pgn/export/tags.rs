@@ -56,7 +56,9 @@ pub(super) fn write(game: &Game, result: GameResult, out: &mut Vec<u8>) -> Vec<u
         out.extend(pair(name.as_bytes(), value.as_deref().unwrap_or(unknown.as_bytes())));
     }
     let is_among = |name: &[u8], names: &[&str]| names.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes()));
-    let (mut others, mut unplayable, start) = (BTreeMap::<Vec<u8>, Cow<[u8]>>::new(), Vec::new(), game.start());
+    let mut others = BTreeMap::<Vec<u8>, Cow<[u8]>>::new();
+    let mut unplayable = Vec::new();
+    let start = game.start();
     for (name, value) in game.tags().filter(|(name, _)| !is_among(name, &ROSTER.map(|(name, _)| name))) {
         if !is_among(name, &OF_START) {
             others

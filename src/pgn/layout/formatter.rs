@@ -138,7 +138,8 @@ impl Formatter {
 
     /// Takes up another style. A search tries many that differ in one option.
     pub(crate) fn change(&mut self, style: Style) {
-        let (old, new) = (self.style.settings(), style.settings());
+        let old = self.style.settings();
+        let new = style.settings();
         if old != new {
             let differs = |option: StyleOption| old[option as usize] != new[option as usize];
             let all = differs(StyleOption::Newline) || differs(StyleOption::Space);

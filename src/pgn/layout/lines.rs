@@ -21,7 +21,8 @@ pub(crate) struct Lines<'a, F> {
 
 impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
     pub(crate) fn new(formatter: &'a Formatter, game: &'a Game, out: &'a mut Vec<u8>, amend: F) -> Self {
-        let (start, wrap) = (out.len(), formatter.style.get());
+        let start = out.len();
+        let wrap = formatter.style.get();
         Self {
             formatter,
             game,

@@ -83,17 +83,22 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
         /// More than a move and a short comment take.
         const ROOM_BYTES: usize = 192;
         const BUFFER_BYTES: usize = 1024;
-        let (formatter, game, mut text) = (self.formatter, self.game, TextBuffer::<{ BUFFER_BYTES + 16 }>::new());
+        let formatter = self.formatter;
+        let game = self.game;
+        let mut text = TextBuffer::<{ BUFFER_BYTES + 16 }>::new();
         let before_move = |last| {
             [(StyleOption::BeforePair, true), (StyleOption::Space, false)]
                 .map(|(gap, white)| (self.gap(last, gap).0, self.is_numbered(white, last)))
         };
-        let (at_start, after_move, after_comment) =
-            (before_move(Last::Tags), before_move(Last::Move), before_move(Last::Comment));
+        let at_start = before_move(Last::Tags);
+        let after_move = before_move(Last::Move);
+        let after_comment = before_move(Last::Comment);
         let before_comment = [Last::Move, Last::Comment].map(|last| self.gap(last, StyleOption::BeforeComment).0);
         let dots = [[StyleOption::Dot, StyleOption::AfterDot], [StyleOption::BlackDots, StyleOption::AfterBlackDots]]
             .map(|options| options.map(|option| formatter.text(option)));
-        let (mut comments, mut last, mut before) = (game.annotations.as_slice(), Last::Tags, &at_start);
+        let mut comments = game.annotations.as_slice();
+        let mut last = Last::Tags;
+        let mut before = &at_start;
         for (played, &ply) in (1..).zip(&game.plies) {
             let index = first + played - 1;
             let side = index as usize % 2;
@@ -105,7 +110,8 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
                 text.push(dots[side][1]);
             }
             formatter.write_move(ply, Color::from_white(side == 0), &mut text);
-            (last, before) = (Last::Move, &after_move);
+            last = Last::Move;
+            before = &after_move;
             loop {
                 if text.len() > BUFFER_BYTES - ROOM_BYTES {
                     text.flush(self.out);
@@ -127,7 +133,9 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
                     }
                 }
                 text.put([b'}'], 1);
-                (comments, last, before) = (rest, Last::Comment, &after_comment);
+                comments = rest;
+                last = Last::Comment;
+                before = &after_comment;
             }
         }
         text.flush(self.out);
@@ -136,8 +144,10 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
 
     #[inline(always)]
     fn write_items(&mut self, first: u32) -> Option<Last> {
-        let (game, mut plies) = (self.game, Cursor::new(first));
-        let (mut last, mut interrupted) = (Last::Tags, Last::Tags);
+        let game = self.game;
+        let mut plies = Cursor::new(first);
+        let mut last = Last::Tags;
+        let mut interrupted = Last::Tags;
         let mut items = game.items().peekable();
         while let Some(item) = items.next() {
             let written = match item {
@@ -184,7 +194,8 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
 
     #[inline(always)]
     fn write_result(&mut self, last: Last) -> Option<()> {
-        let (formatter, game) = (self.formatter, self.game);
+        let formatter = self.formatter;
+        let game = self.game;
         if game.marker == TerminationMarker::Missing {
             return Some(());
         }
@@ -243,9 +254,12 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
     #[inline(always)]
     fn write_move(&mut self, ply: Ply, index: u32, last: Last, interrupted: Last, more: usize) {
         let white = index.is_multiple_of(2);
-        let (mover, numbered) = (Color::from_white(white), self.is_numbered(white, interrupted));
+        let mover = Color::from_white(white);
+        let numbered = self.is_numbered(white, interrupted);
         let (gap, breaks) = self.gap(last, if white { StyleOption::BeforePair } else { StyleOption::Space });
-        let (mut gap, mut breaks, mut move_text) = (gap, breaks.map(|_| more), MoveText::new());
+        let mut gap = gap;
+        let mut breaks = breaks.map(|_| more);
+        let mut move_text = MoveText::new();
         if numbered {
             let (dots, after) = if white {
                 (StyleOption::Dot, StyleOption::AfterDot)
@@ -257,7 +271,9 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
             let after = self.formatter.text(after);
             if self.wrap == Wrap::BetweenWords && after.len() > 0 {
                 self.unit(gap, breaks, |_, out| move_text.write(out));
-                (gap, breaks, move_text) = (after, Some(0), MoveText::new());
+                gap = after;
+                breaks = Some(0);
+                move_text = MoveText::new();
             } else {
                 move_text.push(after);
             }
@@ -318,7 +334,8 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
         let (mut gap, mut opening): (_, &[u8]) = ((gap, more), b"{");
         if flow != CommentWrap::BetweenWords {
             self.unit(gap.0, gap.1, |_, out| out.push(b'{'));
-            (gap, opening) = ((&ShortText::EMPTY, Some(0)), b"");
+            gap = (&ShortText::EMPTY, Some(0));
+            opening = b"";
         }
         let mut words = text.split(|&byte| byte == b' ').peekable();
         while let Some(word) = words.next() {
@@ -327,7 +344,8 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
                 out.extend_from_slice(word);
                 out.extend(words.peek().is_none().then_some(b'}'));
             });
-            (gap, opening) = ((&ShortText::SPACE, Some(0)), b"");
+            gap = (&ShortText::SPACE, Some(0));
+            opening = b"";
         }
     }
 }

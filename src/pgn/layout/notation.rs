@@ -30,7 +30,8 @@ impl Formatter {
             self.write_any_move(ply, mover, &mut text);
             return text.as_bytes().iter().for_each(|&byte| out.put([byte], 1));
         };
-        let (pawn, captures) = (role == Role::Pawn, capture.is_some());
+        let pawn = role == Role::Pawn;
+        let captures = capture.is_some();
         out.put([b" PNBRQK"[role as usize]], (!pawn).into());
         out.put(
             [name(from)[0]],
@@ -88,8 +89,10 @@ impl Formatter {
         out: &mut MoveText,
     ) {
         let pawn = role == Role::Pawn;
-        let (mut letter, mut file, mut rank, mut hyphen) =
-            (true, ply.names_file | pawn & captures, ply.names_rank, false);
+        let mut letter = true;
+        let mut file = ply.names_file | pawn & captures;
+        let mut rank = ply.names_rank;
+        let mut hyphen = false;
         match self.style.get() {
             Notation::San => file |= rank & (self.style.get::<SameFile>() == SameFile::Square),
             Notation::LongWithHyphen => (file, rank, hyphen) = (true, true, true),

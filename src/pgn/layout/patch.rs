@@ -35,7 +35,8 @@ impl Patch {
 
     /// Patches the segment at `out[start..]`. `None` if it is too short for this patch.
     pub(crate) fn apply(&self, text: &[u8], out: &mut Vec<u8>, start: usize) -> Option<()> {
-        let (keep, cut) = (self.keep as usize, self.cut as usize);
+        let keep = self.keep as usize;
+        let cut = self.cut as usize;
         let other_end = (out.len() - start).checked_sub(keep.checked_add(cut)?)?;
         let at = start + if self.from_end { other_end } else { keep };
         out.splice(at..at + cut, text.iter().copied());

@@ -9,7 +9,8 @@ const WIDE_BLANKS: [&str; 8] =
 /// The first place from `at` on that is not blank, and how many line breaks lie before it.
 #[inline]
 pub(super) fn skip_blanks(text: &[u8], mut at: usize) -> (usize, usize) {
-    let (mut feeds, mut returns) = (0, 0);
+    let mut feeds = 0;
+    let mut returns = 0;
     loop {
         at += match text.get(at) {
             Some(b'\n') => {

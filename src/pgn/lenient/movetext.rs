@@ -106,7 +106,8 @@ impl Lenient<'_> {
 
     /// Whether the line at `start` belongs to the next game, although this one has had no result.
     fn next_game_starts(&self, start: usize, line_breaks: usize) -> bool {
-        let (rest, game) = (&self.text[start..], &self.builder.game);
+        let rest = &self.text[start..];
+        let game = &self.builder.game;
         // Move 1 again is a new game. Within a game that has tags, it takes a blank line to say so.
         let parted = if game.tags.is_empty() {
             game.plies.len() + line_breaks > 2
@@ -121,7 +122,8 @@ impl Lenient<'_> {
 
     /// Whether the line at `start` is another game that has only its moves.
     fn bare_game_starts(&self, start: usize, line_breaks: usize) -> bool {
-        let (line, game) = (BareLine::new(&self.text[start..]), &self.builder.game);
+        let line = BareLine::new(&self.text[start..]);
+        let game = &self.builder.game;
         if line.len() == 0 || self.at == self.start || self.builder.cursor.depth() > 0 {
             return false;
         }

@@ -43,7 +43,8 @@ fn after_bracket(inside: &[u8]) -> Option<TagText<'_>> {
         return Some(TagText { name, value, length: head + 1, quoted: false });
     }
     let rest = inside[head..].strip_prefix(b"\"")?;
-    let (mut at, mut stray_quotes) = (0, 0);
+    let mut at = 0;
+    let mut stray_quotes = 0;
     while stray_quotes <= MOST_STRAY_QUOTES {
         let quote =
             memchr3(b'"', b'\n', b'\r', &rest[at..]).map(|found| at + found).filter(|&found| rest[found] == b'"')?;

@@ -14,7 +14,8 @@ impl Lenient<'_> {
         let mut from = self.at;
         while self.builder.game.tags.len() < MAX_ITEMS / 2 {
             let (start, line_breaks) = skip_blanks(self.text, from);
-            let (rest, game) = (&self.text[start..], &mut self.builder.game);
+            let rest = &self.text[start..];
+            let game = &mut self.builder.game;
             let repeats =
                 |name: &[u8]| game.tags.iter().take(TELLING_TAGS).any(|earlier| game.text(earlier.name) == name);
             let line_after = |end: usize| skip_blanks(self.text, line_end(self.text, end));

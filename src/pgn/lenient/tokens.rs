@@ -85,7 +85,8 @@ fn number(text: &[u8]) -> Option<(Token, usize)> {
 
 /// The length of a run of dots and ellipses, with single spaces among them, and its dots.
 fn dots(text: &[u8]) -> (usize, usize) {
-    let (mut length, mut count) = (0, 0);
+    let mut length = 0;
+    let mut count = 0;
     loop {
         let space = usize::from(text.get(length) == Some(&b' '));
         let (bytes, dots) = match text[length + space..] {
@@ -94,6 +95,7 @@ fn dots(text: &[u8]) -> (usize, usize) {
             [0x85, ..] => (1, 3),
             _ => return (length, count),
         };
-        (length, count) = (length + space + bytes, count + dots);
+        length = length + space + bytes;
+        count += dots;
     }
 }

@@ -50,7 +50,8 @@ impl Scanner<'_> {
             let mut next = Scanner(self.0);
             next.eat(&["-", "–", "—", "‑"]);
             let Some(rest) = next.0.strip_prefix(&[letter]).filter(|_| count < 4) else { break };
-            (self.0, count) = (rest, count + 1);
+            self.0 = rest;
+            count += 1;
         }
         match count {
             2 => Some(Written::Castle(CastlingSide::KingSide)),

@@ -158,8 +158,8 @@ impl<C: MoveCoder + Default> Parsed<C> {
         };
         if !(is_legal && has_tags && game.moves.as_ref().is_some_and(agrees)) {
             let Style { has_returns, blank_lines, .. } = game.style;
-            (game.moves, game.style) =
-                (None, Style { form: Form::RawMoves, has_returns, blank_lines, ..Style::default() });
+            game.moves = None;
+            game.style = Style { form: Form::RawMoves, has_returns, blank_lines, ..Style::default() };
             if !has_tags {
                 game.make_raw();
             }
@@ -168,7 +168,9 @@ impl<C: MoveCoder + Default> Parsed<C> {
 
     /// Reads a chunk, and gives what was found in it. If there are games, they take up all of its text.
     pub(crate) fn read(&mut self, chunk: &Chunk) -> Findings {
-        let (text, mut findings, mut at) = (chunk.text.as_slice(), Findings::new(chunk), 0);
+        let text = chunk.text.as_slice();
+        let mut findings = Findings::new(chunk);
+        let mut at = 0;
         self.games.clear();
         self.lines.clear();
         self.scanner.clear();
@@ -235,7 +237,9 @@ impl<C: MoveCoder + Default> Parsed<C> {
 impl ParsedGame {
     /// Has all of its text stored as one string.
     pub(crate) fn make_raw(&mut self) {
-        (self.moves, self.tags, self.after_tags) = (None, 0..0, self.text.start);
+        self.moves = None;
+        self.tags = 0..0;
+        self.after_tags = self.text.start;
         self.style = Style::raw();
     }
 }

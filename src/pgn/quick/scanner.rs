@@ -21,11 +21,16 @@ const STEP_BITS: u32 = 24;
 
 /// Each number with a dot after it, and in the top byte their length.
 pub(crate) static DOTTED: [u64; NUMBERS] = {
-    let (mut words, mut number) = ([0; NUMBERS], 0);
+    let mut words = [0; NUMBERS];
+    let mut number = 0;
     while number < NUMBERS {
-        let (mut word, mut length, mut rest) = (b'.' as u64, 1, number as u64);
+        let mut word = b'.' as u64;
+        let mut length = 1;
+        let mut rest = number as u64;
         while rest > 0 {
-            (word, length, rest) = (word << 8 | (b'0' as u64 + rest % 10), length + 1, rest / 10);
+            word = word << 8 | (b'0' as u64 + rest % 10);
+            length += 1;
+            rest /= 10;
         }
         words[number] = word | length << 56;
         number += 1;
@@ -153,7 +158,8 @@ impl Scanner {
         };
         let moves = text[at..end].trim_ascii_end();
         (is_plain(&text[at..end]) && moves.len() < MAX_ITEMS / 2).then_some(())?;
-        let (newline, mut start) = (style.newline(), 0);
+        let newline = style.newline();
+        let mut start = 0;
         if at + moves.len() > first_line {
             style.keeps_blanks =
                 memchr::memchr_iter(b'\n', moves).all(|end| end >= newline.len() && moves[end - newline.len()] == b' ');
@@ -201,7 +207,9 @@ impl Scanner {
         style: &mut Style,
         is_whole: bool,
     ) -> Option<Movetext> {
-        let (first, first_place, first_break) = (self.flat.len(), self.words.len(), self.breaks.len());
+        let first = self.flat.len();
+        let first_place = self.words.len();
+        let first_break = self.breaks.len();
         let tail = self.flatten(text, at, style, is_whole)?;
         let end = self.flat.len();
         self.flat.extend_from_slice(&[0; SLACK]);
@@ -210,7 +218,10 @@ impl Scanner {
         let results = [GameResult::WhiteWins, GameResult::BlackWins, GameResult::Draw, GameResult::Unfinished];
         let result = results.into_iter().find(|result| *result.name().as_bytes() == self.flat[last_word..end])?;
         let ending = first + self.flat[first..last_word].trim_ascii_end().len();
-        let (mut at, mut suffix_start, mut has_castled, mut seen_numbers) = (first, first, false, [false; 2]);
+        let mut at = first;
+        let mut suffix_start = first;
+        let mut has_castled = false;
+        let mut seen_numbers = [false; 2];
         self.words.push(Step::default());
         let mut has_suffix = false;
         // After an empty line, moves without numbers may be another game.
@@ -218,23 +229,29 @@ impl Scanner {
         let may_lack_numbers = self.flat[first] != b'1' && !self.breaks[first_break..].windows(2).any(is_empty_line);
         while at < ending {
             // Only the first move may have no blank before it.
-            let (side, is_first, has_blank) =
-                (ply % 2, self.words.len() == first_place + 1, self.flat[at] == b' ' && at > first);
-            let (mut next, mut is_numbered) = (at + usize::from(has_blank), false);
+            let side = ply % 2;
+            let is_first = self.words.len() == first_place + 1;
+            let has_blank = self.flat[at] == b' ' && at > first;
+            let mut next = at + usize::from(has_blank);
+            let mut is_numbered = false;
             let opening = self.flat[next];
             if (has_blank || at == first) && opening < b'{' {
                 if is_first && word_at(&self.flat, next) as u16 == u16::from_le_bytes(*b"1.") && ply > 1 {
-                    (style.counts_from_one, ply) = (true, side);
+                    style.counts_from_one = true;
+                    ply = side;
                 }
                 let number = *DOTTED.get(ply / 2 + 1)?;
-                let (word, length) = (word_at(&self.flat, next), (number >> 56) as usize);
+                let word = word_at(&self.flat, next);
+                let length = (number >> 56) as usize;
                 let dots = (side as u64 * u64::from(u16::from_le_bytes(*b".."))) << (8 * length);
                 if first_bytes(word, length + 2 * side) == first_bytes(number, length) | dots {
-                    (next, is_numbered) = (next + length + 2 * side, true);
+                    next = next + length + 2 * side;
+                    is_numbered = true;
                     let is_spaced = self.flat[next] == b' ';
                     (!std::mem::replace(&mut seen_numbers[side], true) || style.spaced_numbers[side] == is_spaced)
                         .then_some(())?;
-                    (style.spaced_numbers[side], next) = (is_spaced, next + usize::from(is_spaced));
+                    style.spaced_numbers[side] = is_spaced;
+                    next += usize::from(is_spaced);
                 }
                 (!is_numbered || !style.lacks_numbers).then_some(())?;
                 let is_move_due = is_numbered || side == 1 || may_lack_numbers && seen_numbers == [false; 2];
@@ -251,7 +268,9 @@ impl Scanner {
                                 .fill(AFTER_NUMBER);
                             self.flat[at..at + usize::from(has_blank)].fill([BEFORE_PAIR, BEFORE_BLACK][side]);
                         }
-                        (at, suffix_start, ply) = (next + length, next + length, ply + 1);
+                        at = next + length;
+                        suffix_start = next + length;
+                        ply += 1;
                         continue;
                     }
                     None if is_numbered => return None,
@@ -274,7 +293,8 @@ impl Scanner {
         self.suffixes
             .push(Suffix { text: Span { start: suffix_start as u32, end: ending as u32 }, is_numbered: false });
         let span = |start: usize| Span { start: start as u32, end: end as u32 };
-        let (places, breaks) = (first_place..self.words.len(), first_break..self.breaks.len());
+        let places = first_place..self.words.len();
+        let breaks = first_break..self.breaks.len();
         Some(Movetext {
             is_bare: !has_suffix && !seen_numbers[1],
             places,

@@ -106,7 +106,8 @@ impl Wrap {
         mut exceptions: &[[u32; 2]],
         out: &mut Out,
     ) {
-        let (first, mut start) = (out.at, 0);
+        let first = out.at;
+        let mut start = 0;
         let padded_end: [u8; 4] = std::array::from_fn(|place| line_end.get(place).copied().unwrap_or(0));
         for line in 0.. {
             let rest = &flat[start..length];
@@ -139,7 +140,8 @@ impl Wrap {
     /// How long the first line of `text` is by this rule.
     #[inline]
     pub(crate) fn line_length(self, text: &[u8]) -> usize {
-        let (width, breaks) = (usize::from(self.width), |&byte: &u8| kind_of(byte) & self.kinds != 0);
+        let width = usize::from(self.width);
+        let breaks = |&byte: &u8| kind_of(byte) & self.kinds != 0;
         if width == 0 || text.len() <= width {
             return text.len();
         }

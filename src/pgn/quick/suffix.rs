@@ -27,7 +27,8 @@ pub(crate) fn first_piece(text: &[u8]) -> Option<(Piece, usize)> {
         b' ' => (Piece::Blank, 1),
         b'{' => (Piece::Comment, comment_length(text)?),
         b'(' => {
-            let (mut depth, mut at) = (1, 1);
+            let mut depth = 1;
+            let mut at = 1;
             while depth > 0 {
                 at += memchr::memchr3(b'(', b')', b'{', &text[at..])?;
                 depth += i32::from(text[at] == b'(') - i32::from(text[at] == b')');

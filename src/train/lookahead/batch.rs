@@ -40,7 +40,8 @@ impl Batch {
         self.choices.clear();
         self.rows.clear();
         for sample in samples {
-            let (mut position, mut context) = (sample.position(), Context::new(sample.some_hints(random)));
+            let mut position = sample.position();
+            let mut context = Context::new(sample.some_hints(random));
             if random.below(OPEN_ENDED) == 0 {
                 context.hints.ending = Ending::default();
             }
@@ -76,8 +77,10 @@ impl Task for Describe<'_> {
         let Some(proposal) = Proposal::new(kernel, position, context) else { return };
         let count = proposal.likely.len() + usize::from(proposal.rest > 0);
         if count > 1 {
-            let (situation, mut candidate) = (Situation::new(kernel, position, context), Candidate::new());
-            let (rows, first) = (batch.store(situation.rows(kernel, &proposal).as_slice()), batch.choices.len());
+            let situation = Situation::new(kernel, position, context);
+            let mut candidate = Candidate::new();
+            let rows = batch.store(situation.rows(kernel, &proposal).as_slice());
+            let first = batch.choices.len();
             for rank in 0..count {
                 situation.describe(kernel, &proposal, rank, &mut candidate);
                 let rows = batch.store(candidate.rows.as_slice());

@@ -31,15 +31,17 @@ const REPORTS: usize = 20;
 const REPORTED_GAMES: usize = 3000;
 
 pub(super) fn train(corpus: &Path, epochs: usize, seed: u64, state: &Path, progress: Progress) -> Result<Vec<u8>> {
-    let (samples, mut random) = (samples::read(corpus)?, Random::new(seed));
+    let samples = samples::read(corpus)?;
+    let mut random = Random::new(seed);
     let (queue, mut held_out) = samples::schedule(&samples, epochs, &mut random);
     held_out = held_out.iter().copied().step_by(held_out.len().div_ceil(REPORTED_GAMES)).collect();
     let plies: usize = queue.iter().map(|sample| sample.moves.len()).sum();
     progress(format!("{} games, {plies} plies to learn from", samples.len()));
 
-    let (batches, run) =
-        (queue.chunks(BATCH_GAMES).collect::<Vec<_>>(), mix(mix(seed, plies as u64), queue.len() as u64));
-    let (mut learner, mut first) = (Learner::new(&mut random), 0);
+    let batches = queue.chunks(BATCH_GAMES).collect::<Vec<_>>();
+    let run = mix(mix(seed, plies as u64), queue.len() as u64);
+    let mut learner = Learner::new(&mut random);
+    let mut first = 0;
     if state.try_exists()? {
         first = resume(&std::fs::read(state)?, run, &mut learner).ok_or_else(|| {
             Error::Refused("this is the state of training with other games, epochs or seed".to_owned()).in_file(state)
@@ -92,13 +94,16 @@ fn resume(bytes: &[u8], run: u64, learner: &mut Learner) -> Option<usize> {
 /// Really encodes the held-out games with a model file.
 fn validate(file: &[u8], held_out: &[&Sample]) -> Result<String> {
     let bits_per_ply = |online: bool, told: bool| {
-        let (network, mut coder, mut plies) = (Network::new(file.first_chunk()?)?, RangeEncoder::default(), 0);
+        let network = Network::new(file.first_chunk()?)?;
+        let mut coder = RangeEncoder::default();
+        let mut plies = 0;
         for sample in held_out.iter().filter(|sample| (sample.hints.speed > 0) == online) {
             let ending = if told { sample.hints.ending } else { Ending::default() };
             let (mut position, mut context): (ChessPosition, _) =
                 (sample.position(), Context::new(Hints { opening: 0, ending, ..sample.hints }));
             for &played in &sample.moves {
-                let (step, forecast) = (position.view.of_move(played), forecast_by(&network, &position, &context)?);
+                let step = position.view.of_move(played);
+                let forecast = forecast_by(&network, &position, &context)?;
                 forecast.code(&mut coder, &position, &context, Some(step))?;
                 context.history.push(&position.view, &forecast.proposal, step);
                 context.push(&position.view, step);

@@ -103,15 +103,18 @@ impl Learner {
 
     #[inline(always)]
     fn step(&mut self, batch: &Batch, example: &Example, rate: f32, sums: &mut [Vector; MOST_LIKELY + 1]) {
-        let (rows, choices) = (&batch.rows[example.rows.clone()], &batch.choices[example.choices.clone()]);
-        let (trunk, mut base) = (self.trunk.sum(Vector::ZERO, rows), self.base.sum(Vector::ZERO, rows));
+        let rows = &batch.rows[example.rows.clone()];
+        let choices = &batch.choices[example.choices.clone()];
+        let trunk = self.trunk.sum(Vector::ZERO, rows);
+        let mut base = self.base.sum(Vector::ZERO, rows);
         let active = trunk.0.iter().rev().fold(0u64, |set, &unit| set << 1 | u64::from(unit > 0.0));
         let mut factors = self.factors.rows[UNITS];
         for unit in shakmaty::Bitboard(active).into_iter().map(usize::from) {
             base.add(trunk.0[unit].min(TOP), &self.shifts.rows[unit]);
             factors.add(trunk.0[unit].min(TOP), &self.factors.rows[unit]);
         }
-        let (mut odds, mut best) = ([0.0; MOST_LIKELY + 1], f32::MIN);
+        let mut odds = [0.0; MOST_LIKELY + 1];
+        let mut best = f32::MIN;
         for ((choice, sum), score) in choices.iter().zip(&mut *sums).zip(&mut odds) {
             *sum = self.moves.sum(base, &batch.rows[choice.rows.clone()]).with(&base, |sum, _| sum.clamp(0.0, TOP));
             *score =
@@ -126,9 +129,12 @@ impl Learner {
             *odds = if *odds < negligible && index != example.played { 0.0 } else { *odds };
         }
 
-        let (total, mut to_base, mut to_factors) = (odds.iter().sum::<f32>(), Vector::ZERO, Vector::ZERO);
+        let total = odds.iter().sum::<f32>();
+        let mut to_base = Vector::ZERO;
+        let mut to_factors = Vector::ZERO;
         for (index, choice) in choices.iter().enumerate().filter(|(index, _)| odds[*index] > 0.0) {
-            let (error, units) = (f32::from(index == example.played) - odds[index] / total, &sums[index]);
+            let error = f32::from(index == example.played) - odds[index] / total;
+            let units = &sums[index];
             let gradient =
                 units.with(&factors, |unit, factor| if unit < TOP { 2.0 * error * unit * factor } else { 0.0 });
             to_base.add(1.0, &gradient);
@@ -140,10 +146,9 @@ impl Learner {
                 *weight += WEIGHT_RATE * rate * error / energy.sqrt();
             }
         }
-        let (mut to_trunk, energies) = (
-            Vector::ZERO,
-            [to_base.dot_by_halves(&to_base) / UNITS as f32, to_factors.dot_by_halves(&to_factors) / UNITS as f32],
-        );
+        let mut to_trunk = Vector::ZERO;
+        let energies =
+            [to_base.dot_by_halves(&to_base) / UNITS as f32, to_factors.dot_by_halves(&to_factors) / UNITS as f32];
         let rate = rate * SHARED_RATE;
         for unit in shakmaty::Bitboard(active).into_iter().map(usize::from) {
             if trunk.0[unit] < TOP {
@@ -191,7 +196,8 @@ impl Task for Learn<'_> {
 
     #[inline(always)]
     fn run(self, kernel: impl Kernel) {
-        let (Self { learner, batch, rate }, mut sums) = (self, [Vector::ZERO; _]);
+        let Self { learner, batch, rate } = self;
+        let mut sums = [Vector::ZERO; _];
         for (index, example) in batch.examples.iter().enumerate() {
             // The examples are shuffled, so nothing of the next ones is in the cache.
             if let Some([next, later]) = batch.examples[index + 1..].first_chunk() {

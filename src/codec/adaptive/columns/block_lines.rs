@@ -25,7 +25,9 @@ impl<'a> BlockLines<'a> {
     /// Decodes the openings, which takes the tags and the shapes of all games.
     pub(super) fn new(columns: &Columns<'a>) -> Option<Self> {
         let (mut decoder, _) = columns.open(Depth::Shapes, &|name| name == b"White" || name == b"Black")?;
-        let (mut page, mut lines, mut plies) = (Page::default(), Vec::with_capacity(columns.games), 0);
+        let mut page = Page::default();
+        let mut lines = Vec::with_capacity(columns.games);
+        let mut plies = 0;
         while decoder.next_page(&mut page) {
             page.whole()?;
             plies += page.games().iter().map(|game| game.entry.game.plies.len()).sum::<usize>();
@@ -33,7 +35,8 @@ impl<'a> BlockLines<'a> {
             lines.extend(page.games().iter().map(|game| Mainline::new(&game.entry.game, &game.tags)));
         }
         code_openings(&mut RangeDecoder::new(columns.stream(Stream::Openings)), &mut lines)?;
-        let (count, mut lines) = (columns.games.div_ceil(PAGE_GAMES), lines.into_iter());
+        let count = columns.games.div_ceil(PAGE_GAMES);
+        let mut lines = lines.into_iter();
         let streams = wire::split(columns.stream(Stream::Mainlines), count).filter(|streams| streams.len() == count)?;
         let page = |bytes| {
             Mutex::new(Some(PageLines::new(RangeDecoder::new(bytes), lines.by_ref().take(PAGE_GAMES).collect())))

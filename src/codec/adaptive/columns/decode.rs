@@ -85,7 +85,8 @@ impl<'a> Columns<'a> {
         let mut budget = Budget::for_text(self.text_bytes);
         let sets_start =
             |name: &[u8]| ["Variant", "FEN", "SetUp"].iter().any(|tag| name.eq_ignore_ascii_case(tag.as_bytes()));
-        let (with_moves, layout) = (depth > Depth::Tags, self.coding.layout);
+        let with_moves = depth > Depth::Tags;
+        let layout = self.coding.layout;
         let (tags, _) = self.tags(
             &|name| depth == Depth::Text || wanted(name) || with_moves && sets_start(name),
             with_moves,
@@ -96,7 +97,9 @@ impl<'a> Columns<'a> {
         } else {
             None
         };
-        let (mut templates, mut annotations, mut layouts) = (Arc::default(), None, None);
+        let mut templates = Arc::default();
+        let mut annotations = None;
+        let mut layouts = None;
         if depth >= Depth::Remarks {
             templates = Arc::new(Templates::read(text(Stream::Templates)?, self.text_bytes));
             let numbers = Numbers::of_block(

@@ -67,7 +67,8 @@ impl Adaptive {
         summary: Option<TagSummary>,
         difficulties: &[Difficulty],
     ) -> Option<Walker> {
-        let (summary, budget) = (summary.or_else(|| self.code_head(entry))?, &mut Budget::endless());
+        let summary = summary.or_else(|| self.code_head(entry))?;
+        let budget = &mut Budget::endless();
         let mut known = Guide::default();
         known.set(&entry.game.plies, difficulties);
         let fetch = &mut |guide: &mut Guide| {
@@ -90,7 +91,8 @@ fn encode_openings_first(
         entries.iter().zip(summaries).map(|(entry, tags)| Mainline::new(&entry.game, tags)).collect();
     let mut openings = RangeEncoder::default();
     code_openings(&mut openings, &mut lines)?;
-    let (count, mut lines) = (lines.len().div_ceil(PAGE_GAMES), lines.into_iter());
+    let count = lines.len().div_ceil(PAGE_GAMES);
+    let mut lines = lines.into_iter();
     let page = |_| Mutex::new(PageLines::new(RangeEncoder::default(), lines.by_ref().take(PAGE_GAMES).collect()));
     let pages: Vec<_> = (0..count).map(page).collect();
     parallel::map(&pages, |page| locked(page).reach(usize::MAX)).into_iter().collect::<Option<()>>()?;
@@ -108,8 +110,9 @@ fn encode_moves(
     mut starts: Vec<Walker>,
     method: Method,
 ) -> Option<(Vec<u8>, Vec<u8>)> {
-    let (mut mainlines, mut others, mut odds) =
-        (method.coding.move_codec.encoder(), method.coding.move_codec.encoder(), variations::EVEN_ODDS);
+    let mut mainlines = method.coding.move_codec.encoder();
+    let mut others = method.coding.move_codec.encoder();
+    let mut odds = variations::EVEN_ODDS;
     for ((entry, parsed), start) in page.iter_mut().zip(all_parsed).zip(&starts) {
         if variations::has_any(&entry.game, parsed) {
             variations::code(&mut *others, &mut odds, &mut entry.game, parsed, start)?;
@@ -138,7 +141,8 @@ fn encode_streams(
     let games = || entries.iter().map(|entry| &entry.game);
     let model = |stream| priors.model(stream, RangeEncoder::default());
     let (templates, mut all_parsed) = CommentParser::parse(games());
-    let ((orders, of_game), starts) = (orders::find(games()), starts::encode(games()));
+    let (orders, of_game) = orders::find(games());
+    let starts = starts::encode(games());
     let order = method.coding.page_order;
     let numbers = Numbers::of_block(RangeEncoder::default(), priors, order)?;
     let mut adaptive = Adaptive {
@@ -154,7 +158,9 @@ fn encode_streams(
         layouts: Layouts::new(model(Stream::Layouts), TextStream::default()),
         fen_spelling: 0,
     };
-    let (mut summaries, mut early, mut difficulties) = (Vec::new(), None, Vec::new());
+    let mut summaries = Vec::new();
+    let mut early = None;
+    let mut difficulties = Vec::new();
     if order == PageOrder::OpeningsFirst {
         summaries = entries.iter_mut().map(|entry| adaptive.code_head(entry)).collect::<Option<_>>()?;
         early = Some(encode_openings_first(entries, &summaries, &mut difficulties)?);

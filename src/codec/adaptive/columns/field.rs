@@ -97,7 +97,8 @@ impl Kind {
     pub(crate) fn read(self, text: &[u8]) -> Option<(SpeltNumber, usize)> {
         let (value, form, length) = match self {
             Self::Whole | Self::Tenths | Self::Hundredths | Self::Thousandths => {
-                let ((form, at), places) = (sign(text), self as usize);
+                let (form, at) = sign(text);
+                let places = self as usize;
                 let (whole, width) = digits::read(&text[at..])?;
                 let fraction =
                     if places == 0 { 0 } else { decimals(&text[at + width..], 3).filter(|found| found.1 == places)?.0 };
@@ -187,7 +188,8 @@ impl Kind {
     }
 
     fn write_any(self, SpeltNumber { value, form }: SpeltNumber, out: &mut Vec<u8>) {
-        let (size, form) = (value.unsigned_abs(), usize::from(form));
+        let size = value.unsigned_abs();
+        let form = usize::from(form);
         let write_sign = |out: &mut Vec<u8>| out.extend([None, Some(b'+'), Some(b'-'), None][form % 4]);
         let write_decimals = |fraction: u64, places: usize, out: &mut Vec<u8>| {
             if places > 0 {
@@ -211,7 +213,8 @@ impl Kind {
                 write_decimals(size % 100 / power(2 - places) as u64, places, out);
             }
             Self::Clock | Self::Time => {
-                let (seconds, places) = (size / 1000, form / 4 % 4);
+                let seconds = size / 1000;
+                let places = form / 4 % 4;
                 if form % 4 > 0 {
                     digits::write(seconds / 3600, form % 4, out);
                     out.push(b':');
@@ -242,9 +245,11 @@ impl Kind {
 
 /// The place of each of an ID's characters in [`ID_ALPHABET`].
 pub(crate) fn id_places(id: i64) -> [u32; ID_LENGTH] {
-    let (mut places, mut rest) = ([0; ID_LENGTH], id as u64);
+    let mut places = [0; ID_LENGTH];
+    let mut rest = id as u64;
     for place in places.iter_mut().rev() {
-        (*place, rest) = ((rest % 62) as u32, rest / 62);
+        *place = (rest % 62) as u32;
+        rest /= 62;
     }
     places
 }

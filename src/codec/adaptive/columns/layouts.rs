@@ -66,12 +66,14 @@ impl<C: Coder> Layouts<C> {
             1,
         );
         self.last_count = magnitude(count);
-        let (mut next, mut last_gap) = (0, 0);
+        let mut next = 0;
+        let mut last_gap = 0;
         for index in 0..usize::try_from(count).ok().filter(|_| count <= segments)? {
             let given = layout.patches.get(index).copied().unwrap_or_default();
             let place = self.code_patch(given, game.text(given.text))?;
             // A patch tends to keep its distance from the one before it, or from the game's end.
-            let (subject, is_last) = (self.last_patch, index as u64 + 1 == count);
+            let subject = self.last_patch;
+            let is_last = index as u64 + 1 == count;
             let to_end = (segments - 1).wrapping_sub(given.segment.into());
             let segment = if is_last && self.model.flag(LAYOUT, [mix(NEAR_END, subject), NEAR_END], to_end < 2) {
                 (segments - 1)

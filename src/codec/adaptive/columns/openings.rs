@@ -51,7 +51,8 @@ impl Mainline {
 
 /// The games that share their position with another, each with a number for that position.
 fn in_company(lines: &[Mainline], games: impl Iterator<Item = usize>) -> Vec<(usize, usize)> {
-    let (mut places, mut counts) = (FxHashMap::default(), Vec::new());
+    let mut places = FxHashMap::default();
+    let mut counts = Vec::new();
     let place = |game: usize| {
         let ChessPosition { view, castling, .. } = lines[game].before_move()?;
         let passed = crate::rules::Legal::new(lines[game].before_move()?).en_passant_square();
@@ -67,7 +68,8 @@ fn in_company(lines: &[Mainline], games: impl Iterator<Item = usize>) -> Vec<(us
 
 /// Codes the openings of all of a block's games.
 pub(crate) fn code_openings<C: Coder>(coder: &mut C, lines: &mut [Mainline]) -> Option<()> {
-    let (mut repertoire, mut games) = (Repertoire::new(), in_company(lines, 0..lines.len()));
+    let mut repertoire = Repertoire::new();
+    let mut games = in_company(lines, 0..lines.len());
     while !games.is_empty() {
         for games in games.chunks(GAMES_AT_ONCE) {
             let look = |&(game, _): &(usize, usize)| forecast(lines[game].before_move()?, &lines[game].walker.context);

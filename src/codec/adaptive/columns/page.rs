@@ -24,7 +24,9 @@ pub(crate) struct Page {
 
 impl Page {
     pub(super) fn reset(&mut self, first: usize, length: usize) {
-        (self.first, self.length, self.cut) = (first, length, false);
+        self.first = first;
+        self.length = length;
+        self.cut = false;
         self.store.resize_with(self.store.len().max(length), PageGame::default);
         for game in self.games_mut() {
             game.entry.game.clear();
@@ -54,7 +56,8 @@ impl Page {
     }
 
     pub(super) fn cut_off(&mut self, games: usize) {
-        (self.length, self.cut) = (games, true);
+        self.length = games;
+        self.cut = true;
     }
 
     /// Runs `step` on the first `games` games, and cuts the page off where it fails.

@@ -34,7 +34,8 @@ fn judge(
     let mut open: ArrayVec<usize, PAGE_GAMES> = (0..lines.len()).filter(|&game| needs[game].is_chosen).collect();
     for ply in 0.. {
         open.retain(|&mut game| {
-            let (line, need) = (&mut lines[game], &mut needs[game]);
+            let line = &mut lines[game];
+            let need = &mut needs[game];
             let verdict =
                 watch.see(first + game, ply, need.has_start.then_some(&line.walker.position), line.plies.is_empty());
             need.is_chosen = verdict != Verdict::NoMatch;
@@ -71,7 +72,8 @@ impl<'a> PageMoves<'a> {
             [] => Some(Vec::new()),
             list => wire::split(list, columns.games.div_ceil(PAGE_GAMES)),
         };
-        let (mainlines, variations) = (pages(Stream::Mainlines)?, pages(Stream::Variations)?);
+        let mainlines = pages(Stream::Mainlines)?;
+        let variations = pages(Stream::Variations)?;
         Some(Self {
             mainlines,
             lines,
@@ -103,7 +105,8 @@ impl<'a> PageMoves<'a> {
         page: &mut Page,
         mut watch: Option<&mut dyn Watch>,
     ) -> Option<()> {
-        let (first_index, games) = (page.first, page.games_mut());
+        let first_index = page.first;
+        let games = page.games_mut();
         let need = |PageGame { entry: Entry { game, .. }, chosen, comments, .. }: &PageGame| Need {
             is_chosen: *chosen,
             has_start: !matches!(game.start, Start::Unreadable(_)),
@@ -159,7 +162,8 @@ impl<'a> PageMoves<'a> {
     pub(crate) fn copy_mainlines(&self, page: &mut Page, entries: &[Entry]) {
         let mut known = entries.iter().skip(page.first);
         page.pass(page.needed(), |PageGame { entry: Entry { game, .. }, .. }| {
-            let (known, is_null) = (&known.next()?.game, |ply: &Ply| ply.played.is_none());
+            let known = &known.next()?.game;
+            let is_null = |ply: &Ply| ply.played.is_none();
             let agrees = known.plies.iter().map(is_null).eq(game.plies.iter().map(is_null))
                 && starts::same(&known.start, &game.start);
             game.plies.clone_from(&known.plies);
@@ -174,7 +178,8 @@ impl<'a> PageMoves<'a> {
             return;
         }
         let bytes = self.variations.get(page.first / PAGE_GAMES).copied().unwrap_or_default();
-        let (mut stream, mut odds) = (self.coding.move_codec.decoder(bytes), variations::EVEN_ODDS);
+        let mut stream = self.coding.move_codec.decoder(bytes);
+        let mut odds = variations::EVEN_ODDS;
         let mut budget = Budget::for_text(self.text_bytes);
         let varied =
             page.games().iter().rposition(|game| game.chosen && variations::has_any(&game.entry.game, &game.comments));

@@ -29,7 +29,8 @@ fn size(kind: Kind, field: SpeltNumber) -> u64 {
 
 /// A comment whose fields have these sizes in place of their own. A field's form holds its sign.
 fn write(template: &[u8], fields: &[(Kind, SpeltNumber)], sizes: &[u64]) -> Vec<u8> {
-    let (mut text, mut fields) = (Vec::new(), fields.iter().zip(sizes));
+    let mut text = Vec::new();
+    let mut fields = fields.iter().zip(sizes);
     for (literal, kind) in template::parts(template) {
         text.extend_from_slice(literal);
         match kind.and_then(|_| fields.next()) {
@@ -54,13 +55,15 @@ fn write(template: &[u8], fields: &[(Kind, SpeltNumber)], sizes: &[u64]) -> Vec<
 impl RemarkPlans {
     /// Appends one for each ply.
     pub(crate) fn read(&mut self, game: &PageGame, moves: &PageMoves, out: &mut Vec<Remark>) {
-        let (mut comments, mut fields) = (game.comments.comments.iter(), game.comments.fields.as_slice());
+        let mut comments = game.comments.comments.iter();
+        let mut fields = game.comments.fields.as_slice();
         let mut next = || {
             let &(number, count) = comments.next()?;
             let template = moves.templates.spans.get(number as usize)?.of(&moves.templates.store);
             Some((number, template, fields.split_off(..count as usize)?))
         };
-        let (game, first) = (game.entry.game.lend(), out.len());
+        let game = game.entry.game.lend();
+        let first = out.len();
         let is_comment = |annotation: &&Annotation| {
             matches!(annotation.kind, AnnotationKind::Comment(_) | AnnotationKind::LineComment(_))
         };

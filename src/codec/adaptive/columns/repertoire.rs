@@ -101,7 +101,8 @@ impl Repertoire {
     /// Codes one move, which is `given` when encoding. `None` if there is no such legal move.
     pub(super) fn code(&mut self, coder: &mut impl Coder, turn: &Turn, given: Option<ViewMove>) -> Option<ViewMove> {
         let Turn { forecast, position, context, .. } = *turn;
-        let (likely, total) = (&forecast.proposal.likely, u64::from(forecast.weights.iter().sum::<u32>()));
+        let likely = &forecast.proposal.likely;
+        let total = u64::from(forecast.weights.iter().sum::<u32>());
         let offer = |key, weight: u32| Offer {
             key,
             odds: ((u64::from(weight) << 22) / total) as u32,
@@ -118,7 +119,8 @@ impl Repertoire {
         offers.extend(unlikely.iter().map(|&(_, from, to)| offer(key(from, to), rest / 10 + 1)));
 
         let places = self.describe(turn, &mut offers);
-        let (weights, mut odds) = (self.weigh(&offers, places), Cumulative::new());
+        let weights = self.weigh(&offers, places);
+        let mut odds = Cumulative::new();
         weights.iter().for_each(|&weight| odds.push(weight));
         let place_of = |key| offers.iter().position(|offer| offer.key == key);
         let chosen = given.map_or(Some(0), |given| place_of(key(given.from, given.to)).or(place_of(0)))?;
@@ -166,7 +168,8 @@ impl Repertoire {
 
     /// A step of Adagrad.
     fn learn(&mut self, offers: &[Offer], weights: &[u32], places: [[usize; 2]; GROUPS], chosen: usize) {
-        let (total, mut gradients) = (weights.iter().sum::<u32>() as f32, [0.0; 2 * GROUPS]);
+        let total = weights.iter().sum::<u32>() as f32;
+        let mut gradients = [0.0; 2 * GROUPS];
         for (index, (offer, &weight)) in offers.iter().zip(weights).enumerate() {
             let error = f32::from(index == chosen) - weight as f32 / total;
             gradients
@@ -201,7 +204,9 @@ impl Repertoire {
                 }
             }
             record.run = if record.latest == key(from, to) { record.run + 1 } else { 1 };
-            (record.games, record.latest, record.last_game) = (record.games + 1, key(from, to), turn.game);
+            record.games += 1;
+            record.latest = key(from, to);
+            record.last_game = turn.game;
         }
     }
 }

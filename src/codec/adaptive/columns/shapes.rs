@@ -34,7 +34,8 @@ impl<C: Coder> Shapes<C> {
     /// A decoder gives `game` that many plies, pending or null.
     pub(crate) fn code(&mut self, game: &mut Game, tags: &TagSummary, budget: &mut Budget) -> Option<()> {
         let model = &mut self.model;
-        let (result, termination) = (tags.result, tags.termination);
+        let result = tags.result;
+        let termination = tags.termination;
         let marker = model.pick(
             ENDING,
             [result, mix(result, tags.dialect)],

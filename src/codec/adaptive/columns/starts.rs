@@ -38,7 +38,8 @@ pub(crate) fn same(one: &Start, other: &Start) -> bool {
 
 /// A record for each such game: how many games lie before it since the last, its kind, and a number.
 pub(crate) fn encode<'a>(games: impl Iterator<Item = &'a Game>) -> Vec<u8> {
-    let (mut bytes, mut skipped) = (Vec::new(), 0);
+    let mut bytes = Vec::new();
+    let mut skipped = 0;
     for game in games {
         if same(&game.start, &game.tagged_start()) {
             skipped += 1;
@@ -80,21 +81,25 @@ impl Starts {
     pub(crate) fn decode(&mut self, game: &mut Game) -> Option<()> {
         let mut rest = &self.bytes[self.read..];
         if wire::take(&mut rest) != Some(self.skipped) {
-            (game.start, self.skipped) = (game.tagged_start(), self.skipped + 1);
+            game.start = game.tagged_start();
+            self.skipped += 1;
             return Some(());
         }
-        let (kind, number) = (wire::take(&mut rest)?, usize::try_from(wire::take(&mut rest)?).ok()?);
+        let kind = wire::take(&mut rest)?;
+        let number = usize::try_from(wire::take(&mut rest)?).ok()?;
         let rules = || Some((*VARIANTS.get(number / 2)?, MODES[number % 2]));
         game.start = Start::new(match kind {
             UNREADABLE => Err(*Cause::ALL.get(number)?),
             FROM_FEN_TAG => Ok(rules().and_then(|(variant, mode)| game.start_under(variant, mode).ok())?),
             OWN_FEN => {
-                let (fen, (variant, mode)) = (rest.split_off(..=memchr::memchr(b'\n', rest)?), rules()?);
+                let fen = rest.split_off(..=memchr::memchr(b'\n', rest)?);
+                let (variant, mode) = rules()?;
                 Ok(rules::start_position(variant, mode, fen)?)
             }
             _ => return None,
         });
-        (self.read, self.skipped) = (self.bytes.len() - rest.len(), 0);
+        self.read = self.bytes.len() - rest.len();
+        self.skipped = 0;
         Some(())
     }
 }

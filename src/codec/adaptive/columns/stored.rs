@@ -55,8 +55,11 @@ impl<'a> Columns<'a> {
         use Stream::*;
         let bytes = |streams: &[Stream]| streams.iter().map(|&stream| self.stream(stream).len() as u64).sum::<u64>();
         let mainlines = bytes(&[Shapes, Openings, Mainlines]);
-        let (moves, tags, numbers) = (mainlines + bytes(&[Variations, Starts]), bytes(&[Tags]), bytes(&[Numbers]));
-        let (comments, layout) = (bytes(&[Annotations, Templates]), bytes(&[Layouts, PatchText]));
+        let moves = mainlines + bytes(&[Variations, Starts]);
+        let tags = bytes(&[Tags]);
+        let numbers = bytes(&[Numbers]);
+        let comments = bytes(&[Annotations, Templates]);
+        let layout = bytes(&[Layouts, PatchText]);
         (Sizes { moves, tags, numbers, comments, layout, raw: bytes(&[Unread]), ..Sizes::default() }, mainlines)
     }
 

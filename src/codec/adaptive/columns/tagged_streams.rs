@@ -12,7 +12,8 @@ const OPTIONAL: u64 = 1;
 
 /// Empty streams are left out, unless they have a predictor other than the first.
 pub(crate) fn join(streams: &[Vec<u8>; STREAMS], predictor: Predictor) -> Vec<u8> {
-    let (id, mut data) = (PREDICTORS.iter().position(|&known| known == predictor).unwrap_or(0), Vec::new());
+    let id = PREDICTORS.iter().position(|&known| known == predictor).unwrap_or(0);
+    let mut data = Vec::new();
     for (stream, bytes) in Stream::ALL.into_iter().zip(streams) {
         let model = if stream.is_predicted() { id } else { 0 };
         if !bytes.is_empty() || model > 0 {
@@ -29,7 +30,9 @@ pub(crate) fn split(mut data: &[u8]) -> Result<Option<Streams<'_>>> {
     let mut streams = Streams::default();
     while !data.is_empty() {
         let mut next = || {
-            let (tag, model, length) = (wire::take(&mut data)?, wire::take(&mut data)?, wire::take(&mut data)?);
+            let tag = wire::take(&mut data)?;
+            let model = wire::take(&mut data)?;
+            let length = wire::take(&mut data)?;
             Some((tag, model, data.split_off(..usize::try_from(length).ok()?)?))
         };
         let Some((tag, model, bytes)) = next() else { return Ok(None) };

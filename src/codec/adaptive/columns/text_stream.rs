@@ -57,7 +57,8 @@ impl TextStream {
             self.push(span.of(buffer));
             return Some(span);
         }
-        let (rest, start) = (&self.text[self.read..], buffer.len());
+        let rest = &self.text[self.read..];
+        let start = buffer.len();
         let length = memchr::memchr(0, rest)?;
         self.read += length + 1;
         let mut bytes = rest[..length].iter().copied();

@@ -39,7 +39,8 @@ pub(crate) fn code(
     parsed: &mut ParsedComments,
     start: &Walker,
 ) -> Option<()> {
-    let (mut memory, mut walker) = (Memory::default(), start.clone());
+    let mut memory = Memory::default();
+    let mut walker = start.clone();
     if parsed.fields.iter().any(|(kind, _)| *kind == Kind::Line) {
         for ply in &game.plies {
             memory.entry(key(&walker)).or_default()[0] = ply.played;
@@ -49,8 +50,10 @@ pub(crate) fn code(
     let mut cursor = Cursor::new(start.clone());
     // Analysis is strong play, and need not keep to the game's opening.
     cursor.now.context.hints = Hints { skill: [Hints::band(2700); 2], ..Hints::default() };
-    let (mut played, mut quoted) = (0, 0);
-    let (mut comments, mut fields) = (parsed.comments.iter(), parsed.fields.as_slice());
+    let mut played = 0;
+    let mut quoted = 0;
+    let mut comments = parsed.comments.iter();
+    let mut fields = parsed.fields.as_slice();
     for annotation in &mut game.annotations {
         for ply in game.plies.get(played..annotation.after as usize)? {
             cursor.step().play(ply.played, false)?;
@@ -87,11 +90,13 @@ fn code_line(
     mut walker: Walker,
     line: &mut [Ply],
 ) -> Option<()> {
-    let (mut followed, is_single) = (true, line.len() == 1);
+    let mut followed = true;
+    let is_single = line.len() == 1;
     for (index, ply) in line.iter_mut().enumerate() {
         let seen = memory.entry(key(&walker)).or_default();
         let order = if index == 0 && !is_single { [0, 1, 2] } else { [1, 2, 0] };
-        let (mut offered, mut found) = (ArrayVec::<Move, 3>::new(), None);
+        let mut offered = ArrayVec::<Move, 3>::new();
+        let mut found = None;
         for (which, candidate) in order.into_iter().filter_map(|which| Some((which, seen[which]?))) {
             if !offered.contains(&candidate) {
                 offered.push(candidate);

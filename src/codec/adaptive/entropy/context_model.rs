@@ -31,7 +31,8 @@ pub(crate) fn magnitude(value: u64) -> u64 {
     }
     // Without LZCNT, some processors are slow to find a top bit.
     static SMALL: [u8; 4096] = {
-        let (mut small, mut value) = ([0; _], 0);
+        let mut small = [0; _];
+        let mut value = 0;
         while value < 4096 {
             small[value] = of(value as u64) as u8;
             value += 1;
@@ -222,7 +223,8 @@ impl<C: Coder> ContextModel<C> {
     /// A symbol bit by bit, from the top down.
     #[inline(never)]
     fn tree<const N: usize>(&mut self, selector: usize, contexts: &[u64; N], step: u64, value: u64, width: u32) -> u64 {
-        let (places, set) = (self.find(selector, contexts, step), selector * STAGES + usize::from(step != 0));
+        let places = self.find(selector, contexts, step);
+        let set = selector * STAGES + usize::from(step != 0);
         let mut node = 1;
         for shift in (0..width).rev() {
             node = node * 2 + usize::from(self.number_bit(set, &places, step, node, value >> shift & 1 == 1));
@@ -272,7 +274,9 @@ impl<C: Coder> ContextModel<C> {
                 (1 << top, top as u32)
             }
         };
-        let (rest, mut result, noise) = (value.wrapping_sub(start), 0, width.saturating_sub(depth));
+        let rest = value.wrapping_sub(start);
+        let mut result = 0;
+        let noise = width.saturating_sub(depth);
         while width > noise {
             let step = (width - noise).min(4);
             width -= step;

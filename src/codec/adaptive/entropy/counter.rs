@@ -12,7 +12,8 @@ static SQUASH: [u16; 2 * FARTHEST as usize + 1] = {
     /// 2^(-1/256) in units of 2^-32.
     const STEP: u64 = 4_283_353_945;
     let mut table = [0; 2 * FARTHEST as usize + 1];
-    let (mut distance, mut power) = (0, 1u64 << 31);
+    let mut distance = 0;
+    let mut power = 1u64 << 31;
     while distance <= FARTHEST as usize {
         let unlikely = (power << PROBABILITY_BITS) / (power + (1 << 31));
         let unlikely = if unlikely == 0 { 1 } else { unlikely };
@@ -27,7 +28,8 @@ static SQUASH: [u16; 2 * FARTHEST as usize + 1] = {
 /// For the top 12 bits of a probability, the least log-odds that reach their middle.
 static STRETCH: [i16; 4096] = {
     let mut table = [0; 4096];
-    let (mut index, mut odds) = (0, 0);
+    let mut index = 0;
+    let mut odds = 0;
     while index < 4096 {
         while (SQUASH[odds] as usize) < index * 16 + 8 {
             odds += 1;
@@ -92,7 +94,8 @@ impl Counter {
     #[inline(always)]
     pub(super) fn confidence(self) -> usize {
         static LENGTHS: [u8; MEMORY as usize + 1] = {
-            let (mut lengths, mut count) = ([7; _], 0);
+            let mut lengths = [7; _];
+            let mut count = 0;
             while count < 64 {
                 lengths[count] = (count * 2 + 1).ilog2() as u8;
                 count += 1;
@@ -104,7 +107,8 @@ impl Counter {
 
     #[inline(always)]
     pub(super) fn learn(&mut self, bit: bool) {
-        let (count, chance) = (self.count(), i64::from(self.0 >> 10));
+        let count = self.count();
+        let chance = i64::from(self.0 >> 10);
         let goal = if bit { (1 << 22) - 1 } else { 0 };
         let chance = chance + (((goal - chance) * i64::from(STEPS[count as usize])) >> 16);
         self.0 = (chance as u32) << 10 | (count + u32::from(count < MEMORY));

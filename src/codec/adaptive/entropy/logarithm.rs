@@ -2,9 +2,11 @@
 
 /// For 256 numbers from 1 up to 2: the logarithm, in 256ths. Squaring a number doubles it, and so gives the next bit.
 static FRACTIONS: [u8; 256] = {
-    let (mut fractions, mut index) = ([0; 256], 0);
+    let mut fractions = [0; 256];
+    let mut index = 0;
     while index < 256 {
-        let (mut number, mut bit) = ((256 + index as u64) << 22, 128);
+        let mut number = (256 + index as u64) << 22;
+        let mut bit = 128;
         while bit > 0 {
             number = (number * number) >> 30;
             if number >= 2 << 30 {

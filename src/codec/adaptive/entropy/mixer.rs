@@ -60,12 +60,16 @@ impl Mixer {
         bit: bool,
         correction: i32,
     ) -> (bool, i32) {
-        let (weights, slots) = (&mut self.weights[set], self.slots.as_mut_slice());
-        let (mut counters, mut odds, mut classes) = ([Counter::default(); N], [0; N], [0; N]);
+        let weights = &mut self.weights[set];
+        let slots = self.slots.as_mut_slice();
+        let mut counters = [Counter::default(); N];
+        let mut odds = [0; N];
+        let mut classes = [0; N];
         let mut sum = 0;
         for input in 0..N {
             counters[input] = slots[places[input]].0[node % 16];
-            (odds[input], classes[input]) = (counters[input].log_odds(), counters[input].confidence());
+            odds[input] = counters[input].log_odds();
+            classes[input] = counters[input].confidence();
             sum += i64::from(weights[input][classes[input]]) * i64::from(odds[input]);
         }
         let chance = squash(((sum >> WEIGHT_BITS) as i32).wrapping_add(correction));

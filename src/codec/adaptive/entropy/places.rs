@@ -40,7 +40,8 @@ impl Places {
             old.iter().for_each(|(key, place)| self.insert(key, place));
         }
         let index = self.entry(key);
-        (self.entries[index], self.count) = ((key, place as u32), self.count + 1);
+        self.entries[index] = (key, place as u32);
+        self.count += 1;
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (u64, usize)> {

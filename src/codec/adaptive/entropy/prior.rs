@@ -53,7 +53,9 @@ impl Prior {
     /// Keys are spread evenly, so each guess at a key's place comes much closer than the last.
     fn offset_of(&self, key: u32) -> Option<usize> {
         let entry = |place: usize| self.index.get(place).map(|bytes| u64::from_le_bytes(*bytes));
-        let (count, mut place, mut found) = (self.index.len() as i64, 0, 0);
+        let count = self.index.len() as i64;
+        let mut place = 0;
+        let mut found = 0;
         for _ in 0..3 {
             place = (place + (((i64::from(key) - i64::from(found)) * count) >> 32)).min(count - 1).max(0);
             found = entry(place as usize)? as u32;

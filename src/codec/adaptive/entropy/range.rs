@@ -7,7 +7,8 @@ use super::{Coder, Cumulative, Encoder, PROBABILITY_BITS, SYMBOL_BITS, SymbolSta
 fn take_word(bytes: &mut &[u8]) -> u32 {
     let mut word = [0; 4];
     if let Some((whole, rest)) = bytes.split_first_chunk() {
-        (word, *bytes) = (*whole, rest);
+        word = *whole;
+        *bytes = rest;
     } else {
         word[..bytes.len()].copy_from_slice(bytes);
         *bytes = &[];
@@ -102,7 +103,8 @@ impl Coder for RangeEncoder {
 
     #[inline(always)]
     fn cumulative(&mut self, index: u32, weights: &Cumulative) -> u32 {
-        let (unit, (start, size)) = (self.range / u64::from(weights.total), weights.span(index));
+        let unit = self.range / u64::from(weights.total);
+        let (start, size) = weights.span(index);
         self.narrow(unit * start, unit * size);
         index
     }
@@ -181,7 +183,8 @@ impl Coder for RangeDecoder<'_> {
     #[inline(always)]
     fn weighted(&mut self, _: usize, weights: &[u32], total: u32) -> usize {
         let unit = self.range / u64::from(total);
-        let (mut index, mut start) = (0, 0);
+        let mut index = 0;
+        let mut start = 0;
         loop {
             let width = unit * u64::from(weights[index]);
             if self.offset - start < width || index + 1 == weights.len() {

@@ -59,7 +59,9 @@ impl Residual {
         self.inputs = features.iter().chain(&self.common).take(FEATURES).enumerate().map(row).collect();
         let mut sums = [0.0; UNITS];
         self.inputs.iter().for_each(|&row| add(&mut sums, 1.0, &self.rows[row]));
-        (self.kind, self.hidden, self.gradient) = (Some(kind), sums.map(|sum| sum.clamp(0.0, TOP)), [0.0; UNITS]);
+        self.kind = Some(kind);
+        self.hidden = sums.map(|sum| sum.clamp(0.0, TOP));
+        self.gradient = [0.0; UNITS];
     }
 
     /// The row for a decision of the number in hand, if there is one.

@@ -24,7 +24,8 @@ static SURE: [[i16; 16]; 16] = {
     let mut sure = [[0; 16]; 16];
     let mut index = 0;
     while index < 16 * 16 {
-        let (symbol, other) = (index / 16, index % 16);
+        let symbol = index / 16;
+        let other = index % 16;
         sure[symbol][other] = other as i16 + if other > symbol { SHARED as i16 } else { 0 };
         index += 1;
     }
@@ -39,7 +40,8 @@ struct Table {
 impl Table {
     /// With the odds that the prior's binary tree for `key` gives each symbol of `width` bits.
     fn new(prior: &Prior, key: u64, width: u32) -> Self {
-        let (tree, mut shares) = (prior.slot(key).0, [SHARED; 32]);
+        let tree = prior.slot(key).0;
+        let mut shares = [SHARED; 32];
         for node in 1..1 << width {
             shares[2 * node + 1] = (shares[node] * tree[node].probability()) >> 16;
             shares[2 * node] = shares[node] - shares[2 * node + 1];
@@ -88,7 +90,8 @@ impl SymbolTables {
     /// Codes the low `width` bits of `value`, 1 to 4, in the context of `key`.
     #[inline(always)]
     pub(crate) fn code(&mut self, coder: &mut impl Coder, key: u64, value: u64, width: u32) -> u64 {
-        let (place, mask) = (self.places.get(key).unwrap_or_else(|| self.add(key, width)), (1 << width) - 1);
+        let place = self.places.get(key).unwrap_or_else(|| self.add(key, width));
+        let mask = (1 << width) - 1;
         let table = &mut self.tables[place];
         let symbol = coder.symbol((value & mask) as usize, &table.starts);
         table.learn(symbol);

@@ -51,7 +51,8 @@ fn decode<M: MoveModel, C: Coder>(
     mut walker: Walker,
     plies: usize,
 ) -> Result<Vec<Move>> {
-    let (mut stream, mut moves) = (Stream::<M, C>::new(coder), Vec::with_capacity(plies.min(1024)));
+    let mut stream = Stream::<M, C>::new(coder);
+    let mut moves = Vec::with_capacity(plies.min(1024));
     // In runs, so that memory follows what the bytes hold and not what `plies` claims.
     let mut run = [Ply::PENDING; 64];
     while moves.len() < plies {

@@ -36,14 +36,17 @@ pub(crate) fn code<C: Coder>(
     legal: &impl LegalMoves,
     given: Option<ViewMove>,
 ) -> Option<ViewMove> {
-    let (view, movable, drops) = (legal.view(), legal.movable(), legal.drops());
+    let view = legal.view();
+    let movable = legal.movable();
+    let drops = legal.drops();
     let pieces = movable.count() as u32;
     let given_to = given.map(|given| given.to);
     let mut id = 0;
     if let Some(given) = given {
         id = match Some(given.from).filter(|&from| view.ours.contains(from)) {
             Some(from) => {
-                let (mut earlier, mut before) = (Bitboard::EMPTY, [Bitboard::EMPTY; 6]);
+                let mut earlier = Bitboard::EMPTY;
+                let mut before = [Bitboard::EMPTY; 6];
                 for role in ORDER {
                     before[role as usize - 1] = earlier;
                     earlier |= view.all(role);
@@ -87,7 +90,9 @@ pub(crate) fn code<C: Coder>(
 #[inline(always)]
 fn piece_with(kernel: impl Kernel, view: &View, movable: Bitboard, id: u32) -> Option<(Role, Square)> {
     // Counting the roles that end at or before the ID finds its role without a branch.
-    let (mut passed, mut first, mut end) = (0, 0, 0);
+    let mut passed = 0;
+    let mut first = 0;
+    let mut end = 0;
     for &role in &ORDER[..5] {
         end += (movable & view.all(role)).count() as u32;
         passed += usize::from(end <= id);
@@ -111,10 +116,8 @@ fn code_slide<C: Coder>(
     for (set, ray) in sets.iter_mut().zip(rays) {
         *set = ray.0;
     }
-    let (open, taken) = (
-        kernel.intersection_mask(targets.0, &sets).into(),
-        kernel.intersection_mask(given.map_or(0, |to| 1 << to as u32), &sets).into(),
-    );
+    let open = kernel.intersection_mask(targets.0, &sets).into();
+    let taken = kernel.intersection_mask(given.map_or(0, |to| 1 << to as u32), &sets).into();
     let direction = code_square(kernel, coder, Bitboard(open), Bitboard(taken).first(), false)? as usize;
     code_square(kernel, coder, rays[direction % 8] & targets, given, direction >= 4)
 }

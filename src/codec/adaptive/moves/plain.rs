@@ -18,7 +18,8 @@ const RANK_AND_FILE: [[usize; 2]; 2] = [[3, 4], [0, 7]];
 pub(crate) fn code<C: Coder>(coder: &mut C, position: &ChessPosition, given: Option<ViewMove>) -> Option<ViewMove> {
     let view = position.view;
     let from = square_field(coder, view.ours, given.map(|given| given.from))?;
-    let (role, given_to) = (view.role_at(from)?, given.map(|given| given.to));
+    let role = view.role_at(from)?;
+    let given_to = given.map(|given| given.to);
     let rays = RAYS[from as usize];
     let lines = |pairs: [[usize; 2]; 2]| pairs.map(|[one, other]| rays[one] | rays[other]);
     let to = match role {

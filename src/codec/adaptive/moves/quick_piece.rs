@@ -23,11 +23,14 @@ impl MoveModel for QuickPiece {
         _: &mut Context,
         _: Option<ViewMove>,
     ) -> Option<ViewMove> {
-        let (legal, view) = (Legal::new(position), &position.view);
+        let legal = Legal::new(position);
+        let view = &position.view;
         let free = if legal.checkers.any() { legal.movable() } else { legal.movable_pawns() | legal.unblocked() };
         // Pieces move more often than pawns, so they come first, where the codes are short.
-        let (pieces, pawns) = (free & !view.all(Role::Pawn), free & view.all(Role::Pawn));
-        let (first_pawn, last) = (pieces.count() as u32, (free.count() as u32).checked_sub(1)?);
+        let pieces = free & !view.all(Role::Pawn);
+        let pawns = free & view.all(Role::Pawn);
+        let first_pawn = pieces.count() as u32;
+        let last = (free.count() as u32).checked_sub(1)?;
         let index = coder.choose(0, last + 1);
         let (class, end) = select_unpredictable(index < first_pawn, (pieces, first_pawn), (pawns, last + 1));
         let from = Square::new(kernel.select(class.0, end - 1 - index) % 64);

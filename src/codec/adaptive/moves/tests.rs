@@ -122,18 +122,21 @@ fn piece_golden_bits() {
 fn bitboards_agree_with_the_move_generator() {
     each_position(120, |position| {
         let ours = ChessPosition::new(position);
-        let (fast, listed) = (Legal::new(&ours), Listed::new(&position.clone().into()));
+        let fast = Legal::new(&ours);
+        let listed = Listed::new(&position.clone().into());
         assert_eq!(fast.movable(), listed.movable(), "{position:?}");
         for from in fast.view.ours {
             let role = fast.view.role_at(from).unwrap();
             assert_eq!(fast.targets(from, role), listed.targets(from, role), "{position:?}");
         }
-        let (mut one, mut other) = (BitEncoder::default(), BitEncoder::default());
+        let mut one = BitEncoder::default();
+        let mut other = BitEncoder::default();
         for played in position.legal_moves() {
             let step = Some(ours.view.of_move(played));
             assert_eq!(piece::code(Portable, &mut one, &fast, step), step);
             assert_eq!(piece::code(Portable, &mut other, &listed, step), step);
-            let (mut after, mut expected) = (ours, VariantPosition::from(position.clone()));
+            let mut after = ours;
+            let mut expected = VariantPosition::from(position.clone());
             assert_eq!(
                 Some(Ply::play_step(&mut after, ours.view.of_move(played), true)),
                 Ply::play(&mut expected, Some(played))
@@ -174,7 +177,8 @@ fn the_portable_lookahead_gives_the_same_odds() {
     use super::lookahead::{Forecast, Network, forecast};
     let network = Network::new(crate::codec::adaptive::models::lookahead().unwrap()).unwrap();
     each_position(30, |position| {
-        let (position, context) = (ChessPosition::new(position), Context::default());
+        let position = ChessPosition::new(position);
+        let context = Context::default();
         let portable = Forecast::new(Portable, &network, &position, &context);
         assert_eq!(portable.map(|odds| odds.weights), forecast(&position, &context).map(|odds| odds.weights));
     });

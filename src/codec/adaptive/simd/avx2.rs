@@ -55,7 +55,8 @@ impl Kernel for Avx2 {
             for (set, value) in sets {
                 let set = _mm256_set1_epi64x(set as i64);
                 // The last file's bit is a byte's sign, so its value is negated to come out right.
-                let (plain, negated) = (i64::from_le_bytes([value; 8]), i64::from_le_bytes([value.wrapping_neg(); 8]));
+                let plain = i64::from_le_bytes([value; 8]);
+                let negated = i64::from_le_bytes([value.wrapping_neg(); 8]);
                 let values = [_mm256_set1_epi64x(plain), _mm256_setr_epi64x(plain, plain, plain, negated)];
                 for half in 0..2 {
                     sums[half] =
@@ -65,9 +66,10 @@ impl Kernel for Avx2 {
             // A transposition: pairs of files, then fours, then ranks.
             let pairs =
                 _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15));
-            let (left, right) = (_mm256_shuffle_epi8(sums[0], pairs), _mm256_shuffle_epi8(sums[1], pairs));
-            let (outer, inner) =
-                (_mm256_permute2x128_si256::<0x20>(left, right), _mm256_permute2x128_si256::<0x31>(left, right));
+            let left = _mm256_shuffle_epi8(sums[0], pairs);
+            let right = _mm256_shuffle_epi8(sums[1], pairs);
+            let outer = _mm256_permute2x128_si256::<0x20>(left, right);
+            let inner = _mm256_permute2x128_si256::<0x31>(left, right);
             let order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
             let ranks = [
                 _mm256_permutevar8x32_epi32(_mm256_unpacklo_epi16(outer, inner), order),
@@ -200,7 +202,8 @@ impl Layers for Avx2 {
     fn multiply(self, sums: &Lanes, rows: &[WordRow; UNITS]) -> Lanes {
         // SAFETY: `self` proves AVX2, and each unaligned load reads one chunk of its own size.
         unsafe {
-            let (mut units, mut products) = (vectors(sums), vectors(&[0; UNITS]));
+            let mut units = vectors(sums);
+            let mut products = vectors(&[0; UNITS]);
             for unit in &mut units {
                 *unit = _mm256_slli_epi16::<7>(self.clamp(*unit));
             }

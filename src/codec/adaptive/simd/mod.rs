@@ -39,7 +39,8 @@ mod tests {
         fn run(self, kernel: impl Kernel) -> Self::Output {
             let mut random = Random::new(self.0);
             let sets = [(); 8].map(|()| (random.below(usize::MAX) & random.below(usize::MAX)) as u64);
-            let (mut accumulator, largest) = ([kernel.zeros(); W], 1 << random.below(16));
+            let mut accumulator = [kernel.zeros(); W];
+            let largest = 1 << random.below(16);
             for _ in 0..random.below(70) {
                 let mut lane = |()| (random.below(2 * largest).wrapping_sub(largest) as i16).to_le_bytes();
                 kernel.add_row(

@@ -125,8 +125,10 @@ impl<'a> Columns<'a> {
     }
 
     fn decode_templates(&mut self, place: usize) -> Option<Templates> {
-        let (column, mut templates) = (&self.all[place], Templates::default());
-        let (text, mut numbers) = (strings::unpack(column.streams[3], self.budget)?, Decoder::new(column.streams[2])?);
+        let column = &self.all[place];
+        let mut templates = Templates::default();
+        let text = strings::unpack(column.streams[3], self.budget)?;
+        let mut numbers = Decoder::new(column.streams[2])?;
         let mut rest = text.as_slice();
         for _ in 0..column.head[1] {
             let template = match numbers.code(0, 0) {
@@ -168,9 +170,10 @@ impl<'a> Columns<'a> {
                 3 => Base::Beside(others),
                 _ => Base::Remembered(self.all.get(key.checked_sub(1)?)?.key(), others),
             };
-            let (column, categories) =
-                (&self.all[place], category.checked_sub(1).map_or(&[][..], |category| &self.all[category].ids));
-            let (mut numbers, mut decoder) = (vec![0; column.ids.len()], Decoder::new(column.streams[5 + field])?);
+            let column = &self.all[place];
+            let categories = category.checked_sub(1).map_or(&[][..], |category| &self.all[category].ids);
+            let mut numbers = vec![0; column.ids.len()];
+            let mut decoder = Decoder::new(column.streams[5 + field])?;
             NumberRule { base, categories }
                 .code(&mut decoder, &mut numbers, column.is_paired, |slot| counts[column.ids[slot] as usize] > field);
             self.all[place].numbers.push(numbers);

@@ -34,11 +34,9 @@ pub(crate) struct NewColumn<'a> {
 impl<'a> NewColumn<'a> {
     /// With the values as they are.
     pub(crate) fn of_texts(name: &'a [u8], is_paired: bool, values: impl Iterator<Item = Option<&'a [u8]>>) -> Self {
-        let (mut column, mut known, mut last) = (
-            Self { name, is_paired, ..Self::default() },
-            FxHashMap::with_capacity_and_hasher(1024, Default::default()),
-            (&b""[..], 0),
-        );
+        let mut column = Self { name, is_paired, ..Self::default() };
+        let mut known = FxHashMap::with_capacity_and_hasher(1024, Default::default());
+        let mut last = (&b""[..], 0);
         let id = |value: Option<&'a [u8]>| {
             let Some(value) = value else { return 0 };
             if last.1 == 0 || value.len() != last.0.len() || !same(value, last.0) {
@@ -69,9 +67,12 @@ impl<'a> NewColumn<'a> {
 
     /// Takes the numbers out of its values, if few templates remain.
     pub(crate) fn find_numbers(&mut self) -> Option<()> {
-        let (mut templates, mut texts, mut draft, mut values) =
-            (Templates::default(), Vec::<Vec<u8>>::new(), Draft::default(), Vec::new());
-        let (mut by_id, mut last) = (vec![(0, [0; MOST_NUMBERS])], 0);
+        let mut templates = Templates::default();
+        let mut texts = Vec::<Vec<u8>>::new();
+        let mut draft = Draft::default();
+        let mut values = Vec::new();
+        let mut by_id = vec![(0, [0; MOST_NUMBERS])];
+        let mut last = 0;
         (self.templates.len() > 4).then_some(())?;
         for (done, &text) in self.templates.iter().enumerate() {
             (texts.len() <= 4 + done / 8 && !text.contains(&Field::MARKER)).then_some(())?;
@@ -105,7 +106,9 @@ impl<'a> NewColumn<'a> {
             .map(|field| field.kind)
             .collect();
         self.ids.iter_mut().for_each(|id| *id = by_id[*id as usize].0);
-        (self.templates, self.own_templates, self.counts) = (Vec::new(), texts, counts);
+        self.templates = Vec::new();
+        self.own_templates = texts;
+        self.counts = counts;
         Some(())
     }
 
@@ -119,7 +122,8 @@ impl<'a> NewColumn<'a> {
 
     /// For each ID, another in the order of falling use.
     fn ranks(&self) -> Vec<u32> {
-        let (mut uses, mut ranks) = (vec![0u32; self.len() + 1], vec![0; self.len() + 1]);
+        let mut uses = vec![0u32; self.len() + 1];
+        let mut ranks = vec![0; self.len() + 1];
         self.ids.iter().for_each(|&id| uses[id as usize] += 1);
         let mut ids: Vec<usize> = (1..uses.len()).collect();
         ids.sort_by_key(|&id| std::cmp::Reverse(uses[id]));
@@ -166,7 +170,9 @@ fn encode_ids(columns: &mut [NewColumn], place: usize, earlier: &[usize]) -> ([u
     if column.ids.iter().all(|&id| id == 1) {
         return ([0; 2], Vec::new());
     }
-    let (ranks, is_paired, bound) = (column.ranks(), column.is_paired, column.len() + 1);
+    let ranks = column.ranks();
+    let is_paired = column.is_paired;
+    let bound = column.len() + 1;
     let mut samples =
         [column.sample(&column.ids).iter().map(|&id| ranks[id as usize]).collect(), column.sample(&column.ids)];
     fn rule<'c>(columns: &'c [NewColumn], [key, by_distance]: [usize; 2]) -> IdRule<'c> {
@@ -198,7 +204,8 @@ fn encode_ids(columns: &mut [NewColumn], place: usize, earlier: &[usize]) -> ([u
     if best[1] == 0 {
         columns[place].renumber(&ranks);
     }
-    let (mut encoder, mut ids) = (Encoder::default(), std::mem::take(&mut columns[place].ids));
+    let mut encoder = Encoder::default();
+    let mut ids = std::mem::take(&mut columns[place].ids);
     rule(columns, best).code(&mut encoder, &mut ids, is_paired, bound);
     columns[place].ids = ids;
     (best, encoder.finish())
@@ -225,7 +232,8 @@ fn encode_numbers(columns: &[NewColumn], place: usize, field: usize, earlier: &[
         columns[other].is_paired == column.is_paired && columns[other].kinds[its_field] == column.kinds[field]
     };
     let others = earlier.iter().filter(is_like).take(6).map(|[other, field]| 1 + other * MOST_NUMBERS + field);
-    let (players, result) = (named(b"", true), named(b"Result", false).unwrap_or(0));
+    let players = named(b"", true);
+    let result = named(b"Result", false).unwrap_or(0);
     let mut choices = vec![[0; 4], [1, 0, 0, 0]];
     match players.filter(|_| column.is_paired) {
         Some(players) => {
@@ -267,7 +275,10 @@ pub(crate) fn encode(mut columns: Vec<NewColumn>, effort: strings::Effort) -> (V
     }
     let mut text_bytes = 0;
     let join = |((column, head), streams): ((&NewColumn, Vec<usize>), Vec<Vec<u8>>)| {
-        let (mut numbers, mut words, mut text, mut any_word) = (Vec::new(), Encoder::default(), Vec::new(), false);
+        let mut numbers = Vec::new();
+        let mut words = Encoder::default();
+        let mut text = Vec::new();
+        let mut any_word = false;
         head.into_iter().for_each(|number| wire::put(number as u64, &mut numbers));
         for template in column.templates.iter().copied().chain(column.own_templates.iter().map(Vec::as_slice)) {
             // Names of players are in no list, and a few values are shorter than a series.

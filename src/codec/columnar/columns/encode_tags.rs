@@ -34,7 +34,8 @@ impl<'a> NewTags<'a> {
     fn place_of(&mut self, name: &'a [u8], earlier: usize) -> Option<TagSlot> {
         (earlier == 0 || name != b"FEN").then_some(())?;
         let side = [b"White", b"Black"].iter().position(|side| name.starts_with(*side));
-        let (name, is_paired) = (if side.is_some() { &name[5..] } else { name }, side.is_some());
+        let name = if side.is_some() { &name[5..] } else { name };
+        let is_paired = side.is_some();
         let has_name = |&place: &usize| (self.columns[place].0, self.columns[place].1) == (name, is_paired);
         let known = (0..self.columns.len()).filter(has_name).nth(earlier);
         let place = known.or((FIRST_TAG + self.columns.len() < MOST_COLUMNS).then_some(self.columns.len()))?;
@@ -68,7 +69,8 @@ impl<'a> NewTags<'a> {
         let found =
             self.orders.iter().enumerate().rev().take(32).find(|(_, order)| agrees(order)).map(|(number, _)| number);
         let number = found.unwrap_or_else(|| (self.orders.len(), self.orders.push(Vec::new())).0);
-        let (order, mut next) = (&mut self.orders[number], 0);
+        let order = &mut self.orders[number];
+        let mut next = 0;
         for tag in own {
             next = 1 + order
                 .iter()
@@ -80,7 +82,8 @@ impl<'a> NewTags<'a> {
 
     /// `None` if `FEN` is there twice, or there are too many names. The game is not added then.
     pub(crate) fn add_game(&mut self, text: &'a [u8], tags: &[Tag]) -> Option<()> {
-        let (order, game) = (self.order_of(text, tags)?, self.order_of_games.len());
+        let order = self.order_of(text, tags)?;
+        let game = self.order_of_games.len();
         self.order_of_games.push(order);
         for (&place, tag) in self.places.iter().zip(tags) {
             let (_, is_paired, values) = &mut self.columns[usize::from(place / 2) - FIRST_TAG];
@@ -116,8 +119,8 @@ impl<'a> NewTags<'a> {
             })
         };
         let of_column = |&(name, is_paired, ref values): &TagValues| {
-            let (present, mut spelling) =
-                (values.iter().enumerate().filter_map(|(game, value)| Some((game, (*value)?))), 0);
+            let present = values.iter().enumerate().filter_map(|(game, value)| Some((game, (*value)?)));
+            let mut spelling = 0;
             // The moves are decoded from the `FEN` tag, so that must not wait for their end.
             (!is_paired
                 && name != b"FEN"
@@ -166,7 +169,8 @@ impl<'a> NewTags<'a> {
             };
             let field = Field { series: (FIRST_TAG + other) as u8, ..Field::new(Kind::Tag) }.to_bytes();
             let with_field = |game| {
-                let (part, whole) = (value(&self.columns[other], game)?, value(column, game)?);
+                let part = value(&self.columns[other], game)?;
+                let whole = value(column, game)?;
                 let start = memmem::find(whole, part).filter(|_| !part.is_empty())?;
                 Some([&whole[..start], &field, &whole[start + part.len()..]].concat())
             };

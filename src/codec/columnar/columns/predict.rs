@@ -39,10 +39,13 @@ impl IdRule<'_> {
     pub(crate) fn code<C: Coder>(self, coder: &mut C, ids: &mut [u32], is_paired: bool, bound: usize) {
         const UNKNOWN: u32 = u32::MAX;
         let mut guesses = vec![UNKNOWN; self.key.map_or(0, |key| 2 * key.bound)];
-        let (mut last_slots, mut newest, mut hits) = (vec![usize::MAX; if C::DECODES { 0 } else { bound }], 0, 0);
+        let mut last_slots = vec![usize::MAX; if C::DECODES { 0 } else { bound }];
+        let mut newest = 0;
+        let mut hits = 0;
         for slot in 0..ids.len() {
             let place = self.key.map_or(usize::MAX, |key| key.place(slot, is_paired));
-            let (given, guess) = (ids[slot], guesses.get(place).copied().unwrap_or(UNKNOWN));
+            let given = ids[slot];
+            let guess = guesses.get(place).copied().unwrap_or(UNKNOWN);
             let context = 2 * if guess == UNKNOWN { 0 } else { 1 + hits % 4 } + slot % 2 * usize::from(is_paired);
             let symbol = match last_slots.get_mut(given as usize).map(|last| std::mem::replace(last, slot)) {
                 Some(last) if given != guess && self.by_distance && given > 0 => 2 + slot.saturating_sub(last) as u64,
@@ -117,10 +120,8 @@ impl NumberRule<'_> {
         let mut memory = vec![None; if let Base::Remembered(key, _) = self.base { 2 * key.bound } else { 0 }];
         let mut last: i64 = 0;
         for (slot, number) in numbers.iter_mut().enumerate().filter(|&(slot, _)| has_one(slot)) {
-            let (side, place) = (
-                slot % 2 * usize::from(is_paired),
-                if let Base::Remembered(key, _) = self.base { key.place(slot, is_paired) } else { 0 },
-            );
+            let side = slot % 2 * usize::from(is_paired);
+            let place = if let Base::Remembered(key, _) = self.base { key.place(slot, is_paired) } else { 0 };
             let known = memory.get(place).copied().flatten();
             let base = match self.base {
                 Base::Zero => 0,

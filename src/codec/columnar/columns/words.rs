@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 /// Every part of the file between tabs and line feeds, counted from 1.
 static WORDS: LazyLock<Vec<&[u8]>> = LazyLock::new(|| {
-    let (file, mut start) = (crate::codec::words::FILE, 0);
+    let file = crate::codec::words::FILE;
+    let mut start = 0;
     let words = memchr::memchr2_iter(b'\t', b'\n', file).map(|end| &file[std::mem::replace(&mut start, end + 1)..end]);
     [&b""[..]].into_iter().chain(words).collect()
 });

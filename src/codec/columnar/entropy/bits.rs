@@ -13,7 +13,8 @@ impl BitWriter {
     #[inline(always)]
     pub(crate) fn put(&mut self, value: u64, width: u32) {
         let filled = (self.length % 32) as u32 + width;
-        (self.pending, self.length) = (self.pending << width | value, self.length + width as usize);
+        self.pending = self.pending << width | value;
+        self.length += width as usize;
         if filled >= 32 {
             self.bytes.extend_from_slice(&((self.pending >> (filled - 32)) as u32).to_be_bytes());
         }

@@ -43,8 +43,8 @@ fn token_of(value: u64) -> (u8, u32) {
 
 fn frequencies(levels: &[u8]) -> Vec<u32> {
     let weights = || levels.iter().map(|&level| WEIGHTS[usize::from(level % 16)]);
-    let (total, spare) =
-        (weights().sum::<u32>().max(1), (SLOTS - weights().filter(|&weight| weight > 0).count()) as u32);
+    let total = weights().sum::<u32>().max(1);
+    let spare = (SLOTS - weights().filter(|&weight| weight > 0).count()) as u32;
     let mut frequencies: Vec<u32> = weights().map(|weight| weight * spare / total + weight.min(1)).collect();
     let rest = SLOTS as u32 - frequencies.iter().sum::<u32>();
     frequencies.iter_mut().rev().max_by_key(|frequency| **frequency).into_iter().for_each(|first| *first += rest);
@@ -53,7 +53,8 @@ fn frequencies(levels: &[u8]) -> Vec<u32> {
 
 /// The places in [`WEIGHTS`] that fit some counts. Their number is even, so that they fill whole bytes.
 fn levels(counts: &[u32; 256]) -> Vec<u8> {
-    let (most, used) = (counts.iter().copied().max().unwrap_or(0), counts.iter().rposition(|&count| count > 0));
+    let most = counts.iter().copied().max().unwrap_or(0);
+    let used = counts.iter().rposition(|&count| count > 0);
     let scale = (987.0 / f64::from(most)).min(4.0);
     let level = |&count: &u32| {
         let square = (f64::from(count) * scale).powi(2);
@@ -107,13 +108,15 @@ impl Encoder {
     }
 
     pub(crate) fn finish(self) -> Vec<u8> {
-        let (mut spans, mut out) = (count(&self.tokens), Vec::new());
+        let mut spans = count(&self.tokens);
+        let mut out = Vec::new();
         if spans.is_empty() {
             return out;
         }
         wire::put(spans.len() as u64, &mut out);
         for spans in &mut spans {
-            let (levels, mut start) = (levels(spans), 0);
+            let levels = levels(spans);
+            let mut start = 0;
             out.push((levels.len() / 2) as u8);
             out.extend(levels.chunks(2).map(|pair| pair[0] << 4 | pair[1]));
             for (span, frequency) in spans.iter_mut().zip(frequencies(&levels)) {
@@ -122,10 +125,13 @@ impl Encoder {
             }
         }
         // rANS is last in, first out.
-        let (mut words, mut used, [mut state, mut other]) = (vec![0u16; self.tokens.len() + 4], 0, [FLOOR; 2]);
+        let mut words = vec![0u16; self.tokens.len() + 4];
+        let mut used = 0;
+        let [mut state, mut other] = [FLOOR; 2];
         for &[context, token] in self.tokens.iter().rev() {
             let span = spans[usize::from(context)][usize::from(token)];
-            let (start, frequency) = (span >> 16, (span & 0xffff).max(1));
+            let start = span >> 16;
+            let frequency = (span & 0xffff).max(1);
             let is_full = state >> (32 - PRECISION) >= frequency;
             words[used] = state as u16;
             used += usize::from(is_full);
@@ -213,7 +219,8 @@ mod tests {
     fn numbers_of_any_size_come_back() {
         for seed in 0..200 {
             let mut random = Random::new(seed);
-            let (longest, mut encoder) = (1 + random.below(56), Encoder::default());
+            let longest = 1 + random.below(56);
+            let mut encoder = Encoder::default();
             let mut number =
                 |_| (random.below(3), (random.below(usize::MAX) as u64 % LIMIT) >> (56 - random.below(longest + 1)));
             let numbers: Vec<_> = (0..seed * seed / 10).map(&mut number).collect();

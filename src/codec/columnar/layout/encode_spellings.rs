@@ -94,7 +94,8 @@ impl NewSpellings {
         let mut used = NewPatterns::default();
         let mut text = Vec::new();
         let mut renumbered = |number: u32| {
-            let (pattern, count) = (by_number[number as usize], used.numbers.len());
+            let pattern = by_number[number as usize];
+            let count = used.numbers.len();
             let number = used.number(pattern);
             text.extend([0].iter().chain(pattern).filter(|_| used.numbers.len() > count));
             number

@@ -37,7 +37,8 @@ impl Exceptions {
     }
 
     pub(crate) fn decode(bytes: &[u8], games: usize, has_spellings: bool, mut budget: usize) -> Option<Self> {
-        let (mut exceptions, mut decoder) = (Self::default(), Decoder::new(bytes)?);
+        let mut exceptions = Self::default();
+        let mut decoder = Decoder::new(bytes)?;
         for (kind, all) in exceptions
             .0
             .iter_mut()

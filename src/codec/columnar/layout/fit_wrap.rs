@@ -16,7 +16,8 @@ fn misses(wrap: Wrap, mut text: &[u8], lengths: &[usize], most: usize, out: &mut
 
 /// Makes `wrap` fit `text`, whose lines have these lengths. It stays as it is if that is as good as any. Gives its exceptions.
 pub(crate) fn fit(wrap: &mut Wrap, text: &[u8], lengths: &[usize]) -> Vec<[u32; 2]> {
-    let (mut best, mut tried) = (Vec::new(), Vec::new());
+    let mut best = Vec::new();
+    let mut tried = Vec::new();
     misses(*wrap, text, lengths, usize::MAX, &mut best);
     if best.is_empty() {
         return best;
@@ -25,8 +26,8 @@ pub(crate) fn fit(wrap: &mut Wrap, text: &[u8], lengths: &[usize]) -> Vec<[u32; 
     let ends = broken.iter().scan(0, |end, length| Some(std::mem::replace(end, *end + length + 1) + length));
     let kinds = ends.fold(0, |kinds, end| kinds | kind_of(text[end]));
     let width = |length: Option<&usize>| length.map_or(0, |&length| length.min(WIDEST) as u8);
-    let (longest, shortest) =
-        (width(lengths.iter().filter(|&&length| length <= WIDEST).max()), width(broken.iter().min()));
+    let longest = width(lengths.iter().filter(|&&length| length <= WIDEST).max());
+    let shortest = width(broken.iter().min());
     let both = wrap.kinds | kinds;
     let others = [
         Wrap { kinds: both, ..*wrap },

@@ -186,7 +186,8 @@ impl GameToSpell<'_> {
 
     /// Adds each move with the suffix and the lead before it. Gives where the last one ends.
     fn spell_moves(&self, flat: &mut Flat, patterns: &mut NewPatterns, spelled: &mut Spelled) -> usize {
-        let (text, ends) = (self.text, &self.reading.ends);
+        let text = self.text;
+        let ends = &self.reading.ends;
         let mut at = self.first_of_moves();
         let mut first_ply = self.first_ply;
         let mut pattern = Vec::new();

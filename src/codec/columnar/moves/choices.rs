@@ -21,8 +21,11 @@ impl Boards {
         }
         self.look_up(table, lanes);
         for lane in rounded(lanes) {
-            let (symbol, width) = (self.entry[lane] as i64 >> 3, self.entry[lane] % 8);
-            let (mut options, mut first, mut cap) = (self.classes[0][lane], 0, u64::from(choice.caps[0]));
+            let symbol = self.entry[lane] as i64 >> 3;
+            let width = self.entry[lane] % 8;
+            let mut options = self.classes[0][lane];
+            let mut first = 0;
+            let mut cap = u64::from(choice.caps[0]);
             for class in 1..N {
                 let reaches = mask(symbol >= choice.firsts[class].into());
                 options ^= (options ^ self.classes[class][lane]) & reaches;
@@ -30,8 +33,10 @@ impl Boards {
                 cap ^= u64::from(choice.caps[class - 1] ^ choice.caps[class]) & reaches;
             }
             let index = (symbol as u64).wrapping_sub(first);
-            (self.options[lane], self.index[lane]) = (options, index);
-            (self.most[lane], self.takes_last[lane]) = (cap | mask(index.wrapping_add(1) != cap), mask(first == 0));
+            self.options[lane] = options;
+            self.index[lane] = index;
+            self.most[lane] = cap | mask(index.wrapping_add(1) != cap);
+            self.takes_last[lane] = mask(first == 0);
             self.window[lane] <<= width;
         }
     }
@@ -39,7 +44,8 @@ impl Boards {
     /// The square that a lane's code names, or none.
     #[inline(always)]
     pub(crate) fn chosen(&mut self, kernel: impl Kernel, lane: usize) -> u64 {
-        let (options, mut index) = (self.options[lane], self.index[lane] as u32);
+        let options = self.options[lane];
+        let mut index = self.index[lane] as u32;
         if u64::from(options.count_ones()) > self.most[lane] {
             std::hint::cold_path();
             index = (index + self.take_bits(lane, overflow_width(options, index + 1))).min(63);
@@ -80,7 +86,9 @@ impl Boards {
     /// Finds the entry of `square`. For each class, `is_in` has all ones or none.
     #[inline(always)]
     fn place<const N: usize>(&mut self, choice: &CodeShape<N>, lane: usize, is_in: [u64; N], square: u64) {
-        let (mut options, mut first, mut last) = (0, 0, 0);
+        let mut options = 0;
+        let mut first = 0;
+        let mut last = 0;
         for (class, is_in) in is_in.into_iter().enumerate() {
             options |= self.classes[class][lane] & is_in;
             first |= u64::from(choice.firsts[class]) & is_in;
@@ -90,7 +98,9 @@ impl Boards {
         let is_early = mask((index as i64) < last as i64);
         self.entry[lane] =
             self.context[lane].wrapping_mul(SYMBOLS as u64) | first.wrapping_add(index & is_early | last & !is_early);
-        (self.options[lane], self.index[lane], self.most[lane]) = (options, index, last.wrapping_add(1) | is_early);
+        self.options[lane] = options;
+        self.index[lane] = index;
+        self.most[lane] = last.wrapping_add(1) | is_early;
     }
 
     /// Adds the code of a lane's entry to its window.
@@ -99,7 +109,8 @@ impl Boards {
         let code = table.get(self.entry[lane] as usize).map_or(1, |&code| u64::from(code).max(1));
         // The 1 before the code takes the place of the lowest bit so far.
         self.window[lane] = (self.window[lane].wrapping_sub(1) << code.ilog2()).wrapping_add(code);
-        let (options, most) = (self.options[lane], self.most[lane]);
+        let options = self.options[lane];
+        let most = self.most[lane];
         if u64::from(options.count_ones()) > most {
             std::hint::cold_path();
             self.put_bits(lane, self.index[lane] + 1 - most, overflow_width(options, most as u32));

@@ -61,7 +61,8 @@ impl<const CLASSES: usize> CodeShape<CLASSES> {
     /// Shows `visit` each context's symbols with their widths, and their codes as the first `LONGEST` bits that start with them.
     fn each_code(&self, widths: &mut impl Iterator<Item = u8>, mut visit: impl FnMut(usize, usize, u32, usize)) {
         for context in 0..self.contexts() {
-            let (mut own, mut starts) = ([0; SYMBOLS], [0; LONGEST as usize + 2]);
+            let mut own = [0; SYMBOLS];
+            let mut starts = [0; LONGEST as usize + 2];
             for symbol in self.symbols(context) {
                 own[symbol] = u32::from(widths.next().unwrap_or(0) % 8);
                 starts[own[symbol] as usize + 1] += 1 << (LONGEST - own[symbol]);

@@ -53,7 +53,8 @@ impl<S: Sink> MoveChooser for Decoder<'_, S> {
         let line = self.lines.get(self.next)?;
         let state =
             LaneState { game: self.next, place: self.place, last: self.place + line.plies, bit: line.first_bit };
-        (self.next, self.place) = (self.next + 1, state.last + 1);
+        self.next += 1;
+        self.place = state.last + 1;
         Some((state, &line.position))
     }
 
@@ -114,7 +115,8 @@ impl Sink for Steps<'_> {
         self.steps[state.place] = step;
         if state.place == state.last {
             let line = &mut lines[state.game];
-            (line.position, line.first_bit) = (line.reached(boards, lane, line.plies), state.bit);
+            line.position = line.reached(boards, lane, line.plies);
+            line.first_bit = state.bit;
             self.steps[state.place] = last_step(step, &line.position);
         }
         state.place < state.last
@@ -144,9 +146,10 @@ impl Sink for Sifting<'_> {
 
     #[inline(always)]
     fn arrive(&mut self, lines: &mut [Mainline], state: &LaneState, _: Step, boards: &Boards, lane: usize) -> bool {
-        let (screen, is_last) =
-            (&self.screens[(boards.mirror[lane] >> FROM >> 3) as usize % 2], state.place == state.last);
-        let (sides, pawns) = ([boards.ours[lane], boards.theirs[lane]].map(Bitboard), Bitboard(boards.pawns[lane]));
+        let screen = &self.screens[(boards.mirror[lane] >> FROM >> 3) as usize % 2];
+        let is_last = state.place == state.last;
+        let sides = [boards.ours[lane], boards.theirs[lane]].map(Bitboard);
+        let pawns = Bitboard(boards.pawns[lane]);
         let line = &lines[state.game];
         let ply = line.plies - (state.last - state.place);
         let verdict = if screen.admits(sides, pawns) {
@@ -203,7 +206,9 @@ mod tests {
         ] {
             let start = start_position(Origin { has_fen: true, is_chess960 }, fen.as_bytes()).unwrap();
             let line = |game| Mainline::new(game, 256 * game, PLIES, ChessPosition::new(&start));
-            let (mut lines, mut steps, mut played) = ((0..GAMES).map(line).collect::<Vec<_>>(), Vec::new(), 0);
+            let mut lines = (0..GAMES).map(line).collect::<Vec<_>>();
+            let mut steps = Vec::new();
+            let mut played = 0;
             decode(&bits, &mut lines, true, &mut steps);
             for game in steps.chunks(PLIES + 1) {
                 let mut position = start.clone();

@@ -43,7 +43,10 @@ pub(crate) fn encode_lines(lines: &[(&Chess, &[Move])], mut spent: impl FnMut(u6
 /// Each line is a start, its bytes and its number of plies.
 pub(crate) fn decode_lines(lines: &[(&Chess, &[u8], usize)]) -> Result<Vec<Vec<Move>>> {
     let damaged = || Error::damaged("the bytes do not give so many legal moves");
-    let (mut bits, mut mainlines, mut ends, mut steps) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut bits = Vec::new();
+    let mut mainlines = Vec::new();
+    let mut ends = Vec::new();
+    let mut steps = Vec::new();
     for &(start, bytes, plies) in lines {
         (plies / MOST_PLIES_PER_BYTE <= bytes.len()).then_some(()).ok_or_else(damaged)?;
         mainlines.push(Mainline::new(0, 8 * bits.len(), plies, ChessPosition::new(start)));

@@ -24,7 +24,9 @@ pub(crate) struct Run {
 #[inline]
 pub(crate) fn code_runs<C: Coder>(coder: &mut C, runs: &mut Vec<Run>, first: usize, places: u32) {
     const TELLING_IDS: u32 = 23;
-    let (mut left, mut context, mut index) = (places, 0, first);
+    let mut left = places;
+    let mut context = 0;
+    let mut index = first;
     while left > 0 {
         let given = runs.get(index).copied().filter(|_| !C::DECODES).unwrap_or(Run { id: 0, length: 1 });
         let id = coder.code(2 * context, given.id.into()) as u32;
@@ -35,7 +37,8 @@ pub(crate) fn code_runs<C: Coder>(coder: &mut C, runs: &mut Vec<Run>, first: usi
             .min(u32::MAX.into()) as u32;
         let length = if symbol % 2 == 1 { symbol / 2 + 1 } else { left.saturating_sub(symbol / 2) }.clamp(1, left);
         runs.extend(C::DECODES.then_some(Run { id, length }));
-        (left, index) = (left - length, index + 1);
+        left -= length;
+        index += 1;
     }
 }
 
@@ -154,7 +157,8 @@ impl Comments {
     #[inline]
     pub(crate) fn values<'a>(&'a self, game: usize, values: &mut Values<'a>) {
         values.numbers.iter_mut().zip(&self.series).for_each(|(numbers, series)| *numbers = series.of(game));
-        (values.strings, values.text) = (self.strings.of(game), &self.text);
+        values.strings = self.strings.of(game);
+        values.text = &self.text;
     }
 }
 

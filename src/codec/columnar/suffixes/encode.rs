@@ -137,7 +137,8 @@ impl NewComments {
         suffixes: impl Iterator<Item = (&'t [u8], Option<bool>)>,
         draft: &mut Draft<'t>,
     ) -> Option<()> {
-        let (empty, mut is_open) = (self.number(b"")?, false);
+        let empty = self.number(b"")?;
+        let mut is_open = false;
         for (text, is_numbered) in suffixes {
             let number = if text.is_empty() { empty } else { self.add(text, draft)? };
             // Where the number does not matter, a place joins the run before it, or leaves the choice to the next place.

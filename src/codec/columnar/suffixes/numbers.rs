@@ -68,7 +68,8 @@ impl Rule {
     fn context(self, pace: u64, last: u64) -> usize {
         // Twice the place of a number's top bit, plus its next bit. A float has just that, and is quicker than counting zeros.
         let half_octaves = |number: u64| ((number as i32 as f32).to_bits() >> 22) - 2 * 127;
-        let (level, last) = (half_octaves((pace + 4).min((1 << 17) - 1)) - 4, half_octaves(last.min(31) + 1) / 2);
+        let level = half_octaves((pace + 4).min((1 << 17) - 1)) - 4;
+        let last = half_octaves(last.min(31) + 1) / 2;
         USUAL
             + ((level >> self.coarseness.min(1)) * (6 >> (self.coarseness / 2)) + (last >> (self.coarseness / 2)))
                 as usize
@@ -77,7 +78,8 @@ impl Rule {
     /// Codes the numbers of the games that have `counts` of them.
     #[inline(always)]
     fn code<C: Coder>(self, coder: &mut C, mut numbers: &mut [i64], counts: &[u32]) {
-        let (mut firsts, mut echoes) = (Vec::new(), vec![None; usize::from(self.echoes) << ECHO_BITS]);
+        let mut firsts = Vec::new();
+        let mut echoes = vec![None; usize::from(self.echoes) << ECHO_BITS];
         for &count in counts {
             let Some(game @ [_, ..]) = numbers.split_off_mut(..count as usize) else { continue };
             let place = coder.code(
@@ -104,7 +106,9 @@ impl Rule {
         *second = first.wrapping_add(coder.signed(SECOND, second.wrapping_sub(*first)).0);
         let increment = coder.code(INCREMENT + place, increment as u64) as i64;
         // Each pair is the mover's and the other side's.
-        let (mut left, mut paces, mut spent) = ([*first, *second], [16u64; 2], [0u64; 2]);
+        let mut left = [*first, *second];
+        let mut paces = [16u64; 2];
+        let mut spent = [0u64; 2];
         // The other side's pace before its last move. A context that needed that move would have to wait for it.
         let mut older = 16;
         for clock in rest {
@@ -118,8 +122,9 @@ impl Rule {
             *clock = most.wrapping_sub(symbol as i64 - 1).wrapping_add(gain);
             let symbol = symbol.saturating_sub(1).min(1 << 20);
             older = paces[0];
-            (left, paces, spent) =
-                ([left[1], *clock], [paces[1], paces[0] - paces[0] / 4 + 4 * symbol], [spent[1], symbol]);
+            left = [left[1], *clock];
+            paces = [paces[1], paces[0] - paces[0] / 4 + 4 * symbol];
+            spent = [spent[1], symbol];
         }
     }
 
@@ -127,7 +132,10 @@ impl Rule {
     fn code_others<C: Coder>(self, coder: &mut C, numbers: &mut [i64], echoes: &mut [Option<i32>]) {
         let [first, rest @ ..] = numbers else { return };
         let factors: [i64; 2] = [[0, 0], [0, 1], [1, 0], [0, -1]][self.forecast as usize % 4];
-        let (mut before, mut pace, mut last, mut hits) = ([*first; 2], 16u64, 0, 0);
+        let mut before = [*first; 2];
+        let mut pace = 16u64;
+        let mut last = 0;
+        let mut hits = 0;
         for number in rest {
             let hash = (before[0].wrapping_mul(65_599).wrapping_add(before[1]) as u32).wrapping_mul(0x9e37_79b1)
                 >> (32 - ECHO_BITS);
@@ -140,7 +148,8 @@ impl Rule {
             } else {
                 let base = before[0].wrapping_mul(factors[0]).wrapping_add(before[1].wrapping_mul(factors[1]));
                 let (miss, symbol) = coder.signed(self.context(pace, last), number.wrapping_sub(base));
-                (*number, last) = (base.wrapping_add(miss), symbol.min(1 << 20));
+                *number = base.wrapping_add(miss);
+                last = symbol.min(1 << 20);
                 pace = pace - pace / 4 + 4 * last;
             }
             echo.into_iter().for_each(|echo| *echo = Some(*number as i32));
@@ -162,7 +171,9 @@ fn add_spent(clocks: &mut [i64], spent: &[i64], counts: &[u32], factor: i64) {
 }
 
 fn cost(rule: Rule, numbers: &mut [i64], counts: &[u32], most: usize) -> u64 {
-    let (mut encoder, mut games, mut total) = (Encoder::default(), 0, 0);
+    let mut encoder = Encoder::default();
+    let mut games = 0;
+    let mut total = 0;
     while games < counts.len() && total < most {
         (games, total) = (games + 1, total + counts[games] as usize);
     }

@@ -53,8 +53,8 @@ impl Model {
     /// `None` for a symbol that names no word.
     #[inline]
     fn code<C: Coder>(&mut self, coder: &mut C, given: u32) -> Option<u32> {
-        let (guess, is_first) =
-            (self.history.get(self.guess).copied(), self.history.last().is_none_or(|&last| last == END));
+        let guess = self.history.get(self.guess).copied();
+        let is_first = self.history.last().is_none_or(|&last| last == END);
         let recent = &mut self.recent[self.turn % 2];
         let place_of = |word: u32| recent.iter().position(|&recent| recent == word);
         let symbol = match given {
@@ -91,7 +91,8 @@ impl Model {
             let start = if follower == usize::MAX { 0 } else { follower };
             let is_line = self.history.len() - start > 2;
             self.first_turn ^= usize::from(is_line);
-            (self.guess, self.turn) = (start + usize::from(is_line), self.first_turn);
+            self.guess = start + usize::from(is_line);
+            self.turn = self.first_turn;
         }
         self.hits = self.hits % 4 * 2 + usize::from(symbol == GUESSED);
         Some(word)

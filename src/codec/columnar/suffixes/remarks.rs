@@ -22,7 +22,8 @@ pub(crate) struct RemarkPlans {
 fn written(templates: &Templates, template: u32, numbers: &[i64], sizes: &[u64]) -> Vec<u8> {
     let parts = templates.parts(template);
     let mut text = vec![0; parts.iter().map(|part| part.literal.len() + SLACK).sum::<usize>() + SLACK];
-    let (mut out, mut fields) = (Out { bytes: &mut text, at: 0 }, numbers.iter().zip(sizes));
+    let mut out = Out { bytes: &mut text, at: 0 };
+    let mut fields = numbers.iter().zip(sizes);
     templates.write(parts, &mut out, |field, out| {
         let Some((&number, &size)) = fields.next() else { return };
         // A large score would be taken for a mate.
@@ -55,7 +56,8 @@ impl RemarkPlans {
         let mut first_suffix = None;
         comments.values(game, values);
         for run in comments.runs.of(game) {
-            let (template, mut last) = (run.id / 2, None);
+            let template = run.id / 2;
+            let mut last = None;
             let parts = templates.parts(template);
             let has_plan = parts.len() * CLASS_BITS < 64 && templates.fields(template).all(Field::is_number);
             if templates.plain(template) == Some(b"") {
@@ -90,7 +92,8 @@ impl RemarkPlans {
         values: &mut Values,
         last: &mut Option<(u64, Option<RemarkPlan>)>,
     ) -> Remark {
-        let (Self { plans, numbers, sizes }, mut classes) = (self, 0);
+        let Self { plans, numbers, sizes } = self;
+        let mut classes = 0;
         numbers.clear();
         sizes.clear();
         for field in templates.fields(template) {

@@ -22,7 +22,8 @@ fn spellings(before: &[u8], text: &[u8], in_tag: bool) -> arrayvec::ArrayVec<Fie
     let width = unsigned.iter().take_while(|byte| byte.is_ascii_digit()).count().min(15);
     let decimals = |text: &[u8]| text.strip_prefix(b".").and_then(digits::read).map_or(0, |(_, places)| places as u8);
     let score = |kind, least_places, plus| Field { places: 2, least_places, plus, ..Field::new(kind) };
-    let (places, label) = (decimals(&unsigned[width..]), before.trim_ascii_end());
+    let places = decimals(&unsigned[width..]);
+    let label = before.trim_ascii_end();
     if in_tag {
         if before.ends_with(b"/") && text.len() == 8 && text.iter().any(u8::is_ascii_alphabetic) {
             found.extend([Kind::SmallId, Kind::MixedId].map(Field::new));
@@ -36,7 +37,8 @@ fn spellings(before: &[u8], text: &[u8], in_tag: bool) -> arrayvec::ArrayVec<Fie
         found.extend([score(Kind::LetterScore, 2, 1), score(Kind::LetterScore, 2, 2)]);
     }
     if text.get(width) == Some(&b':') {
-        let (places, width) = (decimals(text.get(width + 6..).unwrap_or_default()), width.clamp(1, 2) as u8);
+        let places = decimals(text.get(width + 6..).unwrap_or_default());
+        let width = width.clamp(1, 2) as u8;
         // Clocks in tenths often leave out a last 0.
         found.extend((places <= 3).then_some(Field {
             places,
@@ -47,8 +49,8 @@ fn spellings(before: &[u8], text: &[u8], in_tag: bool) -> arrayvec::ArrayVec<Fie
         found.extend((places == 1).then_some(Field { places, least_places: 1, width, ..Field::new(Kind::Time) }));
     }
     // In a tag, a point mostly parts two numbers, as in a round.
-    let (places, width) =
-        (if in_tag || places > 3 { 0 } else { places }, if unsigned.starts_with(b"0") { width as u8 } else { 1 });
+    let places = if in_tag || places > 3 { 0 } else { places };
+    let width = if unsigned.starts_with(b"0") { width as u8 } else { 1 };
     let number = Field { places, least_places: places, width, ..Field::new(Kind::Number) };
     let signed = Field { plus: 2, ..number };
     found.extend(if before.last().is_none_or(u8::is_ascii_digit) { [signed, number] } else { [number, signed] });
@@ -71,7 +73,8 @@ impl<'t> Draft<'t> {
     pub(crate) fn clear(&mut self) {
         self.template.clear();
         self.values.clear();
-        (self.literal_start, self.label) = (0, 0);
+        self.literal_start = 0;
+        self.label = 0;
     }
 
     fn add(&mut self, field: Field, value: Value<'t>) {
@@ -122,17 +125,20 @@ impl<'t> Draft<'t> {
                         .wrapping_mul(0x9e37_79b9_7f4a_7c15);
                 let series = series(field.kind, self.label);
                 self.add(Field { series, ..field }, Value::Number(series, value));
-                (before, text) = (b'0', rest);
+                before = b'0';
+                text = rest;
             } else if let Some(end) = phrase_length(before, text).filter(|_| !in_tag) {
                 let series = series(
                     Kind::Phrase,
                     literal.iter().rev().take(4).fold(0, |label, &byte| label << 8 | u64::from(byte)),
                 );
                 self.add(Field { series, ..Field::new(Kind::Phrase) }, Value::Phrase(series, &text[..end]));
-                (before, text) = (b'0', &text[end..]);
+                before = b'0';
+                text = &text[end..];
             } else {
                 self.template.push(first);
-                (before, text) = (first, &text[1..]);
+                before = first;
+                text = &text[1..];
             }
         }
     }

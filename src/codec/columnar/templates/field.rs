@@ -146,7 +146,8 @@ impl Field {
             let needed = u8::from(thousandths > 0)
                 + u8::from(!thousandths.is_multiple_of(100))
                 + u8::from(!thousandths.is_multiple_of(10));
-            let ([a, b], shown) = (pair(thousandths), usize::from(needed.max(self.least_places)));
+            let [a, b] = pair(thousandths);
+            let shown = usize::from(needed.max(self.least_places));
             out.put([b'.', b'0' + (thousandths / 100) as u8, a, b], shown + shown.min(1));
         }
     }
@@ -158,7 +159,9 @@ impl Field {
         match self.kind {
             Kind::Time => {
                 let (seconds, fraction) = self.split(size);
-                let (hours, [a, b], [c, d]) = (seconds / 3600, pair(seconds / 60 % 60), pair(seconds % 60));
+                let hours = seconds / 3600;
+                let [a, b] = pair(seconds / 60 % 60);
+                let [c, d] = pair(seconds % 60);
                 if hours < 10 && self.width == 1 {
                     out.put([b'0' + hours as u8, b':', a, b, b':', c, d, 0], 7);
                 } else {
@@ -168,7 +171,8 @@ impl Field {
                 self.write_decimals(fraction, out);
             }
             Kind::Number | Kind::HashScore | Kind::LetterScore if !self.is_mate(value) => {
-                let ((whole, fraction), sign) = (self.split(size), self.sign(value));
+                let (whole, fraction) = self.split(size);
+                let sign = self.sign(value);
                 out.put([sign.unwrap_or(0)], sign.is_some().into());
                 out.number(whole, self.width.into());
                 self.write_decimals(fraction, out);
@@ -180,7 +184,8 @@ impl Field {
     fn write_other(self, value: i64, out: &mut Out) {
         let size = value.unsigned_abs();
         let id = |base: u64| {
-            let (mut letters, mut rest) = ([0; ID_LENGTH], size);
+            let mut letters = [0; ID_LENGTH];
+            let mut rest = size;
             letters
                 .iter_mut()
                 .rev()
@@ -195,7 +200,9 @@ impl Field {
                 out.number(size.wrapping_sub(MATE), 1);
             }
             Kind::DottedDate | Kind::DashedDate => {
-                let ([a, b], [c, d], mark) = (pair(size / 31 % 12 + 1), pair(size % 31 + 1), self.kind as u8);
+                let [a, b] = pair(size / 31 % 12 + 1);
+                let [c, d] = pair(size % 31 + 1);
+                let mark = self.kind as u8;
                 out.number(size / 372, 4);
                 out.put([mark, a, b, mark, c, d], 6);
             }
@@ -222,7 +229,8 @@ impl Field {
     /// The size that has this whole part, and the decimals that `text` starts with.
     #[inline(always)]
     fn read_decimals(self, whole: i64, text: &mut &[u8]) -> Option<i64> {
-        let (places, mut fraction) = (usize::from(self.places), 0);
+        let places = usize::from(self.places);
+        let mut fraction = 0;
         match text {
             [b'.', rest @ ..]
                 if places > 0
@@ -230,7 +238,8 @@ impl Field {
             {
                 let least = usize::from(self.least_places);
                 (length == least || (least..=places).contains(&length) && digits % 10 != 0).then_some(())?;
-                (fraction, *text) = (digits * POWERS[(places - length) % 4] as i64, &rest[length..]);
+                fraction = digits * POWERS[(places - length) % 4] as i64;
+                *text = &rest[length..];
             }
             _ => (self.least_places == 0).then_some(())?,
         }
@@ -274,7 +283,9 @@ impl Field {
                 let part = |digits: &[u8]| {
                     digits::read(digits).filter(|&(_, length)| length == digits.len()).map(|(part, _)| part)
                 };
-                let (year, month, day) = (part(&date[..4])?, part(&date[5..7])? - 1, part(&date[8..])? - 1);
+                let year = part(&date[..4])?;
+                let month = part(&date[5..7])? - 1;
+                let day = part(&date[8..])? - 1;
                 ((0..12).contains(&month) && (0..31).contains(&day)).then_some((year * 12 + month) * 31 + day)
             }
             Kind::SmallId | Kind::MixedId => {
@@ -283,7 +294,8 @@ impl Field {
                         ID_LETTERS.iter().position(|&letter| usize::from(letter) == byte).unwrap_or(99) as u8
                     })
                 });
-                let (base, digits) = (if self.kind == Kind::SmallId { 36 } else { 62 }, &*DIGITS);
+                let base = if self.kind == Kind::SmallId { 36 } else { 62 };
+                let digits = &*DIGITS;
                 let digit = |&byte: &u8| Some(i64::from(digits[usize::from(byte)])).filter(|&digit| digit < base);
                 text.split_off(..ID_LENGTH)?.iter().try_fold(0, |id, byte| Some(id * base + digit(byte)?))
             }

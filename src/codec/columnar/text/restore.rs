@@ -25,7 +25,9 @@ pub(crate) fn lost_games(block: &Block) -> Decoded<Vec<usize>> {
 fn write_games(block: &Block, out: &mut Out, mut done: impl FnMut(&mut Out) -> Option<()>) -> Decoded<()> {
     let mut contents = Contents::new(block)?;
     contents.decode_styles().and_then(|()| contents.decode_text())?;
-    let (mut writer, mut lines, mut steps) = (Writer::new(&contents), Vec::new(), Vec::new());
+    let mut writer = Writer::new(&contents);
+    let mut lines = Vec::new();
+    let mut steps = Vec::new();
     for first in (0..block.games).step_by(PAGE_GAMES) {
         lines.clear();
         (first..block.games.min(first + PAGE_GAMES))

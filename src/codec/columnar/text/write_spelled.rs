@@ -54,7 +54,8 @@ pub(crate) struct SpelledGame<'a, 'b> {
 impl<'a> SpelledGame<'a, '_> {
     /// `names` are those of the tags, by their places in an order. `flat` is room for the moves on one line.
     pub(crate) fn write(&self, names: &[Vec<u8>], flat: &mut Vec<u8>, out: &mut Out) -> Option<()> {
-        let (contents, game) = (self.contents, self.line.index);
+        let contents = self.contents;
+        let game = self.line.index;
         let columns = &contents.columns.all;
         let exceptions = contents.exceptions.0[PATTERNS].of(game);
         let mut patterns =
@@ -64,7 +65,8 @@ impl<'a> SpelledGame<'a, '_> {
             columns[ORDERS].templates.plain(columns[ORDERS].template(game)).filter(|order| order.len() < 256)?;
         let mut written_tags = 0;
         for &place in order {
-            let (column, side) = (columns.get(usize::from(place / 2))?, usize::from(place % 2));
+            let column = columns.get(usize::from(place / 2))?;
+            let side = usize::from(place % 2);
             if column.template(column.slot(game, side)) != u32::MAX {
                 write_pattern(patterns.next(spelling::tag_key(written_tags))?, out, |blank, out| match blank {
                     0 => out.text(&names[usize::from(place)]),

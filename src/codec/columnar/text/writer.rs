@@ -34,8 +34,9 @@ type Lead = [u8; 18];
 fn leads(has_codes: bool, Style { spaced_numbers, lacks_numbers, .. }: Style) -> Vec<Lead> {
     let blank = |code: u8| if has_codes { code } else { b' ' };
     let lead = |ply: usize| {
-        let (mut lead, side, number) =
-            ([blank(AFTER_NUMBER); 18], ply % 2, DOTTED[(ply / 2 + 1) % NUMBERS].to_le_bytes());
+        let mut lead = [blank(AFTER_NUMBER); 18];
+        let side = ply % 2;
+        let number = DOTTED[(ply / 2 + 1) % NUMBERS].to_le_bytes();
         let end = 1 + usize::from(number[7]);
         lead[0] = blank([BEFORE_PAIR, BEFORE_BLACK][side]);
         lead[1..end].copy_from_slice(&number[..end - 1]);
@@ -111,8 +112,10 @@ impl<'a> Writer<'a> {
     /// `line` has been decoded to `steps`.
     #[inline]
     pub(crate) fn write(&mut self, line: &Mainline, steps: &mut [Step], out: &mut Out) -> Option<()> {
-        let (contents, game) = (self.contents, line.index);
-        let (style, columns) = (contents.style(game), &contents.columns.all);
+        let contents = self.contents;
+        let game = line.index;
+        let style = contents.style(game);
+        let columns = &contents.columns.all;
         if style.spelling.is_some() {
             return SpelledGame { contents, line, steps, style }.write(&self.names, &mut self.flat, out);
         }
@@ -120,7 +123,8 @@ impl<'a> Writer<'a> {
         for &place in
             columns[ORDERS].templates.plain(columns[ORDERS].template(game)).filter(|order| order.len() < 256)?
         {
-            let (column, side) = (columns.get(usize::from(place / 2))?, usize::from(place % 2));
+            let column = columns.get(usize::from(place / 2))?;
+            let side = usize::from(place % 2);
             if column.template(column.slot(game, side)) != u32::MAX {
                 let (opening, length) = &self.openings[usize::from(place)];
                 out.start_of::<32>(opening, *length);
@@ -135,14 +139,15 @@ impl<'a> Writer<'a> {
         for &[ply, marks] in contents.exceptions.0[MARKS].of(game) {
             steps.get_mut(ply as usize).map(|step| *step = step.with_marks(marks))?;
         }
-        let (ending, lines) =
-            (columns[ENDINGS].templates.plain(columns[ENDINGS].template(game))?, contents.exceptions.0[LINES].of(game));
+        let ending = columns[ENDINGS].templates.plain(columns[ENDINGS].template(game))?;
+        let lines = contents.exceptions.0[LINES].of(game);
         if style.wrap.width == 0 && lines.is_empty() {
             self.write_moves::<false>(line, steps, style, out);
             out.text(ending);
             return Some(());
         }
-        let (result, mut flat) = (ending.trim_ascii_end(), std::mem::take(&mut self.flat));
+        let result = ending.trim_ascii_end();
+        let mut flat = std::mem::take(&mut self.flat);
         // The room grows until the game fits, but not beyond what its block can hold.
         let length = loop {
             let mut flat_out = Out { bytes: &mut flat, at: 0 };
@@ -164,7 +169,8 @@ impl<'a> Writer<'a> {
     /// With `CODES`, the blanks at which a line may break are written as their kinds.
     #[inline(always)]
     fn write_moves<const CODES: bool>(&mut self, line: &Mainline, mut steps: &[Step], style: Style, out: &mut Out) {
-        let (comments, [white, black]) = (&self.contents.comments, style.spaced_numbers.map(usize::from));
+        let comments = &self.contents.comments;
+        let [white, black] = style.spaced_numbers.map(usize::from);
         let numbers =
             &mut self.numbers[8 * usize::from(style.lacks_numbers) + 4 * usize::from(CODES) + 2 * white + black];
         if numbers.is_empty() {
@@ -172,12 +178,16 @@ impl<'a> Writer<'a> {
         }
         comments.values(line.index, &mut self.values);
         let mut ply = style.first_ply(line);
-        let (templates, start, letter) = (&comments.templates, out.at, style.castling_letter());
+        let templates = &comments.templates;
+        let start = out.at;
+        let letter = style.castling_letter();
         let mut own = Out { bytes: &mut *out.bytes, at: out.at };
         for run in comments.runs.of(line.index) {
-            let (parts, is_numbered) = (templates.parts(run.id / 2), run.id % 2 == 1);
+            let parts = templates.parts(run.id / 2);
+            let is_numbered = run.id % 2 == 1;
             let has_code = CODES && parts.first().is_some_and(|first| templates.literal(first).starts_with(b" "));
-            let (leads, places) = (numbers.get(ply..).unwrap_or_default(), run.length as usize);
+            let leads = numbers.get(ply..).unwrap_or_default();
+            let places = run.length as usize;
             let steps = steps.split_off(..places.min(steps.len()).min(leads.len())).unwrap_or_default();
             ply += steps.len();
             let moves = Moves { steps, leads, ends_game: steps.len() < places, is_numbered, has_code, start, letter };

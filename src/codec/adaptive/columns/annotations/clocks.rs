@@ -83,7 +83,8 @@ impl Clocks {
         self.base = control.map_or(self.base, |control| control.base * 1000);
         self.control =
             mix(mix(self.unit as u64, magnitude(self.base as u64 / 1000)), magnitude(self.increment as u64 / 1000));
-        (self.sides, self.read) = ([Side { increment: self.increment / self.unit, ..Side::default() }; 2], 0);
+        self.sides = [Side { increment: self.increment / self.unit, ..Side::default() }; 2];
+        self.read = 0;
         Some(())
     }
 
@@ -100,12 +101,17 @@ impl Clocks {
         if self.unit == 0 {
             self.begin(model, tags, parsed)?;
         }
-        let (unit, other, side) = (self.unit, self.sides[1 - mover], &mut self.sides[mover]);
+        let unit = self.unit;
+        let other = self.sides[1 - mover];
+        let side = &mut self.sides[mover];
         let given = if C::DECODES { 0 } else { given / unit };
         let left = if let Some(before) = side.left {
-            let (most, moves) = (before + side.increment, magnitude(self.read / 2));
-            let ([last, earlier], answer) = (side.spent.map(magnitude), magnitude(other.spent[0]));
-            let (pace, time) = (magnitude(side.pace), magnitude(before as u64));
+            let most = before + side.increment;
+            let moves = magnitude(self.read / 2);
+            let [last, earlier] = side.spent.map(magnitude);
+            let answer = magnitude(other.spent[0]);
+            let pace = magnitude(side.pace);
+            let time = magnitude(before as u64);
             let lead = u64::from(before > other.left.unwrap_or(0));
             let contexts = [
                 mix(self.control, key([moves, time])),
@@ -114,7 +120,8 @@ impl Clocks {
                 mix(unit as u64, key([lead, pace / 2, time, last / 2])),
             ];
             let features = || {
-                let (seconds, theirs) = (|units: i64| magnitude((units * unit / 1000) as u64), other.left.unwrap_or(0));
+                let seconds = |units: i64| magnitude((units * unit / 1000) as u64);
+                let theirs = other.left.unwrap_or(0);
                 let in_tenths = |units: u64| magnitude(units.saturating_mul(unit as u64) / 100);
                 [
                     u64::from(unit.ilog10()) * 8 + magnitude(self.increment as u64 / 1000).min(7),

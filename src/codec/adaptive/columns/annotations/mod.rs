@@ -114,7 +114,10 @@ impl<C: Coder> Annotations<C> {
             return Some(());
         }
         let given: Vec<Item> = if C::DECODES { Vec::new() } else { game.items().collect() };
-        let (mut plies, mut played, mut comments, mut fields) = (Cursor::new(0usize), 0, 0, 0);
+        let mut plies = Cursor::new(0usize);
+        let mut played = 0;
+        let mut comments = 0;
+        let mut fields = 0;
         for index in 0..=MAX_ITEMS {
             let annotation = given
                 .get(index)
@@ -155,7 +158,8 @@ impl<C: Coder> Annotations<C> {
                     if C::DECODES {
                         parsed.comments.push((template, count as u32));
                     }
-                    (comments, fields) = (comments + 1, fields + count);
+                    comments += 1;
+                    fields += count;
                     if event.kind == COMMENT {
                         AnnotationKind::Comment(Span::default())
                     } else {

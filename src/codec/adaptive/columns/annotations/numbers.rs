@@ -89,7 +89,8 @@ impl<C: Coder> Numbers<C> {
     }
 
     fn add_template(&mut self, text: &[u8]) {
-        let (start, mut label) = (self.fields.len(), 0);
+        let start = self.fields.len();
+        let mut label = 0;
         for (literal, kind) in template::parts(text) {
             let Some(kind) = kind else { continue };
             // A number with next to no label of its own is known by the one before it.

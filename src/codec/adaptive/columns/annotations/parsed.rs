@@ -44,11 +44,13 @@ impl Templates {
     }
     /// Gives a decoded game's comments their text.
     pub(crate) fn join(&self, parsed: &ParsedComments, game: &mut Game, budget: &mut Budget) -> Option<()> {
-        let (mut comments, mut fields, mut lines) =
-            (parsed.comments.iter(), parsed.fields.iter(), parsed.lines.as_slice());
+        let mut comments = parsed.comments.iter();
+        let mut fields = parsed.fields.iter();
+        let mut lines = parsed.lines.as_slice();
         let Game { annotations, bytes, .. } = game;
         // Most comments have the template of the one before.
-        let (mut latest, mut parts) = (None, Vec::new());
+        let mut latest = None;
+        let mut parts = Vec::new();
         for annotation in annotations {
             let (AnnotationKind::Comment(text) | AnnotationKind::LineComment(text)) = &mut annotation.kind else {
                 continue;

@@ -96,7 +96,10 @@ impl Series {
     }
 
     pub(super) fn next_game(&mut self) {
-        (self.own, self.last, self.last_was_mate, self.misses) = ([0; 2], 0, [false; 2], 0);
+        self.own = [0; 2];
+        self.last = 0;
+        self.last_was_mate = [false; 2];
+        self.misses = 0;
         self.match_history = 3;
     }
 

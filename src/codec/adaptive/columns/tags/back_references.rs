@@ -53,7 +53,8 @@ pub(super) fn has_escaped_line_feed(text: &[u8]) -> bool {
 
 /// The full value, if each line feed after a backslash stands for itself.
 pub(super) fn expand_unescaped(text: &[u8], tags: &[Known], tag_values: &TagValues) -> Vec<u8> {
-    let (mut full, mut part) = (Vec::new(), Vec::new());
+    let mut full = Vec::new();
+    let mut part = Vec::new();
     let escaped = memchr::memmem::find_iter(text, b"\\\n").map(|at| at + 1);
     let mut start = 0;
     for end in escaped.chain([text.len()]) {

@@ -162,7 +162,8 @@ impl<C: Coder> Column<C> {
     ) -> Option<Value> {
         let spec = &self.spec;
         let guesses = self.guesser.guess(spec, tag_values, side);
-        let (is_player, recalls) = (spec.keys[0] == Key::Opponent, spec.recall != Recall::Never);
+        let is_player = spec.keys[0] == Key::Opponent;
+        let recalls = spec.recall != Recall::Never;
         self.dictionary
             .open(if spec.recall == Recall::ListedByKey { guesses.keys[0] } else { 0 }, &mut tag_values.store);
         let (source, number) =

@@ -75,7 +75,8 @@ impl Dictionary {
 
     #[inline]
     pub(super) fn peek(&self, number: u64) -> Option<Value> {
-        let (list, number) = (&self.lists[self.open.1], usize::try_from(number).ok()?);
+        let list = &self.lists[self.open.1];
+        let number = usize::try_from(number).ok()?;
         let place =
             if self.recall == Recall::MoveToFront { list.len().checked_sub(1)?.checked_sub(number)? } else { number };
         Some(self.values[*list.get(place)? as usize])

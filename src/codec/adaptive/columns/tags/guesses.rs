@@ -46,7 +46,8 @@ impl Guesser {
             if hash != 0 && spec.guesses {
                 // A player's last time control counts whichever side it was played with.
                 let place = self.place(mix(u64::from(index == 1 && key != Key::Tag(Known::Black)), hash));
-                (guesses.places[index], guesses.values[index]) = (Some(place), self.followers[place]);
+                guesses.places[index] = Some(place);
+                guesses.values[index] = self.followers[place];
             }
         }
         if spec.guesses && spec.keys[0] != Key::Opponent {

@@ -15,7 +15,8 @@ pub(super) fn code<C: Coder>(
     out: &mut Vec<u8>,
     budget: &mut Budget,
 ) -> Option<()> {
-    let (mut history, mut alike) = (0u64, true);
+    let mut history = 0u64;
+    let mut alike = true;
     for index in 0.. {
         budget.spend(1)?;
         let expected = like.get(index).copied().unwrap_or(END);

@@ -110,11 +110,13 @@ impl<C: Coder> Tags<C> {
                 .try_into()
                 .ok()?;
         }
-        let (order, (steps, dialect)) =
-            (self.plan.orders.get(self.order as usize)?, &self.plan.steps[self.order as usize]);
+        let order = self.plan.orders.get(self.order as usize)?;
+        let (steps, dialect) = &self.plan.steps[self.order as usize];
         budget.spend(order.len() / 8)?;
-        (self.tag_values.values, self.tag_values.sources, self.tag_values.ratings, self.tag_values.dialect) =
-            (Default::default(), Default::default(), [None; 2], *dialect);
+        self.tag_values.values = Default::default();
+        self.tag_values.sources = Default::default();
+        self.tag_values.ratings = [None; 2];
+        self.tag_values.dialect = *dialect;
         (self.tag_values.short_termination, self.tag_values.finish) = Default::default();
         if !C::DECODES {
             let mut tags = game.tags.iter().enumerate().peekable();

@@ -83,13 +83,15 @@ impl Numerals {
                 seen.split.fields.clone_from(&self.like.fields);
             }
         }
-        let (mut index, mut moved) = (0, 0);
+        let mut index = 0;
+        let mut moved = 0;
         for (literal, kind) in template::parts(&seen.split.template) {
             out.extend_from_slice(literal);
             let Some(kind) = kind else { continue };
-            let (given, last) =
-                (self.given.fields.get(index).copied().unwrap_or_default(), seen.split.fields.get_mut(index)?);
-            let (subject, steps) = (mix(seen.hash, index as u64), seen.steps.get_mut(index)?);
+            let given = self.given.fields.get(index).copied().unwrap_or_default();
+            let last = seen.split.fields.get_mut(index)?;
+            let subject = mix(seen.hash, index as u64);
+            let steps = seen.steps.get_mut(index)?;
             let same_form = self.same_form.code(&mut model.coder, given.form == last.form);
             let form = if same_form { last.form } else { model.byte(FORM, [kind as u64, subject], given.form) };
             // Whole seconds are counted as such.
@@ -179,8 +181,8 @@ impl Numerals {
             &mut template,
             budget,
         )?;
-        let (hash, fields) =
-            (hash_bytes(&template), vec![SpeltNumber::default(); template::kinds(&template).count().min(MOST_FIELDS)]);
+        let hash = hash_bytes(&template);
+        let fields = vec![SpeltNumber::default(); template::kinds(&template).count().min(MOST_FIELDS)];
         self.last = self.seen.len();
         self.places.insert(hash, self.last);
         self.seen.push(Seen { split: Split { template, fields }, hash, steps: [0; MOST_FIELDS] });

@@ -17,7 +17,8 @@ pub(super) fn code<C: Coder>(model: &mut ContextModel<C>, given: &[Order], budge
     let mut orders = Vec::new();
     for index in 0..model.number(COUNT, [ORDERS], given.len() as u64, 2) {
         budget.spend(1)?;
-        let (names, mut order) = (given.get(index as usize).map_or(&[][..], Vec::as_slice), Order::new());
+        let names = given.get(index as usize).map_or(&[][..], Vec::as_slice);
+        let mut order = Order::new();
         for place in 0..model.number(COUNT, [NAMES], names.len() as u64, 2) {
             // A name stands in at least one game, in brackets and with a value.
             budget.spend(12)?;

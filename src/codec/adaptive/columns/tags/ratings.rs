@@ -56,7 +56,8 @@ pub(super) struct Ratings {
 /// How much better than expected a side did, of 256.
 fn surprise(tag_values: &TagValues, side: usize) -> i64 {
     let lead = tag_values.ratings[side].zip(tag_values.ratings[1 - side]).map_or(0, |(own, other)| own - other);
-    let (step, part) = ((lead.abs() / 50).min(15) as usize, lead.abs() % 50);
+    let step = (lead.abs() / 50).min(15) as usize;
+    let part = lead.abs() % 50;
     let ahead = EXPECTED[step] + (EXPECTED[step + 1] - EXPECTED[step]) * part / 50;
     let score = match tag_values.text(Known::Result) {
         Some(b"1-0") => [256, 0][side],
@@ -79,7 +80,8 @@ impl Ratings {
         self.players.resize(self.players.len().max(self.seated[side] + 1), Player::default());
         self.speed = tag_values.speed().into();
         let player = &mut self.players[self.seated[side]];
-        let (expected, dialect) = (i64::from(player.next[self.speed]), mix(tag_values.dialect, side as u64));
+        let expected = i64::from(player.next[self.speed]);
+        let dialect = mix(tag_values.dialect, side as u64);
         let state = mix(u64::from(player.misses & 3), u64::from(player.unchanged));
         let white_missed = if side == 0 { 2 } else { self.white.1 };
         let hit = expected != 0
@@ -107,7 +109,9 @@ impl Ratings {
         if expected != 0 {
             player.misses = player.misses << 1 | u8::from(!hit);
         }
-        (player.next[self.speed], player.latest, player.unchanged) = (rating as i16, rating as i16, true);
+        player.next[self.speed] = rating as i16;
+        player.latest = rating as i16;
+        player.unchanged = true;
         if side == 0 {
             self.white.1 = u64::from(!hit);
         } else {
@@ -132,7 +136,8 @@ impl Ratings {
             .filter(|_| tag_values.ratings[side].is_some())
             .unwrap_or(&mut nobody);
         // Counted in the direction of the surprise, a change is seldom negative.
-        let (direction, size) = (if surprise < 0 { -1 } else { 1 }, surprise.abs());
+        let direction = if surprise < 0 { -1 } else { 1 };
+        let size = surprise.abs();
         let predict = |factor: i64| (factor * size / 2048 + 1) as u64;
         let own = i64::from(player.factor[self.speed]);
         let newcomer = u64::from(tag_values.ratings[side] == Some(1500));

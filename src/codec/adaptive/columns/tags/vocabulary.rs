@@ -13,7 +13,8 @@ impl Vocabulary {
     pub(crate) fn new(file: &'static [u8]) -> Self {
         let list = |line: &'static [u8]| {
             let mut words = line.split(|&byte| byte == b'\t');
-            let (column, key) = (hash_bytes(words.next()?), words.next()?);
+            let column = hash_bytes(words.next()?);
+            let key = words.next()?;
             Some((mix(column, if key.is_empty() { 0 } else { hash_bytes(key) }), words.collect()))
         };
         Self(file.split(|&byte| byte == b'\n').filter_map(list).collect())

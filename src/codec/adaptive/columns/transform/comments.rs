@@ -43,7 +43,8 @@ impl CommentParser {
 
     /// Takes apart the comments of all of a block's games.
     pub(crate) fn parse<'a>(games: impl Iterator<Item = &'a Game> + Clone) -> (Templates, Vec<ParsedComments>) {
-        let (mut templates, mut split) = (Self::default(), Split::default());
+        let mut templates = Self::default();
+        let mut split = Split::default();
         let mut all_parsed: Vec<ParsedComments> =
             games.clone().map(|game| templates.parse_game(game, &mut split, |_| true)).collect();
         let uses = templates.uses.clone();
@@ -141,7 +142,10 @@ fn find_line(
     let notation = if matches!(text[at..], [b'a'..=b'h', b'1'..=b'8', b'a'..=b'h', ..]) { IN_UCI } else { 0 };
     let starts = cursor.before.iter().map(|before| (before, FROM_BEFORE)).chain([(&cursor.now, 0)]);
     let read = |(start, origin): (&VariantPosition, u8)| {
-        let (mut position, mut plies, mut end, mut written) = (start.clone(), Vec::new(), at, Vec::new());
+        let mut position = start.clone();
+        let mut plies = Vec::new();
+        let mut end = at;
+        let mut written = Vec::new();
         let mut rest = Some(&text[at..]);
         while let Some(here) = rest
             && let Some(Ok(played @ Some(_))) = Written::parse(here).map(|(written, _)| written.resolve(&position))
@@ -151,7 +155,8 @@ fn find_line(
             write_quoted(ply, notation, &mut written);
             let Some(after) = here.strip_prefix(written.as_slice()) else { break };
             plies.push(ply);
-            (end, rest) = (text.len() - after.len(), after.strip_prefix(b" "));
+            end = text.len() - after.len();
+            rest = after.strip_prefix(b" ");
         }
         (plies, origin | notation, end)
     };

@@ -13,7 +13,9 @@ const MERGED_ORDERS: usize = 8;
 
 /// The orders, and the one that each game's tags are a selection from.
 pub(crate) fn find<'a>(games: impl Iterator<Item = &'a Game>) -> (Vec<Order>, Vec<u32>) {
-    let (mut lists, mut places, mut of_game) = (Vec::<Vec<&[u8]>>::new(), FxHashMap::default(), Vec::<u32>::new());
+    let mut lists = Vec::<Vec<&[u8]>>::new();
+    let mut places = FxHashMap::default();
+    let mut of_game = Vec::<u32>::new();
     for game in games {
         let names = || game.tags.iter().map(|tag| game.text(tag.name));
         let same = of_game.last().copied().filter(|&last| lists[last as usize].iter().copied().eq(names()));
@@ -26,7 +28,8 @@ pub(crate) fn find<'a>(games: impl Iterator<Item = &'a Game>) -> (Vec<Order>, Ve
     }
     let mut longest_first: Vec<usize> = (0..lists.len()).collect();
     longest_first.sort_by_key(|&list| std::cmp::Reverse(lists[list].len()));
-    let (mut orders, mut of_list) = (Vec::<Vec<&[u8]>>::new(), vec![0; lists.len()]);
+    let mut orders = Vec::<Vec<&[u8]>>::new();
+    let mut of_list = vec![0; lists.len()];
     for (done, list) in longest_first.into_iter().enumerate() {
         let tried = if done < MERGED_LISTS { MERGED_ORDERS } else { 0 };
         let merged = orders
@@ -47,7 +50,8 @@ fn merge<'a>(order: &[&'a [u8]], list: &[&'a [u8]]) -> Option<Vec<&'a [u8]>> {
     if order.len() > LONGEST_MERGED || list.len() * 3 < order.len() {
         return None;
     }
-    let (mut merged, mut rest) = (Vec::new(), order);
+    let mut merged = Vec::new();
+    let mut rest = order;
     for &name in list {
         if let Some(found) = rest.iter().position(|&other| other == name) {
             merged.extend_from_slice(&rest[..found]);

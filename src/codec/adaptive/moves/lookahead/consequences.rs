@@ -316,17 +316,20 @@ fn push_changes(kernel: impl Kernel, before: &Survey, after: &Survey, rows: &mut
     };
     let moved = differing(&before.board.sides, &after.board.sides);
     let changed = moved | differing(&before.states, &after.states);
-    let (was_occupied, occupied) = (before.board.occupied(), after.board.occupied());
+    let was_occupied = before.board.occupied();
+    let occupied = after.board.occupied();
     for square in changed & was_occupied {
         rows.push(layout::OLD_PIECE.row([before.code(square), square as usize / 2]));
     }
     for square in changed & occupied {
         rows.push(layout::NEW_PIECE.row([after.code(square), square as usize]));
     }
-    let (mut ended, mut begun) = (before.attacks, after.attacks);
+    let mut ended = before.attacks;
+    let mut begun = after.attacks;
     for (old, new) in ended.as_flattened_mut().iter_mut().zip(begun.as_flattened_mut()) {
         let differ = *old ^ *new | moved.0;
-        (*old, *new) = (*old & differ & was_occupied.0, *new & differ & occupied.0);
+        *old = *old & differ & was_occupied.0;
+        *new = *new & differ & occupied.0;
     }
     rows.push_attacks(kernel, before, ended, layout::OLD_ATTACK, region);
     rows.push_attacks(kernel, after, begun, layout::NEW_ATTACK, |square| square as usize / 2);

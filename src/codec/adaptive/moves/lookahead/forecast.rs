@@ -33,7 +33,8 @@ impl Forecast {
         let mut scores = [0; MOST_LIKELY + 1];
         if count > 1 {
             let situation = Situation::new(kernel, position, context);
-            let (rows, mut outlook) = (situation.rows(kernel, &proposal), None);
+            let rows = situation.rows(kernel, &proposal);
+            let mut outlook = None;
             network.prefetch_position(kernel, rows.as_slice());
             // A candidate's rows come from memory while the next one is being described.
             let mut candidates = [Candidate::new(), Candidate::new()];
@@ -68,7 +69,8 @@ impl Forecast {
         context: &Context,
         given: Option<ViewMove>,
     ) -> Option<ViewMove> {
-        let (mut place, mut odds) = (given.map_or(0, |given| self.place(given)), Cumulative::new());
+        let mut place = given.map_or(0, |given| self.place(given));
+        let mut odds = Cumulative::new();
         self.weights.get(place)?;
         if self.weights.len() > 1 {
             self.weights.iter().for_each(|&weight| odds.push(weight));

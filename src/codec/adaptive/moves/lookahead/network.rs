@@ -40,9 +40,10 @@ impl<'a> Network<'a> {
 
     #[inline(always)]
     pub(super) fn outlook(&self, kernel: impl Kernel, rows: &[u16]) -> Outlook {
-        let (mut base, trunk) =
-            (kernel.add_rows(&[0; UNITS], self.base, rows), kernel.add_rows(&[0; UNITS], self.trunk, rows));
-        let (shifts, mut factors) = (kernel.multiply(&trunk, &self.dense[0]), kernel.multiply(&trunk, &self.dense[1]));
+        let mut base = kernel.add_rows(&[0; UNITS], self.base, rows);
+        let trunk = kernel.add_rows(&[0; UNITS], self.trunk, rows);
+        let shifts = kernel.multiply(&trunk, &self.dense[0]);
+        let mut factors = kernel.multiply(&trunk, &self.dense[1]);
         for unit in 0..UNITS {
             base[unit] = base[unit].wrapping_add(shifts[unit].wrapping_add(8) >> 4);
             factors[unit] = factors[unit].wrapping_add(i16::from_le_bytes(self.biases[unit]) >> 1);

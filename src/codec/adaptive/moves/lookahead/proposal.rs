@@ -96,12 +96,14 @@ pub(super) fn each_move(
     floor: u32,
     mut visit: impl FnMut(Proposed),
 ) -> Option<usize> {
-    let (legal, mut reach) = (Legal::new(position), [Bitboard::EMPTY; 64]);
+    let legal = Legal::new(position);
+    let mut reach = [Bitboard::EMPTY; 64];
     let hashed = HashedContexts::new(position, context);
     let features = Features::new(kernel, &legal, context, &hashed, &mut reach);
     features.movable.first()?;
     let hidden = hidden_layer(kernel, &features)?;
-    let (mut pieces, mut legal_moves) = (Shares::new(), 0);
+    let mut pieces = Shares::new();
+    let mut legal_moves = 0;
     weigh::<_, _, _, _, RUN>(
         kernel,
         &hidden,
@@ -109,14 +111,17 @@ pub(super) fn each_move(
         #[inline(always)]
         |weight| pieces.push(weight),
     )?;
-    let (piece_unit, mut squares) = (pieces.unit(1 << ODDS_BITS), Shares::new());
+    let piece_unit = pieces.unit(1 << ODDS_BITS);
+    let mut squares = Shares::new();
     for (index, from) in features.movable.into_iter().enumerate() {
-        let (targets, piece_odds) = (Targets::new(&features, from), pieces.share(index, piece_unit));
+        let targets = Targets::new(&features, from);
+        let piece_odds = pieces.share(index, piece_unit);
         legal_moves += targets.squares().count();
         if piece_odds < floor {
             continue;
         }
-        (squares.count, squares.total) = (0, 0);
+        squares.count = 0;
+        squares.total = 0;
         if targets.squares().more_than_one() {
             weigh::<_, _, _, _, 64>(
                 kernel,
@@ -128,7 +133,8 @@ pub(super) fn each_move(
         } else {
             squares.push(1);
         }
-        let (unit, piece_bits) = (squares.unit(piece_odds), (surprise(piece_odds) / 32) as u8);
+        let unit = squares.unit(piece_odds);
+        let piece_bits = (surprise(piece_odds) / 32) as u8;
         for (index, to) in targets.squares().into_iter().enumerate() {
             let odds = squares.share(index, unit);
             if odds >= floor {
@@ -155,7 +161,8 @@ impl Shares {
     #[inline(always)]
     fn push(&mut self, weight: u32) {
         self.weights[self.count % 64] = weight;
-        (self.count, self.total) = (self.count + 1, self.total + weight);
+        self.count += 1;
+        self.total += weight;
     }
 
     #[inline(always)]
@@ -173,7 +180,9 @@ impl History {
     /// Takes in a move that is about to be played in `view`.
     #[inline(always)]
     pub(crate) fn push(&mut self, view: &View, proposal: &Proposal, ViewMove { from, to, .. }: ViewMove) {
-        let (mut turn, mut odds, mut count) = (Turn::default(), proposal.rest / 4, 0);
+        let mut turn = Turn::default();
+        let mut odds = proposal.rest / 4;
+        let mut count = 0;
         for proposed in &proposal.likely {
             if proposed.key() == key(from, to) {
                 odds = proposed.odds;

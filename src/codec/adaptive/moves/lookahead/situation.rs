@@ -34,7 +34,9 @@ pub(crate) struct Situation<'a> {
 impl<'a> Situation<'a> {
     #[inline(always)]
     pub(crate) fn new(kernel: impl Kernel, position: &'a ChessPosition, context: &'a Context) -> Self {
-        let (view, [last, own, earlier], ending) = (&position.view, context.trail, context.hints.ending);
+        let view = &position.view;
+        let [last, own, earlier] = context.trail;
+        let ending = context.hints.ending;
         let survey = Survey::new(kernel, Board::new(view));
         let last_squares = [last.to ^ 56, own.to].map(|square| Square::new(u32::from(square) % 64));
         let harried = view.role_at(last_squares[0]).map_or(Bitboard::EMPTY, |role| {
@@ -63,11 +65,14 @@ impl<'a> Situation<'a> {
     #[inline(always)]
     pub(crate) fn rows(&self, kernel: impl Kernel, proposal: &Proposal) -> Rows<128> {
         let Self { position, context, ref survey, prospects: [ours, theirs], outcome, plies_left, .. } = *self;
-        let (view, [last, own, _], hints) = (&position.view, context.trail, context.hints);
-        let (black, rights, material) =
-            (usize::from(view.mover.is_black()), position.rights(), |side| view.material(side));
-        let (balance, phase) =
-            (material(view.ours) - material(view.theirs), (material(view.occupied()) as usize / 16).min(4));
+        let view = &position.view;
+        let [last, own, _] = context.trail;
+        let hints = context.hints;
+        let black = usize::from(view.mover.is_black());
+        let rights = position.rights();
+        let material = |side| view.material(side);
+        let balance = material(view.ours) - material(view.theirs);
+        let phase = (material(view.occupied()) as usize / 16).min(4);
         let [[own_surprise, own_mean], [their_surprise, their_mean]] = context.history.surprises();
         let mean = |mean: usize| (mean.saturating_sub(8) / 3).min(7);
         let (role, to, odds) =

@@ -30,10 +30,12 @@ impl Board {
     /// The board after a move, with the piece that has moved and its square. A pawn becomes a queen.
     #[inline(always)]
     pub(super) fn after(mut self, &Proposed { mut role, from, mut to, .. }: &Proposed) -> (Self, Role, Square) {
-        let (mut gone, mut rook) = (Bitboard::from(from) | to, Bitboard::EMPTY);
+        let mut gone = Bitboard::from(from) | to;
+        let mut rook = Bitboard::EMPTY;
         if self.sides[OURS].contains(to) {
             let side = CastlingSide::from_king_side(from < to);
-            (to, rook) = (side.king_to(Color::White), side.rook_to(Color::White).into());
+            to = side.king_to(Color::White);
+            rook = side.rook_to(Color::White).into();
         } else if (role == Role::Pawn) & (from.file() != to.file()) & !self.sides[THEIRS].contains(to) {
             gone |= Bitboard(Bitboard::from(to).0 >> 8);
         } else if (role == Role::Pawn) & (to.rank() == Rank::Eighth) {
@@ -68,7 +70,8 @@ impl Survey {
     #[inline(always)]
     pub(super) fn new(kernel: impl Kernel, board: Board) -> Self {
         let [_, knights, bishops, rooks, queens, kings] = board.roles;
-        let ([ours, theirs], [us, them]) = (board.sides, [Coverage::new(&board, OURS), Coverage::new(&board, THEIRS)]);
+        let [ours, theirs] = board.sides;
+        let [us, them] = [Coverage::new(&board, OURS), Coverage::new(&board, THEIRS)];
         let defended = ours & us.any | theirs & them.any;
         let attacked = ours & them.any | theirs & us.any;
         let outnumbered = ours & them.twice & !us.twice | theirs & us.twice & !them.twice;
@@ -122,7 +125,8 @@ struct Coverage {
 impl Coverage {
     #[inline(always)]
     fn new(board: &Board, side: usize) -> Self {
-        let ([pawns, knights, bishops, rooks, queens, kings], own) = (board.roles, board.sides[side]);
+        let [pawns, knights, bishops, rooks, queens, kings] = board.roles;
+        let own = board.sides[side];
         // Sliders see through the other king, so that what they attack is where it may not go.
         let occupied = board.occupied() & !(kings & !own);
         let [left, right] = pawn_captures(pawns & own, side == OURS);
@@ -154,8 +158,8 @@ impl Coverage {
     /// The pieces of either side that this side attacks with something cheaper.
     #[inline(always)]
     fn outranked(&self, board: &Board) -> Bitboard {
-        let ([_, knights, bishops, rooks, queens, _], [by_pawn, by_knight, by_bishop, by_rook, ..]) =
-            (board.roles, self.by_role.map(Bitboard));
+        let [_, knights, bishops, rooks, queens, _] = board.roles;
+        let [by_pawn, by_knight, by_bishop, by_rook, ..] = self.by_role.map(Bitboard);
         let by_minor = by_pawn | by_knight | by_bishop;
         (knights | bishops) & by_pawn | rooks & by_minor | queens & (by_minor | by_rook)
     }

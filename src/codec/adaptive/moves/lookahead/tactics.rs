@@ -46,7 +46,8 @@ pub(super) struct Prospects {
 impl Survey {
     #[inline(always)]
     pub(super) fn prospects(&self, side: usize) -> Prospects {
-        let (assault, open) = (self.assault(side), !self.board.sides[side] & !self.attacked_by(1 - side, Role::Pawn));
+        let assault = self.assault(side);
+        let open = !self.board.sides[side] & !self.attacked_by(1 - side, Role::Pawn);
         Prospects {
             captures: self.captures(side),
             assault,
@@ -63,9 +64,13 @@ impl Survey {
         let pawn_attackers = pawn_attacks(Color::Black, square) & self.board.sides[OURS]
             | pawn_attacks(Color::White, square) & self.board.sides[THEIRS];
         let steppers = pawn_attackers & pawns | knight_attacks(square) & knights | king_attacks(square) & kings;
-        let (mut occupied, mut worth) = (self.board.occupied(), WORTHS[self.kind(square) % 16]);
+        let mut occupied = self.board.occupied();
+        let mut worth = WORTHS[self.kind(square) % 16];
         // The balance so far, and what each side has secured by stopping.
-        let (mut balance, mut least, mut most, first) = (0, 0, i32::MAX, side);
+        let mut balance = 0;
+        let mut least = 0;
+        let mut most = i32::MAX;
+        let first = side;
         loop {
             let sliders = bishop_attacks(square, occupied) & (bishops | queens)
                 | rook_attacks(square, occupied) & (rooks | queens);
@@ -86,7 +91,9 @@ impl Survey {
                 return if side == first { least.min(most) } else { most.max(least) };
             }
             let from = lowest(cheapest);
-            (occupied, worth, side) = (occupied ^ from, WORTHS[self.kind(from) % 16], 1 - side);
+            occupied ^= from;
+            worth = WORTHS[self.kind(from) % 16];
+            side = 1 - side;
         }
     }
 
@@ -99,7 +106,8 @@ impl Survey {
                 if defended.contains(square) { self.exchange(side, square) } else { WORTHS[self.kind(square) % 16] };
             captures.count += usize::from(gain > 0);
             if gain > captures.best {
-                (captures.best, captures.square) = (gain, square);
+                captures.best = gain;
+                captures.square = square;
             }
         }
         captures
@@ -107,9 +115,12 @@ impl Survey {
 
     #[inline(always)]
     fn assault(&self, side: usize) -> Assault {
-        let (other, king, occupied) = (1 - side, self.kings[1 - side], self.board.occupied());
-        let (zone, diagonal, straight) =
-            (king_attacks(king), bishop_attacks(king, occupied), rook_attacks(king, occupied));
+        let other = 1 - side;
+        let king = self.kings[1 - side];
+        let occupied = self.board.occupied();
+        let zone = king_attacks(king);
+        let diagonal = bishop_attacks(king, occupied);
+        let straight = rook_attacks(king, occupied);
         let guarded = self.any[other] & !zone | self.twice[other];
         let safe = !self.board.sides[side] & !guarded & (!zone | self.twice[side]);
         let by = |role, squares: Bitboard| self.attacked_by(side, role) & squares & safe;
@@ -119,7 +130,8 @@ impl Survey {
             by(Role::Rook, straight),
             by(Role::Queen, diagonal | straight),
         ];
-        let (flights, mut mates) = (zone & !self.board.sides[other] & !self.any[side], false);
+        let flights = zone & !self.board.sides[other] & !self.any[side];
+        let mut mates = false;
         for square in checks[2] | checks[3] {
             let [diagonals, lines] = open_lines(square);
             let covered = lines | Bitboard(diagonals.0 * u64::from(checks[3].contains(square))) | square;
@@ -136,10 +148,13 @@ impl Survey {
 
     #[inline(always)]
     fn forks(&self, side: usize, queen_checks: Bitboard) -> usize {
-        let ([pawns, knights, _, rooks, queens, kings], own) = (self.board.roles, self.board.sides[side]);
-        let (pieces, occupied) = (self.board.sides[1 - side] & !pawns, self.board.occupied());
+        let [pawns, knights, _, rooks, queens, kings] = self.board.roles;
+        let own = self.board.sides[side];
+        let pieces = self.board.sides[1 - side] & !pawns;
+        let occupied = self.board.occupied();
         let loose = pieces & !self.states[0] & !kings;
-        let (mut once, mut twice) = (Bitboard::EMPTY, Bitboard::EMPTY);
+        let mut once = Bitboard::EMPTY;
+        let mut twice = Bitboard::EMPTY;
         for square in pieces & (rooks | queens | kings) | loose & !knights {
             (once, twice) = (once | knight_attacks(square), twice | once & knight_attacks(square));
         }
@@ -162,8 +177,10 @@ impl Survey {
 
     #[inline(always)]
     fn shields(&self, side: usize) -> Bitboard {
-        let ([_, _, bishops, rooks, queens, _], king) = (self.board.roles, self.kings[1 - side]);
-        let ([diagonal, straight], mut shields) = (open_lines(king), Bitboard::EMPTY);
+        let [_, _, bishops, rooks, queens, _] = self.board.roles;
+        let king = self.kings[1 - side];
+        let [diagonal, straight] = open_lines(king);
+        let mut shields = Bitboard::EMPTY;
         for slider in (diagonal & (bishops | queens) | straight & (rooks | queens)) & self.board.sides[side] {
             let shield = between(king, slider) & self.board.occupied();
             shields |= std::hint::select_unpredictable(shield.more_than_one(), Bitboard::EMPTY, shield);

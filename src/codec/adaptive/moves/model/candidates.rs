@@ -101,7 +101,8 @@ pub(crate) type Chances = [[u64; 8]; 6];
 impl<'a> Pieces<'a> {
     #[inline(always)]
     pub(crate) fn new(kernel: impl Kernel, features: &'a Features<'a>, chances: &'a mut Chances) -> Self {
-        let (view, last_square) = (features.legal.view, features.last_square());
+        let view = features.legal.view;
+        let last_square = features.last_square();
         let by_pawn = features.context.trail[0].role == Role::Pawn as u8;
         let harried = std::hint::select_unpredictable(
             by_pawn,
@@ -128,11 +129,13 @@ impl<'a> Pieces<'a> {
             king_attacks(features.their_king),
             view.ours,
         ];
-        let (theirs, just_moved) = (view.theirs.0, (view.theirs & last_square).0);
+        let theirs = view.theirs.0;
+        let just_moved = (view.theirs & last_square).0;
         let prizes = [theirs, theirs, theirs & !pawns.0, theirs & (rooks | queens).0];
 
         for (role, chances) in chances.iter_mut().enumerate() {
-            let (safe, checks) = (!features.losing[role].0, features.checks[role].0);
+            let safe = !features.losing[role].0;
+            let checks = features.checks[role].0;
             let wins = features.prey[role].0 | safe;
             *chances = [
                 theirs,
@@ -160,9 +163,10 @@ impl Choice<2, 5, 5> for Pieces<'_> {
     #[inline(always)]
     fn starts(&self) -> Places<2, 5> {
         let features = self.features;
-        let (view, last) = (features.legal.view, features.context.trail[0]);
-        let (prize, peril) =
-            (features.worth(features.hanging & view.theirs), features.worth(features.hanging & view.ours));
+        let view = features.legal.view;
+        let last = features.context.trail[0];
+        let prize = features.worth(features.hanging & view.theirs);
+        let peril = features.worth(features.hanging & view.ours);
         Places {
             rows: [layout::PIECE_PLACE.start([]), layout::PIECE_CHANCES.start([])],
             facts: [
@@ -183,9 +187,11 @@ impl Choice<2, 5, 5> for Pieces<'_> {
 
     #[inline(always)]
     fn candidate(&self, kernel: impl Kernel, from: Square) -> Candidate<2, 5> {
-        let (features, square) = (self.features, from as usize);
-        let (targets, kind, flags) =
-            (features.reach[square], usize::from(features.kind[square] & 127), usize::from(self.threat_flags[square]));
+        let features = self.features;
+        let square = from as usize;
+        let targets = features.reach[square];
+        let kind = usize::from(features.kind[square] & 127);
+        let flags = usize::from(self.threat_flags[square]);
         let role = ROLES[kind] as usize - 1;
         let chance = usize::from(kernel.intersection_mask(targets.0, &self.chances[role]));
         let offsets = Places {
@@ -218,9 +224,11 @@ pub(crate) struct Targets<'a> {
 impl<'a> Targets<'a> {
     #[inline(always)]
     pub(crate) fn new(features: &'a Features<'a>, from: Square) -> Self {
-        let (view, role) = (features.legal.view, ROLES[usize::from(features.kind[from as usize])]);
+        let view = features.legal.view;
+        let role = ROLES[usize::from(features.kind[from as usize])];
         let [pawns, _, _, rooks, queens, _] = view.roles;
-        let (prey, [once, twice]) = (features.prey[role as usize - 1], features.lingering());
+        let prey = features.prey[role as usize - 1];
+        let [once, twice] = features.lingering();
         let aims = [
             1 << features.their_king as u32,
             prey.0,
@@ -252,7 +260,8 @@ impl Choice<3, 3, 6> for Targets<'_> {
 
     #[inline(always)]
     fn starts(&self) -> Places<3, 3> {
-        let (features, role) = (self.features, self.role as usize - 1);
+        let features = self.features;
+        let role = self.role as usize - 1;
         Places {
             rows: [
                 layout::TARGET_PLACE.start([role]),
@@ -275,7 +284,8 @@ impl Choice<3, 3, 6> for Targets<'_> {
 
     #[inline(always)]
     fn candidate(&self, kernel: impl Kernel, to: Square) -> Candidate<3, 3> {
-        let (features, square) = (self.features, to as usize);
+        let features = self.features;
+        let square = to as usize;
         let sees = match self.role {
             Role::Pawn => pawn_attacks(Color::White, to),
             Role::Knight => knight_attacks(to),

@@ -101,7 +101,8 @@ impl<'a> Features<'a> {
         let above_minor = loose | view.theirs & (rooks | queens);
         let their_king = lowest(kings & view.theirs);
         let [left, right] = pawn_captures(their_king.into(), false);
-        let (diagonal, straight) = (bishop_attacks(their_king, occupied), rook_attacks(their_king, occupied));
+        let diagonal = bishop_attacks(their_king, occupied);
+        let straight = rook_attacks(their_king, occupied);
         Self {
             legal,
             context,
@@ -165,10 +166,12 @@ impl<'a> Features<'a> {
     /// The rows that add up to the hidden layer.
     #[inline(always)]
     pub(crate) fn each_input(&self, mut visit: impl FnMut(usize)) {
-        let (position, view) = (self.legal.position, &self.legal.view);
+        let position = self.legal.position;
+        let view = &self.legal.view;
         let [last, own, _] = self.context.trail;
         let hints = self.context.hints;
-        let (rights, balance) = (position.rights(), view.material(view.ours) - view.material(view.theirs));
+        let rights = position.rights();
+        let balance = view.material(view.ours) - view.material(view.theirs);
         let black = usize::from(view.mover.is_black());
         let general = [
             layout::THEIR_MOVE.start([last.role.into(), last.captured.into(), last.to.into()]),

@@ -31,7 +31,9 @@ pub(crate) struct HashedContexts {
 impl HashedContexts {
     #[inline(always)]
     pub(crate) fn new(position: &ChessPosition, context: &Context) -> Self {
-        let ([last, own, earlier], view, number) = (context.trail, &position.view, position.fullmoves);
+        let [last, own, earlier] = context.trail;
+        let view = &position.view;
+        let number = position.fullmoves;
         let black = u64::from(view.mover.is_black());
         let (place, plan) = if number <= BOOK_MOVES {
             (

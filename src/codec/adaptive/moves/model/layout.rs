@@ -22,7 +22,8 @@ impl<const N: usize> Section<N> {
     }
 
     pub(crate) const fn end(self) -> usize {
-        let (mut length, mut axis) = (1, 0);
+        let mut length = 1;
+        let mut axis = 0;
         while axis < N {
             length *= self.sizes[axis];
             axis += 1;

@@ -61,8 +61,10 @@ pub(crate) fn weigh<K: Kernel, const ROWS: usize, const FACTS: usize, const RUNS
 ) -> Option<()> {
     const SHIFT: u32 = (ROW_SCALE * ROW_SCALE / SCORE_SCALE).ilog2();
     let file: &[u8; layout::FILE_BYTES] = models::moves()?;
-    let (outputs, weights) = (file[OUTPUTS_START..].as_chunks().0.as_chunks().0, &file[WEIGHTS_START..]);
-    let (squares, starts) = (choice.squares(), choice.starts());
+    let outputs = file[OUTPUTS_START..].as_chunks().0.as_chunks().0;
+    let weights = &file[WEIGHTS_START..];
+    let squares = choice.squares();
+    let starts = choice.starts();
     let mut runs = [window::<_, PLACES>(weights, 0)?; RUNS];
     for (run, start) in runs.iter_mut().zip(choice.runs()) {
         *run = window(weights, start)?;
@@ -80,7 +82,8 @@ pub(crate) fn weigh<K: Kernel, const ROWS: usize, const FACTS: usize, const RUNS
     }
     // Seen through, the starts would be added to each candidate's offsets again.
     let (row_tables, fact_tables) = std::hint::black_box((row_tables, fact_tables));
-    let (mut scores, count) = ([0; 64], squares.count());
+    let mut scores = [0; 64];
+    let count = squares.count();
     let mut best = i32::MIN;
     for (index, square) in squares.into_iter().enumerate() {
         let candidate = choice.candidate(kernel, square);
@@ -92,7 +95,8 @@ pub(crate) fn weigh<K: Kernel, const ROWS: usize, const FACTS: usize, const RUNS
         for (table, offset) in fact_tables.iter().zip(candidate.offsets.facts) {
             score += i32::from(table[offset] as i8);
         }
-        (scores[index % 64], best) = (score, best.max(score));
+        scores[index % 64] = score;
+        best = best.max(score);
     }
     for &score in &scores[..count] {
         visit(odds::weight(best - score));
@@ -109,7 +113,8 @@ fn choose<K: Kernel, C: Coder, const ROWS: usize, const FACTS: usize, const RUNS
     choice: &impl Choice<ROWS, FACTS, RUNS>,
     given: Option<Square>,
 ) -> Option<Square> {
-    let (squares, mut odds) = (choice.squares(), Cumulative::new());
+    let squares = choice.squares();
+    let mut odds = Cumulative::new();
     weigh::<_, _, _, _, PLACES>(
         kernel,
         hidden,
@@ -151,7 +156,8 @@ pub(crate) fn code<C: Coder>(
     context: &Context,
     given: Option<ViewMove>,
 ) -> Option<ViewMove> {
-    let (legal, mut reach) = (Legal::new(position), [Bitboard::EMPTY; 64]);
+    let legal = Legal::new(position);
+    let mut reach = [Bitboard::EMPTY; 64];
     let hashed = HashedContexts::new(position, context);
     // These are the reads that most often miss the caches, and they are known long before they are needed.
     for start in hashed.piece_runs {
@@ -162,7 +168,8 @@ pub(crate) fn code<C: Coder>(
     let features = Features::new(kernel, &legal, context, &hashed, &mut reach);
     let hidden = hidden_layer(kernel, &features)?;
 
-    let (mut from, given_from) = (features.movable.first()?, given.map(|given| given.from));
+    let mut from = features.movable.first()?;
+    let given_from = given.map(|given| given.from);
     given_from.is_none_or(|from| features.movable.contains(from)).then_some(())?;
     if features.movable.more_than_one() {
         from = choose::<_, _, _, _, _, RUN>(
@@ -173,8 +180,10 @@ pub(crate) fn code<C: Coder>(
             given_from,
         )?;
     }
-    let (targets, given_to) = (Targets::new(&features, from), given.map(|given| given.to));
-    let (mut to, role) = (targets.squares().first()?, targets.role);
+    let targets = Targets::new(&features, from);
+    let given_to = given.map(|given| given.to);
+    let mut to = targets.squares().first()?;
+    let role = targets.role;
     given_to.is_none_or(|to| targets.squares().contains(to)).then_some(())?;
     if targets.squares().more_than_one() {
         to = choose::<_, _, _, _, _, 64>(kernel, coder, &hidden, &targets, given_to)?;

@@ -11,7 +11,8 @@ static WEIGHTS: [u32; STEPS + 1] = {
     /// 2^(-1/32) in units of 2^-32.
     const STEP: u64 = 4_202_935_003;
     let mut weights = [1; STEPS + 1];
-    let (mut index, mut weight) = (0, 1u64 << 31);
+    let mut index = 0;
+    let mut weight = 1u64 << 31;
     while index < STEPS {
         weights[index] = (weight >> (31 - TOP_BITS)) as u32 + 1;
         weight = (weight * STEP) >> 32;
