@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// How the bytes of tags and comments become text. The default is UTF-8. It parses from a label of
 /// the web's Encoding Standard, such as `latin1` or `windows-1251`.

@@ -1,8 +1,8 @@
 //! A game as a line of JSON, or of UCI moves. Lines are written straight out, since a value for each move is slow.
 
-use crate::game::GameRef;
+use crate::encoding::Encoding;
+use crate::game::{GameNumber, GameRef};
 use crate::values::{Row, seconds};
-use crate::{Encoding, GameNumber};
 use serde_json::Value;
 use shakmaty::EnPassantMode;
 use shakmaty::fen::Fen;

@@ -5,11 +5,13 @@ use std::time::{Duration, Instant};
 use shakmaty::variant::VariantPosition;
 use shakmaty::{Chess, Move, Position, Role};
 
-use crate::archive::all_chunks;
+use crate::archive::{Options, all_chunks};
 use crate::batch::read_text;
+use crate::codec::Codec;
 use crate::codec::adaptive::{Hints, hints_of};
+use crate::error::{Error, Result};
 use crate::game::Depth;
-use crate::{Codec, Error, Input, Options, Result};
+use crate::input::Input;
 
 /// Moves from this number on are counted together.
 const LAST_MOVE_NUMBER: usize = 80;

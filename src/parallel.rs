@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 thread_local! {
     /// The pool that this thread is feeding with jobs. A pool for each call, unlike a global one,

@@ -44,7 +44,7 @@ pub(crate) enum WarningKind {
     #[cfg(feature = "arrow")]
     NoSuchField(String),
     /// The first game whose text is not in this encoding.
-    Misfit(GameNumber, crate::Encoding),
+    Misfit(GameNumber, crate::encoding::Encoding),
     /// How many games have this doubt, and the first of them if its number is known.
     Doubt(Doubt, u64, Option<GameNumber>),
     /// A test, and why it matches nothing.

@@ -7,9 +7,11 @@ use super::tally::Tally;
 use super::{Options, Summary};
 use crate::codec::pack;
 use crate::container::{Blocks, MemberWriter, Settings};
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::parallel;
 use crate::pgn::{Chunk, Chunker, Holds, MAX_CHUNK_BYTES, blank_line_after};
 use crate::warning::Warning;
-use crate::{Error, Game, Result, parallel};
 
 /// Compresses what is written to it, as [`compress`](crate::compress) does with [`Options::raw`].
 /// It holds text back until it has a full block, also when it is flushed. Without [`Self::finish`]

@@ -6,10 +6,10 @@ use super::chunks::Chunks;
 use super::options::Options;
 use super::tally::Tally;
 use crate::container::Settings;
-use crate::input::Parts;
+use crate::error::Result;
+use crate::input::{Input, Parts};
 use crate::pgn::Chunk;
 use crate::warning::Warning;
-use crate::{Input, Result};
 
 /// Chunks, and the number of each one's tally.
 #[derive(Default)]

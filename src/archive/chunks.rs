@@ -7,9 +7,9 @@ use super::options::Options;
 use super::repack::Repacker;
 use crate::bytes::utf16::{Decoder, Utf16};
 use crate::container::Settings;
-use crate::input::{Bytes, Part, Parts, Unpacking};
+use crate::error::{Error, Result};
+use crate::input::{Bytes, Input, Part, Parts, Unpacking};
 use crate::pgn::{Chunk, Chunker, Holds};
-use crate::{Error, Input, Result};
 
 enum Cutter<'a> {
     Text(Chunker<Bytes<'a>>),
@@ -87,7 +87,8 @@ fn most_recovery_percent(bytes: &mut Bytes) -> Result<u8> {
     let Bytes::Seekable(reader) = bytes else { return Ok(0) };
     let start = reader.stream_position()?;
     // Whoever reads the blocks will meet any damage again.
-    let percent = crate::ArchiveRef::from_reader(&mut *reader).map_or(0, |archive| archive.most_recovery_percent);
+    let percent =
+        crate::container::ArchiveRef::from_reader(&mut *reader).map_or(0, |archive| archive.most_recovery_percent);
     reader.seek(SeekFrom::Start(start))?;
     Ok(percent)
 }

@@ -7,8 +7,10 @@ use super::tally::Tally;
 use super::unique::Unique;
 use crate::codec::pack;
 use crate::container::{MemberWriter, Settings};
+use crate::error::Result;
+use crate::input::Input;
+use crate::parallel;
 use crate::warning::Warning;
-use crate::{Input, Result, parallel};
 use std::cell::RefCell;
 use std::io::{Read, Write};
 

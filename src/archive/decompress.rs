@@ -4,8 +4,9 @@ use std::io::{Read, Write};
 
 use super::Summary;
 use crate::container::Blocks;
+use crate::error::Result;
+use crate::parallel;
 use crate::warning::{Warning, WarningKind};
-use crate::{Result, parallel};
 
 /// Writes the exact bytes that were stored, and checks every checksum. 0 threads is one for each
 /// core. To verify an archive, give [`std::io::sink`] as the output.

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::summary::Summary;
+use crate::codec::{Level, Sizes};
 use crate::container::{ArchiveRef, Blocks};
-use crate::{Level, Result, Sizes};
+use crate::error::Result;
 
 /// What an archive holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

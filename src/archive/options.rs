@@ -1,8 +1,11 @@
 //! How to compress.
 
+use crate::codec::Level;
 use crate::container::Settings;
+use crate::encoding::Encoding;
+use crate::error::{Error, Result};
 use crate::input::Unpacking;
-use crate::{Encoding, Error, Level, Result, Warning};
+use crate::warning::Warning;
 
 /// How to compress. The default is [`Level::Default`] on all cores, without recovery data.
 #[derive(Clone, Debug)]

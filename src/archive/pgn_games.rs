@@ -2,9 +2,10 @@
 
 use super::{Options, all_chunks};
 use crate::batch::read_text;
-use crate::game::Depth;
+use crate::error::{Error, Result};
+use crate::game::{Depth, Game};
+use crate::input::Input;
 use crate::pgn::{Chunk, MAX_CHUNK_BYTES};
-use crate::{Error, Game, Input, Result};
 
 /// Reads games from PGN as people write it, also in UTF-16, compressed or in a zip. A game that cannot be
 /// read in full has a [`Game::problem`]. An error is the last item.

@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 use std::io::Read;
 
-use crate::Result;
 use crate::container::block::Block;
 use crate::container::{Blocks, Settings};
+use crate::error::Result;
 use crate::game::TerminationMarker;
 use crate::pgn::{Chunk, Holds, MAX_CHUNK_BYTES, Token, lex, read_games};
 

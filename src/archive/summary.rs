@@ -1,7 +1,7 @@
 //! What a run did, and what it has to say about its input.
 
-use crate::Warning;
 use crate::container::block::Block;
+use crate::warning::Warning;
 
 /// What was compressed or restored.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
+use crate::error::{Error, Result};
 use crate::game::{GameNumber, Problem};
 use crate::pgn::{BreakOff, Findings, LISTED_PROBLEMS};
 use crate::warning::{Warning, WarningKind};
-use crate::{Error, Result};
 
 /// What has been found in one input.
 #[derive(Default)]
@@ -93,7 +93,7 @@ impl Tally {
             (self.problem_games > 0).then_some(WarningKind::Problems(self.problem_games, self.problems)),
             no_games.map(WarningKind::NoGames).or(self.oversize_line.map(WarningKind::Oversize)),
             self.first_contradiction
-                .map(|first| WarningKind::Doubt(crate::Doubt::Result, self.contradictions, Some(first))),
+                .map(|first| WarningKind::Doubt(crate::values::Doubt::Result, self.contradictions, Some(first))),
             self.mixes_encodings.then_some(WarningKind::MixedEncodings),
             self.cut_off.then_some(WarningKind::CutOff),
         ];

@@ -5,9 +5,12 @@ use rustc_hash::FxHashSet;
 use super::batches::Batches;
 use super::{Options, Tally};
 use crate::duplicates::{Seen, Signature};
+use crate::encoding::Encoding;
+use crate::error::Result;
 use crate::game::Depth;
+use crate::input::Input;
 use crate::pgn::{Chunk, Holds};
-use crate::{Encoding, Input, Result, batch, parallel};
+use crate::{batch, parallel};
 
 /// The games of an archive and of the inputs so far.
 #[derive(Default)]

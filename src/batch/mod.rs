@@ -8,8 +8,7 @@ use std::sync::Arc;
 
 pub(crate) use from_text::{add_general, general_reading, read_text, set_plies};
 
-use crate::GameNumber;
-use crate::game::{Annotation, Cause, GameRef, Ply, Start, Tag, TerminationMarker};
+use crate::game::{Annotation, Cause, GameNumber, GameRef, Ply, Start, Tag, TerminationMarker};
 use crate::rules::ChessPosition;
 use crate::values::{Remark, Row};
 

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use super::compress::Method;
 use super::console::{Console, counted};
 use super::{damage, files, signals};
-use crate::{Encoding, Error, Follower, Result, Source};
+use crate::encoding::Encoding;
+use crate::error::{Error, Result};
+use crate::files::{Follower, Source};
 use clap::Args;
 use same_file::Handle;
 
@@ -71,7 +73,7 @@ impl Append {
         }
         let options = self.method.options(console).unique(self.unique).encoding(self.encoding);
         let attributes = files::attributes(&inputs);
-        let added = crate::append_with(
+        let added = crate::files::append_with(
             &self.archive,
             sources.iter().map(Source::input),
             &options,

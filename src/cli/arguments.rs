@@ -8,7 +8,7 @@ use super::output::Destination;
 use super::{
     append, bench, cat, compress, decompress, edit, exit, files, index, info, record, repair, show, token, tree, verify,
 };
-use crate::Result;
+use crate::error::Result;
 use clap::{ArgGroup, CommandFactory, Parser, Subcommand};
 
 /// A chess game recorder and byte-exact PGN compressor

@@ -5,8 +5,10 @@ use std::path::PathBuf;
 
 use super::console::{self, Console, counted};
 use super::{chart, files, output};
+use crate::error::Result;
+use crate::files::Source;
+use crate::measure::{CodecFigures, Measurement};
 use crate::shakmaty::Role;
-use crate::{CodecFigures, Measurement, Result, Source};
 use clap::Args;
 use serde_json::{Value, json};
 
@@ -35,7 +37,7 @@ impl Bench {
         let inputs = files::or_standard(&self.files);
         let measure_all = || {
             let measure = |file: &PathBuf| {
-                let measurement = crate::measure(Source::new(file).input()?)?;
+                let measurement = crate::measure::measure(Source::new(file).input()?)?;
                 let name = crate::error::without_secrets(file).to_string_lossy().into_owned();
                 if measurement.plies == 0 {
                     console.warn(format_args!("{name}: no moves found"));

@@ -3,7 +3,12 @@
 use std::io::Write;
 
 use super::console::{harmless, in_colour};
-use crate::{Database, Diagram, Element, Error, Found, Game, GameNumber, Query, Result};
+use crate::diagram::Diagram;
+use crate::error::{Error, Result};
+use crate::files::Database;
+use crate::game::{Game, GameNumber};
+use crate::query::{Found, Query};
+use crate::values::Element;
 use ::console::{Key, Term};
 
 const KEYS: &str = "← → step   ↑ start   ↓ end   n p next and previous game   L last game   f flip   q quit";

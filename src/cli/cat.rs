@@ -7,7 +7,14 @@ use super::choice::Search;
 use super::console::{self, Console};
 use super::output::{self, Content};
 use super::{compress, files, signals};
-use crate::{Encoding, Error, Export, Format, Level, Options, Order, Per, PlyFilter, Result, Strip};
+use crate::archive::Options;
+use crate::codec::Level;
+use crate::encoding::Encoding;
+use crate::error::{Error, Result};
+use crate::export::{Export, Format, Order};
+use crate::query::PlyFilter;
+use crate::table::Per;
+use crate::values::Strip;
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 

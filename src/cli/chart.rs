@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::Measurement;
+use crate::measure::Measurement;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 

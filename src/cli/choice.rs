@@ -4,10 +4,13 @@ use std::path::PathBuf;
 
 use super::console::{Console, counted};
 use super::{damage, files};
-use crate::{
-    Condition, Database, Encoding, Error, Filter, GameRanges, MaterialPattern, MovesPattern, PiecePattern,
-    PositionPattern, Query, Result, Shard, Source, Warning,
+use crate::encoding::Encoding;
+use crate::error::{Error, Result};
+use crate::files::{Database, Source};
+use crate::query::{
+    Condition, Filter, GameRanges, MaterialPattern, MovesPattern, PiecePattern, PositionPattern, Query, Shard,
 };
+use crate::warning::Warning;
 use clap::Args;
 
 #[derive(Args)]

@@ -6,7 +6,10 @@ use super::console::Console;
 use super::files;
 use super::output::{self, Content, Destination};
 use super::remove::Removal;
-use crate::{Error, Level, Options, Result, Source};
+use crate::archive::Options;
+use crate::codec::Level;
+use crate::error::{Error, Result};
+use crate::files::Source;
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
@@ -107,7 +110,7 @@ impl Compress {
             let (sources, bar) = files::with_progress(inputs, console)?;
             let options = self.method.options(console);
             let summary = output::write(output, Content::Archive, self.destination.force, inputs, |out| {
-                crate::compress_all(sources.iter().map(Source::input), out, &options)
+                crate::archive::compress_all(sources.iter().map(Source::input), out, &options)
                     .map_err(|error| self.method.explain(error))
             })?;
             drop(bar);

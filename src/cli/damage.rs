@@ -5,7 +5,9 @@ use std::path::Path;
 use super::console::games;
 use super::exit::WriteError;
 use super::files;
-use crate::{Error, Loss, Source};
+use crate::archive::Loss;
+use crate::error::Error;
+use crate::files::Source;
 
 pub fn list(losses: &[Loss]) -> String {
     const LISTED: usize = 20;
@@ -29,8 +31,9 @@ pub fn explain(error: Error, archive: &Path) -> Error {
         )
         .in_file(archive);
     }
-    let diagnosis =
-        archive.is_file().then(|| crate::files::open_finished(archive).and_then(|(file, _)| crate::diagnose(file)));
+    let diagnosis = archive
+        .is_file()
+        .then(|| crate::files::open_finished(archive).and_then(|(file, _)| crate::archive::diagnose(file)));
     let explained = match diagnosis {
         None | Some(Err(_)) if matches!(error.cause(), Error::NotAnArchive) => error,
         Some(Err(Error::NotAnArchive)) => Error::Damaged(format!("{what}; no game can be saved")),

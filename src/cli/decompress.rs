@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use super::console::Console;
 use super::output::{self, Content, Destination};
 use super::{damage, files};
-use crate::{Error, Result, Summary};
+use crate::archive::Summary;
+use crate::error::{Error, Result};
 use clap::Args;
 
 /// Restore the exact bytes: a.pgn.plp becomes a.pgn
@@ -26,7 +27,7 @@ pub fn restore(archive: &PathBuf, out: &mut dyn Write, console: &Console) -> Res
     let (sources, _bar) = files::with_progress(std::slice::from_ref(archive), console)?;
     let input = sources[0].input()?;
     let warnings = input.warnings().to_vec();
-    let restored = crate::decompress(input, out, console.threads);
+    let restored = crate::archive::decompress(input, out, console.threads);
     let mut summary = restored.map_err(|error| damage::explain_in(error, &sources[0]))?;
     summary.warnings.splice(..0, warnings);
     Ok(summary)
@@ -37,7 +38,7 @@ fn usual_output(archive: &Path) -> Result<PathBuf> {
     if name.extension().is_some_and(|extension| extension == "plp") {
         return Ok(name.with_extension(""));
     } else if name == archive {
-        crate::Archive::open(archive)?;
+        crate::container::Archive::open(archive)?;
     }
     Err(Error::Refused("the name does not end in .plp; name the output with -o, or use -c".to_owned()).in_file(archive))
 }

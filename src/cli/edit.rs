@@ -7,7 +7,9 @@ use clap::{ArgGroup, Args};
 use super::choice::{self, Selection};
 use super::console::{Console, counted, games};
 use super::{compress, damage, record, signals};
-use crate::{Level, Options, Result};
+use crate::archive::Options;
+use crate::codec::Level;
+use crate::error::Result;
 
 /// Change tags, delete games or join small blocks, in place
 #[derive(Args)]
@@ -51,14 +53,17 @@ pub struct Edit {
 impl Edit {
     pub fn run(self, console: &Console) -> Result<()> {
         let touches_games = self.delete || !self.set.is_empty() || !self.remove_tag.is_empty();
-        let edit =
-            crate::Edit::default().delete(self.delete).force(self.force).repack(self.repack).dry_run(self.dry_run);
+        let edit = crate::files::Edit::default()
+            .delete(self.delete)
+            .force(self.force)
+            .repack(self.repack)
+            .dry_run(self.dry_run);
         let edit = self.set.into_iter().fold(edit, |edit, (name, value)| edit.set(name, value));
-        let edit = self.remove_tag.into_iter().fold(edit, crate::Edit::remove_tag);
+        let edit = self.remove_tag.into_iter().fold(edit, crate::files::Edit::remove_tag);
         let options = self.level.into_iter().fold(Options::default().threads(console.threads), Options::level);
         let options = self.recovery.into_iter().fold(options, Options::recovery);
         let query = self.choice.query(console)?;
-        let edited = crate::edit(&self.archive, &query, &edit, &options, signals::cancel())
+        let edited = crate::files::edit(&self.archive, &query, &edit, &options, signals::cancel())
             .map_err(|error| damage::explain(error, &self.archive))?;
         choice::warn(console, edited.warnings, &query);
         let would = if self.dry_run { "would be " } else { "" };

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::{fmt, io};
 
 use super::console;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 const FAILED: u8 = 1;
 const USAGE: u8 = 2;

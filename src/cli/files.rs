@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::console::Console;
-use crate::{Attributes, Result, Source};
+use crate::error::Result;
+use crate::files::{Attributes, Source};
 use indicatif::ProgressBar;
 use same_file::Handle;
 

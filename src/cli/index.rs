@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::console::Console;
 use super::{damage, exit, signals};
-use crate::Result;
+use crate::error::Result;
 use clap::Args;
 use indicatif::HumanCount;
 
@@ -23,7 +23,7 @@ impl Index {
     pub fn run(self, console: &Console) -> Result<()> {
         exit::each(&self.archives, |archive| {
             let bar = console.progress_in_games();
-            let built = crate::build_index(archive, console.threads, signals::cancel(), |done, games| {
+            let built = crate::files::build_index(archive, console.threads, signals::cancel(), |done, games| {
                 bar.set_length(games);
                 bar.set_position(done);
             });

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::console::{self, Console, counted};
 use super::{damage, files, output};
-use crate::{Archive, Result, Source};
+use crate::container::Archive;
+use crate::error::Result;
+use crate::files::Source;
 use clap::Args;
 use indicatif::HumanCount;
 use serde_json::{Map, Value, json};

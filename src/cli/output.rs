@@ -10,7 +10,8 @@ use super::exit::{self, WriteError};
 use super::files::{self, is_standard};
 use super::remove::Removal;
 use super::signals;
-use crate::{Error, OutputFile, Result};
+use crate::error::{Error, Result};
+use crate::files::OutputFile;
 use clap::Args;
 use same_file::Handle;
 
@@ -164,7 +165,7 @@ pub fn write<T>(
         }
         _ => None,
     };
-    let attributes = date.into_iter().fold(files::attributes(inputs), crate::Attributes::modified);
+    let attributes = date.into_iter().fold(files::attributes(inputs), crate::files::Attributes::modified);
     let mut file =
         OutputFile::create(path, force, attributes, signals::cancel()).map_err(|error| error.in_file(path))?;
     let outcome = job(&mut Named { out: &mut file, name, may_stop: false })?;

@@ -5,7 +5,10 @@ use std::path::PathBuf;
 
 use super::console::{self, Console, counted};
 use super::{output, signals};
-use crate::{Diagram, Error, GameResult, Journal, JournalOptions, Result};
+use crate::diagram::Diagram;
+use crate::error::{Error, Result};
+use crate::game::GameResult;
+use crate::journal::{Journal, JournalOptions};
 use clap::Args;
 use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;

@@ -5,7 +5,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::files::is_standard;
-use crate::{Error, Result, Warning};
+use crate::error::{Error, Result};
+use crate::warning::Warning;
 
 /// An input that is to be removed, as it was before it was read.
 pub struct Removal<'a> {

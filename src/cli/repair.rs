@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use super::console::{Console, games};
 use super::output::{self, Content};
 use super::{damage, files};
-use crate::{Error, Result, Source};
+use crate::error::{Error, Result};
+use crate::files::Source;
 use clap::Args;
 
 /// Mend what can be mended, and keep every whole block
@@ -36,7 +37,7 @@ impl Repair {
                 let mut bytes = input.bytes.into_seekable()?;
                 let length = length.min(bytes.seek(SeekFrom::End(0))?);
                 bytes.rewind()?;
-                crate::salvage(bytes.take(length), out).map_err(|error| match error {
+                crate::archive::salvage(bytes.take(length), out).map_err(|error| match error {
                     Error::NotAnArchive => {
                         Error::Damaged("no whole block is left, or this is not a plypack archive".to_owned())
                             .in_file(name)

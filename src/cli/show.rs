@@ -5,7 +5,11 @@ use std::path::PathBuf;
 
 use super::console::{Console, in_colour};
 use super::{browse, damage, output};
-use crate::{Database, Diagram, Error, Found, GameNumber, Query, Result, Source};
+use crate::diagram::Diagram;
+use crate::error::{Error, Result};
+use crate::files::{Database, Source};
+use crate::game::GameNumber;
+use crate::query::{Found, Query};
 use clap::Args;
 
 /// Draw the board of a game

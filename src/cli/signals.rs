@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::Cancel;
+use crate::files::Cancel;
 
 /// What a command that writes files hands to the library.
 pub fn cancel() -> &'static Cancel {

@@ -3,7 +3,9 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 
 use super::output;
-use crate::{Error, Game, Result, json};
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::json;
 use clap::{Subcommand, ValueEnum};
 use encoding_rs_io::DecodeReaderBytes;
 

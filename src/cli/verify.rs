@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::console::{Console, games};
 use super::{decompress, exit, files};
-use crate::Result;
+use crate::error::Result;
 use clap::Args;
 
 /// Decode everything and check every checksum

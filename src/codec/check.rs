@@ -5,8 +5,8 @@
 use super::{Attempt, BlockCodec, Packed};
 use crate::bytes::utf16::Utf16;
 use crate::container::{Block, Settings};
+use crate::error::{Error, Result};
 use crate::pgn::{Chunk, Holds};
-use crate::{Error, Result};
 
 /// Each chunk [can follow](Chunk::can_follow) the one before it. With `check`, each block is decoded again and compared with its input.
 pub(crate) fn pack(chunks: &[Chunk], settings: Settings, check: bool) -> Result<Packed> {
@@ -92,7 +92,7 @@ mod planted {
 #[cfg(test)]
 pub(crate) mod planted {
     use super::*;
-    use crate::Level;
+    use crate::codec::Level;
 
     pub(crate) const FAULT: &str = "a planted fault";
 

@@ -1,9 +1,9 @@
 //! What a codec does.
 
 use super::Screen;
-use crate::Result;
 use crate::batch::Batch;
 use crate::container::{Block, Settings};
+use crate::error::Result;
 use crate::game::{AnyPosition, Depth, GameRef};
 use crate::pgn::{Chunk, Findings};
 
@@ -41,7 +41,7 @@ pub(crate) trait BlockCodec: Sync {
 #[inline(always)]
 pub(super) fn require_encoders() -> Result<()> {
     match cfg!(all(feature = "web", target_family = "wasm")) {
-        true => Err(crate::Error::Refused("this build only reads archives".to_owned())),
+        true => Err(crate::error::Error::Refused("this build only reads archives".to_owned())),
         false => Ok(()),
     }
 }
@@ -66,7 +66,7 @@ impl Packed {
     pub(crate) fn with_all_games(self) -> Result<Vec<Block>> {
         match self.failed_games {
             0 => Ok(self.blocks),
-            games => Err(crate::Error::Refused(format!(
+            games => Err(crate::error::Error::Refused(format!(
                 "{games} of the games did not restore when checked, so nothing is written; this is a fault in \
                  plypack, so please report it with the input"
             ))),

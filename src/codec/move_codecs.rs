@@ -4,7 +4,7 @@ use shakmaty::{Chess, Move};
 
 use super::adaptive::moves::{Hints, LineCodec, encode_line};
 use super::{Encoded, columnar};
-use crate::Result;
+use crate::error::Result;
 
 /// A way to spell the moves of ordinary chess and Chess960 as bits.
 ///

@@ -4,8 +4,8 @@ use super::adaptive::{self, BEST, DEFAULT, FAST};
 use super::columnar::{self, COLUMNAR};
 use super::{BlockCodec, Level, Restored};
 use crate::container::{Block, Settings, Version};
+use crate::error::{Error, Result};
 use crate::pgn::Chunk;
-use crate::{Error, Result};
 
 /// A level writes with its first row. Adding to an archive keeps to the level of that archive's row.
 static CODECS: &[(Version, [u64; 2], Level, &dyn BlockCodec)] = &[

@@ -3,9 +3,9 @@
 use super::settings::{Settings, Version, numbers};
 use crate::bytes::utf16::Utf16;
 use crate::bytes::wire;
+use crate::error::{Error, Result};
 use crate::game::GameNumber;
 use crate::pgn::MAX_CHUNK_BYTES;
-use crate::{Error, Result};
 
 pub(crate) const MAX_GAMES: usize = 1 << 16;
 

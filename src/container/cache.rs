@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::frame::{HEADER_BYTES, Header};
 use super::trailer::TRAILER_BYTES;
-use crate::Result;
+use crate::error::Result;
 
 const HEADING: &[u8; 16] = b"plypack index 4\n";
 /// A key and the length of its part. The part follows, and then the CRC-32 of all three.

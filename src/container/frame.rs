@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::settings::Version;
 use super::trailer::{self, TRAILER_BYTES};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 pub(crate) const MAGIC: &[u8; 4] = b"\x89PLP";
 pub(crate) const HEADER_BYTES: usize = MAGIC.len() + 6 + TRAILER_BYTES;

@@ -4,7 +4,7 @@ use super::block::Block;
 use super::frame::{self, Kind};
 use super::settings::{Settings, Version, numbers};
 use crate::bytes::wire;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) struct Listing {

@@ -7,7 +7,7 @@ use super::frame::{self, Kind};
 use super::index::{Index, Listing};
 use super::parity::{self, GROUP_BYTES};
 use super::{Settings, Version};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 pub(crate) struct MemberWriter<W> {
     pub(crate) out: W,

@@ -6,7 +6,7 @@ use super::block::Block;
 use super::frame::{self, HEADER_BYTES, Header, Kind, MAGIC};
 use super::settings::Version;
 use super::trailer::{self, TRAILER_BYTES};
-use crate::Error;
+use crate::error::Error;
 
 /// The frame that ends a file while it is being added to. It says that the bytes from `start` up
 /// to itself do not count yet, and holds only at the `offset` that it names.

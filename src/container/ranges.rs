@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::frame::{self, HEADER_BYTES, Header};
 use super::{Pending, trailer};
-use crate::Result;
+use crate::error::Result;
 
 /// The end is fetched at once. This holds the index of a thousand blocks.
 const TAIL_BYTES: u64 = 16 << 10;

@@ -8,7 +8,7 @@ use super::frame::{self, HEADER_BYTES, Kind};
 use super::index::Index;
 use super::member::Blocks;
 use super::trailer::TRAILER_BYTES;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// What ends an index's frame: its size, and the trailer.
 const INDEX_END_BYTES: u64 = 4 + TRAILER_BYTES as u64;

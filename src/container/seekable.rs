@@ -8,8 +8,8 @@ use super::block::Block;
 use super::cache::{self, Key};
 use super::index::Listing;
 use super::seek::{ReadSeek, head_at, not_listed, read_block, read_indices};
+use crate::error::{Error, Result};
 use crate::parallel::locked;
-use crate::{Error, Result};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Mutex;
 

@@ -1,7 +1,7 @@
 //! The IDs that a block or an index carries from reading to writing.
 
 use crate::bytes::wire;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// The version of a frame, and of what it holds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]

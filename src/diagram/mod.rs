@@ -8,7 +8,8 @@ use shakmaty::san::SanPlus;
 use shakmaty::variant::VariantPosition;
 use shakmaty::{Bitboard, ByColor, Color, EnPassantMode, Move, Position, Role, Square};
 
-use crate::{Error, Game, Result};
+use crate::error::{Error, Result};
+use crate::game::Game;
 
 /// A game's position at some ply, with its players and its last move.
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use twox_hash::XxHash3_64;
 
-use crate::Encoding;
+use crate::encoding::Encoding;
 use crate::values::without_accents;
 
 /// A name with more words than this is compared only as a whole.

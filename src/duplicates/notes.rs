@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 use shakmaty::Move;
 use twox_hash::XxHash3_64;
 
-use crate::Element;
 use crate::game::GameRef;
+use crate::values::Element;
 
 pub(super) fn move_bytes(played: Option<Move>) -> [u8; 3] {
     played.map_or([0xff; 3], |played| {

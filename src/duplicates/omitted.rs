@@ -1,8 +1,9 @@
 //! The signature of a game of which an output shows only a part.
 
 use super::signature::{KNOWN, Signature};
-use crate::values::Row;
-use crate::{Encoding, Game, Strip};
+use crate::encoding::Encoding;
+use crate::game::Game;
+use crate::values::{Row, Strip};
 
 /// What an output leaves out of each game. That is no reason to keep a copy.
 #[derive(Clone, Debug, Default)]

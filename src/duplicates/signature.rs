@@ -8,9 +8,9 @@ use super::address;
 use super::name::Name;
 use super::notes::{self, hash_words, move_bytes};
 use crate::bytes::digits;
-use crate::game::{GameRef, Start};
-use crate::values::{Row, is_unknown, parse_clock};
-use crate::{Element, Encoding, GameResult};
+use crate::encoding::Encoding;
+use crate::game::{GameRef, GameResult, Start};
+use crate::values::{Element, Row, is_unknown, parse_clock};
 
 /// Times of day, which agree as far as both go.
 const TIMES: [&str; 4] = ["Time", "UTCTime", "StartTime", "EndTime"];

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// A kind of file. It parses from the ending that its name has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

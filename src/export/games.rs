@@ -3,9 +3,13 @@
 use std::io::Write;
 
 use super::Format;
-use crate::query::Adding;
-use crate::values::Row;
-use crate::{Database, Encoding, Game, Query, Result, Strip, json};
+use crate::encoding::Encoding;
+use crate::error::Result;
+use crate::files::Database;
+use crate::game::Game;
+use crate::json;
+use crate::query::{Adding, Query};
+use crate::values::{Row, Strip};
 
 /// The output for some games in a row.
 #[derive(Default)]

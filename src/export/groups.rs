@@ -5,13 +5,15 @@ use std::sync::{Arc, Mutex};
 
 use super::order::{Order, SortKey};
 use super::sorter::{RUN_BYTES, Record, Sorted, Sorter};
-use crate::game::Depth;
+use crate::encoding::Encoding;
+use crate::error::{Error, Result};
+use crate::files::Database;
+use crate::game::{Depth, GameNumber};
 use crate::parallel::locked;
 use crate::pgn::SHARE_BYTES;
-use crate::query::{Adding, Gathered};
+use crate::query::{Adding, Gathered, Query};
 use crate::values::{Row, Value};
-use crate::warning::WarningKind;
-use crate::{Database, Encoding, Error, GameNumber, Query, Result, Warning};
+use crate::warning::{Warning, WarningKind};
 
 pub(super) struct Group {
     /// As text, unless it is unknown.
@@ -30,7 +32,7 @@ pub(super) struct Groups {
 type Entry = (Record, usize, Option<String>, u64);
 
 fn bytes_of(value: Value) -> Vec<u8> {
-    let day = |date: crate::Date| date.to_string().replace('.', "-");
+    let day = |date: crate::values::Date| date.to_string().replace('.', "-");
     match value {
         Value::Flag(flag) => flag.to_string().into(),
         Value::Integer(number) => number.to_string().into(),

@@ -16,7 +16,12 @@ pub use format::Format;
 use groups::Groups;
 pub use order::Order;
 
-use crate::{Cancel, Database, Error, Options, OutputFile, Per, PlyFilter, Query, Result, Strip, Summary, Table};
+use crate::archive::{Options, Summary};
+use crate::error::{Error, Result};
+use crate::files::{Cancel, Database, OutputFile};
+use crate::query::{PlyFilter, Query};
+use crate::table::{Per, Table};
+use crate::values::Strip;
 
 /// How to write games.
 ///

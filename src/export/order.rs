@@ -3,9 +3,12 @@
 use std::str::FromStr;
 
 use crate::bytes::digits;
+use crate::encoding::Encoding;
+use crate::error::{Error, Result};
 use crate::game::Depth;
-use crate::values::{Column, Decimal, PlyColumn, Row, TagKind, Value, is_unknown, rating, without_accents};
-use crate::{Date, Encoding, Error, Per, Result, query};
+use crate::query;
+use crate::table::Per;
+use crate::values::{Column, Date, Decimal, PlyColumn, Row, TagKind, Value, is_unknown, rating, without_accents};
 
 /// A column of a game that is no list, or a tag.
 #[derive(Clone, Debug)]

@@ -4,8 +4,11 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use super::Format;
-use crate::table::Cell;
-use crate::{Database, Error, Query, Result, Table, json};
+use crate::error::{Error, Result};
+use crate::files::Database;
+use crate::json;
+use crate::query::Query;
+use crate::table::{Cell, Table};
 use arrow_array::cast::AsArray;
 use arrow_array::types::{TimestampMillisecondType, TimestampSecondType};
 use arrow_array::{ArrayRef, RecordBatch};

@@ -12,12 +12,14 @@ use super::index::extend_index;
 use super::names::identity_of;
 use super::tail::Tail;
 use super::{Attributes, Cancel, lock, refuse_pgn_name, sync};
-use crate::archive::{Unique, write_member};
-use crate::container::{Settings, TRAILER_BYTES, head_at, read_block, read_indices};
+use crate::archive::{Compressor, Options, Summary, Unique, write_member};
+use crate::container::{ArchiveRef, Settings, TRAILER_BYTES, head_at, read_block, read_indices};
 use crate::duplicates::Signature;
+use crate::error::{Error, Result};
+use crate::input::Input;
 use crate::pgn::Chunk;
-use crate::warning::WarningKind;
-use crate::{ArchiveRef, Compressor, Error, Found, Input, Options, Query, Result, Summary, Warning};
+use crate::query::{Found, Query};
+use crate::warning::{Warning, WarningKind};
 
 /// Adds the games of `inputs` to an archive, or to a new one. It waits for other writers, and adds
 /// either all of the games or none. UTF-16 with its mark is added as UTF-8. An index is kept up to date.

@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Take};
 use std::path::Path;
 
-use crate::container::Pending;
-use crate::warning::WarningKind;
-use crate::{Archive, Result, Warning};
+use crate::container::{Archive, Pending};
+use crate::error::Result;
+use crate::warning::{Warning, WarningKind};
 
 /// How much of a file is finished.
 pub(super) struct Extent {

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, Weak};
 
+use crate::error::{Error, Result};
 use crate::parallel::locked;
-use crate::{Error, Result};
 
 /// Stops appends and output files from another thread, such as one that waits for Ctrl-C. Clones
 /// share their state.

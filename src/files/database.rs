@@ -6,12 +6,12 @@ use std::sync::Mutex;
 
 use super::Source;
 use super::recent::RecentGames;
-use crate::container::{MAGIC, Settings, may_be_archive};
-use crate::input::Bytes;
+use crate::container::{Archive, MAGIC, Settings, may_be_archive};
+use crate::error::{Error, Result};
+use crate::input::{Bytes, Input};
 use crate::parallel::locked;
-use crate::query::{self, Feed, Gathered, Origin, Report, Task};
-use crate::warning::WarningKind;
-use crate::{Archive, Error, Found, GameRanges, Input, PositionPattern, Query, Result, Tree, Warning};
+use crate::query::{self, Feed, Found, GameRanges, Gathered, Origin, PositionPattern, Query, Report, Task, Tree};
+use crate::warning::{Warning, WarningKind};
 
 /// Any number of [`Source`]s, whose games are numbered on as if they were joined.
 ///

@@ -10,7 +10,7 @@ use ureq::http::{Response, StatusCode, Uri, header};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body, Proxy};
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// How long a server may be silent.
 const PATIENCE: Duration = Duration::from_secs(30);

@@ -5,9 +5,10 @@ use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Attributes, Cancel, OutputFile, refuse_link};
-use crate::container::cache;
+use crate::container::{Archive, cache};
+use crate::error::{Error, Result};
+use crate::parallel;
 use crate::query::index::write_part;
-use crate::{Archive, Error, Result, parallel};
 
 pub(super) fn path_for(archive: &Path) -> PathBuf {
     archive.with_added_extension("index")

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::names::leads_to;
 use super::{Attributes, sync};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// How long a file that is to be replaced may stay locked, and how often it is tried meanwhile.
 const PATIENCE: Duration = Duration::from_secs(10);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;

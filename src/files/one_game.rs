@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use super::Database;
 use super::recent::{GameTexts, MOST_RUN_BYTES, RUN_GAMES};
-use crate::game::{Depth, Game};
+use crate::batch;
+use crate::error::{Error, Result};
+use crate::game::{Depth, Game, GameNumber};
 use crate::parallel::locked;
 use crate::pgn::Chunk;
-use crate::query::Adding;
+use crate::query::{Adding, Found, Query};
 use crate::values::Row;
-use crate::{Error, Found, GameNumber, Query, Result, batch};
 
 impl Database {
     /// One game, with its text. After a few calls it keeps up to 256 MiB of the games around those that were asked for,

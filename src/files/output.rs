@@ -9,7 +9,7 @@ use tempfile::NamedTempFile;
 use super::cancel::Cancellable;
 use super::names::{folder_of, leads_to, refuse_input, target_of};
 use super::{Attributes, Cancel, lock, sync};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// A new file, written beside its place. [`Self::finish`] syncs it and gives it its name. Dropped
 /// or cancelled before that, it leaves nothing.

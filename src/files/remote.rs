@@ -10,10 +10,10 @@ use ureq::Body;
 use ureq::http::{Response, StatusCode, header};
 
 use super::http::{Client, dropped, persist};
-use crate::container::{TRAILER_BYTES, read_indices};
+use crate::container::{RangeReader, TRAILER_BYTES, read_indices};
+use crate::error::{Error, Result};
 use crate::input::{Compression, Streams};
 use crate::parallel::locked;
-use crate::{Error, RangeReader, Result};
 
 /// The first request asks for so much, which tells the length and the kind of file.
 const HEAD_BYTES: u64 = 2 << 10;

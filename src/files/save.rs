@@ -3,10 +3,12 @@
 use std::io::Write;
 
 use super::Database;
+use crate::archive::{Compressor, Options, Summary};
+use crate::error::Result;
+use crate::game::Game;
 use crate::pgn::{Chunk, Holds};
-use crate::query::Task;
-use crate::values::Row;
-use crate::{Compressor, Game, Options, Query, Result, Strip, Summary};
+use crate::query::{Query, Task};
+use crate::values::{Row, Strip};
 
 /// Collects the texts of games, and text that is no game.
 struct Copying<'a>(&'a [Strip]);

@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use super::open_finished;
+use crate::error::{Error, Result};
 use crate::parallel::locked;
-use crate::{Error, Result, Warning};
+use crate::warning::Warning;
 
 /// So many files are kept open between readings, which leaves room under the lowest usual limit of 256. Further
 /// ones are opened anew each time.

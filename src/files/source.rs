@@ -6,12 +6,11 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
 use super::snapshot::{Snapshot, SnapshotOfFile};
-use crate::container::{Blocks, MAGIC, Pending, ReadSeek, Settings, may_be_archive};
-use crate::error::{address, without_secrets};
-use crate::input::Bytes;
+use crate::container::{Archive, Blocks, MAGIC, Pending, ReadSeek, Settings, may_be_archive};
+use crate::error::{Error, Result, address, without_secrets};
+use crate::input::{Bytes, Input};
 use crate::parallel::locked;
-use crate::warning::WarningKind;
-use crate::{Archive, Error, Input, Result, Warning};
+use crate::warning::{Warning, WarningKind};
 
 /// Where games come from. It may hold an archive, or PGN that is plain, in UTF-16 with its mark, or in zstd, bzip2,
 /// gzip, xz or a zip. It is opened when it is first read, and from then on has the bytes that it had at that time.

@@ -6,9 +6,13 @@ use std::path::{Path, PathBuf};
 
 use super::names::target_of;
 use super::{Attributes, Cancel, OutputFile, append_with, refuse_pgn_name};
+use crate::archive::{Compressor, Options, Summary};
+use crate::batch;
+use crate::codec::Level;
+use crate::error::{Error, Result};
 use crate::game::Depth;
+use crate::input::Input;
 use crate::pgn::{Chunk, Holds};
-use crate::{Compressor, Error, Input, Level, Options, Result, Summary, batch};
 
 enum Target {
     New(Compressor<OutputFile>),
@@ -52,7 +56,7 @@ impl Writer {
     pub fn append(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let path = path.as_ref();
         if path.metadata().is_ok_and(|found| found.len() > 0) {
-            crate::Archive::open(path).map(drop)
+            crate::container::Archive::open(path).map(drop)
         } else {
             refuse_pgn_name(path)
         }?;

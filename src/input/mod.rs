@@ -17,7 +17,8 @@ pub(crate) use streams::{Compression, Streams};
 pub(crate) use zip::is_zip;
 
 use crate::container::ReadSeek;
-use crate::{Result, Warning};
+use crate::error::Result;
+use crate::warning::Warning;
 
 /// One of several inputs, with a name for messages about it. [`Source::input`](crate::Source::input) makes one of a
 /// file or an address.

@@ -10,9 +10,9 @@ use super::streams::{Compression, Streams};
 use super::zip::{Zip, is_zip};
 use super::{Bytes, Input};
 use crate::container::{MAGIC, may_be_archive};
+use crate::error::{Error, Result};
 use crate::pgn::{read_games, starts_with_tags};
-use crate::warning::WarningKind;
-use crate::{Error, Result, Warning};
+use crate::warning::{Warning, WarningKind};
 
 /// How deep zips and compression may nest. A zip can be made to hold itself.
 const MOST_LAYERS: usize = 8;

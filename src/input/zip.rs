@@ -9,7 +9,7 @@ use rawzip::{CompressionMethod, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, 
 use super::faults::Faults;
 use super::streams::{Compression, Streams};
 use crate::container::ReadSeek;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// Whether these are the first bytes of a zip file, or of an empty one.
 pub(crate) fn is_zip(head: &[u8]) -> bool {

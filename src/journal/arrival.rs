@@ -1,6 +1,6 @@
 //! Whether a game arrived in the archive before its recorder was killed.
 
-use crate::Result;
+use crate::error::Result;
 use crate::files::Appender;
 
 /// Where a journal says that its game was going.

@@ -12,10 +12,12 @@ use std::path::{Path, PathBuf};
 
 use shakmaty::CastlingMode;
 
-use crate::files::{self, Appender, Contents};
+use crate::archive::Options;
+use crate::error::{Error, Result};
+use crate::files::{self, Appender, Attributes, Cancel, Contents};
+use crate::game::{GameNumber, GameResult};
 use crate::pgn::Chunk;
 use crate::record::{Command, Recorder};
-use crate::{Attributes, Cancel, Error, GameNumber, GameResult, Options, Result};
 use arrival::ArchiveOffset;
 use replay::{HEADING, VERSION, replay};
 

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::arrival::ArchiveOffset;
-use crate::{Error, Recorder, Result};
+use crate::error::{Error, Result};
+use crate::record::Recorder;
 
 pub(crate) const HEADING: &str = "plypack journal ";
 pub(crate) const VERSION: &str = "1";

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::lenient::{self, TagPlace};
 use super::{ROSTER, escaped};
+use crate::error::{Error, Result};
 use crate::game::{GameResult, TerminationMarker};
-use crate::{Error, Result};
 
 /// Refuses a name that the PGN standard does not allow.
 pub(crate) fn check_tag_name(name: &str) -> Result<()> {

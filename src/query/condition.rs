@@ -11,11 +11,12 @@ use super::Comparison;
 use super::experience::Experience;
 use super::operand::{Operand, Unreadable};
 use crate::duplicates::Name;
+use crate::encoding::Encoding;
+use crate::error::{Error, Result};
 use crate::game::{Depth, Game, unescape};
 use crate::parallel::locked;
 use crate::values::{Column, PlyColumn, PlyValues, Row, TIME_TAGS, Value, as_typed, is_unknown};
-use crate::warning::WarningKind;
-use crate::{Encoding, Error, Result, Warning};
+use crate::warning::{Warning, WarningKind};
 
 #[cfg(not(target_family = "wasm"))]
 pub(super) const CUT_SHORT: &str = "some of its moves could not be read";

@@ -4,8 +4,9 @@ use super::feed::{Origin, Report, feed};
 use super::task::Task;
 use super::{Copies, Found, GameRanges, Query};
 use crate::duplicates::{Seen, Signature};
+use crate::error::Result;
+use crate::game::GameNumber;
 use crate::values::Row;
-use crate::{GameNumber, Result};
 
 /// Makes each game's signature.
 struct Signing<'a> {

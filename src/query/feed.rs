@@ -10,13 +10,14 @@ use super::scan::Scan;
 use super::task::{AnyOutput, AnyTask, Task, TypedTask, step};
 use super::{OtherText, Query};
 use crate::archive::{Chunks, Options, Tally};
-use crate::batch::{Batch, GameEntry};
+use crate::batch::{self, Batch, GameEntry};
 use crate::container::{ArchiveRef, Block, Blocks};
-use crate::game::Depth;
-use crate::input::{Part, Parts, Unpacking};
+use crate::error::{Error, Result};
+use crate::game::{Depth, GameNumber};
+use crate::input::{Input, Part, Parts, Unpacking};
+use crate::parallel;
 use crate::pgn::{Chunk, Findings, Holds};
-use crate::warning::WarningKind;
-use crate::{Error, GameNumber, Input, Result, Warning, batch, parallel};
+use crate::warning::{Warning, WarningKind};
 
 /// Where games come from.
 pub(crate) trait Origin {

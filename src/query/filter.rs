@@ -5,9 +5,9 @@ use std::ops::Not;
 use super::board::BoardTest;
 use super::{Condition, MaterialPattern, MovesPattern, PiecePattern, PositionPattern};
 use crate::codec::Screen;
+use crate::error::{Error, Result};
 use crate::game::{Depth, Game};
 use crate::values::Row;
-use crate::{Error, Result};
 
 /// Tests of tags and of positions, joined by `and`, `or` and `not`. The default holds for every game.
 ///

@@ -1,7 +1,7 @@
 //! A chosen game that stands by itself.
 
+use crate::game::{Game, GameNumber};
 use crate::values::{Column, Row, Value};
-use crate::{Game, GameNumber};
 
 /// A game that a query chose.
 #[derive(Clone, Debug)]

@@ -3,9 +3,9 @@
 use super::notes::Notes;
 use super::scan::{Purpose, Scan};
 use super::{Copies, Found, Query, copies};
-use crate::Result;
 use crate::batch::Batch;
 use crate::container::ArchiveRef;
+use crate::error::Result;
 use crate::values::Row;
 
 /// A search on its way through an archive. A step that fails may be tried again.

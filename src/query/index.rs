@@ -5,10 +5,10 @@ use shakmaty::{Board, Move, Role, Square};
 
 use super::board::BoardTest;
 use super::material::{Counts, Sought};
-use crate::Result;
 use crate::batch::Batch;
 use crate::codec::{self, Wanted};
 use crate::container::{Block, Version};
+use crate::error::Result;
 use crate::game::{Depth, GameRef, Start};
 use crate::pgn::{Chunk, Holds};
 

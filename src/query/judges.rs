@@ -3,9 +3,8 @@
 use super::Filter;
 use super::filter::Evidence;
 use super::notes::Notes;
-use crate::GameNumber;
 use crate::codec::{Screen, Verdict, Watch};
-use crate::game::{AnyPosition, Depth, GameRef};
+use crate::game::{AnyPosition, Depth, GameNumber, GameRef};
 use crate::rules::View;
 use crate::values::Row;
 

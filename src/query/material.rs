@@ -5,8 +5,8 @@ use std::str::FromStr;
 use shakmaty::{Bitboard, Board, Color, Role};
 
 use crate::codec::Verdict;
+use crate::error::{Error, Result};
 use crate::game::AnyPosition;
-use crate::{Error, Result};
 
 /// How many pieces there are of each kind: White's pawns to kings, then Black's.
 pub(super) type Counts = [u8; 12];

@@ -50,8 +50,8 @@ pub(crate) use {games::Stepper, scan::Purpose};
 pub(crate) use tree::tree;
 pub use tree::{Branch, Tree};
 
-use crate::Encoding;
 use crate::container::ArchiveRef;
+use crate::encoding::Encoding;
 use crate::game::Depth;
 #[cfg(not(target_family = "wasm"))]
 use crate::values::Row;
@@ -100,13 +100,13 @@ enum OtherText {
     Copied,
 }
 
-type ProgressFn = dyn Fn(u64) -> crate::Result<()> + Send + Sync;
+type ProgressFn = dyn Fn(u64) -> crate::error::Result<()> + Send + Sync;
 
 #[derive(Clone, Default)]
 struct Progress(Option<std::sync::Arc<ProgressFn>>);
 
 impl Progress {
-    fn tell(&self, games: u64) -> crate::Result<()> {
+    fn tell(&self, games: u64) -> crate::error::Result<()> {
         self.0.as_ref().map_or(Ok(()), |tell| tell(games))
     }
 }
@@ -215,7 +215,7 @@ impl Query {
     }
 
     /// Says that the output leaves these out, so that they are no reason to keep a duplicate.
-    pub(crate) fn stripping(mut self, kinds: &[crate::Strip]) -> Self {
+    pub(crate) fn stripping(mut self, kinds: &[crate::values::Strip]) -> Self {
         self.omitted.annotations.extend(kinds);
         self
     }
@@ -276,7 +276,7 @@ impl Query {
 
     /// Has a count, a fold or a tree call `tell` after each block, with the number of its last game. An error stops the search.
     #[must_use]
-    pub fn progress(self, tell: impl Fn(u64) -> crate::Result<()> + Send + Sync + 'static) -> Self {
+    pub fn progress(self, tell: impl Fn(u64) -> crate::error::Result<()> + Send + Sync + 'static) -> Self {
         Self { progress: Progress(Some(std::sync::Arc::new(tell))), ..self }
     }
 

@@ -7,11 +7,11 @@ use shakmaty::{Move, Position};
 
 use super::PositionPattern;
 use crate::codec::Verdict;
+use crate::error::{Error, Result};
 use crate::game::{AnyPosition, Ply};
 use crate::pgn::Written;
-use crate::record::Command;
+use crate::record::{Command, Recorder};
 use crate::rules::View;
-use crate::{Error, Recorder, Result};
 
 /// The moves that a mainline begins with. It parses from SAN or UCI, with or without numbers, and they
 /// must be legal from the usual start.

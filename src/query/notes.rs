@@ -3,10 +3,11 @@
 use std::sync::{Arc, Mutex};
 
 use super::{Condition, Query};
+use crate::encoding::Encoding;
+use crate::game::GameNumber;
 use crate::parallel::locked;
 use crate::values::{DoubtTally, Row};
-use crate::warning::WarningKind;
-use crate::{Encoding, GameNumber, Warning};
+use crate::warning::{Warning, WarningKind};
 
 #[derive(Default)]
 pub(crate) struct Notes {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use super::GameRanges;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// One of several parts of all games, each a run of about the same length. It parses from `3/16`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,10 +6,11 @@ use shakmaty::{Piece, Square};
 
 use super::Comparison;
 use crate::bytes::digits;
+use crate::game::GameResult;
 use crate::values::{
-    Column, Decimal, Periods, PlyColumn, PlyKind, TagKind, as_typed, decimal, is_unknown, rating, time_of_day,
+    Column, Date, Decimal, Periods, PlyColumn, PlyKind, TagKind, TimeControl, as_typed, decimal, is_unknown, rating,
+    time_of_day,
 };
-use crate::{Date, GameResult, TimeControl};
 
 #[derive(Clone, Debug)]
 pub(super) enum Operand {

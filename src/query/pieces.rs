@@ -5,9 +5,9 @@ use std::str::FromStr;
 use shakmaty::{Bitboard, Board, ByColor, Color, Rank, Role, Square};
 
 use crate::codec::Verdict;
+use crate::error::{Error, Result};
 use crate::game::AnyPosition;
 use crate::rules::View;
-use crate::{Error, Result};
 
 /// At least these pieces on these squares. It parses from a FEN. A side to move that it gives must match, and castling rights
 /// and a square for a capture en passant that it gives must be there.

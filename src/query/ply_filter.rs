@@ -6,9 +6,10 @@ use super::board::BoardTest;
 use super::filter::Test;
 use super::{Condition, Filter};
 use crate::codec::Verdict;
+use crate::encoding::Encoding;
+use crate::error::{Error, Result};
 use crate::game::Depth;
 use crate::values::Row;
-use crate::{Encoding, Error, Result};
 
 /// Tests of the columns of a ply, and of its game. It parses as a [`Filter`] does, but `position(…)`, `material(…)` and
 /// `pattern(…)` test the position before the move.

@@ -12,9 +12,9 @@ use shakmaty::{
 
 use super::material::Sought;
 use crate::codec::Verdict;
+use crate::error::{Error, Result};
 use crate::game::{AnyPosition, GameRef, Start};
 use crate::rules::{self, Legal, View, pawn_captures};
-use crate::{Error, Result};
 
 /// A position to look for. It parses from a FEN, and the fields that are there must match: pieces,
 /// side to move, castling rights, a possible capture en passant, pockets, promoted pieces and remaining checks. Move counters never matter.

@@ -3,7 +3,8 @@
 use std::ops::{Range, RangeInclusive};
 use std::str::FromStr;
 
-use crate::{Error, GameNumber, Result};
+use crate::error::{Error, Result};
+use crate::game::GameNumber;
 
 /// A set of game numbers. It parses from text such as `7,10-20,500-`, also with blanks or
 /// line breaks in place of commas.

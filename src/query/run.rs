@@ -4,8 +4,8 @@ use super::feed::{Origin, Report, feed};
 use super::scan::Purpose;
 use super::task::{Adding, Task};
 use super::{Copies, Found, Query, copies};
+use crate::error::{Error, Result};
 use crate::values::Row;
-use crate::{Error, Result};
 
 /// Hands the task's outputs to `take`, and gives what a user should be told.
 pub(crate) fn run<T: Task>(
@@ -76,6 +76,6 @@ fn prepared(origin: &dyn Origin, query: &Query) -> Result<Query> {
     Ok(query)
 }
 
-pub(crate) fn duplicates(origin: &dyn Origin, query: &Query) -> Result<(crate::GameRanges, Report)> {
+pub(crate) fn duplicates(origin: &dyn Origin, query: &Query) -> Result<(super::GameRanges, Report)> {
     copies::duplicates(origin, &prepared(origin, query)?.ignoring_moves(true))
 }

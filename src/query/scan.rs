@@ -7,10 +7,10 @@ use super::index::IndexPart;
 use super::judges::Judges;
 use super::notes::Notes;
 use super::{Condition, Query};
-use crate::Result;
 use crate::batch::Batch;
 use crate::codec::{BlockReader, Wanted};
 use crate::container::{ArchiveRef, Block};
+use crate::error::Result;
 use crate::game::Depth;
 use crate::parallel::locked;
 

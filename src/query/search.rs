@@ -2,7 +2,8 @@
 
 use super::{Found, Games, PositionPattern, Query, Tree};
 use crate::container::ArchiveRef;
-use crate::{Game, GameNumber, Result};
+use crate::error::Result;
+use crate::game::{Game, GameNumber};
 
 impl ArchiveRef<'_> {
     /// One game, with its comments.
@@ -12,7 +13,7 @@ impl ArchiveRef<'_> {
     pub fn game(&self, number: GameNumber) -> Result<Game> {
         let found = self.games(&Query::default().games(number.into())).next();
         found
-            .unwrap_or(Err(crate::Error::NoSuchGame { game: number, games: self.game_count() }))
+            .unwrap_or(Err(crate::error::Error::NoSuchGame { game: number, games: self.game_count() }))
             .map(|found| found.game)
     }
 

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::{Comparison, Condition, Filter, MaterialPattern, MovesPattern, PiecePattern, PositionPattern};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 const MOST_BYTES: usize = 1 << 16;
 const MOST_NESTING: usize = 100;

@@ -7,8 +7,9 @@ use super::Query;
 use super::notes::Notes;
 use super::scan::{Purpose, Scan};
 use crate::batch::Batch;
+use crate::error::Result;
+use crate::parallel;
 use crate::values::Row;
-use crate::{Result, parallel};
 
 /// A thread hands its outputs on once they take so much memory.
 const STEP_BYTES: usize = 24 << 20;

@@ -11,9 +11,9 @@ use super::run::run;
 use super::scan::Purpose;
 use super::task::Task;
 use super::{PositionPattern, Query};
-use crate::game::Start;
+use crate::error::Result;
+use crate::game::{GameResult, Start};
 use crate::values::Row;
-use crate::{GameResult, Result};
 
 /// The moves that games of ordinary chess and Chess960 went on with from one position. A game
 /// counts once, at its first visit.

@@ -4,10 +4,10 @@ use shakmaty::{Color, Move, Position};
 
 use super::recorder::{Recorder, clock_comment};
 use super::refusal::refusal;
+use crate::error::{Error, Result};
 use crate::game::{Cause, GameResult};
 use crate::pgn::{Token, lex};
 use crate::values::parse_clock;
-use crate::{Error, Result};
 
 /// One word of what a person types.
 pub(crate) enum Command {

@@ -7,9 +7,9 @@ use shakmaty::{Move, Position};
 
 use super::refusal::{self, refusal};
 use super::tags::GivenTags;
+use crate::error::{Error, Result};
 use crate::game::{Annotation, AnnotationKind, Cause, Game, GameResult, MAX_ITEMS, Ply, TerminationMarker};
 use crate::pgn::Written;
-use crate::{Error, Result};
 
 const MOST_COMMENT_BYTES: usize = 1 << 16;
 

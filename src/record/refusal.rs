@@ -4,7 +4,7 @@ use shakmaty::Position;
 use shakmaty::san::SanPlus;
 use shakmaty::variant::VariantPosition;
 
-use crate::Error;
+use crate::error::Error;
 use crate::game::Cause;
 
 /// How many legal moves an error suggests.

@@ -1,8 +1,8 @@
 //! The tags of a game that is being made.
 
+use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::pgn::{ROSTER, escaped};
-use crate::{Error, Result};
 
 /// Tags as they were given, each name once.
 #[derive(Clone, Debug, Default)]

@@ -2,9 +2,9 @@
 
 use super::command::Command;
 use super::recorder::Recorder;
+use crate::error::{Error, Result};
 use crate::game::{Game, Ply, TerminationMarker};
 use crate::pgn::{Layout, MAX_CHUNK_BYTES, Style, Writer, read_games};
-use crate::{Error, Result};
 
 impl Game {
     /// Reads one game: PGN, or bare moves in SAN or UCI.

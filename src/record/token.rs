@@ -4,7 +4,8 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use crc::{CRC_17_CAN_FD, Crc};
 
-use crate::{Error, Game, Result};
+use crate::error::{Error, Result};
+use crate::game::Game;
 
 /// Every packed game starts with this letter in base 64, and so do the tokens of formats 1 and 2, which have no check.
 const UNCHECKED: &str = "C";

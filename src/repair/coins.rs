@@ -13,7 +13,7 @@
 //! # Ok::<(), plypack::Error>(())
 //! ```
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// The square that a board points at. `true` is heads.
 ///

@@ -11,7 +11,7 @@
 //! # Ok::<(), plypack::Error>(())
 //! ```
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 const MOST_SYMBOLS: usize = 256;
 

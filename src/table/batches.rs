@@ -5,9 +5,10 @@ use arrow_array::RecordBatch;
 use super::fields::TableColumn;
 use super::rows::Rows;
 use super::{Table, fault};
-use crate::query::Adding;
-use crate::warning::WarningKind;
-use crate::{Database, Query, Result, Warning};
+use crate::error::Result;
+use crate::files::Database;
+use crate::query::{Adding, Query};
+use crate::warning::{Warning, WarningKind};
 
 /// The batches of pages are joined until they have this much, which spreads a reader's cost for each batch.
 const BATCH_BYTES: usize = 256 << 10;
@@ -64,7 +65,7 @@ impl Database {
         let unmet = unmet.into_iter().filter(|_| any_row).map(|(_, name)| WarningKind::NoSuchField(name));
         self.keep(
             Ok(()),
-            unmet.map(Warning::new).chain(table.filter.conditions().iter().flat_map(crate::Condition::warnings)),
+            unmet.map(Warning::new).chain(table.filter.conditions().iter().flat_map(crate::query::Condition::warnings)),
         )
     }
 }

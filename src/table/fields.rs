@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use arrow_schema::{DataType, Field as ArrowField, TimeUnit};
 
+use crate::error::{Error, Result};
 use crate::game::Depth;
 use crate::values::{Column, PlyColumn, PlyKind};
-use crate::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum TableColumn {

@@ -10,8 +10,10 @@ use std::sync::Arc;
 
 use arrow_schema::{ArrowError, Schema, SchemaRef};
 
+use crate::encoding::Encoding;
+use crate::error::{Error, Result};
 use crate::game::Depth;
-use crate::{Encoding, Error, PlyFilter, Query, Result};
+use crate::query::{PlyFilter, Query};
 pub use cell::Cell;
 pub use fields::Per;
 use fields::TableColumn;

@@ -8,8 +8,9 @@ use arrow_array::{ArrayRef, ArrowPrimitiveType, RecordBatch, UInt32Array};
 
 use super::fields::TableColumn;
 use super::{Per, Table, fault, plies};
-use crate::values::{Column, PlyColumn, PlyValues, Row, Value};
-use crate::{Date, Error, Result, query};
+use crate::error::{Error, Result};
+use crate::query;
+use crate::values::{Column, Date, PlyColumn, PlyValues, Row, Value};
 
 /// A table of plies repeats a game's text in each row. A batch of it has about this much of such text at most.
 const MOST_REPEATED_BYTES: usize = 4 << 20;
@@ -92,7 +93,7 @@ impl Rows {
         };
         match field {
             TableColumn::Column(kind) => match (kind, query::value(*kind, row)) {
-                (Column::Game, _) => put::<UInt64Type>(column, row.number.map(crate::GameNumber::get)),
+                (Column::Game, _) => put::<UInt64Type>(column, row.number.map(crate::game::GameNumber::get)),
                 (_, Some(Value::Flag(flag))) => {
                     as_builder::<BooleanBuilder>(column).map(|column| column.append_value(flag))
                 }

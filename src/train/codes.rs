@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::corpus::{Progress, each_text};
-use crate::Result;
 use crate::codec::columnar::codes::{LONGEST, PIECE, SYMBOLS, TARGET};
 use crate::codec::columnar::count_symbols;
+use crate::error::Result;
 
 /// No file gives more chunks of 2 MiB than this, so that the large ones do not drown the rest.
 const CHUNKS_PER_FILE: usize = 16;

@@ -3,9 +3,10 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use crate::archive::all_chunks;
+use crate::archive::{Options, all_chunks};
+use crate::error::{Error, Result};
+use crate::input::Input;
 use crate::pgn::{Chunk, Entry, Fitter, Reader};
-use crate::{Error, Input, Options, Result};
 
 /// Receives a line of progress.
 pub type Progress<'a> = &'a mut dyn FnMut(String);

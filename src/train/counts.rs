@@ -6,10 +6,10 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use super::{Progress, each_chunk};
-use crate::Result;
 use crate::codec::adaptive::columns::{self, Priors, Vocabulary};
 use crate::codec::adaptive::entropy::prior::{COUNTS, INPUTS, SETS};
 use crate::codec::adaptive::entropy::{Mixer, Predictor, Prior};
+use crate::error::Result;
 use crate::pgn::Entry;
 
 const SAMPLE_BYTES: usize = 1 << 20;
@@ -77,7 +77,7 @@ pub(super) fn learn(corpus: &Path, words: &[u8], progress: Progress) -> Result<V
         let bytes = compress(&unseen, &file(&weights, &known_slots), &mut |mixer| {
             for ((sum, total), (after, before)) in moves.iter_mut().zip(flatten(mixer).into_iter().zip(&weights)) {
                 let say = (after - before).abs().isqrt();
-                *sum = *sum + (after - before) * say;
+                *sum += (after - before) * say;
                 *total += say;
             }
         })?;

@@ -18,7 +18,7 @@ use std::path::Path;
 pub use corpus::Progress;
 use corpus::each_chunk;
 
-use crate::Result;
+use crate::error::Result;
 
 /// Trains the move model on the games in `corpus`, going through them `epochs` times.
 ///

@@ -7,10 +7,10 @@ use shakmaty::{Bitboard, Move};
 use super::Progress;
 use super::network::Network;
 use super::samples::{self, Sample};
-use crate::Result;
 use crate::codec::adaptive::moves::model::{Features, HashedContexts};
 use crate::codec::adaptive::moves::{Context, Hints};
 use crate::codec::adaptive::simd::Portable;
+use crate::error::Result;
 use crate::random::Random;
 use crate::rules::{ChessPosition, Legal};
 

@@ -6,9 +6,10 @@ use std::path::Path;
 use super::{Progress, each_chunk};
 use crate::codec::adaptive::columns::{self, Priors};
 use crate::codec::adaptive::entropy::{Predictor, Residual, ResidualPrior};
+use crate::error::Result;
+use crate::parallel;
 use crate::pgn::Entry;
 use crate::random::Random;
-use crate::{Result, parallel};
 
 const SAMPLE_BYTES: usize = 512 << 10;
 /// No file gives more samples than this, so that one player does not drown the rest.

@@ -8,9 +8,9 @@ use shakmaty::{Chess, Move};
 use super::each_chunk;
 use crate::codec::adaptive::columns;
 use crate::codec::adaptive::moves::{Ending, Finish, Hints};
+use crate::error::{Error, Result};
 use crate::random::Random;
 use crate::rules::ChessPosition;
-use crate::{Error, Result};
 
 /// One game in this many is held out.
 const HELD_OUT: usize = 100;

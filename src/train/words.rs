@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::each_chunk;
-use crate::Result;
 use crate::codec::adaptive::columns;
+use crate::error::Result;
 
 /// The tags whose values are collected, and how often a value must occur.
 const TAGS: [(&str, u32); 11] = [

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::GameNumber;
+use crate::game::GameNumber;
 
 /// Why a value is ambiguous. It displays as a sentence that names the cause and what became of the value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

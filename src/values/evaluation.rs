@@ -4,8 +4,7 @@ use super::remark::Remark;
 use super::score::{Score, Source, Unit};
 use super::server::Server;
 use super::{Doubt, Evaluation, Reading};
-use crate::GameResult;
-use crate::game::GameRef;
+use crate::game::{GameRef, GameResult};
 
 /// From so many centipawns on, a score is some program's code for a mate, such as ChessBase's or PyChess's near 2^15.
 const MATE_CODES: i64 = 29_000;

@@ -5,7 +5,8 @@ use std::time::Duration;
 use shakmaty::Color;
 
 use super::{Date, Doubt, Evaluation, Reading, Row, TimeControl};
-use crate::{Encoding, Game};
+use crate::encoding::Encoding;
+use crate::game::Game;
 
 impl Game {
     pub(crate) fn row(&self) -> Row<'_> {

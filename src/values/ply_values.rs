@@ -12,7 +12,7 @@ use super::mailbox::{Mailbox, code};
 use super::notes::{self, Note};
 use super::ply_column::{PlyColumn, PlyKind};
 use super::{Row, Value, seconds};
-use crate::Encoding;
+use crate::encoding::Encoding;
 use crate::game::{AnyPosition, GameRef};
 use crate::rules::{Legal, LegalMoves};
 

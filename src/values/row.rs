@@ -10,8 +10,8 @@ use shakmaty::Color;
 
 use super::time_control::Periods;
 use super::{Date, Doubt, Doubts, Reading, Remark, TimeControl, evaluation, rating, timing};
-use crate::game::GameRef;
-use crate::{Encoding, GameNumber, GameResult};
+use crate::encoding::Encoding;
+use crate::game::{GameNumber, GameRef, GameResult};
 
 pub(crate) struct Row<'a> {
     pub(crate) game: GameRef<'a>,

@@ -107,14 +107,14 @@ fn stripped_text(mut text: &[u8], kinds: &[Strip]) -> Vec<u8> {
 }
 
 impl std::str::FromStr for Strip {
-    type Err = crate::Error;
+    type Err = crate::error::Error;
 
-    fn from_str(name: &str) -> crate::Result<Self> {
+    fn from_str(name: &str) -> crate::error::Result<Self> {
         match name {
             "comments" => Ok(Self::Comments),
             "variations" => Ok(Self::Variations),
             "nags" => Ok(Self::Nags),
-            _ => Err(crate::Error::Invalid(format!(
+            _ => Err(crate::error::Error::Invalid(format!(
                 "what can be stripped is comments, variations and nags, not {name:?}"
             ))),
         }

@@ -6,9 +6,12 @@ use std::sync::{Arc, Mutex};
 
 use super::Search;
 use super::chunks::Chunks;
+use crate::container::{Archive, RangeReader};
+use crate::encoding::Encoding;
+use crate::error::{Error, Result};
 use crate::parallel::locked;
-use crate::warning::WarningKind;
-use crate::{Archive, Encoding, Error, Query, RangeReader, Result, Warning};
+use crate::query::Query;
+use crate::warning::{Warning, WarningKind};
 
 /// After an error, the caller asks what is [`missing`](Self::missing), supplies that, and tries
 /// again. Every step reads its one block before it decodes, so nothing is done twice.

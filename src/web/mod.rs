@@ -10,13 +10,15 @@ pub use archive::PartialArchive;
 pub use search::Search;
 pub use steps::steps;
 
-use crate::{Encoding, Game, json};
+use crate::encoding::Encoding;
+use crate::game::Game;
+use crate::json;
 
 /// The same JSON for the game of a token.
 ///
 /// # Errors
 /// As for [`Game::from_token`].
-pub fn token_json(token: &str) -> crate::Result<Vec<u8>> {
+pub fn token_json(token: &str) -> crate::error::Result<Vec<u8>> {
     let game = Game::from_token(token)?;
     let mut out = Vec::new();
     json::write_game(

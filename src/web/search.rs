@@ -2,11 +2,14 @@
 
 use std::rc::Rc;
 
-use crate::game::Depth;
+use crate::container::Archive;
+use crate::encoding::Encoding;
+use crate::error::Result;
+use crate::game::{Depth, GameNumber};
+use crate::json;
 use crate::pgn::blank_line_after;
-use crate::query::{Purpose, Stepper};
+use crate::query::{Condition, GameRanges, Purpose, Query, Stepper};
 use crate::values::Row;
-use crate::{Archive, Condition, Encoding, GameNumber, GameRanges, Query, Result, json};
 
 /// A query on its way through a [`PartialArchive`](super::PartialArchive).
 pub struct Search {

@@ -6,9 +6,10 @@ use shakmaty::san::SanPlus;
 use shakmaty::variant::VariantPosition;
 use shakmaty::{EnPassantMode, Move, Position};
 
-use crate::game::Ply;
+use crate::error::{Error, Result};
+use crate::game::{Game, Ply};
 use crate::pgn::read_game;
-use crate::{Element, Error, Game, Result};
+use crate::values::Element;
 
 fn describe(position: &VariantPosition) -> Value {
     let fen = Fen::from_position(position, EnPassantMode::Legal).to_string();

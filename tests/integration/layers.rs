@@ -111,6 +111,40 @@ fn uses() -> BTreeMap<Module, BTreeSet<Module>> {
 fn no_file_uses_itself_by_way_of_others() {
     let uses = uses();
     assert!(uses.values().map(BTreeSet::len).sum::<usize>() > 1000);
+    assert_no_circle(&uses);
+}
+
+#[test]
+fn no_folder_uses_itself_by_way_of_its_siblings() {
+    let files = uses();
+    let is_folder = |path: &[String]| files.keys().any(|file| file.len() > path.len() && file.starts_with(path));
+    let mut uses = BTreeMap::<Module, BTreeSet<Module>>::new();
+    for (file, other) in files.iter().flat_map(|(file, used)| used.iter().map(move |other| (file, other))) {
+        let shared = file.iter().zip(other).take_while(|(own, other)| own == other).count();
+        if let (Some(own), Some(other)) = (file.get(..=shared), other.get(..=shared))
+            && is_folder(own)
+            && is_folder(other)
+        {
+            uses.entry(other.to_vec()).or_default();
+            uses.entry(own.to_vec()).or_default().insert(other.to_vec());
+        }
+    }
+    assert!(uses.len() > 30);
+    assert_no_circle(&uses);
+}
+
+#[test]
+fn no_file_imports_through_the_root() {
+    let mut files = BTreeMap::new();
+    read_files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), Vec::new(), &mut files);
+    for (module, file) in files.iter().filter(|(module, _)| !module.is_empty()) {
+        for path in file.imports.iter().chain(&file.paths).filter(|path| path.len() > 1 && path[0] == "crate") {
+            assert!(path[1].starts_with(char::is_lowercase), "{} uses {}", module.join("::"), path.join("::"));
+        }
+    }
+}
+
+fn assert_no_circle(uses: &BTreeMap<Module, BTreeSet<Module>>) {
     let reaches = |from: &Module, goal: &Module| {
         let (mut seen, mut waiting) = (BTreeSet::new(), vec![from]);
         while let Some(module) = waiting.pop() {

@@ -3,9 +3,9 @@
 use std::io::{self, Read, Seek, SeekFrom};
 
 use super::scanner::Scanner;
-use crate::Result;
 use crate::container::frame::Kind;
 use crate::container::parity::ParityHeader;
+use crate::error::Result;
 
 /// Holds one parity group in memory at a time. Every byte keeps its offset.
 pub(super) struct Mended<R> {

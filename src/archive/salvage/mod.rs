@@ -17,7 +17,8 @@ use rebuild::{Decoding, rebuild};
 pub use report::{Diagnosis, Loss, Salvage};
 use survey::Survey;
 
-use crate::{Error, GameNumber, Result};
+use crate::error::{Error, Result};
+use crate::game::GameNumber;
 
 /// Writes a sound archive of all that can be saved from `input`, and decodes each block to be sure
 /// of it. Damage that is wholly mended gives byte for byte the archive as it was first written.

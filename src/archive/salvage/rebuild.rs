@@ -10,8 +10,10 @@ use super::survey::{Label, Survey};
 use crate::codec::pack;
 use crate::container::index::Index;
 use crate::container::{Block, MemberWriter};
+use crate::error::{Error, Result};
+use crate::game::GameNumber;
+use crate::parallel;
 use crate::pgn::{Chunk, SHARE_BYTES};
-use crate::{Error, GameNumber, Result, parallel};
 
 /// What is done about a block whose frame is whole.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::GameNumber;
+use crate::game::GameNumber;
 
 /// Games that are gone, numbered as in the archive before the damage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use crate::container::frame::{self, Frame, HEADER_BYTES, Header, MAGIC};
 use crate::container::trailer;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 const READ_BYTES: usize = 1 << 16;
 /// After this many bad frames that overlap, the rest of them is passed over. That keeps the time linear.

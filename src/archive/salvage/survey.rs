@@ -8,7 +8,7 @@ use crate::container::block::Block;
 use crate::container::frame::{self, Kind};
 use crate::container::index::Index;
 use crate::container::{Pending, zeros_from};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// What a block says of itself.
 #[derive(Clone, Copy)]

@@ -9,8 +9,8 @@ use super::columns::{self, Columns, Encoded, Method, Page, Priors};
 use super::entropy::Predictor;
 use super::moves::Difficulty;
 use super::restore::restore;
-use crate::Result;
 use crate::container::{Block, Settings};
+use crate::error::Result;
 use crate::parallel::{self, locked};
 use crate::pgn::{Chunk, Entry, Holds, Writer};
 

@@ -24,8 +24,8 @@ pub(crate) use moves::Hints;
 pub use packed::{pack_position, unpack_position};
 
 use super::{Attempt, BlockCodec, BlockReader, Restored, Sizes, Wanted};
-use crate::Result;
 use crate::container::{Block, Settings};
+use crate::error::Result;
 use crate::pgn::Chunk;
 
 impl BlockCodec for Method {

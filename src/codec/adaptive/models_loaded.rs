@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 const MOVES_BYTES: usize = 1_943_296;
 const LOOKAHEAD_BYTES: usize = 3_975_360;

@@ -5,8 +5,9 @@ use super::columns::Method;
 use crate::codec::Attempt;
 use crate::container::Settings;
 use crate::container::block::MAX_GAMES;
+use crate::error::Result;
+use crate::parallel;
 use crate::pgn::{Chunk, Entry, Fitter, Holds, Reader, SHARE_BYTES, read_chunk};
-use crate::{Result, parallel};
 
 /// So much of a block's start tells all its readers what style to expect.
 const SAMPLE_BYTES: usize = 8 << 10;

@@ -7,8 +7,9 @@ use shakmaty::{CastlingMode, EnPassantMode, Position};
 
 use super::entropy::{Coder, Encoder, RangeDecoder, RangeEncoder};
 use super::moves::{Hints, Model, MoveStream, Stream, Walker};
+use crate::error::{Error, Result};
 use crate::game::{Game, GameResult, Ply, Start, TerminationMarker};
-use crate::{Error, Result, rules};
+use crate::rules;
 
 /// The top six bits of the first byte: the model of `data/moves-1.bin`.
 const CODEC_ID: u8 = 2;

@@ -4,10 +4,10 @@ use std::sync::{Mutex, OnceLock};
 
 use super::columns::{Coding, Columns, Decoder, FINAL_POSITION_TAG, Page, PageMoves, RemarkPlans};
 use super::restore::{needs_patched_writing, restore, write_game};
-use crate::Result;
 use crate::batch::Batch;
 use crate::codec::{BlockReader, Verdict, Wanted, Watch};
 use crate::container::Block;
+use crate::error::Result;
 use crate::game::{AnnotationKind, Depth};
 use crate::parallel::{self, locked};
 use crate::pgn::{Entry, Writer, has_two_texts};

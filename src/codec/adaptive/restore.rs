@@ -3,9 +3,9 @@
 use std::sync::Mutex;
 
 use super::columns::{self, Coding, Columns, Page};
-use crate::Result;
 use crate::codec::Restored;
 use crate::container::Block;
+use crate::error::Result;
 use crate::game::Depth;
 use crate::parallel::{self, locked};
 use crate::pgn::{Entry, Writer};

@@ -31,8 +31,8 @@ pub(super) use moves::{decode_lines, encode_lines};
 use text::restore;
 
 use super::{Attempt, BlockCodec, BlockReader, Restored, Sizes, Wanted};
-use crate::Result;
 use crate::container::{Block, Settings};
+use crate::error::Result;
 use crate::pgn::quick::style::Form;
 use crate::pgn::{self, Chunk};
 

@@ -1,8 +1,11 @@
 //! What an edit does to the text of a chosen game.
 
+use crate::encoding::Encoding;
+use crate::error::{Error, Result};
+use crate::game::{GameNumber, GameResult};
 use crate::pgn::{self, retag};
-use crate::values::{Column, PlyColumn, TagKind, is_unknown};
-use crate::{Condition, Date, Encoding, Error, GameNumber, GameResult, Query, Result};
+use crate::query::{Condition, Query};
+use crate::values::{Column, Date, PlyColumn, TagKind, is_unknown};
 
 /// What [`edit`](crate::edit) does. The default changes nothing.
 #[derive(Clone, Debug, Default)]

@@ -1,10 +1,12 @@
 //! Finds the games that an edit is for, and refuses a choice that may not be what was meant.
 
 use super::change::Change;
-use crate::query::Adding;
+use crate::error::{Error, Result};
+use crate::files::Database;
+use crate::game::GameNumber;
+use crate::query::{Adding, Condition, Query};
 use crate::values::Row;
-use crate::warning::WarningKind;
-use crate::{Condition, Database, Error, GameNumber, Query, Result, Warning};
+use crate::warning::{Warning, WarningKind};
 
 /// The indices of the chosen games in order, and what a user should be told.
 pub(super) fn choose(database: &Database, query: &Query, change: &Change) -> Result<(Vec<u64>, Vec<Warning>)> {

@@ -12,10 +12,12 @@ use rewrite::{Rewriter, Rewritten};
 
 use super::follow::Notes;
 use super::names::{has_other_names, target_of};
-use super::{Appender, Attributes, Cancel, Contents, OutputFile, index};
-
-use crate::warning::WarningKind;
-use crate::{Archive, Database, Error, Options, Query, Result, Warning};
+use super::{Appender, Attributes, Cancel, Contents, Database, OutputFile, index};
+use crate::archive::Options;
+use crate::container::Archive;
+use crate::error::{Error, Result};
+use crate::query::Query;
+use crate::warning::{Warning, WarningKind};
 
 /// What [`edit`] has done.
 #[derive(Debug)]

@@ -3,11 +3,13 @@
 use std::io::Write;
 
 use super::change::Change;
-
-use crate::container::{Block, MemberWriter, Settings};
+use crate::archive::Options;
+use crate::container::{ArchiveRef, Block, MemberWriter, Settings};
+use crate::error::Result;
 use crate::files::follow::Identity;
+use crate::game::GameNumber;
 use crate::pgn::{self, Chunk, Holds};
-use crate::{ArchiveRef, GameNumber, Options, Result, codec, parallel};
+use crate::{codec, parallel};
 
 pub(super) struct Rewriter<'a> {
     pub(super) archive: &'a ArchiveRef<'a>,

@@ -5,10 +5,10 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use crate::error::{Error, Result};
 use crate::files::names::leads_to;
-use crate::game::{Cause, TerminationMarker};
+use crate::game::{Cause, Game, GameResult, TerminationMarker};
 use crate::pgn::{MAX_CHUNK_BYTES, blank_line_after, read_games};
-use crate::{Error, Game, GameResult, Result};
 
 /// So many bytes at a file's start and before an offset tell it from another.
 const TELLING_BYTES: u64 = 4096;

@@ -3,8 +3,8 @@
 use twox_hash::XxHash3_64;
 
 use crate::duplicates::{Key, mainline_key};
-use crate::values::is_unknown;
-use crate::{Element, Game};
+use crate::game::Game;
+use crate::values::{Element, is_unknown};
 
 /// What stays of a game when it is written in another layout or in export format.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -13,9 +13,10 @@ use std::path::PathBuf;
 
 use super::append::Mark;
 use super::{Appender, Attributes, Cancel, Contents};
+use crate::archive::{Options, Summary};
+use crate::error::{Error, Result};
 use crate::pgn::{Chunk, Holds};
-use crate::warning::WarningKind;
-use crate::{Error, Options, Result, Summary, Warning};
+use crate::warning::{Warning, WarningKind};
 use growing::GrowingFile;
 pub(super) use identity::Identity;
 pub(super) use note::Notes;

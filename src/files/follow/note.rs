@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use super::Identity;
 use crate::container::{TRAILER_BYTES, add_trailer, has_trailer};
+use crate::error::{Error, Result};
 use crate::files::append::Mark;
 use crate::files::names::{folder_of, target_of};
 use crate::files::{Attributes, Contents, refuse_link, try_open};
-use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Note {

@@ -8,8 +8,11 @@ use super::Identity;
 use super::growing::GrowingFile;
 use super::note::{Note, Proof};
 use crate::duplicates::{Key, Seen, Signature, mainline_key};
+use crate::encoding::Encoding;
+use crate::error::Result;
 use crate::files::Appender;
-use crate::{Encoding, Found, GameNumber, Query, Result};
+use crate::game::GameNumber;
+use crate::query::{Found, Query};
 
 /// Where a follower goes on.
 #[derive(Default)]

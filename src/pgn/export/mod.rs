@@ -6,7 +6,7 @@ mod tags;
 
 pub(crate) use tags::{ROSTER, escaped};
 
-use crate::{Game, GameResult};
+use crate::game::{Game, GameResult};
 use lines::Lines;
 
 impl Game {

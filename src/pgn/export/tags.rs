@@ -7,7 +7,8 @@ use shakmaty::fen::Fen;
 use shakmaty::variant::{Variant, VariantPosition};
 use shakmaty::{EnPassantMode, Position};
 
-use crate::{Game, GameResult, rules};
+use crate::game::{Game, GameResult};
+use crate::rules;
 
 /// The tags that every PGN game has, in their order, with the values that say "unknown".
 pub(crate) const ROSTER: [(&str, &str); 7] = [

@@ -15,9 +15,9 @@ use super::samples::{self, Sample};
 use crate::codec::adaptive::entropy::{Encoder, RangeEncoder, mix};
 use crate::codec::adaptive::moves::lookahead::{Network, forecast_by};
 use crate::codec::adaptive::moves::{Context, Ending, Hints};
+use crate::error::{Error, Result};
 use crate::random::Random;
 use crate::rules::ChessPosition;
-use crate::{Error, Result};
 
 /// The moves of this many games are shuffled together.
 const BATCH_GAMES: usize = 256;

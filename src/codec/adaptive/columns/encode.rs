@@ -18,9 +18,9 @@ use super::{Method, PageOrder, Priors, StreamLayout, starts, tagged_streams, var
 use crate::bytes::wire;
 use crate::codec::adaptive::entropy::{ContextModel, Encoder, Mixer, RangeEncoder};
 use crate::codec::adaptive::moves::{Difficulty, Line, Walker};
+use crate::error::{Error, Result};
 use crate::parallel::{self, locked};
 use crate::pgn::Entry;
-use crate::{Error, Result};
 
 pub(crate) struct Encoded {
     pub(crate) data: Vec<u8>,

@@ -4,10 +4,11 @@ use super::budget::Budget;
 use super::streams::{self, Stream, Streams};
 use super::tags::Tags;
 use super::{Coding, Priors, StreamLayout, tagged_streams};
+use crate::codec::Sizes;
 use crate::codec::adaptive::entropy::{Predictor, RangeDecoder};
 use crate::codec::adaptive::moves::MoveCodec;
 use crate::container::Block;
-use crate::{Result, Sizes};
+use crate::error::Result;
 
 /// Its methods give `None` if the streams are not what an encoder wrote.
 pub(crate) struct Columns<'a> {

@@ -3,7 +3,7 @@
 use super::streams::{STREAMS, Stream, Streams};
 use crate::bytes::wire;
 use crate::codec::adaptive::entropy::Predictor;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// By their IDs. Streams that need no predictor have 0.
 const PREDICTORS: [Predictor; 3] = [Predictor::Mixed, Predictor::Unmixed, Predictor::Tables];

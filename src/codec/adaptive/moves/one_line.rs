@@ -1,11 +1,12 @@
 //! A line of moves to bits, and back.
 
 use super::{Context, Hints, Line, Lookahead, Model, MoveModel, MoveStream, Piece, Stream, Walker, plain};
+use crate::codec::Encoded;
 use crate::codec::adaptive::entropy::{BitDecoder, BitEncoder, Coder, Encoder, RangeDecoder, RangeEncoder};
 use crate::codec::adaptive::simd::Kernel;
+use crate::error::{Error, Result};
 use crate::game::Ply;
 use crate::rules::{ChessPosition, Legal, ViewMove};
-use crate::{Encoded, Error, Result};
 use shakmaty::{Chess, Move};
 
 /// In no archive, so it is not in the table of codecs.

@@ -4,12 +4,13 @@ use shakmaty::{Chess, Move};
 
 use super::decode::decode;
 use super::encode::PrefixCoder;
+use crate::codec::Encoded;
 use crate::codec::columnar::entropy::bits::BitWriter;
+use crate::error::{Error, Result};
 use crate::lanes::check_san::{CheckedMoves, check_san};
 use crate::lanes::mainline::Mainline;
 use crate::lanes::step::{ILLEGAL, Step};
 use crate::rules::ChessPosition;
-use crate::{Encoded, Error, Result};
 
 /// No line of moves has so many plies for each byte, even where most are forced.
 const MOST_PLIES_PER_BYTE: usize = 256;

@@ -159,6 +159,6 @@ pub(crate) fn hints<'a>(tag: impl Fn(Known, &str) -> Option<&'a [u8]>) -> Hints 
 }
 
 /// What the move model takes from a game's tags.
-pub(crate) fn hints_of(game: &crate::Game) -> Hints {
+pub(crate) fn hints_of(game: &crate::game::Game) -> Hints {
     hints(|_, name| game.values(name).next())
 }

@@ -1,8 +1,8 @@
 //! Chooses the general method for a text stream.
 
-use crate::Result;
 use crate::bytes::{ppmd, zstd};
 use crate::codec::adaptive::columns::text_stream::{PPMD, STORED, ZSTD, labelled};
+use crate::error::Result;
 
 /// Text that zstd leaves at this percentage or more is noise, and text at this or less is mere
 /// repetition. PPMd would be slow on the first and no better on either.
