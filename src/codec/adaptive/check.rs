@@ -1,7 +1,7 @@
 //! Makes blocks that are known to restore: each is decoded again, and compared with its input.
 //!
-//! The mainlines' bits are left out of this. They are the costly part, and one piece of code both
-//! writes and reads them.
+//! The check does not decode the mainlines: it copies them from the input. They are the costly part, and one piece of
+//! code both writes and reads them.
 
 use std::sync::Mutex;
 
@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::parallel::{self, locked};
 use crate::pgn::{Chunk, Entry, Holds, Writer};
 
-/// Games, their text, and where each ends in it.
+/// Parsed games, their PGN text, and the offset in that text at which each game ends.
 pub(super) struct GamesWithText<'a> {
     pub(super) entries: &'a mut [Entry],
     pub(super) text: &'a [u8],
@@ -100,7 +100,8 @@ mod tests {
     use crate::pgn::{Fitter, Reader};
     use crate::testing::Habits;
 
-    /// The text of 40 games with a fault planted in their columns, unless their block is given up.
+    /// Compresses 40 games with `columns`, which may plant a fault, and restores their text. `None` if the encoder
+    /// gives their block up.
     fn with_fault(check: bool, columns: fn(&mut [Entry], Method) -> Result<Encoded>) -> Option<Result<Vec<u8>>> {
         let text = Habits::CLEAN.file(7, 40);
         let mut fitter = Fitter::default();

@@ -1,5 +1,6 @@
-//! The mainlines of a block whose openings come first. Its numbers need the moves, so either a
-//! reader of the columns or a reader of a page may ask for a page's moves, and they are decoded once.
+//! Decodes and caches the mainlines of a block whose openings come first. Such a block's numbers are predicted from its
+//! moves, so both the decoder of the columns and the reader of a page may ask for a page's moves. The cache lets them
+//! be decoded only once.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -44,7 +45,7 @@ impl<'a> BlockLines<'a> {
         Some(Self { pages: streams.into_iter().map(page).collect(), in_demand: AtomicBool::new(false) })
     }
 
-    /// Shows `read` a page's lines, decoded up to so many plies.
+    /// Decodes a page's mainlines up to at least `plies` plies, and calls `read` with them.
     fn read<T>(&self, page: usize, plies: usize, read: impl FnOnce(&[Mainline]) -> Option<T>) -> Option<T> {
         let mut page = locked(self.pages.get(page)?);
         page.take_if(|page| page.reach(plies).is_none());
@@ -58,8 +59,9 @@ impl<'a> BlockLines<'a> {
         })
     }
 
-    /// The columns go in order, on one thread at a time. If they need moves, a thread that has just had
-    /// this page from them decodes the moves of the page that it will likely have next.
+    /// Decodes ahead the moves of the page that this thread will likely get after `page`, if the columns have been
+    /// asking for moves. The columns are decoded in order by one thread at a time, so other threads would wait while it
+    /// decoded moves.
     pub(super) fn work_ahead(&self, page: usize) {
         if parallel::helpers() > 1 && self.in_demand.swap(false, Ordering::Relaxed) {
             self.read(page + parallel::helpers(), usize::MAX, |_| Some(()));
@@ -71,7 +73,7 @@ impl<'a> BlockLines<'a> {
     }
 }
 
-/// Plays the moves of a page, as if it decoded them.
+/// A `MoveStream` that replays a page's moves from the cache in `BlockLines`.
 pub(super) struct KnownMoves<'b, 'a> {
     block: &'b BlockLines<'a>,
     page: usize,

@@ -4,17 +4,18 @@
 pub(super) struct Budget(usize);
 
 impl Budget {
-    /// An encoder's work is bounded by its input.
+    /// A budget without a limit, for an encoder, whose work is bounded by its input.
     pub(super) fn endless() -> Self {
         Self(usize::MAX)
     }
 
-    /// No part of a game takes up more than a few times its share of the text.
+    /// The budget for decoding a block with `bytes` of text. No part of a game takes up more than a few times its share
+    /// of the text.
     pub(super) fn for_text(bytes: usize) -> Self {
         Self(8 * bytes + 4096)
     }
 
-    /// `None` if there is not that much left.
+    /// Takes `bytes` from the budget. `None` if there are not that many left.
     #[inline]
     pub(super) fn spend(&mut self, bytes: usize) -> Option<()> {
         self.0 = self.0.checked_sub(bytes)?;

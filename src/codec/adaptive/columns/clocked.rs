@@ -25,7 +25,8 @@ fn is_clocked(game: &Game, parsed: &ParsedComments) -> bool {
 }
 
 impl<C: Coder> Annotations<C> {
-    /// Codes whether a game with annotations is of that kind, and if it is, its comments.
+    /// Codes whether a game's annotations are just one clock comment after each move, and if so codes the comments.
+    /// Returns that flag.
     pub(crate) fn code_clocked(
         &mut self,
         game: &mut Game,

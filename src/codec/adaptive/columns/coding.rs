@@ -16,13 +16,13 @@ pub(crate) enum PageOrder {
     GameByGame,
     /// All first plies, then all second plies, and so on.
     PlyByPly,
-    /// The same, but for the plies that are in the block's stream of openings. This order goes with
-    /// the lookahead codec, and the block's numbers are predicted from its moves.
+    /// Each game's opening is in the block's stream of openings, and the games of a page take turns with their
+    /// remaining plies. This order goes with the lookahead codec, and the block's numbers are predicted from its moves.
     OpeningsFirst,
 }
 
 impl PageOrder {
-    /// How many games of a page take turns.
+    /// How many games of a page have their moves interleaved.
     pub(super) fn games_at_once(self) -> usize {
         match self {
             Self::GameByGame => 1,
@@ -31,7 +31,8 @@ impl PageOrder {
     }
 }
 
-/// The streams of a block, and with them the columns: those of format 1, or of format 2.
+/// How a block stores its streams: `Listed` in format 1, `Tagged` in format 2. Some details of the columns differ with
+/// it.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum StreamLayout {
     Listed,

@@ -20,7 +20,7 @@ use crate::codec::adaptive::moves::Difficulty;
 use crate::game::{Depth, Start};
 use crate::pgn::Entry;
 
-/// Where numbers that are predicted from the moves get those.
+/// The source of the mainlines, for numbers that are predicted from the moves.
 enum Guidance<'a> {
     None,
     Decoded(Arc<BlockLines<'a>>),
@@ -53,8 +53,8 @@ pub(crate) struct Decoder<'a> {
 }
 
 impl<'a> Columns<'a> {
-    /// The two halves of decoding: the columns, which go in order, and the moves, whose pages
-    /// stand alone. Games get at least their `wanted` tags.
+    /// Opens the two halves of decoding: a `Decoder` for the columns, which must be read in order, and `PageMoves` for
+    /// the moves, whose pages stand alone. Games get at least their `wanted` tags.
     pub(crate) fn open(&self, depth: Depth, wanted: &dyn Fn(&[u8]) -> bool) -> Option<(Decoder<'a>, PageMoves<'a>)> {
         let has_openings = self.coding.page_order == PageOrder::OpeningsFirst && depth >= Depth::Mainline;
         self.open_with(
@@ -64,7 +64,8 @@ impl<'a> Columns<'a> {
         )
     }
 
-    /// For a reader that will copy the mainlines from `entries`, which were just encoded.
+    /// As `open`, for the check of a block that was just encoded from `entries`. The check copies the mainlines from
+    /// `entries` and does not decode them.
     pub(crate) fn open_to_check(
         &self,
         entries: &'a [Entry],
@@ -127,8 +128,8 @@ impl<'a> Columns<'a> {
 }
 
 impl Decoder<'_> {
-    /// Fills `page` with the next games, all chosen, but for their moves and the text of their
-    /// comments. False if there are none left, as there are after a page that is not whole.
+    /// Decodes the next games into `page`, except for their moves and the text of their comments, and marks them all as
+    /// chosen. Returns false if no games are left, which is also the case after a page has failed to decode.
     pub(crate) fn next_page(&mut self, page: &mut Page) -> bool {
         let Self { guidance, tags, layout, shapes, annotations, layouts, budget, games } = self;
         let length = games.len().min(PAGE_GAMES);
@@ -161,7 +162,8 @@ impl Decoder<'_> {
         length > 0
     }
 
-    /// Whether a tag so far could be read both ways, so that only the text's checksum tells.
+    /// Whether a tag so far had a line feed after a backslash. In format 1 that may be a back-reference or stand for
+    /// itself, and only the checksum of the block's text tells which.
     pub(crate) fn met_escaped_line_feed(&self) -> bool {
         self.tags.tag_values.met_escaped_line_feed
     }

@@ -1,5 +1,6 @@
-//! Games to columns. The adaptive columns take the pages in turn, and any thread then codes a page's moves.
-//! Where the openings come first, the tags, the shapes and the mainlines of all games go before that.
+//! Encodes a block's games as columns. The adaptive columns take the pages in order, and any thread then codes a page's
+//! moves. Where the openings come first, the tags, the shapes and the mainlines of all games are coded before the other
+//! columns.
 
 use std::sync::{Arc, Mutex};
 
@@ -24,11 +25,13 @@ use crate::pgn::Entry;
 
 pub(crate) struct Encoded {
     pub(crate) data: Vec<u8>,
-    /// Of each ply of each game, if the lookahead codec has encoded them. The check of a block needs them.
+    /// The difficulty of each ply of each game, if the lookahead codec has encoded them. The check of a block needs
+    /// these to decode its numbers.
     pub(crate) difficulties: Vec<Vec<Difficulty>>,
 }
 
-/// The columns of some games. The trainer looks at each mixer in `harvest` once it is done.
+/// Encodes `entries` as the data of one block. `harvest` is called with each stream's mixer in its final state, which
+/// the trainer learns from.
 pub(crate) fn encode(
     entries: &mut [Entry],
     method: Method,
@@ -59,7 +62,8 @@ impl Adaptive {
         Some(summary)
     }
 
-    /// Codes all of a game but its moves, and gives the start of those. It has a `summary` if its head is done.
+    /// Codes all of a game but its moves, and returns a walker at its start position. `summary` is given if `code_head`
+    /// has already coded the game's tags and shape.
     fn code(
         &mut self,
         entry: &mut Entry,
@@ -81,7 +85,8 @@ impl Adaptive {
     }
 }
 
-/// The stream of openings, and the pages of the moves after them. Adds the `difficulties` of each game.
+/// Encodes all mainlines, and returns the stream of openings and each page's stream of the later moves. Appends each
+/// game's difficulties to `difficulties`.
 fn encode_openings_first(
     entries: &[Entry],
     summaries: &[TagSummary],
@@ -103,7 +108,8 @@ fn encode_openings_first(
     Some((openings.finish(), pages.collect()))
 }
 
-/// A page's mainlines, unless they are done, and its variations.
+/// Encodes a page's moves, and returns its stream of mainlines and its stream of variations. The first is empty if the
+/// openings come first, since `encode_openings_first` has then coded the mainlines.
 fn encode_moves(
     page: &mut [Entry],
     all_parsed: &mut [ParsedComments],

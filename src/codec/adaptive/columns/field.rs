@@ -43,16 +43,17 @@ pub(crate) enum Kind {
     Line,
 }
 
-/// `form` by kind. Numbers: the sign shown (none, `+`, `-`), plus 4 times the width if padded.
-/// Scores: the sign, plus 4 times the decimals shown, plus 16 for `#3` or 32 for `M3`. Times: the
-/// digits of the hour, plus 4 times the decimals, plus 16 for one digit of minutes. Dates: 1 for dashes.
+/// A number, and the `form` that says how it is spelt. What `form` holds depends on the kind. Numbers: the sign shown
+/// (none, `+`, `-`), plus 4 times the width if padded. Scores: the sign, plus 4 times the decimals shown, plus 16 for
+/// `#3` or 32 for `M3`. Times: the digits of the hour, plus 4 times the decimals, plus 16 for one digit of minutes.
+/// Dates: 1 for dashes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct SpeltNumber {
     pub(crate) value: i64,
     pub(crate) form: u8,
 }
 
-/// A sign's form and length.
+/// Reads an optional sign, and returns its form (0 for none, 1 for `+`, 2 for `-`) and its length.
 fn sign(text: &[u8]) -> (u8, usize) {
     match text.first() {
         Some(b'+') => (1, 1),
@@ -61,7 +62,7 @@ fn sign(text: &[u8]) -> (u8, usize) {
     }
 }
 
-/// The value and number of at most `most` decimals after a point.
+/// Reads a point and at most `most` decimals, and returns their value and how many there are.
 fn decimals(text: &[u8], most: usize) -> Option<(i64, usize)> {
     digits::read(text.strip_prefix(b".")?).filter(|&(_, places)| places <= most)
 }
@@ -166,7 +167,7 @@ impl Kind {
         Some((SpeltNumber { value, form }, length))
     }
 
-    /// Writes a field. Whatever its value and form, that is a few bytes.
+    /// Appends a field's text to `out`. The text is only a few bytes long, whatever the value and the form.
     #[inline(always)]
     pub(crate) fn write(self, field: SpeltNumber, out: &mut Vec<u8>) {
         // `h:mm:ss`, which is most fields of most files.

@@ -1,4 +1,5 @@
-//! Chess.com's `CurrentPosition` tag, which the moves give. It is stored as a two-byte stand-in.
+//! Restores Chess.com's `CurrentPosition` tag, the FEN of the final position. It follows from the moves, so it is
+//! stored as a two-byte stand-in.
 
 use shakmaty::EnPassantMode;
 use shakmaty::fen::Fen;
@@ -7,12 +8,14 @@ use shakmaty::variant::VariantPosition;
 use crate::game::Game;
 
 pub(crate) const TAG: &str = "CurrentPosition";
-/// No tag as read holds a line feed. The digit after it says which spelling is meant.
+/// The first byte of the stand-in: a line feed, which no tag as read holds. The digit after it says which spelling of
+/// the FEN is meant.
 pub(crate) const STAND_IN: u8 = b'\n';
 const MODES: [EnPassantMode; 3] = [EnPassantMode::Legal, EnPassantMode::Always, EnPassantMode::PseudoLegal];
 pub(crate) const SPELLINGS: u8 = 6;
 
-/// The first three spellings leave out the move counters.
+/// The FEN of `position` in one of six spellings. `spelling % 3` picks the rule for the en passant square from `MODES`,
+/// and spellings 0 to 2 leave out the move counters.
 pub(crate) fn spell(position: &VariantPosition, spelling: u8) -> String {
     let fen = Fen::from_position(position, MODES[usize::from(spelling % 3)]).to_string();
     if spelling < 3 { fen.rsplitn(3, ' ').last().unwrap_or_default().to_owned() } else { fen }

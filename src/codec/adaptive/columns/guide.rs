@@ -12,13 +12,14 @@ pub(crate) const CLOCKS: usize = 0;
 pub(crate) const SCORES: usize = 1;
 pub(crate) const QUANTITIES: usize = 2;
 
-/// Shorter games share their moves by chance.
+/// The fewest plies at which two games with the same moves may count as repeats. Shorter games share their moves by
+/// chance.
 const SHORTEST_REPEAT: usize = 20;
 
 /// Fills a guide with the mainline of the game in hand.
 pub(crate) type Fetch<'a> = &'a mut dyn FnMut(&mut Guide) -> Option<()>;
 
-/// A mainline as the lookahead codec saw it.
+/// A game's mainline, with how hard each move was for the lookahead codec to predict.
 #[derive(Default)]
 pub(crate) struct Guide {
     plies: Vec<(Option<Move>, Difficulty)>,
@@ -33,14 +34,14 @@ impl Guide {
         self.plies.extend(plies.iter().map(|ply| ply.played).zip(difficulties.iter().copied()));
     }
 
-    /// Stands for the mainline, if that is long enough to tell a game by.
+    /// A hash of the mainline. `None` if the mainline is too short to identify a game.
     pub(super) fn hash(&self) -> Option<u64> {
         let key = |played: Move| played.to() as u64 * 8 + played.role() as u64;
         (self.plies.len() >= SHORTEST_REPEAT)
             .then(|| self.plies.iter().fold(0, |hash, ply| mix(hash, ply.0.map_or(0, key))))
     }
 
-    /// The features of the numbers that follow the ply of this index.
+    /// The residual network's inputs for the numbers in the comment after ply `index`.
     pub(super) fn features(&self, index: usize) -> [u64; 21] {
         let at = |offset: isize| {
             index.checked_add_signed(offset).and_then(|index| self.plies.get(index)).copied().unwrap_or_default()

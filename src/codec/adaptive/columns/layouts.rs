@@ -1,4 +1,4 @@
-//! Each game's style and patches.
+//! Codes each game's layout: its style, and the patches that restore its text where that departs from the style.
 
 use rustc_hash::FxHashMap;
 
@@ -12,7 +12,7 @@ use crate::pgn::{Entry, Patch, Style};
 pub(crate) struct Layouts<C> {
     pub(crate) model: ContextModel<C>,
     pub(crate) strings: TextStream,
-    /// The latest last.
+    /// The styles of recent games, the latest last.
     styles: Vec<Style>,
     /// The patches so far, with their text in `store`, and for the encoder each one's place.
     patches: Vec<Patch>,

@@ -1,6 +1,6 @@
-//! Mainlines with their openings first. As long as a game shares its position with another game of
-//! its block, its moves are in a stream of their own, where it gains from what those games play.
-//! That stream goes ply by ply. The rest of its moves are in its page, where the games take longer turns.
+//! Codes mainlines with their openings first. As long as a game shares its position with another game of its block, its
+//! moves go in the block's stream of openings, where they are predicted from what the other games play. That stream
+//! goes ply by ply. A game's remaining moves are in its page, where the games take turns of `TURN_PLIES` plies.
 
 use rustc_hash::FxHashMap;
 
@@ -12,18 +12,19 @@ use crate::game::{AnyPosition, Game, Ply};
 use crate::parallel;
 use crate::rules::ChessPosition;
 
-/// The model's odds are worked out for this many games at a time, and one thread takes so many of those.
+/// The model's odds are worked out for `GAMES_AT_ONCE` games at a time, in parallel tasks of `GAMES_A_TASK` games.
 const GAMES_AT_ONCE: usize = 4096;
 const GAMES_A_TASK: usize = 64;
-/// A game's turn in its page. Positions of one game share most of their rows, which then stay in the cache.
+/// How many plies of one game are coded before the next game of the page has its turn. Positions of one game share most
+/// of their rows of the network, which then stay in the cache.
 const TURN_PLIES: usize = 32;
 
 /// A mainline that is coded up to some ply.
 pub(crate) struct Mainline {
     walker: Walker,
-    /// A decoder's later ones are pending or null.
+    /// When decoding, the plies that are not yet decoded are pending or null.
     pub(crate) plies: Vec<Ply>,
-    /// One for each ply so far.
+    /// One for each ply that is coded so far.
     pub(crate) difficulties: Vec<Difficulty>,
     players: [u64; 2],
     /// The hash of its length and result.
@@ -31,7 +32,7 @@ pub(crate) struct Mainline {
 }
 
 impl Mainline {
-    /// Takes only what the tags and the shapes hold, and when encoding the moves.
+    /// Uses only what a decoder knows from the tags and the shapes columns, and when encoding also the moves.
     pub(crate) fn new(game: &Game, tags: &TagSummary) -> Self {
         Self {
             walker: Walker::at(&game.start, Hints { ending: Ending::new(game, tags.finish), ..tags.hints }),
@@ -102,7 +103,7 @@ pub(crate) fn code_openings<C: Coder>(coder: &mut C, lines: &mut [Mainline]) -> 
 pub(crate) struct PageLines<C> {
     pub(crate) stream: Stream<Lookahead, C>,
     pub(crate) lines: Vec<Mainline>,
-    /// So many plies of each are done.
+    /// Each line is coded up to at least this many plies, or to its end.
     rounds: usize,
 }
 
@@ -111,7 +112,7 @@ impl<C: Coder> PageLines<C> {
         Self { stream: Stream::new(coder), lines, rounds: 0 }
     }
 
-    /// Codes each line up to at least so many plies.
+    /// Codes each line up to at least `plies` plies, or to its end.
     pub(crate) fn reach(&mut self, plies: usize) -> Option<()> {
         let longest = self.lines.iter().map(|line| line.plies.len()).max().unwrap_or(0);
         while self.rounds < plies.min(longest) {

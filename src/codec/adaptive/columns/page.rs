@@ -1,4 +1,4 @@
-//! The games of one page while they are being decoded. Its memory serves page after page.
+//! The games of one page while they are being decoded. The buffers are reused from page to page.
 
 use super::annotations::ParsedComments;
 use super::tags::TagSummary;
@@ -36,7 +36,7 @@ impl Page {
         }
     }
 
-    /// The games before the first that did not decode.
+    /// The page's games. If one failed to decode, only the games before it.
     pub(crate) fn games(&self) -> &[PageGame] {
         &self.store[..self.length]
     }

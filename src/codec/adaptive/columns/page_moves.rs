@@ -23,7 +23,8 @@ struct Need {
     has_variations: bool,
 }
 
-/// Decodes `lines` a ply at a time, until the watch has judged each chosen one. `first` is the index of the first.
+/// Decodes `lines` a ply at a time, until `watch` has a verdict on each chosen game. `first` is the index in the block
+/// of the first line's game.
 fn judge(
     stream: &mut dyn MoveStream,
     lines: &mut [Line],
@@ -52,7 +53,7 @@ fn judge(
 
 pub(crate) struct PageMoves<'a> {
     mainlines: Vec<&'a [u8]>,
-    /// In place of those, if the block's openings come first.
+    /// Used in place of `mainlines` if the block's openings come first.
     lines: Option<Arc<BlockLines<'a>>>,
     variations: Vec<&'a [u8]>,
     pub(super) templates: Arc<Templates>,
@@ -85,8 +86,8 @@ impl<'a> PageMoves<'a> {
         })
     }
 
-    /// Decodes the mainlines of the chosen games, and no more of the others than that takes. With
-    /// `watch`, only those that match stay chosen.
+    /// Decodes the mainlines of the chosen games, and as little of the other games as their shared stream allows. With
+    /// `watch`, only the games that match stay chosen.
     pub(crate) fn mainlines(&self, page: &mut Page, watch: Option<&mut dyn Watch>) {
         let number = page.first / PAGE_GAMES;
         let mut stream = match &self.lines {
@@ -172,7 +173,8 @@ impl<'a> PageMoves<'a> {
         });
     }
 
-    /// Decodes the variations of the chosen games, and gives their comments their text. The mainlines come first.
+    /// Decodes the variations of the chosen games, and gives their comments their text. The page's mainlines must be
+    /// filled in first.
     pub(crate) fn annotations(&self, page: &mut Page) {
         if self.depth < Depth::Annotations {
             return;

@@ -1,4 +1,4 @@
-//! What the columns know before they have seen a game.
+//! The trained data that the columns start from: counts, mixing weights, a vocabulary and the residual network.
 
 use std::sync::LazyLock;
 
@@ -14,14 +14,15 @@ pub(crate) struct Priors {
     pub(crate) predictor: Predictor,
     pub(crate) counts: Prior,
     pub(crate) vocabulary: fn() -> &'static Vocabulary,
-    /// For numbers that are predicted from the moves. `None` stands for the built-in one.
+    /// The starting weights of the network that predicts numbers from the moves. `None` stands for the built-in
+    /// weights.
     pub(crate) residual: Option<ResidualPrior>,
 }
 
 impl Priors {
     pub(crate) fn built_in(predictor: Predictor) -> Self {
         static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| Vocabulary::new(crate::codec::words::FILE));
-        // No block is opened without the file.
+        // `Columns::new` opens no block if the file of counts is missing.
         let counts = Prior::new(crate::codec::adaptive::models::counts().unwrap_or_default());
         Self { predictor, counts, vocabulary: || &VOCABULARY, residual: None }
     }

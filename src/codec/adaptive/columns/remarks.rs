@@ -1,4 +1,5 @@
-//! The clocks and scores of a game's comments, straight from their templates and numbers.
+//! Reads the clocks and scores of a game's comments straight from their templates and numbers, which mostly saves
+//! writing and parsing the comments' text.
 
 use rustc_hash::FxHashMap;
 
@@ -7,7 +8,7 @@ use super::{PageGame, PageMoves, template};
 use crate::game::{Annotation, AnnotationKind};
 use crate::values::{Remark, RemarkPlan};
 
-/// The plans so far, by a template's number and the forms of its fields.
+/// A cache of `RemarkPlan`s, keyed by a template's number and the forms of its fields.
 #[derive(Default)]
 pub(crate) struct RemarkPlans {
     plans: FxHashMap<Vec<u8>, Option<RemarkPlan>>,
@@ -16,7 +17,7 @@ pub(crate) struct RemarkPlans {
     sizes: Vec<u64>,
 }
 
-/// A quoted line of moves matters only as words, and only as so many.
+/// For finding clocks and scores, only the number of words in a quoted line of moves matters, and only up to this many.
 const TELLING_MOVES: i64 = 4;
 
 fn is_mate(kind: Kind, field: SpeltNumber) -> bool {
@@ -27,7 +28,7 @@ fn size(kind: Kind, field: SpeltNumber) -> u64 {
     field.value.unsigned_abs() - if is_mate(kind, field) { MATE as u64 } else { 0 }
 }
 
-/// A comment whose fields have these sizes in place of their own. A field's form holds its sign.
+/// Writes a comment's text with `sizes` in place of its fields' absolute values. A field's form holds its sign.
 fn write(template: &[u8], fields: &[(Kind, SpeltNumber)], sizes: &[u64]) -> Vec<u8> {
     let mut text = Vec::new();
     let mut fields = fields.iter().zip(sizes);
@@ -53,7 +54,7 @@ fn write(template: &[u8], fields: &[(Kind, SpeltNumber)], sizes: &[u64]) -> Vec<
 }
 
 impl RemarkPlans {
-    /// Appends one for each ply.
+    /// Appends to `out` a `Remark` for each ply of the game's mainline.
     pub(crate) fn read(&mut self, game: &PageGame, moves: &PageMoves, out: &mut Vec<Remark>) {
         let mut comments = game.comments.comments.iter();
         let mut fields = game.comments.fields.as_slice();

@@ -1,4 +1,5 @@
-//! The numbers of a game that its block has already had cost one flag.
+//! Detects games that occur twice in a block. If a game has the moves and the numbers of an earlier one, all its
+//! numbers cost one flag.
 
 use std::ops::Range;
 
@@ -17,14 +18,15 @@ pub(crate) struct Repeats {
     fields: Vec<(Kind, SpeltNumber)>,
     /// By the hash of a mainline: the fields of the last game that had it.
     games: FxHashMap<u64, Range<usize>>,
-    /// If the game in hand is a repeat, its fields that are still to come.
+    /// If the current game is a repeat, the range in `fields` of its fields that are still to come.
     coming: Range<usize>,
-    /// If it is new, its mainline's hash and where its fields start.
+    /// If the current game is not a repeat, its mainline's hash and where its fields start in `fields`.
     new: Option<(u64, usize)>,
 }
 
 impl Repeats {
-    /// Starts on a game, whose fields are `given` when encoding. Without a `mainline` it is passed over.
+    /// Starts on a game, and codes whether it is a repeat if an earlier game had the same `mainline` hash. `given`
+    /// holds its fields when encoding. A game without a hash is neither looked up nor remembered.
     pub(crate) fn next_game<C: Coder>(
         &mut self,
         model: &mut ContextModel<C>,

@@ -1,9 +1,9 @@
-//! What earlier games of a block played in a position, and how far to trust that.
+//! Predicts opening moves from what earlier games of the block played in the same position.
 //!
-//! A move's score from the model is corrected by how much more often it was played than the model
-//! expected, and by whether it was played last. Both are kept for all games, for the player, for the
-//! opening's name, and for games that end alike. The weights of these corrections are learned as
-//! it goes, in floats that come out the same on every machine.
+//! A move's score from the model is corrected by how much more often it was played than the model expected, and by
+//! whether it was played last. Both are kept for four groups of games: all games, the player's, those with the same
+//! opening name, and those with the same length and result. The weights of these corrections are learned while coding,
+//! in floats that come out the same on every machine.
 
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
@@ -15,16 +15,16 @@ use crate::codec::adaptive::moves::model::{code_promotion, odds};
 use crate::codec::adaptive::moves::{Context, Forecast};
 use crate::rules::{ChessPosition, ViewMove};
 
-/// The groups that a game is in, the first being all games.
+/// How many groups each game belongs to. The first group is all games.
 pub(super) const GROUPS: usize = 4;
-/// The most moves that are offered only because they were played before.
+/// The most moves that are offered only because they were played before, though the model finds them unlikely.
 const MOST_UNLIKELY: usize = 16;
 const MOST_OPTIONS: usize = MOST_LIKELY + 1 + MOST_UNLIKELY;
-/// Counts are in units of 1 / this.
+/// Counts are in fixed point, and this stands for one game.
 const ONE: u32 = 1 << 10;
 /// Added to both the count and the expected count of a move.
 const PRIOR_COUNT: u32 = ONE / 2;
-/// The classes of how many games a group has had, and of how far into the game it is.
+/// How many classes there are of a group's number of games, and of how far into the game a ply is.
 const SIZES: usize = 6;
 const STAGES: usize = 24;
 const RATE: f32 = 0.15;
@@ -36,7 +36,7 @@ struct Tally {
     expected: u32,
 }
 
-/// A group's games in one position.
+/// What the games of one group have played in one position.
 #[derive(Default)]
 struct Record {
     tallies: Vec<Tally>,
@@ -56,13 +56,14 @@ pub(super) struct Repertoire {
     records: FxHashMap<(usize, usize, u64), Record>,
     /// By position: the moves that were played.
     played: FxHashMap<usize, Vec<(Role, Square, Square)>>,
-    /// For each group: by its size, and then by the stage and how sure its latest move is.
+    /// For each group: the weights of played over expected, by the group's size, and then those of the latest move, by
+    /// the stage of the game and how steadily that move was played.
     weights: Vec<Weight>,
 }
 
 const GROUP_WEIGHTS: usize = SIZES + STAGES * 6;
 
-/// A game at its turn.
+/// A game whose next move is to be coded, with all that predicts the move.
 pub(super) struct Turn<'a> {
     pub(super) game: usize,
     pub(super) ply: usize,
@@ -74,10 +75,10 @@ pub(super) struct Turn<'a> {
     pub(super) forecast: &'a Forecast,
 }
 
-/// A move, or with key 0 the rest of the moves.
+/// An option for the coder: a move, or with key 0 all the remaining moves together.
 struct Offer {
     key: u16,
-    /// Under the model, of 2^22.
+    /// Its probability under the model, in units of 2^-22.
     odds: u32,
     /// For each group: the logarithm of played over expected, and whether it was played last.
     inputs: [[f32; 2]; GROUPS],
@@ -134,7 +135,7 @@ impl Repertoire {
         Some(step)
     }
 
-    /// Fills in the offers' inputs, and gives the places of their weights.
+    /// Fills in the offers' inputs, and returns for each group the indices in `weights` of its two inputs' weights.
     fn describe(&self, turn: &Turn, offers: &mut [Offer]) -> [[usize; 2]; GROUPS] {
         std::array::from_fn(|group| {
             let start = group * GROUP_WEIGHTS;

@@ -1,4 +1,5 @@
-//! What a decoder must know of a game besides its moves: how many, which are null, how it ends.
+//! Codes a game's shape, which a decoder needs before the moves: the number of plies, which of them are null moves, the
+//! termination marker, and any problem in reading the game.
 
 use super::StreamLayout;
 use super::budget::Budget;
@@ -14,7 +15,7 @@ const HAS_NULL_MOVES: u64 = 2;
 const IS_NULL_MOVE: u64 = 3;
 const CAUSE: u64 = 4;
 const PLIES_AFTER_PROBLEM: u64 = 5;
-/// That of the selector `ENDING`.
+/// A context ID for the selector `ENDING`.
 const PARITY: u64 = 1;
 
 pub(crate) struct Shapes<C> {
@@ -31,7 +32,7 @@ impl<C: Coder> Shapes<C> {
         Self { model, markers, last_length: 0 }
     }
 
-    /// A decoder gives `game` that many plies, pending or null.
+    /// Codes one game's shape. A decoder fills `game` with the right number of plies, each pending or null.
     pub(crate) fn code(&mut self, game: &mut Game, tags: &TagSummary, budget: &mut Budget) -> Option<()> {
         let model = &mut self.model;
         let result = tags.result;

@@ -1,5 +1,5 @@
-//! The rules and the start of each game for which they are not what format 1 makes of its tags.
-//! So a reader of PGN can learn new variant names, and a block still decodes as it was encoded.
+//! Stores a game's variant and start position where they differ from what format 1 derives from its tags. So the reader
+//! of PGN can learn new variant names, and a block still decodes as it was encoded.
 
 use shakmaty::fen::Fen;
 use shakmaty::variant::{Variant, VariantPosition};
@@ -9,14 +9,15 @@ use crate::bytes::wire;
 use crate::game::{Cause, Game, Start};
 use crate::rules;
 
-/// In the order of their numbers.
+/// The variants, in the order of their numbers in the stream.
 const VARIANTS: [Variant; 8] = {
     use Variant::*;
     [Chess, Atomic, Antichess, KingOfTheHill, ThreeCheck, Crazyhouse, RacingKings, Horde]
 };
 const MODES: [CastlingMode; 2] = [CastlingMode::Standard, CastlingMode::Chess960];
 
-// The kinds of record. A cause follows the first, and rules follow the others.
+// The kinds of record. The number in an `UNREADABLE` record is a `Cause`. In the others it names the variant and the
+// castling mode.
 const UNREADABLE: u64 = 0;
 const FROM_FEN_TAG: u64 = 1;
 const OWN_FEN: u64 = 2;
@@ -36,7 +37,8 @@ pub(crate) fn same(one: &Start, other: &Start) -> bool {
     matches!((one, other), (Start::Usual, Start::Usual)) || identity(one) == identity(other)
 }
 
-/// A record for each such game: how many games lie before it since the last, its kind, and a number.
+/// Writes a record for each game whose start does not follow from its tags: how many games were skipped since the last
+/// record, the kind of record, a number, and for `OWN_FEN` a line with the FEN.
 pub(crate) fn encode<'a>(games: impl Iterator<Item = &'a Game>) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut skipped = 0;

@@ -10,7 +10,7 @@ use crate::codec::adaptive::moves::MoveCodec;
 use crate::container::Block;
 use crate::error::Result;
 
-/// Its methods give `None` if the streams are not what an encoder wrote.
+/// A block's data, split into its streams. The methods give `None` if the streams are not what an encoder wrote.
 pub(crate) struct Columns<'a> {
     streams: Streams<'a>,
     pub(super) coding: Coding,
@@ -51,7 +51,8 @@ impl<'a> Columns<'a> {
         Priors::built_in(self.streams[stream as usize].0)
     }
 
-    /// With the bytes of the mainlines and their lengths.
+    /// The compressed bytes of each part of the games, and separately the bytes that the mainlines take, their lengths
+    /// included.
     pub(crate) fn sizes(&self) -> (Sizes, u64) {
         use Stream::*;
         let bytes = |streams: &[Stream]| streams.iter().map(|&stream| self.stream(stream).len() as u64).sum::<u64>();

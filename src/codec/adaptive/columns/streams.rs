@@ -3,7 +3,7 @@
 use crate::bytes::wire;
 use crate::codec::adaptive::entropy::Predictor;
 
-/// In the order that they are stored in. The number also keeps each one's contexts apart.
+/// The streams, in the order that they are stored in. A stream's number also salts the hashes of its contexts.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Stream {
     Tags,
@@ -52,7 +52,7 @@ impl Stream {
     }
 }
 
-/// Format 1 has a list of exactly ten, with one predictor for all.
+/// Splits the data of a block of format 1, which is a list of exactly ten streams with one predictor for all.
 pub(crate) fn split(data: &[u8], predictor: Predictor) -> Option<Streams<'_>> {
     const LISTED: usize = Stream::Starts as usize;
     let listed = wire::split(data, LISTED).filter(|listed| listed.len() == LISTED)?;

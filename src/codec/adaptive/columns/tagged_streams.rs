@@ -1,16 +1,18 @@
-//! Streams with tags, so that later ones can be added, and a model ID for each.
+//! How format 2 stores a block's streams: each has a numeric tag, so that new streams can be added, and the ID of its
+//! predictor.
 
 use super::streams::{STREAMS, Stream, Streams};
 use crate::bytes::wire;
 use crate::codec::adaptive::entropy::Predictor;
 use crate::error::{Error, Result};
 
-/// By their IDs. Streams that need no predictor have 0.
+/// The predictors, by their IDs. Streams that need no predictor have ID 0.
 const PREDICTORS: [Predictor; 3] = [Predictor::Mixed, Predictor::Unmixed, Predictor::Tables];
 /// A tag is twice a stream's number, plus this if a reader that does not know it may skip it.
 const OPTIONAL: u64 = 1;
 
-/// Empty streams are left out, unless they have a predictor other than the first.
+/// Writes each stream as its tag, its predictor's ID, its length and its bytes. An empty stream is left out if that ID
+/// is 0.
 pub(crate) fn join(streams: &[Vec<u8>; STREAMS], predictor: Predictor) -> Vec<u8> {
     let id = PREDICTORS.iter().position(|&known| known == predictor).unwrap_or(0);
     let mut data = Vec::new();

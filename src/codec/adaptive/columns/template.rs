@@ -43,7 +43,7 @@ impl Split {
     }
 }
 
-/// A template as literal runs, each with the kind of the field after it, if there is one.
+/// Splits a template into runs of literal text, each with the kind of the field after it, if there is one.
 #[inline]
 pub(crate) fn parts(mut template: &[u8]) -> impl Iterator<Item = (&[u8], Option<Kind>)> {
     std::iter::from_fn(move || {

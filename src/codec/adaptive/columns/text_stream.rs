@@ -7,7 +7,7 @@ pub(crate) const STORED: u8 = 0;
 pub(crate) const ZSTD: u8 = 1;
 pub(crate) const PPMD: u8 = 2;
 
-/// A string ends with a 0. Within it, 0 and 255 are 255 followed by 1 and 255.
+/// A string ends with a 0. Within a string, a 0 is written as 255, 1 and a 255 as 255, 255.
 const ESCAPE: u8 = 255;
 
 pub(crate) fn labelled(method: u8, text: &[u8], data: &[u8]) -> Vec<u8> {
@@ -17,7 +17,8 @@ pub(crate) fn labelled(method: u8, text: &[u8], data: &[u8]) -> Vec<u8> {
     packed
 }
 
-/// `None` if `packed` is not a method, a length and the data of at most `limit` bytes.
+/// Decompresses a text stream, which is a method byte, the text's length and the data. `None` if it is damaged or the
+/// text is longer than `limit` bytes.
 pub(crate) fn unpack(packed: &[u8], limit: usize) -> Option<Vec<u8>> {
     let Some((&method, mut data)) = packed.split_first() else { return Some(Vec::new()) };
     let length = usize::try_from(wire::take(&mut data)?).ok().filter(|&length| length <= limit)?;
@@ -51,7 +52,8 @@ impl TextStream {
         self.text.push(0);
     }
 
-    /// Writes the string at `span` of `buffer`, or if `decodes` reads the next onto its end.
+    /// Adds the string at `span` of `buffer` to the stream, or if `decodes` appends the stream's next string to
+    /// `buffer`. Returns the string's span in `buffer`.
     pub(crate) fn code(&mut self, decodes: bool, buffer: &mut Vec<u8>, span: Span) -> Option<Span> {
         if !decodes {
             self.push(span.of(buffer));

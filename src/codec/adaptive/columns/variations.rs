@@ -1,4 +1,4 @@
-//! The moves outside the mainline: those of variations, and those that engines' comments quote.
+//! Codes the moves outside the mainline: those of variations, and those that engines' comments quote.
 
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
@@ -31,7 +31,7 @@ pub(crate) fn has_any(game: &Game, parsed: &ParsedComments) -> bool {
         || parsed.fields.iter().any(|(kind, _)| *kind == Kind::Line)
 }
 
-/// Codes them for a game whose mainline is known.
+/// Codes the moves of a game's variations and of the lines that its comments quote. Its mainline must be known.
 pub(crate) fn code(
     stream: &mut dyn MoveStream,
     odds: &mut Odds,
@@ -82,7 +82,8 @@ pub(crate) fn code(
     Some(())
 }
 
-/// An engine's line mostly repeats its last one, so remembered moves are offered first.
+/// Codes a line of moves that a comment quotes. An engine's line mostly repeats its last one, so remembered moves are
+/// offered first.
 fn code_line(
     stream: &mut dyn MoveStream,
     odds: &mut Odds,
@@ -125,7 +126,8 @@ fn code_line(
     Some(())
 }
 
-/// Moves the odds a 32nd of the way towards what happened, stopping short of certainty.
+/// Codes a flag with probability `odds`, and then moves `odds` a 32nd of the way towards what happened, stopping short
+/// of certainty.
 fn code_flag(stream: &mut dyn MoveStream, flag: bool, odds: &mut u16) -> bool {
     const MARGIN: i32 = 64;
     let flag = stream.flag(flag, *odds);

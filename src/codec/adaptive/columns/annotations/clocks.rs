@@ -18,24 +18,26 @@ const FIRST_CLOCK: u64 = 4;
 const UNITS: [i64; 4] = [1000, 100, 10, 1];
 /// A clock that gains more than this many milliseconds has reached a new period.
 const LARGEST_INCREMENT: i64 = 180_000;
-/// No clock that was read shows more milliseconds.
+/// Every clock that is parsed from a comment shows fewer milliseconds than this.
 const LARGEST_CLOCK: i64 = 1 << 33;
 
 #[derive(Clone, Copy, Default)]
 struct Side {
     left: Option<i64>,
     increment: i64,
-    /// The last two times spent, and sixteen times their running mean, in units.
+    /// The times spent on this side's last two moves, the latest first, and sixteen times the running mean of its
+    /// times. All are counted in `Clocks::unit`.
     spent: [u64; 2],
     pace: u64,
-    /// For guided numbers: a running share of instant moves, of 256, and a slow mean of the shorter times.
+    /// Inputs of the residual network: a running share of moves that took at most 0.2 seconds, in 256ths, and a slow
+    /// running mean of the shorter of each two successive times.
     quick: u64,
     least: u64,
 }
 
 #[derive(Default)]
 pub(crate) struct Clocks {
-    /// 0 until the game's first clock.
+    /// The milliseconds that this game's clocks tick in: one of `UNITS`, or 0 until the game's first clock.
     unit: i64,
     base: i64,
     increment: i64,
@@ -44,7 +46,7 @@ pub(crate) struct Clocks {
     control: u64,
 }
 
-/// Small numbers as one, a byte each.
+/// Packs numbers below 256 into one context, a byte each.
 fn key<const N: usize>(parts: [u64; N]) -> u64 {
     parts.into_iter().fold(0, |key, part| key << 8 | part)
 }
@@ -143,7 +145,7 @@ impl Clocks {
                     magnitude(side.least),
                 ]
             };
-            // 0 says that the clock gained more than the increment.
+            // The time spent is coded plus 1. A 0 says that the clock gained more than the increment.
             let spent = model.corrected(CLOCKS, features, |model| {
                 model.number(CLOCK, contexts, (most - given + 1).max(0) as u64, 2)
             });

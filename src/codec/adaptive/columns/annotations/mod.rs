@@ -1,4 +1,5 @@
-//! Comments, NAGs and the shape of variations. Only guided numbers depend on which moves were played.
+//! Codes comments, NAGs and the nesting of variations, as a sequence of events between the moves. None of it depends on
+//! which moves were played, except for numbers that are predicted from the moves (see `guide.rs`).
 
 mod clocks;
 mod numbers;
@@ -32,9 +33,10 @@ const LINE_COMMENT: u32 = 7;
 const NULL_MOVE: u32 = 8;
 const UNREAD: u32 = 9;
 const ALL_KINDS: u16 = (1 << 10) - 1;
-/// After this many right guesses in a game's tag values, events are first checked against the guess.
+/// The guess at an event is the event before last. After this many right guesses in a row, one flag first says whether
+/// the guess is right again.
 const STEADY: usize = 6;
-/// How many of the last events' outcomes are kept.
+/// The count of right guesses in a row stops growing at this.
 const LONGEST_RUN: usize = 255;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -48,13 +50,14 @@ pub(crate) struct Annotations<C> {
     pub(crate) model: ContextModel<C>,
     pub(crate) numbers: Numbers<C>,
     pub(crate) templates: Arc<Templates>,
-    /// For the encoder: each template at its first use.
+    /// For the encoder: the text of each template, written at its first use.
     pub(crate) strings: TextStream,
     pub(crate) unread: TextStream,
-    /// The templates in the order of their first use, and for the encoder each one's place in that.
+    /// The templates in the order of their first use, and for the encoder each template's place in that order, counted
+    /// from 1.
     pub(crate) used: Vec<u32>,
     places: FxHashMap<u32, u32>,
-    /// The latest events, and the template that each side used last.
+    /// The last four events, the latest first, and the place of the template that each side used last.
     history: [Event; 4],
     last_templates: [u32; 2],
     run: usize,
@@ -214,7 +217,8 @@ impl<C: Coder> Annotations<C> {
         Event { kind, detail }
     }
 
-    /// Where every move has the same sort of comment, each event is the one before last again.
+    /// Codes one event, which is `given` when encoding. The guess is the event before last, since that repeats where
+    /// every move has the same sort of comment.
     #[inline]
     fn code_event(&mut self, given: Event, mover: usize, stage: u64, at_end: bool, depth: usize) -> Event {
         let [last, guess, third, _] = self.history;
@@ -256,7 +260,8 @@ impl<C: Coder> Annotations<C> {
         event
     }
 
-    /// The template that `place` names. A new one, which is `given`, has its text coded.
+    /// Returns the number of the template at `place` in the order of first use. Place 0 stands for a new template: the
+    /// encoder writes the text of `given`, and the decoder takes the next stored template.
     pub(crate) fn code_template(&mut self, place: u32, mut given: u32) -> Option<u32> {
         if place > 0 {
             return self.used.get(place as usize - 1).copied();

@@ -1,4 +1,5 @@
-//! The numbers of comments, each coded as part of the series that its label names.
+//! Codes the numbers in comments. Numbers with the same label, which is the text just before them, form a series and
+//! predict one another.
 
 use std::ops::Range;
 
@@ -30,17 +31,18 @@ pub(crate) struct Numbers<C> {
     pub(crate) clocks: Clocks,
     pub(crate) guide: Guide,
     pub(crate) repeats: Repeats,
-    /// Each with the game that it was last used in.
+    /// Each series, with the number of the game that it was last used in.
     pub(crate) series: Vec<(Series, u32)>,
     labels: FxHashMap<u64, usize>,
-    /// For each template so far, its stretch of `fields`: the kind and series of each field.
+    /// For each template so far, its range in `fields`, which holds the kind and the series of each field.
     templates: Vec<Range<usize>>,
     fields: Vec<(Kind, u16)>,
     game: u32,
 }
 
 impl<C: Coder> Numbers<C> {
-    /// The numbers of a block with this order of moves.
+    /// Makes the coder of a block's numbers. If the block's openings come first, a residual network predicts the
+    /// numbers from the moves. `None` if that network's model file is missing.
     pub(crate) fn of_block(coder: C, priors: Priors, order: PageOrder) -> Option<Self> {
         let mut model = priors.model(Stream::Numbers, coder);
         if order == PageOrder::OpeningsFirst {
@@ -56,7 +58,8 @@ impl<C: Coder> Numbers<C> {
         Some(numbers)
     }
 
-    /// Takes in the mainline of a game with annotations, if this block's numbers are guided.
+    /// Loads a game's mainline into the guide, and codes whether its numbers repeat an earlier game's. Does nothing
+    /// unless this block's numbers are predicted from its moves.
     pub(crate) fn fetch_guide(
         &mut self,
         game: &Game,
@@ -93,7 +96,7 @@ impl<C: Coder> Numbers<C> {
         let mut label = 0;
         for (literal, kind) in template::parts(text) {
             let Some(kind) = kind else { continue };
-            // A number with next to no label of its own is known by the one before it.
+            // A number with fewer than two bytes of text before it also takes the previous number's label.
             let own = mix(hash_bytes(&literal[literal.len().saturating_sub(LABEL_BYTES)..]), kind as u64);
             label = if literal.len() < 2 { mix(label, own) } else { own };
             if self.series.len() < MOST_SERIES && !self.labels.contains_key(&label) {
@@ -105,7 +108,7 @@ impl<C: Coder> Numbers<C> {
         self.templates.push(start..self.fields.len());
     }
 
-    /// The series of a template whose only field is a clock.
+    /// The index of the series for the template at `place`, if that template's only field is a clock.
     pub(crate) fn clock_series(&mut self, place: usize, text: &[u8]) -> Option<usize> {
         if place == self.templates.len() {
             self.add_template(text);

@@ -9,7 +9,8 @@ use crate::codec::adaptive::columns::text_stream::TextStream;
 use crate::game::{AnnotationKind, Game, Ply, Span};
 use crate::pgn::write_move;
 
-/// In the form of a line: it starts before the move that its comment follows; it is in UCI.
+/// Flags in the `form` of a quoted line of moves. `FROM_BEFORE`: the line starts from the position before the move that
+/// its comment follows. `IN_UCI`: it is written in UCI notation, not in SAN.
 pub(crate) const FROM_BEFORE: u8 = 1;
 pub(crate) const IN_UCI: u8 = 2;
 #[derive(Default)]
@@ -36,7 +37,8 @@ pub(crate) struct Templates {
 }
 
 impl Templates {
-    /// The strings of a stream, as far as there can be so many in a text of `text_bytes`.
+    /// Reads each string of `stream` as a template, but at most `text_bytes` of them, since a block cannot have more
+    /// templates than bytes of text.
     pub(crate) fn read(mut stream: TextStream, text_bytes: usize) -> Self {
         let mut store = Vec::new();
         let spans = std::iter::from_fn(|| stream.code(true, &mut store, Span::default())).take(text_bytes).collect();
@@ -89,7 +91,7 @@ impl Templates {
     }
 }
 
-/// The start of a text, to be copied as one vector.
+/// The first 16 bytes of `text`, padded with zeros, so that a short text is copied in one vector move.
 fn padded(text: &[u8]) -> [u8; 16] {
     std::array::from_fn(|index| text.get(index).copied().unwrap_or(0))
 }

@@ -1,4 +1,4 @@
-//! A number that comes back move after move under one label: a score, a depth, a node count.
+//! Codes a series: the numbers that recur move after move under one label, such as scores, depths or node counts.
 
 use rustc_hash::FxHashMap;
 
@@ -27,14 +27,16 @@ pub(super) struct Neighbours {
 
 pub(crate) struct Series {
     label: u64,
-    /// The last value of each side, and of either.
+    /// The last value after a move of each side, and the last value of all.
     own: [i64; 2],
     last: i64,
     last_was_mate: [bool; 2],
     mate: i64,
-    /// What the last value gained besides losing its neighbour, as a clock gains its increment.
+    /// The last change of a side's value, plus the number before it in the comment. Where the series is the time left
+    /// and the number before it is the time spent, this is the increment.
     drift: i64,
-    /// The running cost of each forecast, and the sizes of the latest misses.
+    /// A running measure of each forecast's errors, and the signed magnitudes of the latest misses, a byte each. A miss
+    /// is a value less the chosen forecast.
     costs: [u32; FORECASTS],
     misses: u64,
     forms: [(u8, Counter); CLASSES],
@@ -43,7 +45,8 @@ pub(crate) struct Series {
     match_history: u64,
 }
 
-/// Signs and trailing zeros are what spellings tend to depend on.
+/// Classifies a value by what its spelling tends to depend on: its sign, and its trailing zeros or its size. The result
+/// is below `CLASSES`.
 #[inline]
 fn class(kind: Kind, value: i64) -> usize {
     let size = value.unsigned_abs();
@@ -61,7 +64,7 @@ fn signed_magnitude(value: i64) -> u64 {
     magnitude(value.unsigned_abs()) * 2 + u64::from(value < 0)
 }
 
-/// A signed magnitude with half as many sizes, and the same sign.
+/// Halves the resolution of a `signed_magnitude`, and keeps its sign.
 fn coarser(signed_magnitude: u64) -> u64 {
     signed_magnitude / 4 * 2 + signed_magnitude % 2
 }
@@ -69,7 +72,7 @@ fn coarser(signed_magnitude: u64) -> u64 {
 /// What the next number of a series may be.
 struct Forecasts {
     all: [i64; FORECASTS],
-    /// The place of the one that has cost least of late, and its value in `unit`s.
+    /// The index in `all` of the forecast that has cost least of late, and its value in `unit`s.
     best: usize,
     chosen: i64,
     unit: i64,
@@ -155,7 +158,7 @@ impl Series {
         value
     }
 
-    /// Times are mostly whole seconds. Gives the milliseconds that this one counts in.
+    /// Codes whether a time is in whole seconds, as most are, and returns its unit in milliseconds: 1000 or 1.
     #[inline(always)]
     fn code_unit<C: Coder>(&self, model: &mut ContextModel<C>, given: i64) -> i64 {
         let contexts = [mix(self.label, 0), mix(self.label, u64::from(self.last % 1000 == 0))];
@@ -166,7 +169,7 @@ impl Series {
     fn forecasts(&self, is_score: bool, mover: usize, neighbours: &Neighbours, unit: i64) -> Forecasts {
         let [previous, _, third] = neighbours.values;
         let own = self.own[mover];
-        // The last two: time left less time spent, and nodes as speed times milliseconds.
+        // The last two forecasts are time left less time spent, and nodes as speed times milliseconds.
         let all = [
             self.last,
             own,
@@ -180,7 +183,7 @@ impl Series {
         Forecasts { all, best, chosen: all[best] / unit, unit, mover }
     }
 
-    /// The size of the miss so many numbers before the last one.
+    /// The signed magnitude of an earlier miss. `age` is 0 for the latest, 1 for the one before it, and so on.
     #[inline(always)]
     fn earlier_miss(&self, age: u32) -> u64 {
         self.misses >> (8 * age) & 0xff
@@ -228,7 +231,8 @@ impl Series {
         model.corrected(SCORES, features, |model| model.signed(SCORE, contexts, miss, 2)).wrapping_mul(view)
     }
 
-    /// `surprise` is that of the number before this one in the same comment.
+    /// Codes how far a number other than a score is from the chosen forecast. `surprise` is a context that tells how
+    /// well the previous number of the same comment was predicted.
     #[inline(always)]
     fn code_quantity_miss<C: Coder>(
         &self,
@@ -253,7 +257,8 @@ impl Series {
         model.corrected(QUANTITIES, features, |model| model.signed(QUANTITY, contexts, miss, 3))
     }
 
-    /// Takes in a value. `previous` is the number before it in the same comment.
+    /// Updates the forecasts' costs and the history with a coded value. `previous` is the number before it in the same
+    /// comment.
     #[inline(always)]
     fn learn(&mut self, forecasts: &Forecasts, previous: i64, value: i64, miss: i64) {
         for (cost, forecast) in self.costs.iter_mut().zip(forecasts.all) {
@@ -265,7 +270,8 @@ impl Series {
         self.misses = self.misses << 8 | signed_magnitude(miss) & 0xff;
     }
 
-    /// An engine gives a position the same score each time, and games repeat their openings.
+    /// Codes whether the score is the one that last followed this `pair` of scores, and if so returns it. An engine
+    /// gives a position the same score each time, and games repeat their openings.
     fn code_match<C: Coder>(&mut self, model: &mut ContextModel<C>, pair: u64, given: i64) -> Option<i64> {
         let predicted = self.matches.get(&pair).copied();
         let contexts = [

@@ -1,11 +1,13 @@
-//! Shortens a value that holds another tag's, as in `Termination "Anna won on time"`.
+//! Replaces another tag's value within a tag by a back-reference, such as the player's name in
+//! `Termination "Anna won on time"`.
 
 use super::known::Known;
 use super::values::TagValues;
 
-/// Followed by a capital for which tag is meant. No tag holds one, since a tag stays on its line.
+/// Starts a back-reference, and is followed by a capital that says which tag is meant. No tag holds a line feed, since
+/// a tag stays on its line.
 const BACK_REFERENCE: u8 = b'\n';
-/// Shorter values turn up by chance, and longer texts are not worth searching.
+/// In bytes: values below `SHORTEST` turn up by chance, and texts above `LONGEST` are not worth searching.
 const SHORTEST: usize = 3;
 const LONGEST: usize = 256;
 
@@ -51,7 +53,7 @@ pub(super) fn has_escaped_line_feed(text: &[u8]) -> bool {
     memchr::memchr_iter(BACK_REFERENCE, text).any(|at| text[..at].ends_with(b"\\"))
 }
 
-/// The full value, if each line feed after a backslash stands for itself.
+/// As `expand`, but returns the value, and takes each line feed after a backslash as itself.
 pub(super) fn expand_unescaped(text: &[u8], tags: &[Known], tag_values: &TagValues) -> Vec<u8> {
     let mut full = Vec::new();
     let mut part = Vec::new();

@@ -23,7 +23,7 @@ const SLOTS: usize = 1 << 15;
 
 pub(super) struct Column<C> {
     pub(super) model: ContextModel<C>,
-    /// In the players' column: the spelling of new names, unless a decoder can do without.
+    /// In the players' column: the model that spells new names. `None` in a decoder that does not need the names.
     pub(super) names: Option<ContextModel<C>>,
     spec: Spec,
     guesser: Guesser,
@@ -114,7 +114,7 @@ impl<C: Coder> Column<C> {
         if let Some(known) = self.spec.known {
             tag_values.values[known as usize + side] = value;
         }
-        // `tag_values` keeps the other reading, which is the one that the encoder went on with.
+        // `tag_values` keeps the reading with back-references, which is the one that the encoder went on with.
         match unescaped {
             Some(text) => budget
                 .spend(text.len())
@@ -123,7 +123,8 @@ impl<C: Coder> Column<C> {
         }
     }
 
-    /// The inner `None` is for a value that is not a plain number.
+    /// Codes whether a rating or a rating change is a plain number, and if so the number. `Some(None)` says that it is
+    /// not, and must be coded as text.
     fn code_rating(
         &mut self,
         tag_values: &mut TagValues,

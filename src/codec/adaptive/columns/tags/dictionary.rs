@@ -1,4 +1,5 @@
-//! The values that a column has had, and the ways to name one of them again.
+//! The values that a column has had so far, so that a repeated value is coded as a number: its place in a list, or its
+//! move-to-front rank.
 
 use rustc_hash::FxHashMap;
 
@@ -16,12 +17,13 @@ pub(super) struct Dictionary {
     column: u64,
     vocabulary: fn() -> &'static Vocabulary,
     values: Vec<Value>,
-    /// Lists of places in `values`. A recent list has its latest last.
+    /// For each key, a list of indices into `values`. A move-to-front list has its latest value last.
     lists: Vec<Vec<u32>>,
     keys: FxHashMap<u64, usize>,
-    /// The key and the place of the list in use.
+    /// The key of the list in use, and that list's index in `lists`.
     open: (u64, usize),
-    /// For the encoder: by key and hash, a value's place in its list, or if that moves in `values`.
+    /// For the encoder: maps a key and a value's hash to the value's index in its list, or with move-to-front to its
+    /// index in `values`.
     places: Option<FxHashMap<u64, u32>>,
 }
 
@@ -31,8 +33,8 @@ impl Dictionary {
         Self { recall, column, vocabulary, values, lists, keys, open: (0, 0), places: encodes.then(FxHashMap::default) }
     }
 
-    /// Turns to a key's list, which starts with what the vocabulary has for it. This comes before
-    /// the other methods.
+    /// Selects the list for `key`. A new list starts with what the vocabulary has for the key. Call this before the
+    /// other methods.
     #[inline]
     pub(super) fn open(&mut self, key: u64, store: &mut Vec<u8>) {
         if self.lists.is_empty() || key != self.open.0 {
@@ -63,7 +65,7 @@ impl Dictionary {
         self.values.push(value);
     }
 
-    /// The number that names `text`.
+    /// For the encoder: the number that codes `text`, if the selected list has it.
     #[inline]
     pub(super) fn find(&self, text: &[u8], store: &[u8]) -> Option<u64> {
         let mut place = *self.places.as_ref()?.get(&mix(self.open.0, hash_bytes(text)))?;

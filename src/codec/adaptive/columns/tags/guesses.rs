@@ -1,4 +1,5 @@
-//! Guesses at a tag's value: what went with each of its keys last time, and the last value.
+//! Three guesses at a tag's value: the value that last went with each of its two keys, and the column's last value. A
+//! key is another tag that predicts this one.
 
 use rustc_hash::FxHashMap;
 
@@ -74,7 +75,7 @@ impl Guesser {
         }
     }
 
-    /// Whether any value has gone with this one of the first key.
+    /// Whether this column has already met a game whose first key had the hash `key`.
     #[inline]
     pub(super) fn knows(&self, key: u64) -> bool {
         !self.places.is_empty() && self.places.contains_key(&mix(0, key))

@@ -1,6 +1,6 @@
 //! What is known about common tags: the order they are coded in, and what predicts each.
 
-/// A tag that others may depend on, as the place of its value in a game's tag values.
+/// A tag that others may depend on. Its discriminant is the index of its value in `TagValues::values`.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Known {
     White,
@@ -41,7 +41,7 @@ pub(super) enum Key {
     Opponent,
 }
 
-/// How a value that was seen before, but not guessed, is named.
+/// How a value is coded that the column has had before, but that none of the guesses gave.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Recall {
     /// It is spelt anew.
@@ -64,7 +64,7 @@ pub(super) enum Spelling {
     Numbers,
     /// A template, and numbers near those of another tag.
     Near(Known),
-    /// A template, and numbers that owe nothing to earlier ones.
+    /// A template, and numbers that are coded whole, not as differences from earlier ones.
     Unrelated,
     Id,
     Fen,
@@ -180,7 +180,8 @@ pub(super) const SPECS: [Spec; 37] = [
     pair("Team", MoveToFront, Letters),
 ];
 
-/// For a pair of tags that is not listed, for any other tag, and for those that get no column.
+/// The specs for a pair of tags that `SPECS` lacks, for any other such tag, and for the column that is shared by tags
+/// without one of their own.
 pub(super) const OTHER_PAIR: Spec = pair("", MoveToFront, Numbers);
 pub(super) const OTHER: Spec = tag("", MoveToFront, Numbers).follows(By(Event), Key::None).refers_to(&[White, Black]);
 pub(super) const OVERFLOW: Spec = tag("", MoveToFront, Numbers);

@@ -7,7 +7,8 @@ use crate::codec::adaptive::entropy::{Coder, ContextModel, mix};
 /// Ends a text. No tag holds one, since a tag stays on its line.
 const END: u8 = b'\r';
 
-/// Codes `given`, or decodes a text onto `out`. It may start as `like` does.
+/// Codes `given`, or decodes a text, and appends it to `out`. `like` predicts the letters for as long as the text
+/// starts as it does.
 pub(super) fn code<C: Coder>(
     model: &mut ContextModel<C>,
     given: &[u8],

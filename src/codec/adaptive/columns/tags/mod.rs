@@ -1,4 +1,4 @@
-//! Tags, a column for each. A column can be decoded with just the few that it depends on.
+//! Codes the games' tags, with a column for each tag. A column can be decoded with just the few that it depends on.
 
 mod back_references;
 mod column;
@@ -47,10 +47,10 @@ const SUMMARISED: [&[u8]; 9] = [
 const MOST_STREAMS: usize = 2 + plan::MOST_COLUMNS + known::SPECS.len();
 
 pub(crate) struct Tags<C> {
-    /// The orders, and then each game's.
+    /// Codes the block's tag orders, and then which order each game has.
     model: ContextModel<C>,
     pub(crate) plan: Plan,
-    /// `None` for those that are not being decoded.
+    /// `None` for the columns that are not being decoded.
     columns: Vec<Option<Column<C>>>,
     ratings: Ratings,
     pub(crate) tag_values: TagValues,
@@ -164,7 +164,8 @@ impl Tags<RangeEncoder> {
         ))
     }
 
-    /// The streams of the orders, the names and each column, as `close` ends them.
+    /// Joins the streams of the tag orders, of the players' names and of each column. `close` turns each model into its
+    /// bytes.
     pub(crate) fn finish(mut self, close: &mut impl FnMut(ContextModel<RangeEncoder>) -> Vec<u8>) -> Vec<u8> {
         let names = self.columns.iter_mut().flatten().find_map(|column| column.names.take());
         let mut streams = vec![close(self.model), names.map(&mut *close).unwrap_or_default()];
@@ -174,7 +175,8 @@ impl Tags<RangeEncoder> {
 }
 
 impl<'a> Tags<RangeDecoder<'a>> {
-    /// Decodes the tags that `wanted` holds for, and if it is to `summarise` what that takes. Also gives the size of each column.
+    /// Makes a decoder of the tags whose names `wanted` accepts, and with `summarise` also of the tags that a
+    /// `TagSummary` needs. Also returns each column's size in bytes.
     pub(crate) fn decoder(
         bytes: &'a [u8],
         priors: Priors,
@@ -200,7 +202,8 @@ impl<'a> Tags<RangeDecoder<'a>> {
     }
 }
 
-/// For the trainer: the column and the key's tag of a tag whose values come from the vocabulary.
+/// For the trainer: if the tag `name` takes values from the vocabulary, its column's name, and the tag that keys its
+/// lists, if there is one.
 #[cfg(feature = "train")]
 pub(crate) fn vocabulary_list(name: &[u8]) -> Option<(Vec<u8>, Option<&'static str>)> {
     let (column, _, _, spec) = plan::classify(name);

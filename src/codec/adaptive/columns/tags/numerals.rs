@@ -94,7 +94,7 @@ impl Numerals {
             let steps = seen.steps.get_mut(index)?;
             let same_form = self.same_form.code(&mut model.coder, given.form == last.form);
             let form = if same_form { last.form } else { model.byte(FORM, [kind as u64, subject], given.form) };
-            // Whole seconds are counted as such.
+            // A time without decimals is counted in seconds.
             let unit = if kind == Kind::Time && form / 4 % 4 == 0 { 1000 } else { 1 };
             let contexts = [
                 mix(kind as u64, moved),
@@ -117,7 +117,7 @@ impl Numerals {
                         .code(&mut model.coder, places.iter().all(|&place| place < 36));
                     self.last_id_small = small;
                     let base = if small { 36 } else { 62 };
-                    // Four characters at a time are as many as one choice can hold.
+                    // One call of `choose` has room for four characters: 62^4 is below 2^24.
                     places.as_chunks::<4>().0.iter().fold(0, |id, four| {
                         let number =
                             model.coder.choose(four.iter().fold(0, |number, place| number * base + place), base.pow(4));

@@ -5,7 +5,7 @@ use crate::codec::adaptive::columns::budget::Budget;
 use crate::codec::adaptive::columns::selector::COUNT;
 use crate::codec::adaptive::entropy::{Coder, ContextModel};
 
-// Context IDs. From the last on there is one for each order, for the order that follows it.
+// Context IDs. `AFTER_ORDER + n` is the context for which order a game has after a game of order `n`.
 const ORDERS: u64 = 0;
 const NAMES: u64 = 1;
 pub(super) const AFTER_ORDER: u64 = 2;

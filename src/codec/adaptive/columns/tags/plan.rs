@@ -3,9 +3,10 @@
 use super::known::{self, Known, SPECS, Spec};
 use super::orders::Order;
 
-/// Tags that would need more columns than this share one, with any that a game repeats.
+/// Once there are this many columns, further tags that `SPECS` lacks share one overflow column. That column also takes
+/// any tag that a game repeats.
 pub(crate) const MOST_COLUMNS: usize = 64;
-/// The tags whose presence makes up a dialect.
+/// The tags whose presence tells apart the programs that write PGN. A dialect has a bit for each.
 const TELLING: [&[u8]; 6] = [b"UTCDate", b"Date", b"GameId", b"EventDate", b"Link", b"GameDuration"];
 
 #[derive(Clone, Copy)]
@@ -25,7 +26,7 @@ pub(crate) struct Plan {
     pub(super) columns: Vec<(Vec<u8>, Spec)>,
 }
 
-/// A tag's column, its side, and its rank in the order of coding.
+/// The name of a tag's column, its side (1 for Black's tag of a pair), its rank in the order of coding, and its spec.
 pub(super) fn classify(name: &[u8]) -> (Vec<u8>, usize, usize, Spec) {
     let paired =
         [b"White", b"Black"].iter().enumerate().find_map(|(side, word)| Some((side, name.strip_prefix(*word)?)));
@@ -88,8 +89,8 @@ impl Plan {
         self.columns.iter().position(|(_, spec)| spec.known == Some(Known::White))
     }
 
-    /// Whether those columns also take the spelling of players' names. A `Termination` that is not
-    /// `wanted` takes them only if `spelt_termination` says so.
+    /// Whether decoding the `needed` columns also takes the stream that spells the players' names. A `Termination` that
+    /// is not `wanted` needs the names only if `spelt_termination` is set.
     pub(super) fn needs_names(&self, wanted: &dyn Fn(&[u8]) -> bool, needed: &[bool], spelt_termination: bool) -> bool {
         let is_spelt =
             |spec: &Spec| spec.known != Some(Known::Termination) || spelt_termination || wanted(b"Termination");
@@ -99,7 +100,7 @@ impl Plan {
         wanted(b"White") || wanted(b"Black") || needed.iter().zip(&self.columns).any(refer_to_players)
     }
 
-    /// The columns that it takes to decode the tags that `wanted` holds for.
+    /// For each column, whether it must be decoded to get the tags whose names `wanted` accepts.
     pub(super) fn needed(&self, wanted: &dyn Fn(&[u8]) -> bool) -> Vec<bool> {
         let mut needed = vec![false; self.columns.len()];
         let steps = self

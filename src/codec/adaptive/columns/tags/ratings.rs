@@ -1,5 +1,5 @@
-//! Ratings and their changes. A player's next rating is the last one plus its change, and a
-//! change is a factor of the player's own times how far the result was from the expected one.
+//! Codes ratings and their changes by the Elo formula. A player's next rating is the last one plus its change. A change
+//! is the player's K-factor times how far the result was from the expected score.
 
 use super::known::Known;
 use super::values::TagValues;
@@ -9,7 +9,7 @@ use crate::codec::adaptive::entropy::{Coder, ContextModel, magnitude, mix};
 
 /// Larger numbers are coded as any other text is.
 const LARGEST: i64 = 9999;
-/// The expected score, of 256, of a player who is 0, 50, 100 … points ahead.
+/// The expected score, in 256ths, of a player who is 0, 50, 100 … points ahead.
 const EXPECTED: [i64; 17] = [128, 146, 164, 180, 194, 207, 217, 226, 233, 238, 242, 246, 248, 250, 252, 253, 253];
 
 /// The number in a rating, or with `signed` in a change, if it is written the usual way.
@@ -34,9 +34,11 @@ struct Player {
     /// The rating that is expected next at each speed, or 0.
     next: [i16; 6],
     latest: i16,
-    /// Sixteen times the change that a result wholly against the odds would bring, or 0.
+    /// At each speed, sixteen times the estimated K-factor, or 0 if there is no estimate. The K-factor is the change
+    /// that a result wholly against the odds would bring.
     factor: [i16; 6],
-    /// Whether the last two expected ratings were wrong, and the last game brought no change.
+    /// A bit for each recent game in which the expected rating was wrong, and whether the last game had no rating
+    /// change.
     misses: u8,
     unchanged: bool,
 }
@@ -44,7 +46,7 @@ struct Player {
 #[derive(Default)]
 pub(super) struct Ratings {
     players: Vec<Player>,
-    /// The players of this game, and its speed.
+    /// The indices in `players` of this game's players, and the game's speed.
     seated: [usize; 2],
     speed: usize,
     last_rating: i64,
@@ -53,7 +55,7 @@ pub(super) struct Ratings {
     white: (i64, u64),
 }
 
-/// How much better than expected a side did, of 256.
+/// A side's score less its expected score, in 256ths of a point.
 fn surprise(tag_values: &TagValues, side: usize) -> i64 {
     let lead = tag_values.ratings[side].zip(tag_values.ratings[1 - side]).map_or(0, |(own, other)| own - other);
     let step = (lead.abs() / 50).min(15) as usize;

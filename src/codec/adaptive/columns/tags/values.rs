@@ -37,10 +37,11 @@ pub(crate) struct TagValues {
     pub(crate) ratings: [Option<i64>; 2],
     /// Tells the programs that write PGN apart, by which of a few tags they use.
     pub(crate) dialect: u64,
-    /// Whether a line feed after a backslash stands for itself, and whether a value has had one.
+    /// Whether a line feed after a backslash is read as itself, not as a back-reference, and whether any value has had
+    /// such a line feed.
     pub(crate) escaped_line_feeds: bool,
     pub(crate) met_escaped_line_feed: bool,
-    /// Only format 1 let such line feeds in.
+    /// Whether the block is of format 1, the only one that let a tag hold a line feed after a backslash.
     pub(crate) may_escape_line_feeds: bool,
     /// The hash of `Termination` with back-references in place of the players.
     pub(super) short_termination: u64,
@@ -129,7 +130,7 @@ impl TagValues {
 /// What the other columns and the moves take from a game's tags.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct TagSummary {
-    /// The hashes of two values.
+    /// The hashes of the values of `Result` and `Termination`.
     pub(crate) result: u64,
     pub(crate) termination: u64,
     pub(crate) dialect: u64,
@@ -137,7 +138,7 @@ pub(crate) struct TagSummary {
     pub(crate) white_rating: Option<i64>,
     pub(crate) time_control: Option<TimeControl>,
     pub(crate) finish: Finish,
-    /// The hashes of their names, which mean nothing to a decoder that did not ask for those.
+    /// The hashes of the players' names. They mean nothing to a decoder that did not ask for `White` and `Black`.
     pub(crate) players: [u64; 2],
     pub(crate) hints: Hints,
 }

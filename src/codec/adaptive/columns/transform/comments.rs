@@ -96,7 +96,8 @@ impl CommentParser {
     }
 }
 
-/// The number at `at`. Unless `all_numbers`, only one that a command such as `[%clk` announces.
+/// Parses the number at offset `at`, and gives its kind and length. Unless `all_numbers` is set, only a number after a
+/// label such as `[%clk` counts.
 #[inline]
 fn find_number(text: &[u8], at: usize, all_numbers: bool) -> Option<(Kind, (SpeltNumber, usize))> {
     let (before, rest) = text.split_at(at);

@@ -1,4 +1,4 @@
-//! Finds `CurrentPosition` tags that the moves give.
+//! Replaces a `CurrentPosition` tag by a stand-in where its value follows from the moves.
 
 use crate::codec::adaptive::columns::final_position::{SPELLINGS, STAND_IN, find, spell};
 use crate::game::Game;

@@ -6,12 +6,13 @@ use rustc_hash::FxHashMap;
 use crate::codec::adaptive::columns::tags::Order;
 use crate::game::Game;
 
-/// Only lists of at most this many tags are merged, and only this many lists into this many orders.
+/// Limits on the work of merging: an order of more than `LONGEST_MERGED` tags takes in no further lists, and only the
+/// `MERGED_LISTS` longest lists are tried, against the first `MERGED_ORDERS` orders.
 const LONGEST_MERGED: usize = 64;
 const MERGED_LISTS: usize = 1024;
 const MERGED_ORDERS: usize = 8;
 
-/// The orders, and the one that each game's tags are a selection from.
+/// Returns the tag orders, and for each game the index of an order that its tags are a subsequence of.
 pub(crate) fn find<'a>(games: impl Iterator<Item = &'a Game>) -> (Vec<Order>, Vec<u32>) {
     let mut lists = Vec::<Vec<&[u8]>>::new();
     let mut places = FxHashMap::default();
@@ -45,7 +46,7 @@ pub(crate) fn find<'a>(games: impl Iterator<Item = &'a Game>) -> (Vec<Order>, Ve
     (orders, of_game.into_iter().map(|list| of_list[list as usize] as u32).collect())
 }
 
-/// An order that both are selections from, if they are alike.
+/// A common supersequence of `order` and `list`. `None` if they conflict or differ too much.
 fn merge<'a>(order: &[&'a [u8]], list: &[&'a [u8]]) -> Option<Vec<&'a [u8]>> {
     if order.len() > LONGEST_MERGED || list.len() * 3 < order.len() {
         return None;

@@ -1,4 +1,4 @@
-//! Chooses the general method for a text stream.
+//! Compresses a text stream by whichever general-purpose method suits it.
 
 use crate::bytes::{ppmd, zstd};
 use crate::codec::adaptive::columns::text_stream::{PPMD, STORED, ZSTD, labelled};
