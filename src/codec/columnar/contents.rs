@@ -10,20 +10,22 @@ use crate::bytes::wire;
 use crate::container::Block;
 use crate::pgn::quick::style::{Form, NUMBERS, Style};
 
+/// The most games in a block.
 pub(crate) const MOST_GAMES: usize = 1 << 15;
-/// The columns, the moves, the exceptions, and the six of the comments. The spellings may follow.
+/// How many streams every block with games has: the columns, the moves, the exceptions, and six for the comments. A
+/// stream of spellings may follow.
 pub(crate) const STREAMS: usize = 9;
 
 pub(crate) struct Contents<'a> {
     pub(crate) block: &'a Block,
     pub(crate) streams: Vec<&'a [u8]>,
     pub(crate) columns: Columns<'a>,
-    /// By their templates' numbers.
+    /// The distinct styles, indexed by their templates' numbers in the column of styles.
     styles: Vec<Style>,
-    /// The places of the columns `White` and `Black`, and `FEN`.
+    /// The indices of the paired column of `White` and `Black`, and of the column of `FEN`.
     pub(crate) players: Option<usize>,
     pub(crate) fens: Option<usize>,
-    /// For each game, once its shape is decoded.
+    /// Each game's number of plies, and the first bit of its moves. `decode_shapes` fills both.
     pub(crate) plies: Vec<u32>,
     pub(crate) first_bits: Vec<usize>,
     pub(crate) comments: Comments,
@@ -32,7 +34,7 @@ pub(crate) struct Contents<'a> {
 }
 
 impl<'a> Contents<'a> {
-    /// Decodes nothing yet.
+    /// Splits a block into its streams and columns, and decodes none of them yet.
     pub(crate) fn new(block: &'a Block) -> Decoded<Self> {
         (block.games <= MOST_GAMES)
             .then_some(())
@@ -84,12 +86,12 @@ impl<'a> Contents<'a> {
         self.styles.get(self.columns.all[STYLES].template(game) as usize).copied().unwrap_or_default()
     }
 
-    /// Whether a game of at least this form is there.
+    /// Whether any game has `form` or a later variant of `Form`. The styles must be decoded.
     pub(crate) fn has(&self, form: Form) -> bool {
         self.styles.iter().any(|style| style.form >= form)
     }
 
-    /// Decodes a tag's column, and gives whether it takes the final positions.
+    /// Decodes a tag's column and the columns that it quotes. Gives whether its values need the games' final positions.
     pub(crate) fn decode_tag(&mut self, place: usize) -> Decoded<bool> {
         self.decode_column(place)?;
         let templates = &self.columns.all[place].templates;
@@ -108,8 +110,8 @@ impl<'a> Contents<'a> {
         Ok(has_positions)
     }
 
-    /// Whether a game's `FEN` tag is stored as its final position, so that neither is known. Version 2.0 wrote that for a
-    /// game that ends where it starts. Its column must be decoded.
+    /// Whether a game's `FEN` tag is stored as a reference to its final position, so that neither is known. Version 2.0
+    /// wrote such a reference for a game that ends where it starts. The `FEN` column must be decoded.
     pub(crate) fn has_lost_start(&self, game: usize) -> bool {
         let Some(fens) = self.fens.map(|place| &self.columns.all[place]) else { return false };
         self.style(game).origin.has_fen

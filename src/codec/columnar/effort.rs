@@ -1,18 +1,19 @@
 //! Keeps a block from being larger than zstd -19 would make its text.
 //!
-//! Most blocks are a third of that size, and pay nothing here. One that is mostly prose, variations or repeated games
-//! is packed again, each time harder, until it is small enough.
+//! Most blocks are a third of that size, and take no extra time here. One that is mostly prose, variations or repeated
+//! games is packed again, each time harder, until it is small enough.
 
 use super::entropy::strings::Effort;
 use crate::bytes::zstd;
 use crate::container::Block;
 
-/// For less text, the bytes to be saved are not worth the time.
+/// A block with less text than this is never packed again: the bytes to be saved are not worth the time.
 const LEAST_TEXT_BYTES: usize = 32 << 10;
-/// zstd's level 19 is slow, so it is first estimated from levels 6 and 12. On PGN that is mostly text, it stays above these shares of them.
+/// zstd's level 19 is slow, so its size is first estimated from levels 6 and 12. On PGN that is mostly text, it stays
+/// above `QUICK_PERCENT` of the size at level 6, and above `MEDIUM_PERCENT` of the size at level 12.
 const QUICK_PERCENT: usize = 84;
 const MEDIUM_PERCENT: usize = 90;
-/// More than the frames around a block take.
+/// An upper bound on the bytes that the container's frames add to a block.
 const FRAME_BYTES: usize = 160;
 
 /// A block, and what tells whether zstd could make it smaller.
@@ -38,7 +39,8 @@ fn is_at_risk(packed: &MeasuredBlock) -> bool {
     packed.block.text_bytes >= LEAST_TEXT_BYTES && (is_mostly_text || repeats_games)
 }
 
-/// `quick` is the block of `texts` as it is usually packed, and `pack` packs them in another way.
+/// Gives `quick`, the block of `texts` as it is usually packed, unless zstd might beat it. In that case it calls `pack`
+/// with more and more effort, and gives the smallest result.
 pub(crate) fn smallest(
     quick: MeasuredBlock,
     texts: &[&[u8]],

@@ -43,7 +43,7 @@ impl Stream {
     }
 }
 
-/// Names the fault where a step of decoding has given nothing.
+/// Turns the `None` of a failed decoding step into a `Fault`.
 pub(super) trait OrFault<T> {
     fn or_fault(self, stream: Stream, cause: &'static str) -> Decoded<T>;
 }

@@ -121,7 +121,8 @@ impl BlockCodec for Columnar {
     }
 }
 
-/// For the trainer: adds up how often each symbol of each context of the two choices comes in a chunk.
+/// For the trainer: adds to `counts` how often each symbol occurs in each context in a chunk's moves, for the choice of
+/// the piece and for that of the target.
 #[cfg(feature = "train")]
 pub(crate) fn count_symbols(chunk: &Chunk, counts: &mut [Vec<[u32; codes::SYMBOLS]>; 2]) {
     let mut parsed = pgn::quick::games::Parsed::<moves::PrefixCoder>::new();

@@ -1,4 +1,4 @@
-//! A block in the making: the streams of the games so far.
+//! Builds a block: collects the streams game by game, and encodes them at the end.
 
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashSet;
@@ -45,12 +45,12 @@ pub(crate) struct NewBlock<'a> {
     comments: NewComments,
     exceptions: Exceptions,
     spellings: NewSpellings,
-    /// The rule of the last game with several lines.
+    /// The line-wrapping rule of the last game with several lines.
     wrap: Wrap,
     coded: Vec<u8>,
 }
 
-/// What a game's moves have come to.
+/// The result of adding a game's moves: its style, how many plies were encoded, and its final position if known.
 struct Added {
     style: Style,
     plies: usize,
@@ -58,7 +58,7 @@ struct Added {
 }
 
 impl<'a> NewBlock<'a> {
-    /// Adds the game with this index in a chunk. Without `irregular`, all of it is stored as its text.
+    /// Adds the game with this index in a chunk. If `irregular` is `None`, the whole game is stored as one string.
     pub(crate) fn add<'p>(
         &mut self,
         text: &'a [u8],
@@ -207,7 +207,7 @@ impl<'a> NewBlock<'a> {
         ends.clone().count() - ends.collect::<FxHashSet<_>>().len()
     }
 
-    /// `None` if a game could not be added. The block is of format 3 unless it needs more.
+    /// Encodes the block. `None` if a game could not be added. The block is of format 3 unless it needs format 4.
     pub(crate) fn finish(mut self, mut settings: Settings, effort: Effort) -> Option<MeasuredBlock> {
         (!self.is_spoilt).then_some(())?;
         let games = self.texts.len();

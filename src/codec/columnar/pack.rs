@@ -1,4 +1,4 @@
-//! Chunks of PGN to blocks.
+//! Packs chunks of PGN into blocks.
 
 use super::contents::MOST_GAMES;
 use super::effort::{self, MeasuredBlock, Retry};
@@ -31,9 +31,10 @@ fn pack_again(texts: &[&[u8]], settings: Settings, Retry { effort, is_raw }: Ret
     new.finish(settings, effort)
 }
 
-/// With `may_try_harder`, a block that zstd would make smaller is packed again.
+/// Packs the games of `chunks` into blocks. With `check`, each block is decoded again and compared with its input. With
+/// `may_try_harder`, a block that zstd alone would beat is packed again with more effort.
 pub(crate) fn pack(chunks: &[Chunk], settings: Settings, check: bool, may_try_harder: bool) -> Attempt {
-    // The block, or its games if it would not restore.
+    // Finishes a block. If it would not restore, gives its games as a chunk instead.
     let end_block = |new: NewBlock| {
         let texts = Some(new.texts.clone()).filter(|texts| !texts.is_empty())?;
         let mut packed = new.finish(settings, Effort::Quick);

@@ -1,4 +1,5 @@
-//! A block's games to batches: first the games that a search wants, then only their columns.
+//! Reads a block's games into batches. It first finds the games that a search wants, and decodes only the wanted
+//! columns.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -27,25 +28,25 @@ use crate::parallel::locked;
 use crate::pgn::quick::style::{Form, Origin};
 use crate::pgn::quick::suffix;
 
-/// More than most games take.
+/// The first size of the buffer that a game is written to, in bytes. Most games take less.
 const FIRST_ROOM: usize = 1 << 15;
 
 pub(crate) struct Reader<'a> {
     contents: Contents<'a>,
-    /// The indices of the wanted games, and how many of those have been handed out.
+    /// The indices of the wanted games. `taken` counts the pages of `PAGE_GAMES` of them that have been handed out.
     games: Vec<usize>,
     taken: AtomicUsize,
     depth: Depth,
     wants_text: bool,
-    /// Whether a tag takes the final position.
+    /// Whether the value of a wanted tag needs the game's final position.
     has_positions: bool,
     /// The wanted tags: each one's column and side, and where its name lies in `names`.
     tags: Vec<(usize, usize, Span)>,
     names: Vec<u8>,
-    /// If there are several wanted tags: for each order, their places in `tags`.
+    /// If several tags are wanted: for each tag order of the block, its wanted tags as indices into `tags`.
     orders: Vec<Vec<usize>>,
     markers: Vec<TerminationMarker>,
-    /// The memory of threads that are between two batches.
+    /// Scratch buffers that no thread is using, kept for the next batch.
     idle: Mutex<Vec<Memory>>,
 }
 
@@ -60,8 +61,8 @@ struct Memory {
     failed_openings: FailedOpenings,
 }
 
-/// Lets `add` add a game to `batch`, with `room` to write in. If that fails, it is tried again with more, up to `most` bytes.
-/// Gives how many it has used.
+/// Calls `add` to add a game to `batch`, with `room` as its scratch buffer. After a failure it rolls the batch back and
+/// tries a larger buffer, until one of `most` bytes has failed. Gives how many bytes `add` has written.
 #[inline(always)]
 fn with_room(
     room: &mut Vec<u8>,
@@ -149,7 +150,8 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Games of this form and above are left to the general reader.
+    /// The first `Form` that the columns cannot serve at this depth. Games of that form or a later one are written out
+    /// as text and parsed by the general reader.
     fn least_general_form(&self) -> Form {
         match self.depth {
             Depth::Tags => Form::Raw,
@@ -166,7 +168,8 @@ impl<'a> Reader<'a> {
         style.form >= self.least_general_form() || self.depth >= Depth::Annotations && may_break_comments()
     }
 
-    /// Adds a game with its tags and its shape. `out` is room to write in.
+    /// Adds a game with its wanted tags and, from `Depth::Shapes` on, its start, its termination marker and
+    /// placeholders for its plies. `out` is a scratch buffer.
     #[inline]
     fn add_head(&self, batch: &mut Batch, game: usize, end: Option<&Mainline>, out: &mut Out) -> Option<()> {
         let contents = &self.contents;
@@ -204,7 +207,8 @@ impl<'a> Reader<'a> {
         batch.bytes.extend_from_slice(&self.names);
     }
 
-    /// The games that the watch finds to match, by their tags and then their positions, each with how many plies it wants.
+    /// Filters `games` by `watch`, first by their tags and then by their positions. Gives each game that stays, in
+    /// order, with how many of its plies to decode. Games for the general reader always stay.
     fn sift(
         &self,
         games: &[usize],
@@ -370,7 +374,8 @@ impl BlockReader for Reader<'_> {
             && !self.contents.has(Form::Raw)
             && !self.tags.iter().any(|&(place, ..)| has_references(place)))
         .then_some(())?;
-        // Each game gets a class, which every part of every tag refines. A class is numbered by its first game.
+        // Partition refinement: games start in one class, which is split by each tag's template and then by each of its
+        // numbers. A class is numbered by its first game.
         let mut classes = vec![0u32; self.games.len()];
         for &(place, side, _) in &self.tags {
             let column = &columns[place];

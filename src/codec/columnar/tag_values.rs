@@ -1,4 +1,4 @@
-//! The values of a game's tags from their columns, and the start that they give.
+//! Writes the values of a game's tags from their columns, and finds the start position that they give.
 
 use shakmaty::Chess;
 
@@ -70,12 +70,12 @@ impl Contents<'_> {
         }
     }
 
-    /// The start of a game whose style says that it is not the usual one.
+    /// The start position of a game whose style says that it is not the usual one. `None` if it is not valid.
     #[inline(never)]
     pub(crate) fn own_start(&self, game: usize, origin: Origin) -> Option<Chess> {
-        /// More than any FEN of ordinary chess.
+        /// No FEN of ordinary chess has this many bytes.
         const LONGEST: usize = 128;
-        // That is a guess, which the checksum of the block's text must confirm.
+        // The usual start is a guess at a lost one, which the checksum of the block's text must confirm.
         if self.has_lost_start(game) {
             return Some(Chess::default());
         }

@@ -1,4 +1,4 @@
-//! The codec against the general reader, each kernel against the others, and forged blocks.
+//! Compares the columnar codec with the general reader and each kernel with the others, and decodes forged blocks.
 
 use shakmaty::{Chess, Position, san::San};
 
@@ -21,7 +21,7 @@ fn chunk(text: &[u8]) -> Chunk {
     Chunk::new(text.to_vec(), Holds::Pgn)
 }
 
-/// Without the check, whose fallback would hide a fault.
+/// Packs `text` without the check that it restores, whose fallback to plain text would hide a fault.
 fn blocks(text: &[u8]) -> Vec<Block> {
     COLUMNAR
         .pack(&[chunk(text)], Level::Fast.settings(0), false)
@@ -88,7 +88,7 @@ fn bits_of_a_short_game() {
     }
     let encoded = Codec::Columnar.encode(&Chess::default(), &moves).unwrap();
     let bits: String = encoded.bytes.iter().map(|byte| format!("{byte:08b}")).collect();
-    // `docs/columnar.md` goes through these.
+    // `docs/columnar.md` explains these bits one by one.
     assert_eq!(&bits[..encoded.bits as usize], "01100000");
 }
 
@@ -115,7 +115,7 @@ fn every_kernel_gives_the_same_bytes() {
     }
 }
 
-/// Also when bytes of the text have been changed, dropped or doubled.
+/// The games must agree also when bytes of the text have been changed, dropped or inserted.
 #[test]
 fn games_are_those_of_the_general_reader() {
     let samples = samples();

@@ -8,7 +8,7 @@ use crate::codec::columnar::entropy::series::{Coder, Decoder};
 use crate::codec::columnar::entropy::strings;
 use crate::codec::columnar::templates::template::Templates;
 
-// The places of the columns that are no tags.
+// The indices of the five columns that are not tags, and of the first tag's column.
 pub(crate) const ORDERS: usize = 0;
 pub(crate) const STYLES: usize = 1;
 pub(crate) const ENDINGS: usize = 2;
@@ -20,7 +20,7 @@ pub(crate) const MOST_COLUMNS: usize = 100;
 pub(crate) const MOST_NUMBERS: usize = 3;
 const MOST_FIELDS: usize = 4;
 
-/// What a game's bits of moves are stored as the distance from.
+/// The predicted length of a game's moves, at 4.5 bits per ply. The column `BITS` holds the difference from it.
 pub(crate) fn usual_bits(plies: i64) -> i64 {
     plies * 9 / 2
 }
@@ -36,9 +36,9 @@ pub(crate) struct Column<'a> {
     streams: Vec<&'a [u8]>,
     pub(crate) templates: Templates,
     pub(crate) ids: Vec<u32>,
-    /// For the first number of each template, the second and the third: one for each slot.
+    /// The values of the templates' first, second and third numeric field, each with an entry for every slot.
     pub(crate) numbers: Vec<Vec<i64>>,
-    /// Whether the decoding of its IDs and of the rest has begun.
+    /// Whether decoding has begun: of the IDs, and of the templates and numbers.
     begun: [bool; 2],
 }
 
@@ -62,7 +62,7 @@ impl<'a> Column<'a> {
         if self.is_paired { 2 * game + side } else { game }
     }
 
-    /// The number of a slot's template, which is no template's if the slot is empty.
+    /// The number of a slot's template, or `u32::MAX` if the slot is empty.
     #[inline(always)]
     pub(crate) fn template(&self, slot: usize) -> u32 {
         self.ids.get(slot).copied().unwrap_or(0).wrapping_sub(1)
@@ -93,7 +93,8 @@ impl<'a> Columns<'a> {
         is_sane.then_some(Self { all, games, budget: 8 * text_bytes + 4096 })
     }
 
-    /// Columns that predict each other in a circle give wrong values, and nothing worse.
+    /// Marks a part of a column as begun, and gives whether this is the first time. Forged columns that predict each
+    /// other in a cycle thus give wrong values, but no endless recursion.
     fn begin(&mut self, place: usize, part: usize) -> Option<bool> {
         Some(!std::mem::replace(&mut self.all.get_mut(place)?.begun[part], true))
     }

@@ -13,26 +13,26 @@ use crate::codec::columnar::templates::discover::Draft;
 use crate::codec::columnar::templates::field::{Field, Kind};
 use crate::codec::columnar::templates::template::{Templates, Value};
 
-/// The choices are tried on so many slots.
+/// How many of a block's first games each candidate rule is tried on.
 const SAMPLE: usize = 768;
 
 #[derive(Default)]
 pub(crate) struct NewColumn<'a> {
     pub(crate) name: &'a [u8],
     pub(crate) is_paired: bool,
-    /// The templates, and the IDs and numbers of the slots.
+    /// The templates that are plain values, borrowed from the text. A column with numbers has `own_templates` instead.
     templates: Vec<&'a [u8]>,
     own_templates: Vec<Vec<u8>>,
     pub(crate) ids: Vec<u32>,
     numbers: Vec<Vec<i64>>,
-    /// For each ID, how many numbers its template has, if any has one.
+    /// For each ID, how many numbers its template has. Empty in a column without numbers.
     counts: Vec<usize>,
     /// The kind of each number in the first template that has it.
     kinds: Vec<Kind>,
 }
 
 impl<'a> NewColumn<'a> {
-    /// With the values as they are.
+    /// A column in which each distinct value is a template without fields.
     pub(crate) fn of_texts(name: &'a [u8], is_paired: bool, values: impl Iterator<Item = Option<&'a [u8]>>) -> Self {
         let mut column = Self { name, is_paired, ..Self::default() };
         let mut known = FxHashMap::with_capacity_and_hasher(1024, Default::default());
@@ -65,7 +65,8 @@ impl<'a> NewColumn<'a> {
         }
     }
 
-    /// Takes the numbers out of its values, if few templates remain.
+    /// Replaces the numbers in the column's values by fields, if that leaves few templates. Otherwise gives `None` and
+    /// changes nothing.
     pub(crate) fn find_numbers(&mut self) -> Option<()> {
         let mut templates = Templates::default();
         let mut texts = Vec::<Vec<u8>>::new();
@@ -96,7 +97,7 @@ impl<'a> NewColumn<'a> {
         let counts: Vec<usize> =
             [0].into_iter().chain((0..texts.len() as u32).map(|number| templates.fields(number).count())).collect();
         let most = counts.iter().copied().max()?;
-        // Several numbers that go together, as in a time control, are better named at once unless they seldom come again.
+        // Values with several numbers, such as time controls, are cheaper as whole templates unless they seldom repeat.
         (2 * texts.len() <= self.templates.len() && (most == 1 || 12 * self.templates.len() > self.ids.len()))
             .then_some(())?;
         self.numbers =
@@ -120,7 +121,7 @@ impl<'a> NewColumn<'a> {
         Key { ids: &self.ids, is_paired: self.is_paired, bound: self.len() + 1 }
     }
 
-    /// For each ID, another in the order of falling use.
+    /// For each ID, its rank by frequency, with 1 for the most used. The ID 0 of an empty slot stays 0.
     fn ranks(&self) -> Vec<u32> {
         let mut uses = vec![0u32; self.len() + 1];
         let mut ranks = vec![0; self.len() + 1];
@@ -153,7 +154,7 @@ fn cost(code: impl FnOnce(&mut Encoder)) -> u64 {
     encoder.cost()
 }
 
-/// Counts the guesses that fail.
+/// A coder that only counts the symbols other than 0, which are the wrong guesses.
 struct Misses(usize);
 
 impl Coder for Misses {
@@ -164,7 +165,9 @@ impl Coder for Misses {
     }
 }
 
-/// Codes a column's IDs with one of the `earlier` columns as their key. Gives the key's number, whether they go by distance, and the stream.
+/// Codes a column's IDs by the cheapest rule. Gives the rule and the stream. The rule is the key (0 for none, 1 for a
+/// key that all games share, or 2 plus the index of one of the `earlier` columns), and then 1 if IDs are coded by
+/// distance.
 fn encode_ids(columns: &mut [NewColumn], place: usize, earlier: &[usize]) -> ([usize; 2], Vec<u8>) {
     let column = &columns[place];
     if column.ids.iter().all(|&id| id == 1) {
@@ -211,7 +214,8 @@ fn encode_ids(columns: &mut [NewColumn], place: usize, earlier: &[usize]) -> ([u
     (best, encoder.finish())
 }
 
-/// Codes one number of a column, perhaps with the help of one of the `earlier` ones. Gives its rule as four numbers, and the stream.
+/// Codes the numbers of one field of a column, perhaps predicted from one of the `earlier` fields. Gives the rule, as
+/// `[base, key, other, category]`, and the stream.
 fn encode_numbers(columns: &[NewColumn], place: usize, field: usize, earlier: &[[usize; 2]]) -> ([usize; 4], Vec<u8>) {
     let column = &columns[place];
     let named = |name: &[u8], is_paired| {
@@ -249,7 +253,7 @@ fn encode_numbers(columns: &[NewColumn], place: usize, field: usize, earlier: &[
     (best, encoder.finish())
 }
 
-/// Also gives how many of the bytes are the text of templates.
+/// Encodes all columns into one stream. Also gives how many of its bytes are the packed text of templates.
 pub(crate) fn encode(mut columns: Vec<NewColumn>, effort: strings::Effort) -> (Vec<u8>, usize) {
     let mut heads: Vec<Vec<usize>> = columns.iter().map(|column| vec![column.is_paired.into(), column.len()]).collect();
     let mut streams: Vec<Vec<Vec<u8>>> = vec![Vec::new(); columns.len()];
@@ -281,7 +285,8 @@ pub(crate) fn encode(mut columns: Vec<NewColumn>, effort: strings::Effort) -> (V
         let mut any_word = false;
         head.into_iter().for_each(|number| wire::put(number as u64, &mut numbers));
         for template in column.templates.iter().copied().chain(column.own_templates.iter().map(Vec::as_slice)) {
-            // Names of players are in no list, and a few values are shorter than a series.
+            // The list of common values has no players, and for two templates or fewer a series of word numbers costs
+            // more than their text.
             if words.code(0, if column.len() > 2 && !column.name.is_empty() { words::number_of(template) } else { 0 })
                 == 0
             {

@@ -21,7 +21,7 @@ type ValuesWithFields = Vec<Option<Vec<u8>>>;
 
 #[derive(Default)]
 pub(crate) struct NewTags<'a> {
-    /// From the first tag on.
+    /// The columns of the tags. Index 0 here is the block's column `FIRST_TAG`.
     columns: Vec<TagValues<'a>>,
     /// The tags of each order with their names. A game may lack some tags of its order.
     orders: Vec<Vec<(TagSlot, &'a [u8])>>,
@@ -30,7 +30,8 @@ pub(crate) struct NewTags<'a> {
 }
 
 impl<'a> NewTags<'a> {
-    /// A tag that a game has had `earlier` times already gets a further column of its name.
+    /// Finds or adds the column of a tag. A tag that the game has had `earlier` times already gets a further column of
+    /// its name. `None` for a second `FEN`, or if there are too many columns.
     fn place_of(&mut self, name: &'a [u8], earlier: usize) -> Option<TagSlot> {
         (earlier == 0 || name != b"FEN").then_some(())?;
         let side = [b"White", b"Black"].iter().position(|side| name.starts_with(*side));
@@ -80,7 +81,7 @@ impl<'a> NewTags<'a> {
         Some(number)
     }
 
-    /// `None` if `FEN` is there twice, or there are too many names. The game is not added then.
+    /// Adds a game's tags. `None` if `FEN` is there twice, or there are too many names. The game is not added then.
     pub(crate) fn add_game(&mut self, text: &'a [u8], tags: &[Tag]) -> Option<()> {
         let order = self.order_of(text, tags)?;
         let game = self.order_of_games.len();
@@ -96,7 +97,8 @@ impl<'a> NewTags<'a> {
         Some(())
     }
 
-    /// For each column whose first values hold a player's name or the final position: its values with fields for those.
+    /// Replaces a player's name at the start of a value, or a value that is the final position, by a field. Gives the
+    /// new values for each column that has such a value among its first eight.
     fn with_references(&self, ends: &[Option<ChessPosition>]) -> Vec<Option<ValuesWithFields>> {
         let players = self
             .columns
@@ -121,7 +123,7 @@ impl<'a> NewTags<'a> {
         let of_column = |&(name, is_paired, ref values): &TagValues| {
             let present = values.iter().enumerate().filter_map(|(game, value)| Some((game, (*value)?)));
             let mut spelling = 0;
-            // The moves are decoded from the `FEN` tag, so that must not wait for their end.
+            // Decoding the moves needs the `FEN` tag, so that tag must not refer to the final position.
             (!is_paired
                 && name != b"FEN"
                 && present.take(8).any(|(game, value)| refer(game, value, &mut spelling).is_some()))
@@ -138,10 +140,10 @@ impl<'a> NewTags<'a> {
             .any(|later| self.columns[..later].iter().any(|own| same_name(own, &self.columns[later])))
     }
 
-    /// Where the values of a column mostly hold those of another, such as an address its ID, puts a field in their place.
-    /// A column that is quoted holds no such field itself.
+    /// Where the values of a column often contain those of another, as a game's URL contains its ID, puts a `Kind::Tag`
+    /// field in their place. A column that is quoted holds no such field itself.
     fn add_quotes(&self, references: &mut [Option<ValuesWithFields>]) {
-        /// So many games are looked at, and a shorter value is not worth a field.
+        /// About `SAMPLE` games are looked at. A value shorter than `LEAST_BYTES` is not worth a field.
         const SAMPLE: usize = 32;
         const LEAST_BYTES: usize = 4;
         let value = |(_, is_paired, values): &TagValues<'a>, game: usize| {
@@ -151,7 +153,7 @@ impl<'a> NewTags<'a> {
         let sample = || (0..games).step_by(games.div_ceil(SAMPLE));
         let mut is_quoted = vec![false; self.columns.len()];
         for (place, column) in self.columns.iter().enumerate() {
-            // The players and the start are read by themselves.
+            // Paired columns, such as the players, and `FEN` quote nothing, so that they can be read by themselves.
             if is_quoted[place] || references[place].is_some() || column.1 || column.0 == b"FEN" {
                 continue;
             }
@@ -179,8 +181,8 @@ impl<'a> NewTags<'a> {
         }
     }
 
-    /// Shows `take` the column of orders and those of the tags. `ends` are the final positions of the games that have
-    /// moves. With `may_quote`, the block takes format 4.
+    /// Calls `take` with the column of tag orders and the columns of the tags. `ends` are the final positions of the
+    /// games that have moves. With `may_quote`, a tag may quote another, which needs format 4.
     pub(crate) fn finish<T>(
         self,
         ends: &[Option<ChessPosition>],
@@ -203,7 +205,7 @@ impl<'a> NewTags<'a> {
                 *is_paired,
                 (0..self.order_of_games.len() << usize::from(*is_paired)).map(value),
             );
-            // The players stay whole, since other columns remember by them.
+            // No numbers are taken out of the players' names, since other columns use their IDs as keys.
             if !name.is_empty() {
                 column.find_numbers();
             }

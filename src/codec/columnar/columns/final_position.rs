@@ -5,7 +5,7 @@ use shakmaty::fen::{Epd, Fen};
 use crate::codec::columnar::templates::field::Field;
 use crate::rules::{ChessPosition, Legal};
 
-/// What a field of the kind `f` stands for.
+/// The text of a `Kind::Position` field: the position `end` as FEN, or as EPD if the field has no move counters.
 pub(crate) fn final_position(end: &ChessPosition, field: Field) -> Vec<u8> {
     let (Some(mut setup), mut text) = (end.to_setup(), Vec::with_capacity(96)) else { return Vec::new() };
     setup.ep_square = setup.ep_square.filter(|_| field.plus == 1 || Legal::new(end).en_passant_square().any());

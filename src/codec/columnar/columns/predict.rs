@@ -3,17 +3,18 @@
 
 use crate::codec::columnar::entropy::series::Coder;
 
-/// The IDs of another column, by which this one remembers.
+/// Another column whose IDs serve as keys: a slot is predicted from the last slot that had the same key.
 #[derive(Clone, Copy)]
 pub(crate) struct Key<'a> {
     pub(crate) ids: &'a [u32],
     pub(crate) is_paired: bool,
-    /// More than any ID.
+    /// Every ID in `ids` is less than this.
     pub(crate) bound: usize,
 }
 
 impl Key<'_> {
-    /// Where a slot's memory lies. Two paired columns share one for both sides, as a player's title does.
+    /// The index of a slot's entry in the table of last values by key. `is_paired` describes the predicted column. If
+    /// both columns are paired, the sides share entries, so that a player's title is found with either colour.
     #[inline(always)]
     fn place(self, slot: usize, is_paired: bool) -> usize {
         let id = |slot: usize| self.ids.get(slot).map_or(0, |&id| id as usize);
@@ -27,14 +28,14 @@ impl Key<'_> {
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct IdRule<'a> {
-    /// Whether a slot is first guessed to be as the last one with the same key.
+    /// With a key, a slot is first guessed to have the ID of the last slot with the same key.
     pub(crate) key: Option<Key<'a>>,
     /// Whether a value is named by how far back it stood last. The IDs are then in the order of their first use.
     pub(crate) by_distance: bool,
 }
 
 impl IdRule<'_> {
-    /// `bound` is more than any ID, also when decoding any bytes.
+    /// Encodes or decodes the IDs of all slots. Every ID is less than `bound`, even one decoded from damaged bytes.
     #[inline]
     pub(crate) fn code<C: Coder>(self, coder: &mut C, ids: &mut [u32], is_paired: bool, bound: usize) {
         const UNKNOWN: u32 = u32::MAX;
@@ -68,7 +69,7 @@ impl IdRule<'_> {
     }
 }
 
-/// What a number is coded as the distance from.
+/// The prediction of a number. Only the difference from it is coded.
 #[derive(Clone, Copy, Default)]
 pub(crate) enum Base<'a> {
     #[default]
@@ -79,19 +80,21 @@ pub(crate) enum Base<'a> {
     Opposite,
     /// The number of another column in the same slot.
     Beside(&'a [i64]),
-    /// The number that the key had last, plus that of another column then. For a new key, the last number.
+    /// Predicts the value last seen for this key plus its change, which another column holds, such as a player's last
+    /// rating plus that game's rating difference. For a new key, predicts the column's last number.
     Remembered(Key<'a>, &'a [i64]),
 }
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct NumberRule<'a> {
     pub(crate) base: Base<'a>,
-    /// The IDs of a column that is not paired, which part the contexts.
+    /// The IDs of an unpaired column, such as `Result`, which select the context of each game's numbers. May be empty.
     pub(crate) categories: &'a [u32],
 }
 
 impl NumberRule<'_> {
-    /// Codes the numbers of the slots that have one. The rules of lengths and of ratings decode in loops of their own.
+    /// Codes the numbers of the slots for which `has_one` holds. The usual rules of game lengths, rating differences
+    /// and ratings are matched as constants, so that each decodes in a specialised loop.
     #[inline]
     pub(crate) fn code<C: Coder>(
         self,

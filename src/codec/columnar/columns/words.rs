@@ -16,7 +16,8 @@ pub(crate) fn word(number: u64) -> Option<&'static [u8]> {
     WORDS.get(usize::try_from(number).ok()?).copied()
 }
 
-/// 0 for a value that is no word, or is shorter than its number.
+/// The number of `value` in the list, or 0 if it is not there. Values of up to 6 bytes get 0 too, as their text is
+/// cheap.
 pub(crate) fn number_of(value: &[u8]) -> u64 {
     static NUMBERS: LazyLock<FxHashMap<&[u8], u64>> = LazyLock::new(|| WORDS.iter().copied().zip(0..).collect());
     if value.len() > 6 { NUMBERS.get(value).copied().unwrap_or(0) } else { 0 }

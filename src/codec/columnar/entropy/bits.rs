@@ -1,15 +1,15 @@
-//! Runs of bits, from the top of each byte.
+//! Writes and reads bit strings, with the most significant bit of each byte first.
 
 #[derive(Default)]
 pub(crate) struct BitWriter {
     bytes: Vec<u8>,
-    /// The last bits, at its bottom.
+    /// The latest bits, in the low end. The last `length % 32` of them are not yet in `bytes`.
     pending: u64,
     pub(crate) length: usize,
 }
 
 impl BitWriter {
-    /// `value` has at most `width` bits, and that is at most 32.
+    /// Appends `value` in `width` bits. It must fit in them, and `width` must be at most 32.
     #[inline(always)]
     pub(crate) fn put(&mut self, value: u64, width: u32) {
         let filled = (self.length % 32) as u32 + width;

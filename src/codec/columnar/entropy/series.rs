@@ -1,8 +1,8 @@
 //! A series of numbers, each in a context that its reader can work out. A number is a token and some plain bits. Tokens
 //! are coded by rANS, with a table for each context that is stored with the series.
 //!
-//! What predicts the numbers is written once, for any [`Coder`]. It hands over the value that it has, which is a
-//! placeholder when decoding, and goes on with the one that it gets back.
+//! Each model of numbers is written once, for any [`Coder`], and so serves both directions. The model passes `code` the
+//! value that it has, which is a placeholder when decoding, and goes on with the value that `code` returns.
 
 use std::hint::select_unpredictable;
 
@@ -15,9 +15,9 @@ const MOST_CONTEXTS: usize = 256;
 /// The frequencies of a context add up to 2 to this power.
 const PRECISION: u32 = 10;
 const SLOTS: usize = 1 << PRECISION;
-/// The least state. An encoder starts with it.
+/// The lower bound of a rANS state, and the state that an encoder starts with.
 const FLOOR: u32 = 1 << 16;
-/// A table is stored as one of these for each token.
+/// The weights that a token can have. A frequency table is stored as a 4-bit index into these for each token.
 const WEIGHTS: [u32; 16] = [0, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233, 377, 610, 987];
 
 pub(crate) trait Coder {
@@ -25,7 +25,7 @@ pub(crate) trait Coder {
 
     fn code(&mut self, context: usize, value: u64) -> u64;
 
-    /// Zigzag: 0, -1, 1, -2 and so on. Also gives the number that stands for it.
+    /// Codes a signed number in zigzag order: 0, -1, 1, -2 and so on. Gives the number and its unsigned zigzag form.
     #[inline(always)]
     fn signed(&mut self, context: usize, value: i64) -> (i64, u64) {
         let folded = self.code(context, (value << 1 ^ value >> 63) as u64);
@@ -33,14 +33,15 @@ pub(crate) trait Coder {
     }
 }
 
-/// Numbers under 16 are their own tokens. A larger one's token tells its length and its top three bits. Also gives how
-/// many bits are left.
+/// Gives a number's token, and how many of its low bits follow as plain bits. Numbers under 16 are their own tokens. A
+/// larger number's token tells its length in bits and its top three bits.
 #[inline(always)]
 fn token_of(value: u64) -> (u8, u32) {
     let left = (value | 16).ilog2() - 2;
     select_unpredictable(value < 16, (value as u8, 0), ((4 + 4 * left + (value >> left) as u32) as u8, left))
 }
 
+/// Scales the weights that `levels` name to frequencies that add up to `SLOTS`. A token with a weight gets at least 1.
 fn frequencies(levels: &[u8]) -> Vec<u32> {
     let weights = || levels.iter().map(|&level| WEIGHTS[usize::from(level % 16)]);
     let total = weights().sum::<u32>().max(1);
@@ -51,7 +52,8 @@ fn frequencies(levels: &[u8]) -> Vec<u32> {
     frequencies
 }
 
-/// The places in [`WEIGHTS`] that fit some counts. Their number is even, so that they fill whole bytes.
+/// Quantises the counts of a context's tokens to indices into [`WEIGHTS`]. Gives an even number of them, so that they
+/// fill whole bytes.
 fn levels(counts: &[u32; 256]) -> Vec<u8> {
     let most = counts.iter().copied().max().unwrap_or(0);
     let used = counts.iter().rposition(|&count| count > 0);
@@ -66,7 +68,7 @@ fn levels(counts: &[u32; 256]) -> Vec<u8> {
 
 #[derive(Default)]
 pub(crate) struct Encoder {
-    /// Each with its context.
+    /// The context and the token of each number so far.
     tokens: Vec<[u8; 2]>,
     plain: BitWriter,
 }
@@ -92,9 +94,9 @@ fn count(tokens: &[[u8; 2]]) -> Vec<[u32; 256]> {
 }
 
 impl Encoder {
-    /// About what [`Self::finish`] would take, in 256ths of a bit.
+    /// An estimate of the size of what [`Self::finish`] would give, in 256ths of a bit.
     pub(crate) fn cost(&self) -> u64 {
-        // The logarithm as a straight line between powers of 2, with a parabola for the rest.
+        // 256 times the binary logarithm, as a straight line between powers of 2 that a parabola corrects.
         let log = |count: u64| {
             let fraction = (count << 8 >> count.ilog2()) - 256;
             256 * u64::from(count.ilog2()) + fraction + fraction * (256 - fraction) / 745
@@ -153,13 +155,13 @@ struct Table {
     spans: [[u16; 2]; 256],
 }
 
-/// Any bytes decode to some numbers.
+/// Decodes a series. Once its tables are read it cannot fail: damaged bytes only give wrong numbers.
 pub(crate) struct Decoder {
     tables: Vec<Table>,
-    /// Two states take turns, so that a processor can work on two numbers at once.
+    /// Two interleaved rANS states, so that a processor can work on two numbers at once.
     states: [u32; 2],
-    /// The words and then the plain bits, the next byte of the first, and the next bit of the second. Zeros follow, so that
-    /// no read is near the end.
+    /// The 16-bit words of rANS, then the plain bits, then zeros so that no read is near the end. `word` is the byte
+    /// offset of the next word, and `bit` the bit offset of the next plain bit.
     bytes: Vec<u8>,
     word: usize,
     bit: usize,

@@ -5,10 +5,10 @@ use crate::bytes::{ppmd, wire, zstd};
 /// How hard text is packed. `effort.rs` chooses this for each block.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Effort {
-    /// Little of most blocks is such text, so even this can be above zstd's default level.
+    /// Most blocks have little unstructured text, so even the lowest effort can afford more than zstd's default level.
     #[default]
     Quick,
-    /// From here on, a tag may also be stored by the value of another, which takes format 4.
+    /// At this effort and above, a tag may also quote the value of another tag, which needs format 4.
     Medium,
     /// Slow to write, and as quick to read.
     Strong,
@@ -26,7 +26,8 @@ impl Effort {
     }
 }
 
-/// The length, doubled and plus 1 if it is packed, and then the packed data or the text itself.
+/// Compresses `text` if that makes it smaller. The result is a LEB128 number, twice the text's length plus 1 if it is
+/// compressed, and then the compressed data or the text itself.
 pub(crate) fn pack(text: &[u8], effort: Effort) -> Vec<u8> {
     /// Shorter text seldom gains.
     const LEAST_BYTES: usize = 41;

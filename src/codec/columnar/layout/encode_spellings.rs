@@ -9,13 +9,13 @@ use crate::codec::columnar::entropy::series::{Coder, Encoder};
 use crate::codec::columnar::entropy::strings::{self, Effort};
 use crate::codec::columnar::suffixes::decode::ByGame;
 
-/// A game is compared with so many of the latest spellings.
+/// How many of the latest spellings a game is compared with.
 const COMPARED: usize = 8;
 
 /// A key, and the number of its pattern.
 pub(crate) type Item = (ItemKey, u32);
 
-/// For each key, a pattern and its lead in Boyer and Moore's majority vote.
+/// A spelling that is being built. For each key: the leading pattern and its count in the Boyer-Moore majority vote.
 pub(crate) struct Votes(Vec<(u32, u32)>);
 
 impl Votes {
@@ -68,7 +68,8 @@ impl NewSpellings {
         self.games.is_empty()
     }
 
-    /// Gives the number of the game's spelling.
+    /// Adds a game to the recent spelling that suits its items best, or to a new one if none is close. Gives the number
+    /// of that spelling.
     pub(crate) fn add(&mut self, game: usize, items: Vec<Item>) -> u8 {
         let latest = self.spellings.iter().enumerate().rev().take(COMPARED);
         let nearest = latest.map(|(number, votes)| (votes.misses(&items), number)).min();

@@ -4,7 +4,7 @@
 use crate::codec::columnar::entropy::series::{Coder, Decoder, Encoder};
 use crate::codec::columnar::suffixes::decode::ByGame;
 
-// The kinds. Only a block with spellings has the last.
+// The kinds of exception, as indices into `Exceptions`. Only a block with spellings has `PATTERNS`.
 pub(crate) const MARKS: usize = 0;
 pub(crate) const LINES: usize = 1;
 

@@ -2,7 +2,8 @@
 
 use crate::pgn::quick::style::{WIDEST, Wrap, kind_of};
 
-/// Adds the lines of `lengths` that `wrap` does not give, until there are more than `most`.
+/// Fills `out` with the index and the length of each line that `wrap` would break elsewhere than `lengths` says. Stops
+/// once there are more than `most`.
 fn misses(wrap: Wrap, mut text: &[u8], lengths: &[usize], most: usize, out: &mut Vec<[u32; 2]>) {
     out.clear();
     for (line, &length) in (0..).zip(lengths) {
@@ -14,7 +15,8 @@ fn misses(wrap: Wrap, mut text: &[u8], lengths: &[usize], most: usize, out: &mut
     }
 }
 
-/// Makes `wrap` fit `text`, whose lines have these lengths. It stays as it is if that is as good as any. Gives its exceptions.
+/// Sets `wrap` to the rule, of a few candidates, that best predicts the line `lengths` of `text`. On a tie it stays as
+/// it is. Gives the index and the length of each line that the rule gets wrong.
 pub(crate) fn fit(wrap: &mut Wrap, text: &[u8], lengths: &[usize]) -> Vec<[u32; 2]> {
     let mut best = Vec::new();
     let mut tried = Vec::new();

@@ -1,4 +1,5 @@
-//! The games that the quick reader does not take, or takes only at a high cost, with their moves as bits all the same.
+//! Prepares the games that the quick reader rejects, or would store at a high cost, to be stored with a spelling. Their
+//! moves come from the general reader, and are encoded as bits like those of any other game.
 
 use super::spell::GameToSpell;
 use crate::codec::columnar::moves::PrefixCoder;
@@ -16,17 +17,17 @@ use crate::rules::ChessPosition;
 pub(crate) struct IrregularGame<'a> {
     pub(crate) text: &'a [u8],
     places: Vec<TagPlace>,
-    /// Their spans are in the game's own text.
+    /// The tags, with spans into the game's own text.
     pub(crate) tags: Vec<Tag>,
-    /// Unless its start is none that a block can have.
+    /// How the start position is given. `None` if a block cannot represent it.
     pub(crate) origin: Option<Origin>,
     first_ply: usize,
-    /// Its line, and where its steps start.
+    /// The index of its mainline in `Irregular::lines`, and that of its first move in `Irregular::words`.
     line: usize,
     first_step: usize,
 }
 
-/// Some games of a chunk. Their moves are encoded side by side.
+/// The irregular games of a chunk. Their moves are encoded side by side.
 #[derive(Default)]
 pub(crate) struct Irregular<'a> {
     words: Vec<Step>,
@@ -34,11 +35,12 @@ pub(crate) struct Irregular<'a> {
     checked: CheckedMoves,
     coder: PrefixCoder,
     starter: Game,
-    /// For each game of the chunk.
+    /// One entry for each game of the chunk: `None` unless the game gets a spelling.
     pub(crate) games: Vec<Option<IrregularGame<'a>>>,
 }
 
-/// Whether a game that the quick reader has taken is in a layout which that does not know.
+/// Whether a game that the quick reader has accepted is better stored with a spelling: it has many moves with unusual
+/// marks, move numbers in an unknown form, or very short lines.
 fn has_costly_layout(parsed: &Parsed<PrefixCoder>, game: &ParsedGame, moves: &Movetext, line: usize) -> bool {
     let scanner = &parsed.scanner;
     let plies = moves.places.len() - 1;
@@ -75,7 +77,8 @@ impl<'a> Irregular<'a> {
         all
     }
 
-    /// `None` if the game cannot have a spelling. Otherwise it has its general reading afterwards.
+    /// Queues a game's moves for encoding, and makes sure that `game.general` is set. `None` if the game cannot have a
+    /// spelling.
     fn add(&mut self, text: &'a [u8], game: &mut ParsedGame) -> Option<IrregularGame<'a>> {
         let text = Some(&text[game.text.clone()]).filter(|text| is_plain(text))?;
         let reading = match &mut game.general {
@@ -106,7 +109,8 @@ impl<'a> Irregular<'a> {
         })
     }
 
-    /// A game with its steps, their bits, and the position that they lead to.
+    /// Gives what it takes to spell a game, the codes of its moves, and its final position. `None` if a move is
+    /// illegal.
     pub(crate) fn source<'s>(
         &'s self,
         game: &'s IrregularGame,

@@ -29,7 +29,7 @@ pub(crate) struct GameToSpell<'a> {
 #[derive(Default)]
 pub(crate) struct Spelled {
     pub(crate) items: Vec<Item>,
-    /// In `bytes`, each with whether Black's move after it has a number, if such a move follows.
+    /// The suffixes, as spans of `bytes`. One that comes before a move of Black's says whether that move has a number.
     suffixes: Vec<(Span, Option<bool>)>,
     ending: Span,
     bytes: Vec<u8>,
@@ -50,9 +50,9 @@ impl Spelled {
 
 /// The moves of a game on one line, as they are being put together.
 struct Flat<'a> {
-    /// Empty if line ends stay where they are.
+    /// The line end to replace by a blank. Empty if line ends stay in the text.
     line_end: &'a [u8],
-    /// With each blank as the code of its kind.
+    /// The text so far, with the blanks at which a line may break as the codes of their kinds.
     coded: Vec<u8>,
     breaks: Vec<usize>,
 }
@@ -97,7 +97,7 @@ fn digits(text: &[u8]) -> Option<Range<usize>> {
     Some(start..start + text[start..].iter().take_while(|byte| byte.is_ascii_digit()).count())
 }
 
-/// Makes `pattern` that of a move which is written as `word`.
+/// Sets `pattern` to `word` with placeholders for the squares of `step`, or empties it if `word` is the move's SAN.
 fn move_pattern(word: &[u8], step: Step, pattern: &mut Vec<u8>) {
     let mut san = Out { bytes: &mut [0; 2 * SLACK], at: 0 };
     step.write(b'O', &mut san);
@@ -118,7 +118,8 @@ fn move_pattern(word: &[u8], step: Step, pattern: &mut Vec<u8>) {
 }
 
 impl GameToSpell<'_> {
-    /// `wrap` is the rule of the last game that had several lines.
+    /// Takes the game apart, with its line breaks either given by a wrapping rule or kept in the patterns, whichever
+    /// suits it. `wrap` is the rule of the last game that had several lines.
     pub(crate) fn spell(&self, patterns: &mut NewPatterns, wrap: Wrap) -> Spelled {
         let moves = self.text[self.first_of_moves()..].trim_ascii_end();
         let flattened = self.spell_with(line_end(moves), patterns, wrap);
@@ -149,7 +150,8 @@ impl GameToSpell<'_> {
     fn spell_with(&self, line_end: &[u8], patterns: &mut NewPatterns, wrap: Wrap) -> Spelled {
         let text = self.text;
         let mut spelled = Spelled { wrap, ..Spelled::default() };
-        // A game without a line end may as well have that of most.
+        // If the moves have no line end to replace, the game's first line end stands in, so that games can share a
+        // spelling.
         let usual_end = if line_end.is_empty() { self::line_end(text) } else { line_end };
         spelled.items.push((LINE_END, patterns.number(usual_end)));
         let mut at = 0;

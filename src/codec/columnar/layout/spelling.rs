@@ -11,8 +11,9 @@ use crate::codec::columnar::entropy::series::{Coder, Decoder};
 use crate::codec::columnar::entropy::strings;
 use crate::lanes::step::{CASTLES, EN_PASSANT, FROM, MARKS, PROMOTION, ROLE, Step};
 
-/// In a pattern these stand for a tag's name and its value; for a move's number; or for the file and the rank that a
-/// piece leaves, and the square that it goes to.
+/// The first of three bytes that are placeholders in a pattern. In a tag they stand for its name and its value. Before
+/// a move, the first stands for the move number. In a move they stand for the origin's file, the origin's rank and the
+/// target square.
 pub(crate) const FIRST_BLANK: u8 = 6;
 pub(crate) const MOST_SPELLINGS: usize = 200;
 
@@ -24,12 +25,14 @@ const FIRST_LEAD: ItemKey = 32;
 const FIRST_MOVE: ItemKey = 64;
 pub(crate) const KEYS: usize = FIRST_MOVE as usize + 13 * 64;
 
-/// The first two tags often have a gap of their own before them.
+/// The key of a game's tag with this index. The first two tags have keys of their own, since the text before them often
+/// differs.
 pub(crate) fn tag_key(place: usize) -> ItemKey {
     FIRST_TAG + place.min(2) as ItemKey
 }
 
-/// `suffix` stands before the lead. `is_numbered` counts only for Black.
+/// The key of a move's lead, which is the blanks and the move number before it. `suffix` is the text before the lead.
+/// `is_numbered` counts only for Black.
 pub(crate) fn lead_key(mover: Color, is_numbered: bool, suffix: &[u8], is_first: bool) -> ItemKey {
     let after = match suffix.last() {
         None => 0,
@@ -50,16 +53,16 @@ pub(crate) fn move_key(mover: Color, step: Step) -> ItemKey {
     FIRST_MOVE + (64 * kind + 2 * step.part(MARKS, 5)) as ItemKey + mover.fold_wb(0, 1)
 }
 
-/// What the blanks of a move's pattern stand for: a file, a rank, and a square.
+/// The text for the placeholders of a move's pattern: the origin's file and rank, and the target's file and rank.
 pub(crate) fn squares_of(step: Step) -> [u8; 4] {
     let [from, to] = [step.part(FROM, 6) as u8, step.part(0, 6) as u8];
     [b'a' + from % 8, b'1' + from / 8, b'a' + to % 8, b'1' + to / 8]
 }
 
-/// Those of a block.
+/// The decoded spellings of a block.
 #[derive(Default)]
 pub(crate) struct Spellings {
-    /// The first is empty. For a move, that means SAN.
+    /// The patterns by number. Pattern 0 is empty, which for a move means SAN.
     patterns: Vec<Vec<u8>>,
     /// For each spelling and key, the number of a pattern.
     numbers: Vec<u32>,
@@ -87,7 +90,8 @@ impl Spellings {
     }
 }
 
-/// Most keys have the pattern 0, and Black's move mostly has that of White's, whose key is the one before.
+/// Codes the pattern numbers of all keys, with the symbol 0 for a repeat of the previous number. Most keys have the
+/// pattern 0, and Black's move mostly has the pattern of White's, whose key is the one before.
 pub(crate) fn code_numbers(coder: &mut impl Coder, numbers: &mut [u32]) {
     let mut last = 0;
     for number in numbers {

@@ -1,11 +1,13 @@
-//! The choices of all lanes as prefix codes, in either direction. All but the tables' entries is worked out in vectors.
+//! Reads and writes the prefix codes for the choice of a piece or a target, in all lanes at once. Everything but the
+//! table lookups is written to be vectorised.
 
 use super::codes::{CodeShape, LONGEST, PIECE, SYMBOLS, TARGET, overflow_width};
 use crate::lanes::boards::{Boards, mask, meets, rounded};
 use crate::lanes::kernel::Kernel;
 
 impl Boards {
-    /// Replaces each lane's place in a table by its entry. In so short a loop, many lanes wait for memory at once.
+    /// Replaces each lane's `entry`, an index into `table`, by the byte found there. The loop is kept short so that the
+    /// cache misses of many lanes overlap.
     #[inline(always)]
     fn look_up(&mut self, table: &[u8], lanes: usize) {
         for entry in &mut self.entry[rounded(lanes)] {
@@ -13,7 +15,7 @@ impl Boards {
         }
     }
 
-    /// Takes a code from each lane's window, for [`Self::chosen`].
+    /// Reads one code from each lane's window, and leaves the class and the index that it names for [`Self::chosen`].
     #[inline(always)]
     pub(crate) fn read_codes<const N: usize>(&mut self, choice: &CodeShape<N>, table: &[u8], lanes: usize) {
         for lane in rounded(lanes) {
@@ -41,7 +43,8 @@ impl Boards {
         }
     }
 
-    /// The square that a lane's code names, or none.
+    /// The square that a lane's code names, as a bitboard, or 0 if it names none. Reads further plain bits if several
+    /// options share the symbol.
     #[inline(always)]
     pub(crate) fn chosen(&mut self, kernel: impl Kernel, lane: usize) -> u64 {
         let options = self.options[lane];
@@ -72,7 +75,8 @@ impl Boards {
         }
     }
 
-    /// As [`Self::place_origins`] for the targets of the words. A target that the piece does not have becomes none.
+    /// Prepares [`Self::put_code`] for the target of each lane's SAN word. A target that the piece cannot reach becomes
+    /// 0.
     #[inline(always)]
     pub(crate) fn place_targets(&mut self, lanes: usize) {
         for lane in rounded(lanes) {
@@ -83,7 +87,8 @@ impl Boards {
         }
     }
 
-    /// Finds the entry of `square`. For each class, `is_in` has all ones or none.
+    /// Works out the index in the code table for choosing `square`. `is_in` is all ones for the class of the square,
+    /// and 0 for the others.
     #[inline(always)]
     fn place<const N: usize>(&mut self, choice: &CodeShape<N>, lane: usize, is_in: [u64; N], square: u64) {
         let mut options = 0;
@@ -107,7 +112,7 @@ impl Boards {
     #[inline(always)]
     pub(crate) fn put_code(&mut self, table: &[u8], lane: usize) {
         let code = table.get(self.entry[lane] as usize).map_or(1, |&code| u64::from(code).max(1));
-        // The 1 before the code takes the place of the lowest bit so far.
+        // The code's leading 1 is added onto the window's lowest bit, so 1 is subtracted first.
         self.window[lane] = (self.window[lane].wrapping_sub(1) << code.ilog2()).wrapping_add(code);
         let options = self.options[lane];
         let most = self.most[lane];

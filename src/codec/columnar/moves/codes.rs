@@ -5,13 +5,14 @@
 
 use std::sync::LazyLock;
 
-/// No code is longer.
+/// The length of the longest code, in bits.
 pub(crate) const LONGEST: u32 = 7;
+/// How many symbols a context has room for.
 pub(crate) const SYMBOLS: usize = 32;
 
-/// The options of one choice.
+/// How the options of one choice, the piece or the target, map to contexts and symbols.
 pub(crate) struct CodeShape<const CLASSES: usize> {
-    /// How many things besides the counts of the classes tell its contexts apart.
+    /// How many values the situation has, which is the part of a context besides the sizes of the classes.
     situations: usize,
     /// For each class, the most options that have a symbol each. Any further ones share the last.
     pub(crate) caps: [u32; CLASSES],
@@ -19,12 +20,15 @@ pub(crate) struct CodeShape<const CLASSES: usize> {
     pub(crate) firsts: [u32; CLASSES],
 }
 
-/// The pieces that attack the one that has just moved; those that are under attack; other officers; pawns.
+/// The choice of the piece. Its classes are the pieces that attack the one that has just moved, the officers (all but
+/// pawns) that are under attack, the other officers, and the pawns.
 pub(crate) const PIECE: CodeShape<4> = CodeShape { situations: 4, caps: [2, 2, 8, 8], firsts: [0, 8, 16, 24] };
-/// Captures; quiet moves to where a pawn attacks; other quiet moves.
+/// The choice of the target. Its classes are captures, quiet moves to squares that an enemy pawn attacks, and other
+/// quiet moves.
 pub(crate) const TARGET: CodeShape<3> = CodeShape { situations: 12, caps: [3, 3, 24], firsts: [0, 4, 8] };
 
-/// Most vectors have no instruction that counts bits. Two are quicker to take away one by one.
+/// The number of bits in `set`, but at most `cap`. Most vector instruction sets lack a population count, so a count up
+/// to 2 clears the lowest bit instead.
 #[inline(always)]
 fn count_up_to(set: u64, cap: u32) -> u64 {
     let second = set & set.wrapping_sub(1);
@@ -58,7 +62,8 @@ impl<const CLASSES: usize> CodeShape<CLASSES> {
         shakmaty::Bitboard(set).into_iter().map(usize::from)
     }
 
-    /// Shows `visit` each context's symbols with their widths, and their codes as the first `LONGEST` bits that start with them.
+    /// Builds the canonical prefix codes from `widths`. Calls `visit` with each context, each of its symbols, the width
+    /// of that symbol's code, and the code padded with zeros to `LONGEST` bits.
     fn each_code(&self, widths: &mut impl Iterator<Item = u8>, mut visit: impl FnMut(usize, usize, u32, usize)) {
         for context in 0..self.contexts() {
             let mut own = [0; SYMBOLS];
@@ -78,7 +83,8 @@ impl<const CLASSES: usize> CodeShape<CLASSES> {
     }
 }
 
-/// A table for each of the two choices.
+/// Builds a table for each of the two choices, with a row for each context. `fill` enters one code in a row, given its
+/// symbol, its width and its padded bits.
 fn tables<T: Copy + Default, const N: usize>(fill: impl Fn(&mut [T; N], usize, u32, usize)) -> [Vec<[T; N]>; 2] {
     let file = include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/data/codes-1.bin"));
     let mut widths = file.iter().flat_map(|pair| [pair >> 4, pair & 15]);
@@ -89,7 +95,8 @@ fn tables<T: Copy + Default, const N: usize>(fill: impl Fn(&mut [T; N], usize, u
     [pieces, targets]
 }
 
-/// By context and the next bits: a symbol times 8, plus the width of its code.
+/// The decoding tables of the piece and the target. By context and the next `LONGEST` bits: the symbol times 8, plus
+/// the width of its code.
 pub(crate) static DECODING: LazyLock<[Vec<[u8; 1 << LONGEST]>; 2]> = LazyLock::new(|| {
     tables(|table: &mut [u8; 1 << LONGEST], symbol, width, start| {
         table
@@ -99,7 +106,8 @@ pub(crate) static DECODING: LazyLock<[Vec<[u8; 1 << LONGEST]>; 2]> = LazyLock::n
     })
 });
 
-/// By context and symbol: its code after a 1, which shows its width.
+/// The encoding tables of the piece and the target. By context and symbol: the code, below a leading 1 bit that marks
+/// its width.
 pub(crate) static ENCODING: LazyLock<[Vec<[u8; SYMBOLS]>; 2]> = LazyLock::new(|| {
     tables(|table: &mut [u8; SYMBOLS], symbol, width, start| {
         table[symbol] = ((1 << LONGEST | start) >> (LONGEST - width)) as u8

@@ -1,4 +1,5 @@
-//! Bits to moves. Each game has a run of bits of its own, so any games can be decoded, and each can be left at any ply.
+//! Decodes moves from their prefix codes. Each game has a run of bits of its own, so any subset of the games can be
+//! decoded, and each can be abandoned at any ply.
 
 use shakmaty::{Bitboard, Color};
 
@@ -15,11 +16,11 @@ use crate::lanes::mainline::{Mainline, last_step};
 use crate::lanes::step::{FROM, Step};
 use crate::rules::ChessPosition;
 
-/// What becomes of each step.
+/// Receives each decoded step, either to store it or to test its position for a search.
 trait Sink {
     fn checks(&self) -> bool;
 
-    /// Gives whether the game goes on.
+    /// Takes the step that has led to a lane's board. Gives whether to go on decoding that game.
     fn arrive(&mut self, lines: &mut [Mainline], state: &LaneState, step: Step, boards: &Boards, lane: usize) -> bool;
 }
 
@@ -123,7 +124,8 @@ impl Sink for Steps<'_> {
     }
 }
 
-/// Fills `steps` with a meaningless one for each line and then its own. With `checks`, those that are illegal say so.
+/// Decodes `lines` into `steps`: for each line a placeholder, and then its moves. Each line is left at its final
+/// position. With `checks`, a move that leaves its king in check or castles illegally is marked `ILLEGAL`.
 pub(crate) fn decode(bits: &[u8], lines: &mut [Mainline], checks: bool, steps: &mut Vec<Step>) {
     steps.resize(lines.iter().map(|line| line.plies + 1).sum(), Step::default());
     run(bits, lines, Steps { steps, checks });
@@ -131,10 +133,10 @@ pub(crate) fn decode(bits: &[u8], lines: &mut [Mainline], checks: bool, steps: &
 
 struct Sifting<'a> {
     watch: &'a mut dyn Watch,
-    /// As White sees it and as Black does, each with the mover's side first.
+    /// The search's screen for White to move and for Black to move, each with the mover's side first.
     screens: [Screen; 2],
     matches: Vec<[usize; 2]>,
-    /// With the bits of the moves. None if a verdict may depend on more than the positions.
+    /// The openings known to fail, and the stream of moves. `None` if a verdict may depend on more than the positions.
     failed_openings: Option<(&'a mut FailedOpenings, &'a [u8])>,
 }
 
@@ -170,7 +172,8 @@ impl Sink for Sifting<'_> {
     }
 }
 
-/// The indices of the games that the watch finds to match, each with the ply, in no order.
+/// Decodes each line only until `watch` has a verdict on it. Gives the index of each game that matches and the ply at
+/// which it does, in no order.
 pub(crate) fn sift(
     bits: &[u8],
     lines: &mut [Mainline],

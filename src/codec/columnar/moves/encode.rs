@@ -1,4 +1,4 @@
-//! Moves to bits, while their SAN is being checked.
+//! Encodes moves as prefix codes, in the same pass that checks their SAN.
 
 use super::codes::{ENCODING, PIECE, SYMBOLS, TARGET};
 use crate::lanes::boards::{Boards, LANES};
@@ -6,16 +6,17 @@ use crate::lanes::check_san::MoveCoder;
 
 #[derive(Default)]
 pub(crate) struct PrefixCoder {
-    /// For each checked step, its bits after a 1, which shows how many they are.
+    /// The code of each checked step, below a leading 1 bit that marks its length.
     pub(crate) codes: Vec<u32>,
-    /// For the trainer, unless it is empty: how often each symbol of each context of the two choices has come.
+    /// For the trainer: how often each symbol has occurred in each context, for the choice of the piece and for that of
+    /// the target. Nothing is counted while these are empty.
     pub(crate) counts: [Vec<[u32; SYMBOLS]>; 2],
     /// The codes of the piece and of the target, by context and symbol.
     tables: [&'static [u8]; 2],
 }
 
 impl PrefixCoder {
-    /// For the trainer: counts the entries of the lanes that have an option.
+    /// For the trainer: counts the symbol that each lane has chosen. `choice` is 0 for the piece and 1 for the target.
     #[inline(always)]
     fn count(&mut self, choice: usize, boards: &Boards, lanes: usize) {
         let counts = self.counts[choice].as_flattened_mut();

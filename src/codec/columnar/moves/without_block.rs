@@ -1,4 +1,4 @@
-//! The moves alone, without a block around them.
+//! Encodes and decodes bare lines of moves, without a block around them, for `Codec::Columnar`.
 
 use shakmaty::{Chess, Move};
 
@@ -12,10 +12,10 @@ use crate::lanes::mainline::Mainline;
 use crate::lanes::step::{ILLEGAL, Step};
 use crate::rules::ChessPosition;
 
-/// No line of moves has so many plies for each byte, even where most are forced.
+/// A bound against forged ply counts: no line has this many plies per byte, even where most moves are forced.
 const MOST_PLIES_PER_BYTE: usize = 256;
 
-/// Tells `spent` a line's bits so far after each move.
+/// Encodes lines, each a start position and its moves. After each move, calls `spent` with the line's bits so far.
 pub(crate) fn encode_lines(lines: &[(&Chess, &[Move])], mut spent: impl FnMut(u64)) -> Result<Vec<Encoded>> {
     let words: Vec<Step> = lines
         .iter()
@@ -41,7 +41,7 @@ pub(crate) fn encode_lines(lines: &[(&Chess, &[Move])], mut spent: impl FnMut(u6
     lines.iter().zip(&out.are_legal).map(join).collect()
 }
 
-/// Each line is a start, its bytes and its number of plies.
+/// Decodes lines, each given as its start position, its bytes and its number of plies.
 pub(crate) fn decode_lines(lines: &[(&Chess, &[u8], usize)]) -> Result<Vec<Vec<Move>>> {
     let damaged = || Error::damaged("the bytes do not give so many legal moves");
     let mut bits = Vec::new();

@@ -1,4 +1,5 @@
-//! All that stands between the moves of a block's games: a template after each move, with its numbers and strings.
+//! Decodes all that stands between the moves of a block's games: a template after each move, with its numbers and
+//! strings.
 
 use super::numbers;
 use super::phrases::Phrases;
@@ -10,9 +11,11 @@ use crate::codec::columnar::fault::{Decoded, MALFORMED, OrFault, Stream, TOO_LAR
 use crate::codec::columnar::templates::field::Kind;
 use crate::codec::columnar::templates::template::{Part, Templates};
 
+/// The most series of numbers in a block, and also the most series of phrases.
 pub(crate) const MOST_SERIES: usize = 48;
 
-/// Some places in a row that have one template. A game has a place before its first move, and one after each.
+/// Consecutive places whose suffixes have the same template. A game has a place before its first move, and one after
+/// each move.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Run {
     /// Twice the template's number, plus 1 if a move of Black's after it has its number.
@@ -20,7 +23,8 @@ pub(crate) struct Run {
     pub(crate) length: u32,
 }
 
-/// Codes the runs of a game with so many places. A decoder adds them to `runs`, and an encoder has them there from `first` on.
+/// Codes the runs that cover a game's `places`. A decoder appends them to `runs`, and an encoder reads them from
+/// `runs[first..]`.
 #[inline]
 pub(crate) fn code_runs<C: Coder>(coder: &mut C, runs: &mut Vec<Run>, first: usize, places: u32) {
     const TELLING_IDS: u32 = 23;
@@ -31,7 +35,8 @@ pub(crate) fn code_runs<C: Coder>(coder: &mut C, runs: &mut Vec<Run>, first: usi
         let given = runs.get(index).copied().filter(|_| !C::DECODES).unwrap_or(Run { id: 0, length: 1 });
         let id = coder.code(2 * context, given.id.into()) as u32;
         context = 1 + id.min(TELLING_IDS) as usize;
-        // A length counts from its start or from the game's end, whichever is nearer.
+        // An odd symbol gives the run's length, and an even one the places left after it. The smaller of the two is
+        // used.
         let symbol = coder
             .code(2 * context + 1, (2 * given.length - 1).min(2 * (left - given.length)).into())
             .min(u32::MAX.into()) as u32;
@@ -42,7 +47,7 @@ pub(crate) fn code_runs<C: Coder>(coder: &mut C, runs: &mut Vec<Run>, first: usi
     }
 }
 
-/// Flat items, and where those of each game start.
+/// A list of items for each game, all in one array. `starts` has the index of each game's first item.
 #[derive(Default)]
 pub(crate) struct ByGame<T> {
     pub(crate) items: Vec<T>,
@@ -71,7 +76,8 @@ pub(crate) struct Comments {
 }
 
 impl Comments {
-    /// From the streams of the templates, the runs, the strings' lengths and text, the numbers and the phrases.
+    /// Decodes the six streams of the comments: the templates, the runs, the strings' lengths, their text, the numbers
+    /// and the phrases.
     pub(crate) fn decode(streams: &[&[u8]], plies: &[u32], text_bytes: usize) -> Decoded<Self> {
         let &[templates, runs, lengths, text, series, phrases] =
             streams.first_chunk().or_fault(Stream::Data, MALFORMED)?;
@@ -95,7 +101,8 @@ impl Comments {
         templates.try_for_each(|template| self.templates.push(template.strip_suffix(&[0])?).map(drop))
     }
 
-    /// Gives, for each of the `series` of numbers, how many of its numbers each game has.
+    /// Decodes the runs of all games. Gives, for each of the `series` of numbers, how many of its numbers each game
+    /// has.
     fn decode_runs(&mut self, bytes: &[u8], plies: &[u32], series: usize, text_bytes: usize) -> Decoded<Vec<Vec<u32>>> {
         let mut decoder = Decoder::new(bytes).or_fault(Stream::Runs, MALFORMED)?;
         let mut counts = vec![vec![0u32; plies.len()]; series];
@@ -118,7 +125,7 @@ impl Comments {
         Ok(counts)
     }
 
-    /// Finds each string in the text, and adds each phrase to its end.
+    /// Finds the range in `self.text` of every string and phrase. The phrases are decoded and appended to that text.
     fn decode_strings(&mut self, lengths: &[u8], phrases: &[u8], text_bytes: usize) -> Decoded<()> {
         let mut lengths = Decoder::new(lengths).or_fault(Stream::Strings, MALFORMED)?;
         let mut room = 2 * text_bytes;
@@ -153,7 +160,7 @@ impl Comments {
         Ok(())
     }
 
-    /// Makes `values` those of a game.
+    /// Points `values` at the numbers and strings of a game.
     #[inline]
     pub(crate) fn values<'a>(&'a self, game: usize, values: &mut Values<'a>) {
         values.numbers.iter_mut().zip(&self.series).for_each(|(numbers, series)| *numbers = series.of(game));

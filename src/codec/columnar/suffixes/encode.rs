@@ -13,21 +13,22 @@ use crate::codec::columnar::templates::field::{Field, Kind};
 use crate::codec::columnar::templates::template::{Templates, Value};
 use crate::pgn::quick::suffix::{self, Piece};
 
-/// So many of the latest templates are tried before a new one is worked out.
+/// How many of the latest templates are tried before a new one is worked out.
 const RECENT: usize = 10;
-/// A longer comment is prose.
+/// A comment of more bytes than this is stored as prose, without a search for numbers.
 const LONGEST_FIGURES: usize = 4096;
 
-/// More words than this outside comments are no signs such as `+-`, but text that will not come again.
+/// The most bytes of words outside comments that a template takes in. A few are signs such as `+-`. More are text that
+/// will not come again, so the rest of the suffix becomes a string.
 const MOST_WORD_BYTES: usize = 12;
 
 #[derive(Default)]
 pub(crate) struct NewComments {
     templates: Templates,
-    /// Each with a 0 after it.
+    /// The templates as they are stored, each with a zero byte after it.
     template_text: Vec<u8>,
     known: FxHashMap<Vec<u8>, u32>,
-    /// The latest first.
+    /// The numbers of the templates to try on the next suffix, the last used first.
     recent: Vec<u32>,
     /// Each series with its label.
     series: Vec<(u64, ByGame<i64>)>,
@@ -39,7 +40,7 @@ pub(crate) struct NewComments {
     text: Vec<u8>,
 }
 
-/// Whether a program wrote a comment, so that others like it will come.
+/// Guesses whether a program wrote a comment, so that others like it will come and it is worth a template.
 fn is_figures(comment: &[u8]) -> bool {
     let words = comment
         .split(|&byte| byte == b' ')
@@ -50,7 +51,8 @@ fn is_figures(comment: &[u8]) -> bool {
     comment.len() <= 8 || comment.len() <= LONGEST_FIGURES && has_figures && words <= 5 || comment.starts_with(b"{book")
 }
 
-/// The place of the series with this label, which is added if there is room.
+/// The index of the series with this label. A new label gets a new series, or shares series 0 once there are
+/// `MOST_SERIES`.
 fn series_of<T: Default>(all: &mut Vec<(u64, T)>, label: u64) -> u8 {
     let known = all.iter().position(|series| series.0 == label);
     known.or_else(|| (all.len() < MOST_SERIES).then(|| (all.len(), all.push((label, T::default()))).0)).unwrap_or(0)
@@ -141,7 +143,8 @@ impl NewComments {
         let mut is_open = false;
         for (text, is_numbered) in suffixes {
             let number = if text.is_empty() { empty } else { self.add(text, draft)? };
-            // Where the number does not matter, a place joins the run before it, or leaves the choice to the next place.
+            // Where no move of Black's follows, the flag for its move number does not matter. Such a suffix joins the
+            // run before it, or starts a run whose flag a later suffix sets.
             match self.runs.last_mut() {
                 Some(run)
                     if run.id / 2 == number

@@ -2,7 +2,7 @@
 
 use crate::codec::columnar::entropy::series::{Coder, Decoder, Encoder};
 
-/// What a number is coded as the distance from.
+/// The prediction of a number. Only the difference from it is coded.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Forecast {
     Zero,
@@ -16,10 +16,11 @@ enum Forecast {
 }
 
 const FORECASTS: [Forecast; 5] = [Forecast::Zero, Forecast::Last, Forecast::Own, Forecast::Opposite, Forecast::Clock];
-/// A game's first number is named by its place among so many earlier ones.
+/// How many distinct first numbers of games are remembered. A game that starts with one of them codes only its index.
 const MOST_FIRSTS: usize = 64;
+/// The bits of the hash that indexes the table of echoes. See `Rule::echoes`.
 const ECHO_BITS: u32 = 16;
-/// The forecasts are tried on about so many numbers.
+/// About how many numbers the encoder tries each forecast on.
 const SAMPLE: usize = 3000;
 
 // The contexts.
@@ -27,22 +28,23 @@ const FIRST: usize = 0;
 const NEW_FIRST: usize = 1;
 const SECOND: usize = 2;
 const GAIN: usize = 3;
-/// Four, by the place of the first number.
+/// The first of four contexts for a game's increment, chosen by the index of its first number.
 const INCREMENT: usize = 4;
-/// Four, by whether the last two echoes were right.
+/// The first of four contexts for whether an echo is right, chosen by whether the last two were.
 const ECHO: usize = 8;
 const USUAL: usize = 12;
 
 #[derive(Clone, Copy)]
 struct Rule {
     forecast: Forecast,
-    /// Whether a number is first guessed to be what followed the same two last time. Engines repeat their games.
+    /// Whether a number is first guessed by an echo: the number that last followed the same two numbers. Engines repeat
+    /// their games.
     echoes: bool,
-    /// Halves the contexts so many times, which suits a short series.
+    /// How many times the contexts are halved, from 0 to 2. Fewer contexts suit a short series.
     coarseness: u32,
 }
 
-/// The most that a clock gains in a move, unless that happens only once.
+/// Estimates a game's increment as the most that a clock gains in a move. A gain far above all others is ignored.
 fn increment(clocks: &[i64]) -> i64 {
     let [most, next] = clocks
         .windows(3)
@@ -63,10 +65,12 @@ impl Rule {
         })
     }
 
-    /// `pace` is 16 times a running mean of the last symbols.
+    /// The context of a symbol, from the logarithms of `pace`, which is 16 times a running mean of recent symbols, and
+    /// of the `last` symbol.
     #[inline(always)]
     fn context(self, pace: u64, last: u64) -> usize {
-        // Twice the place of a number's top bit, plus its next bit. A float has just that, and is quicker than counting zeros.
+        // Twice the index of a number's top bit, plus its next bit. A float's exponent and first mantissa bit are just
+        // that, and converting is quicker than counting zeros.
         let half_octaves = |number: u64| ((number as i32 as f32).to_bits() >> 22) - 2 * 127;
         let level = half_octaves((pace + 4).min((1 << 17) - 1)) - 4;
         let last = half_octaves(last.min(31) + 1) / 2;
@@ -75,7 +79,7 @@ impl Rule {
                 as usize
     }
 
-    /// Codes the numbers of the games that have `counts` of them.
+    /// Codes a series game by game. `counts` says how many of the numbers each game has.
     #[inline(always)]
     fn code<C: Coder>(self, coder: &mut C, mut numbers: &mut [i64], counts: &[u32]) {
         let mut firsts = Vec::new();
@@ -105,7 +109,7 @@ impl Rule {
         let [first, second, rest @ ..] = clocks else { return };
         *second = first.wrapping_add(coder.signed(SECOND, second.wrapping_sub(*first)).0);
         let increment = coder.code(INCREMENT + place, increment as u64) as i64;
-        // Each pair is the mover's and the other side's.
+        // In each pair, the mover's value comes first and the other side's second.
         let mut left = [*first, *second];
         let mut paces = [16u64; 2];
         let mut spent = [0u64; 2];
@@ -184,7 +188,9 @@ fn cost(rule: Rule, numbers: &mut [i64], counts: &[u32], most: usize) -> u64 {
 /// The numbers of a series, and how many of them each game has.
 pub(crate) type Series = (Vec<i64>, Vec<u32>);
 
-/// A series is its rule, 0 or 1 more than the place of an earlier series that has the times spent, and its numbers.
+/// Encodes the series `all[place]` by the rule that does best on a sample. The result is a byte for the rule, a byte
+/// for a link, and the coded numbers. The link is 0, or 1 plus the index of an earlier series that has the time spent
+/// on each move.
 pub(crate) fn encode(all: &mut [Series], place: usize) -> Vec<u8> {
     let (earlier, [(numbers, counts), ..]) = all.split_at_mut(place) else { return Vec::new() };
     let rules = FORECASTS.map(|forecast| Rule { forecast, echoes: false, coarseness: 2 });

@@ -7,30 +7,32 @@ use crate::bytes::wire;
 use crate::codec::columnar::entropy::series::{Coder, Decoder, Encoder};
 use crate::codec::columnar::entropy::strings;
 
-/// Words count from 1, in the order of their first use.
+/// Ends a phrase. Words are numbered from 1, in the order of their first use.
 const END: u32 = 0;
+/// The most words in a move-to-front list.
 const MOST_RECENT: usize = 1023;
-// The symbols.
+// The symbols that say which word comes next. `FIRST_RECENT + n` is the word at place `n` of the move-to-front list.
 const GUESSED: u64 = 0;
 const ENDS: u64 = 1;
 const NEW: u64 = 2;
-/// The word's number follows, in a context of its own.
+/// A known word that is not in the move-to-front list. Its number follows, in `NUMBER_CONTEXT`.
 const FORGOTTEN: u64 = 3;
 const FIRST_RECENT: u64 = 4;
 const NUMBER_CONTEXT: usize = 160;
 
 struct Model {
-    /// All words and ends so far, and the place of the guess among them.
+    /// All words and ends of phrases so far. `guess` is the index here of the word that is expected next.
     history: Vec<u32>,
     guess: usize,
-    /// For the end and each word, the place after its last use.
+    /// For `END` and each word, the index in `history` after its last use.
     followers: Vec<usize>,
-    /// The latest first. Words take turns at the two lists, as the sides' moves do, and so do the phrases' first words.
+    /// Two move-to-front lists, with the latest word first. Successive words alternate between them, as the sides'
+    /// moves do, and so do the first words of successive lines of play.
     recent: [Vec<u32>; 2],
     turn: usize,
     first_turn: usize,
     hits: usize,
-    /// Half the bits of the last symbol.
+    /// Half the bit length of the last symbol, as a context for the next.
     surprise: usize,
 }
 
@@ -50,7 +52,7 @@ impl Default for Model {
 }
 
 impl Model {
-    /// `None` for a symbol that names no word.
+    /// Codes one word or `END`, and gives it. A decoder ignores `given`. `None` for a symbol that names no word.
     #[inline]
     fn code<C: Coder>(&mut self, coder: &mut C, given: u32) -> Option<u32> {
         let guess = self.history.get(self.guess).copied();
@@ -87,7 +89,8 @@ impl Model {
         self.guess = if symbol == GUESSED { self.guess + 1 } else { follower };
         self.turn ^= 1;
         if word == END {
-            // A line of play often goes on as the last one foresaw, which then has one more move at its start.
+            // An engine's line often repeats the previous line without its first move, so the guess starts at that
+            // line's second word.
             let start = if follower == usize::MAX { 0 } else { follower };
             let is_line = self.history.len() - start > 2;
             self.first_turn ^= usize::from(is_line);
@@ -104,7 +107,7 @@ pub(crate) struct NewPhrases {
     model: Model,
     encoder: Encoder,
     numbers: FxHashMap<Vec<u8>, u32>,
-    /// Each with a blank after it.
+    /// The distinct words in the order of their numbers, each with a blank after it.
     words: Vec<u8>,
 }
 
@@ -135,7 +138,7 @@ pub(crate) struct Phrases {
 }
 
 impl Phrases {
-    /// Its words take bytes from `budget`.
+    /// Opens a series of phrases. The bytes of its word list are subtracted from `budget`, and must not exceed it.
     pub(crate) fn new(bytes: &[u8], budget: &mut usize) -> Option<Self> {
         let [words, symbols] = *wire::split(bytes, 2)?.first_chunk()?;
         let words = strings::unpack(words, *budget)?;

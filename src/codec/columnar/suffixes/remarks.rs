@@ -8,7 +8,8 @@ use crate::codec::columnar::templates::field::{Field, MATE};
 use crate::codec::columnar::templates::template::Templates;
 use crate::values::{Remark, RemarkPlan, suffix};
 
-/// Each number is 0 or not, negative or not, and a mate or not. A plan is for one template and one such class of each.
+/// The bits of a number's class: whether it is 0, whether negative, and whether a mate. A `RemarkPlan` holds for one
+/// template with one class for each of its numbers.
 const CLASS_BITS: usize = 3;
 
 #[derive(Default)]
@@ -18,7 +19,7 @@ pub(crate) struct RemarkPlans {
     sizes: Vec<u64>,
 }
 
-/// A suffix whose numbers have these sizes in place of their own.
+/// The text of a suffix with `sizes` in place of the absolute values of its `numbers`. Signs and mates are kept.
 fn written(templates: &Templates, template: u32, numbers: &[i64], sizes: &[u64]) -> Vec<u8> {
     let parts = templates.parts(template);
     let mut text = vec![0; parts.iter().map(|part| part.literal.len() + SLACK).sum::<usize>() + SLACK];
@@ -41,7 +42,7 @@ fn written(templates: &Templates, template: u32, numbers: &[i64], sizes: &[u64])
 }
 
 impl RemarkPlans {
-    /// Appends one for each ply of a game. `out` is room to write a suffix in.
+    /// Appends a `Remark` for each ply of a game. `out` is a scratch buffer for the text of a suffix.
     pub(crate) fn read<'a>(
         &mut self,
         comments: &'a Comments,

@@ -5,17 +5,19 @@ use super::template::Value;
 use crate::bytes::digits;
 use crate::pgn::{Token, lex};
 
-/// A template in the making, with the values that make the text of it.
+/// A template that is being built from a text, with the values that its fields have in that text.
 #[derive(Default)]
 pub(crate) struct Draft<'t> {
     pub(crate) template: Vec<u8>,
     pub(crate) values: Vec<Value<'t>>,
-    /// Where the plain text since the last field starts, and what that field is known by.
+    /// Where the plain text since the last field starts in `template`. `label` is the hash that chose the series of the
+    /// last number.
     literal_start: usize,
     label: u64,
 }
 
-/// The ways to spell a number that `text` may start with, the most telling first.
+/// The fields that might read a number at the start of `text`, the most specific first. `before` is the plain text
+/// since the last field.
 fn spellings(before: &[u8], text: &[u8], in_tag: bool) -> arrayvec::ArrayVec<Field, 12> {
     let mut found = arrayvec::ArrayVec::new();
     let unsigned = &text[usize::from(matches!(text[0], b'+' | b'-'))..];
@@ -48,7 +50,7 @@ fn spellings(before: &[u8], text: &[u8], in_tag: bool) -> arrayvec::ArrayVec<Fie
         }));
         found.extend((places == 1).then_some(Field { places, least_places: 1, width, ..Field::new(Kind::Time) }));
     }
-    // In a tag, a point mostly parts two numbers, as in a round.
+    // In a tag, a point mostly separates two numbers, as in round `3.1`.
     let places = if in_tag || places > 3 { 0 } else { places };
     let width = if unsigned.starts_with(b"0") { width as u8 } else { 1 };
     let number = Field { places, least_places: places, width, ..Field::new(Kind::Number) };
@@ -87,9 +89,9 @@ impl<'t> Draft<'t> {
         self.add(Field::new(Kind::Text), Value::Text(text));
     }
 
-    /// Adds `text` with at most so many numbers as fields. Outside a tag, the words of `key=words,` and an engine's
-    /// line of moves become a phrase.
-    /// `series` gives the series of a field by its kind and a hash of the text before it.
+    /// Appends `text` to the template, and turns its numbers into fields until the draft has `most` values. Outside a
+    /// tag, the words of `key=words,` and an engine's line of moves become a phrase. `series` gives the series of a
+    /// field by its kind and a hash of the text before it.
     pub(crate) fn add_fields(
         &mut self,
         mut text: &'t [u8],
@@ -117,7 +119,8 @@ impl<'t> Draft<'t> {
             if let Some((field, value, rest)) =
                 may_start.then(|| spellings(literal, text, in_tag).into_iter().find_map(read)).flatten()
             {
-                // A number with next to no label of its own is known by the one before it.
+                // A number's label comes from the last four letters before it. If there are none, it comes from the
+                // label of the previous number.
                 let letters = literal.iter().rev().filter(|byte| byte.is_ascii_alphabetic()).take(4);
                 let own = letters.fold(0, |label, &byte| label << 8 | u64::from(byte));
                 self.label =

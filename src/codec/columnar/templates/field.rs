@@ -9,10 +9,11 @@ use crate::bytes::text_output::{Out, pair};
 
 /// A mate in `n` is a score of `MATE + n`, or its negative.
 pub(crate) const MATE: u64 = 1 << 14;
-/// Numbers are smaller than this, so that their differences fit a series.
+/// The size of every number is below this, so that the difference of two fits in a series.
 const LARGEST: i64 = 1 << 50;
 const ID_LENGTH: usize = 8;
 const ID_LETTERS: &[u8; 62] = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+/// The six middle ranks of a start position, as a FEN writes them.
 const EMPTY_MIDDLE: &[u8] = b"/pppppppp/8/8/8/8/PPPPPPPP/";
 const POWERS: [u64; 4] = [1, 10, 100, 1000];
 
@@ -23,7 +24,7 @@ static BACK_RANKS: LazyLock<Vec<[u8; 8]>> = LazyLock::new(|| {
     (0..960).map(Board::chess960).map(|board| File::ALL.map(|file| role(&board, file))).collect()
 });
 
-/// By the letters that a template has for them.
+/// What a field holds. Each discriminant is the letter that stands for the kind in a stored template.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 pub(crate) enum Kind {
@@ -33,15 +34,16 @@ pub(crate) enum Kind {
     LetterScore = b'M',
     /// `h:mm:ss`.
     Time = b't',
-    /// In days, with 31 to each month.
+    /// Dates as `2026.01.31` or `2026-01-31`. The value is in days, with 31 to each month.
     DottedDate = b'.',
     DashedDate = b'-',
-    /// Eight digits in base 36 or 62.
+    /// IDs of eight characters, in base 36 (lower case) or base 62 (mixed case).
     SmallId = b'i',
     MixedId = b'I',
     /// The board of a Chess960 start position.
     BackRanks = b'r',
-    /// The rest are no numbers: the next string of the block, the next phrase of a series, the name of a player, and the final position.
+    /// This kind and those below hold no number. In order, they stand for the block's next string, the next phrase of a
+    /// series, the name of either player, and the final position.
     Text = b'x',
     Phrase = b'p',
     White = b'W',
@@ -54,19 +56,20 @@ pub(crate) enum Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Field {
     pub(crate) kind: Kind,
-    /// The decimals of the value, and how many of them are written even if they are zeros at its end.
+    /// The value is a fixed-point number with `places` decimals. Trailing zeros are left out, down to `least_places`.
     pub(crate) places: u8,
     pub(crate) least_places: u8,
-    /// 1 writes `+` before a number above 0, and 2 before 0 too. For a position, 1 names every square that a pawn has passed.
+    /// 1 writes `+` before a number above 0, and 2 before 0 too. For a position, 1 writes the en passant square after
+    /// every double step, even if no capture is legal.
     pub(crate) plus: u8,
     /// The least digits before the point or the first colon. For a position, 1 adds the move counters.
     pub(crate) width: u8,
-    /// In a comment, the series that holds its values.
+    /// In a comment, the index of the series that holds the field's values. For `Kind::Tag`, the column that it quotes.
     pub(crate) series: u8,
 }
 
 impl Field {
-    /// It starts a field in a template.
+    /// The byte that starts a field in a stored template.
     pub(crate) const MARKER: u8 = 1;
     pub(crate) const BYTES: usize = 7;
 
@@ -119,7 +122,7 @@ impl Field {
         matches!(self.kind, Kind::HashScore | Kind::LetterScore) && value.unsigned_abs() >= MATE
     }
 
-    /// Its kind, or for a score that of a number which is never a mate.
+    /// The field's kind, but `Number` for either kind of score, so that no value is written as a mate.
     pub(crate) fn plain_kind(self) -> Kind {
         if matches!(self.kind, Kind::HashScore | Kind::LetterScore) { Kind::Number } else { self.kind }
     }
@@ -128,7 +131,7 @@ impl Field {
         if value < 0 { Some(b'-') } else { (self.plus + u8::from(value > 0) >= 2).then_some(b'+') }
     }
 
-    /// The whole part of a size, and its decimals. Dividing by a constant is quicker.
+    /// Splits an absolute value into its whole part and its decimals. Each arm divides by a constant, which is quicker.
     #[inline(always)]
     fn split(self, size: u64) -> (u64, u64) {
         match self.places {
@@ -152,7 +155,7 @@ impl Field {
         }
     }
 
-    /// Whatever the value, that is a few bytes.
+    /// Writes `value` as this field spells it. The text is short whatever the value, even a forged one.
     #[inline(always)]
     pub(crate) fn write(self, value: i64, out: &mut Out) {
         let size = value.unsigned_abs();
@@ -218,7 +221,8 @@ impl Field {
         }
     }
 
-    /// Digits without needless zeros before them.
+    /// Reads the whole part of a number. It must have at least `width` digits, and leading zeros only to fill that
+    /// width.
     #[inline(always)]
     fn read_whole(self, text: &mut &[u8]) -> Option<i64> {
         let (whole, length) = digits::read(text)?;
@@ -226,7 +230,8 @@ impl Field {
         (length == usize::from(self.width) || length > usize::from(self.width) && digits[0] != b'0').then_some(whole)
     }
 
-    /// The size that has this whole part, and the decimals that `text` starts with.
+    /// Reads any decimals at the start of `text`, and gives the fixed-point value that they make with `whole`. `None`
+    /// if this field would not write them in that way.
     #[inline(always)]
     fn read_decimals(self, whole: i64, text: &mut &[u8]) -> Option<i64> {
         let places = usize::from(self.places);
@@ -246,7 +251,8 @@ impl Field {
         whole.checked_mul(POWERS[places % 4] as i64).map(|whole| whole + fraction).filter(|&size| size < LARGEST)
     }
 
-    /// Takes from the start of `text` just what [`Self::write`] gives for the result. After `None`, `text` is of no use.
+    /// Reads a value from the start of `text`, but only if [`Self::write`] would give back the same bytes. After
+    /// `None`, `text` may have been advanced by any amount.
     #[inline(always)]
     pub(crate) fn read(self, text: &mut &[u8]) -> Option<i64> {
         let mut eat = |wanted: &[u8]| {

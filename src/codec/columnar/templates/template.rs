@@ -12,13 +12,13 @@ pub(crate) struct Part {
     pub(crate) field: Option<Field>,
 }
 
-/// Templates by their numbers.
+/// A list of parsed templates, numbered from 0.
 #[derive(Default)]
 pub(crate) struct Templates {
-    /// With [`SLACK`] after the last one.
+    /// The plain text of all parts, with [`SLACK`] zeros after it.
     bytes: Vec<u8>,
     parts: Vec<Part>,
-    /// Where the parts of each end.
+    /// For each template, where its parts end in `parts`.
     ends: Vec<u32>,
 }
 
@@ -27,7 +27,7 @@ impl Templates {
         self.ends.len()
     }
 
-    /// Gives its number, unless a field is malformed.
+    /// Parses and adds a template, and gives its number. `None` if a field is malformed.
     pub(crate) fn push(&mut self, mut template: &[u8]) -> Option<u32> {
         self.bytes.truncate(self.bytes.len().saturating_sub(SLACK));
         loop {
@@ -46,7 +46,7 @@ impl Templates {
         }
     }
 
-    /// None for a number that is no template's.
+    /// The parts of a template. Empty if no template has this number.
     #[inline(always)]
     pub(crate) fn parts(&self, number: u32) -> &[Part] {
         let start = self.ends.get((number as usize).wrapping_sub(1)).copied().unwrap_or(0);
@@ -78,7 +78,8 @@ impl Templates {
         }
     }
 
-    /// Adds the values that make `text` of a template, if there are such. A phrase ends before the byte that follows its field.
+    /// Matches `text` against a template, and appends the values of its fields to `values`. `None` if it does not
+    /// match. A phrase ends before the byte that follows its field in the template.
     #[inline]
     pub(crate) fn read<'t>(&self, number: u32, mut text: &'t [u8], values: &mut Vec<Value<'t>>) -> Option<()> {
         let parts = self.parts(number);
@@ -97,7 +98,7 @@ impl Templates {
     }
 }
 
-/// What a field holds. A number and a phrase come with its series.
+/// What a field holds. A number or a phrase comes with the index of its series.
 #[derive(Clone, Copy)]
 pub(crate) enum Value<'t> {
     Number(u8, i64),

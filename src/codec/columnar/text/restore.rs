@@ -1,4 +1,4 @@
-//! A block to its text.
+//! Restores the text of a whole block, or compares it with the text that was packed.
 
 use super::writer::Writer;
 use crate::bytes::text_output::{Out, SLACK};
@@ -9,19 +9,19 @@ use crate::codec::columnar::fault::{Decoded, MALFORMED, OrFault, Stream};
 use crate::codec::columnar::moves::decode;
 use crate::container::Block;
 
-/// So many games are decoded at a time. Their moves stay in the cache until they are written.
+/// How many games are decoded at a time: few enough that their moves stay in the cache until they are written.
 pub(crate) const PAGE_GAMES: usize = 512;
 
 pub(crate) const UNWRITABLE: &str = "it is longer than the block says, or names something that the block lacks";
 
-/// The games whose start is lost.
+/// The indices of the games whose start position the block does not hold. See `Contents::has_lost_start`.
 pub(crate) fn lost_games(block: &Block) -> Decoded<Vec<usize>> {
     let mut contents = Contents::new(block)?;
     contents.decode_styles().and_then(|()| contents.decode_shapes())?;
     Ok((0..block.games).filter(|&game| contents.has_lost_start(game)).collect())
 }
 
-/// Writes each game, and shows `done` the output after it.
+/// Writes the text of each game to `out`, and calls `done` after each.
 fn write_games(block: &Block, out: &mut Out, mut done: impl FnMut(&mut Out) -> Option<()>) -> Decoded<()> {
     let mut contents = Contents::new(block)?;
     contents.decode_styles().and_then(|()| contents.decode_text())?;
@@ -44,7 +44,8 @@ fn write_games(block: &Block, out: &mut Out, mut done: impl FnMut(&mut Out) -> O
     Ok(())
 }
 
-/// With `recover`, the text may be longer than the block says, as it is after a wrong guess at a start.
+/// Gives a block's text and where each game ends. With `recover`, the text may be longer than the block says, as it is
+/// after a wrong guess at a lost start position.
 pub(crate) fn restore(block: &Block, recover: bool) -> Decoded<Restored> {
     if block.games == 0 {
         return Ok((strings::unpack(&block.data, block.text_bytes).or_fault(Stream::Data, MALFORMED)?, Vec::new()));

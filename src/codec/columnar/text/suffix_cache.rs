@@ -1,16 +1,17 @@
-//! The text of recent suffixes that have one number. The same clocks come again and again, and copying is quicker than spelling.
+//! A direct-mapped cache of the text of suffixes that hold one number. The same clocks come again and again, and
+//! copying their text is quicker than formatting it.
 
 use crate::bytes::text_output::Out;
 use crate::codec::columnar::templates::template::Templates;
 
 const MOST_ENTRIES: usize = 2048;
 
-/// A template's number and a value; and the text, with its length in the last byte.
+/// The key, which is a template's number and the value of its field, and the text, with its length in the last byte.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 struct Entry([i32; 2], [u8; 24]);
 
-/// Its length is a power of 2.
+/// The cache. The number of its entries is a power of 2.
 pub(crate) struct RecentSuffixes(Vec<Entry>);
 
 impl RecentSuffixes {
@@ -31,7 +32,8 @@ impl RecentSuffixes {
         }
     }
 
-    /// Gives where the output ends then.
+    /// On a cache miss, formats the suffix into `out`, and keeps it in `entry` if it fits. Gives the new end of the
+    /// output.
     #[inline(never)]
     fn spell(entry: &mut Entry, templates: &Templates, template: u32, value: i64, mut out: Out) -> usize {
         let start = out.at;

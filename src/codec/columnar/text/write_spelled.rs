@@ -34,7 +34,7 @@ impl<'a> Patterns<'a> {
     }
 }
 
-/// `fill` writes what a blank stands for, by its number from 0.
+/// Writes a pattern. `fill` writes what each placeholder stands for, given the placeholder's number from 0.
 fn write_pattern(pattern: &[u8], out: &mut Out, mut fill: impl FnMut(u8, &mut Out)) {
     for &byte in pattern {
         match byte.wrapping_sub(FIRST_BLANK) {
@@ -52,7 +52,8 @@ pub(crate) struct SpelledGame<'a, 'b> {
 }
 
 impl<'a> SpelledGame<'a, '_> {
-    /// `names` are those of the tags, by their places in an order. `flat` is room for the moves on one line.
+    /// Writes the game's text. `names` are the tag names, indexed by the bytes of a tag order. `flat` is a scratch
+    /// buffer for the movetext before it is broken into lines.
     pub(crate) fn write(&self, names: &[Vec<u8>], flat: &mut Vec<u8>, out: &mut Out) -> Option<()> {
         let contents = self.contents;
         let game = self.line.index;
@@ -78,7 +79,7 @@ impl<'a> SpelledGame<'a, '_> {
         }
         out.text(patterns.next(BEFORE_MOVES)?);
 
-        // The moves are no longer than the room that is left for them.
+        // The movetext cannot be longer than the room that is left in `out`.
         flat.resize(flat.len().max(out.bytes.len().saturating_sub(out.at) + 2 * SLACK), 0);
         let mut moves = Out { bytes: flat, at: 0 };
         self.write_moves(&mut patterns, &mut moves)?;

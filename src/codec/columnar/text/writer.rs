@@ -20,17 +20,19 @@ pub(crate) struct Writer<'a> {
     values: Values<'a>,
     /// A game's moves before they are broken into lines.
     flat: Vec<u8>,
-    /// For each way to write move numbers, once a game has it: by ply, what stands before a numbered move.
+    /// For each way to write move numbers, a table by ply of what stands before the move. It is filled on first use.
     numbers: [Vec<Lead>; 16],
     /// For each side of each column, its tag's name.
     names: Vec<Vec<u8>>,
     recent: RecentSuffixes,
 }
 
-/// A blank and a move number. The last two bytes are how much of that is written where Black's moves have no number, and where they have.
+/// What stands before a move: a blank and the move number. Byte 16 is the length to write if Black's moves have no
+/// numbers, and byte 17 the length if they have.
 type Lead = [u8; 18];
 
-/// With `has_codes`, the blanks at which a line may break are written as their kinds.
+/// Builds the `Lead` of every ply for a style. With `has_codes`, each blank at which a line may break is written as the
+/// code of its kind, such as `BEFORE_PAIR`.
 fn leads(has_codes: bool, Style { spaced_numbers, lacks_numbers, .. }: Style) -> Vec<Lead> {
     let blank = |code: u8| if has_codes { code } else { b' ' };
     let lead = |ply: usize| {
@@ -53,15 +55,15 @@ fn leads(has_codes: bool, Style { spaced_numbers, lacks_numbers, .. }: Style) ->
 struct Moves<'a> {
     steps: &'a [Step],
     leads: &'a [Lead],
-    /// Whether one more suffix follows them.
+    /// Whether the run also covers the suffix after the game's last move.
     ends_game: bool,
-    /// Whether Black's have a number.
+    /// Whether Black's moves have a number.
     is_numbered: bool,
-    /// Whether the suffix starts with a blank that is written as its kind.
+    /// Whether the suffix starts with a blank that is to be written as `BEFORE_SUFFIX`.
     has_code: bool,
     /// Where the game's moves start in the output. No blank stands there.
     start: usize,
-    /// What castling is written with.
+    /// The letter of castling: `O` or `0`.
     letter: u8,
 }
 
@@ -93,7 +95,7 @@ impl Moves<'_> {
 }
 
 impl<'a> Writer<'a> {
-    /// `contents` has had [`Contents::decode_text`].
+    /// [`Contents::decode_text`] must have been called on `contents`.
     pub(crate) fn new(contents: &'a Contents<'a>) -> Self {
         let opening = |name: &Vec<u8>| ([b"[", &name[..], b" \"", &[0; SLACK]].concat(), name.len() + 3);
         let both_sides = |column: &Column| column.tag_names().into_iter().cycle().take(2);
@@ -109,7 +111,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// `line` has been decoded to `steps`.
+    /// Writes one game's text. `steps` are the decoded moves of `line`, which must be at its final position.
     #[inline]
     pub(crate) fn write(&mut self, line: &Mainline, steps: &mut [Step], out: &mut Out) -> Option<()> {
         let contents = self.contents;
@@ -166,7 +168,8 @@ impl<'a> Writer<'a> {
         Some(())
     }
 
-    /// With `CODES`, the blanks at which a line may break are written as their kinds.
+    /// Writes the moves with their numbers and suffixes on one line. With `CODES`, each blank at which a line may break
+    /// is written as the code of its kind.
     #[inline(always)]
     fn write_moves<const CODES: bool>(&mut self, line: &Mainline, mut steps: &[Step], style: Style, out: &mut Out) {
         let comments = &self.contents.comments;
