@@ -1,4 +1,4 @@
-//! Compressing as a writer and restoring as a reader, for code that is built around those.
+//! Adaptors for `std::io`: a `Write` that compresses, and a `Read` that decompresses.
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Cursor, Read, Write};
@@ -42,7 +42,7 @@ pub struct Compressor<W> {
     tally: Tally,
     summary: Summary,
     failed_games: u64,
-    /// Whether an error has cost a block.
+    /// Whether writing a block has failed, after which the archive cannot be finished.
     is_broken: bool,
 }
 
@@ -77,7 +77,7 @@ impl<W: Write> Compressor<W> {
 
     /// Adds the text of exactly one game. A blank line parts it from a game before it.
     pub(crate) fn add_game(&mut self, text: &[u8]) -> Result<()> {
-        /// The most that parts two games.
+        /// The most bytes that `blank_line_after` adds to separate two games.
         const PARTING_BYTES: usize = 2;
         if text.len() > MAX_CHUNK_BYTES + PARTING_BYTES {
             return Err(Error::Refused(format!("a game is longer than the limit of {} MiB", MAX_CHUNK_BYTES >> 20)));
@@ -97,14 +97,15 @@ impl<W: Write> Compressor<W> {
         Ok(())
     }
 
-    /// Adds games with their bounds, or text that is to stay no game, as they are.
+    /// Adds a chunk without cutting it anew: either games whose bounds are known, or text that is not to be read as
+    /// games.
     pub(crate) fn add_chunk(&mut self, chunk: Chunk) -> Result<()> {
         self.take_chunks(0)?;
         self.push(chunk)
     }
 
-    /// Takes chunks while at least `reserve` bytes wait. The chunker takes a short read for the end of its input, so
-    /// one full read is kept in reserve until that end.
+    /// Moves chunks from the chunker to the batch while at least `reserve` bytes of input wait. The chunker treats a
+    /// short read as the end of its input, so until the real end, the bytes of one full read are held back.
     fn take_chunks(&mut self, reserve: usize) -> Result<()> {
         if self.is_broken {
             return Err(Error::Refused("an earlier write failed, so the archive cannot be finished".to_owned()));
@@ -161,7 +162,7 @@ impl<W: Write> Compressor<W> {
 
 impl<W: Write> Write for Compressor<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        // So much at a time keeps a large write from being copied whole.
+        // Taking at most 1 MiB at a time keeps a large write from being copied whole.
         let bytes = &bytes[..bytes.len().min(1 << 20)];
         self.chunker.input.extend(bytes);
         self.take_chunks(Chunker::<()>::MOST_READ_BYTES).map(|()| bytes.len()).map_err(Into::into)

@@ -11,7 +11,7 @@ use crate::input::{Input, Parts};
 use crate::pgn::Chunk;
 use crate::warning::Warning;
 
-/// Chunks, and the number of each one's tally.
+/// The chunks for one block. For each chunk, `tallies` has the index of the `Tally` of the input that it came from.
 #[derive(Default)]
 pub(super) struct Batch {
     pub(super) tallies: Vec<usize>,
@@ -21,13 +21,13 @@ pub(super) struct Batch {
 pub(super) struct Batches<'a, 't, I> {
     inputs: I,
     options: &'t Options,
-    /// One for each part of an input so far. The last is that of `current`.
+    /// A tally for each part of an input that has been opened so far. The last belongs to `current`.
     tallies: &'t RefCell<Vec<Tally>>,
     parts: Option<Parts<'a>>,
     current: Option<Chunks<'a>>,
     /// The chunk that did not fit the last batch.
     held: Option<Chunk>,
-    /// What was odd about opening and unpacking the inputs.
+    /// The warnings from opening and unpacking the inputs.
     pub(super) warnings: Vec<Warning>,
 }
 
@@ -39,7 +39,7 @@ impl<'a, 't, I: Iterator<Item = Result<Input<'a>>>> Batches<'a, 't, I> {
         Ok(batches)
     }
 
-    /// The settings of the part in hand, if it is an archive.
+    /// The settings of the part that is being read, if that part is an archive.
     pub(super) fn settings(&self) -> Option<Settings> {
         self.current.as_ref()?.settings()
     }
@@ -58,7 +58,8 @@ impl<'a, 't, I: Iterator<Item = Result<Input<'a>>>> Batches<'a, 't, I> {
         }
     }
 
-    /// Small inputs share a batch. The chunk that no longer fits starts the next.
+    /// The next batch of up to about `block_bytes` of text, or `None` at the end. Small inputs share a batch, and a
+    /// chunk that no longer fits starts the next one.
     pub(super) fn next(&mut self, block_bytes: usize) -> Result<Option<Batch>> {
         let mut batch = Batch::default();
         let mut bytes = 0;

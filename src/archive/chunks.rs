@@ -1,4 +1,4 @@
-//! A text or an archive as chunks of PGN.
+//! Cuts an input, whether it is text or an archive, into chunks of PGN.
 
 use std::io::{Seek, SeekFrom};
 use std::path::PathBuf;
@@ -13,7 +13,7 @@ use crate::pgn::{Chunk, Chunker, Holds};
 
 enum Cutter<'a> {
     Text(Chunker<Bytes<'a>>),
-    /// With the form of the next chunk.
+    /// Text in UTF-16, with the byte order of the next chunk and whether that chunk starts with a byte order mark.
     Utf16(Chunker<Decoder<Bytes<'a>>>, Utf16),
     Archive(Box<Repacker<Bytes<'a>>>),
 }
@@ -22,10 +22,10 @@ enum Cutter<'a> {
 pub(crate) struct Chunks<'a> {
     pub(crate) name: Option<PathBuf>,
     cutter: Cutter<'a>,
-    /// The format around it that is damaged, if any.
+    /// Names the compression or zip format around the part, if that layer has turned out to be damaged.
     damaged: Box<dyn Fn() -> Option<&'static str>>,
     keep_partial: bool,
-    /// Whether damage has ended it, under `keep_partial`.
+    /// Whether the part ended early at damage, which `keep_partial` allows.
     pub(super) was_cut_off: bool,
 }
 
@@ -76,7 +76,8 @@ impl<'a> Chunks<'a> {
     }
 }
 
-/// The form of UTF-16, if the bytes are games in that. Any other file may start like its mark by chance.
+/// The form of UTF-16, if the input has a byte order mark and starts with games. The mark alone is not enough, since
+/// any other file may start with the same two bytes by chance.
 fn utf16_of_games(bytes: &mut Bytes) -> Result<Option<Utf16>> {
     let Some(form) = Utf16::of(&bytes.peek(2)?) else { return Ok(None) };
     Ok(crate::input::starts_with_games(bytes)?.then_some(form))
@@ -93,7 +94,8 @@ fn most_recovery_percent(bytes: &mut Bytes) -> Result<u8> {
     Ok(percent)
 }
 
-/// The chunks of all parts of an input, for one who reads its games. An error is the last item.
+/// The chunks of all parts of an input, for a caller that wants its games and not its exact bytes. An error is the last
+/// item.
 pub(crate) fn all_chunks<'a>(input: Input<'a>, options: &Options) -> impl Iterator<Item = Result<Chunk>> + use<'a> {
     let mut parts = Parts::new(input, Unpacking::Games);
     let mut current = None::<Chunks>;

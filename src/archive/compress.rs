@@ -1,4 +1,4 @@
-//! Inputs to an archive, streaming, on any number of threads.
+//! Compresses inputs to an archive, streaming, on any number of threads.
 
 use super::Summary;
 use super::batches::{Batch, Batches};
@@ -36,7 +36,8 @@ pub fn compress_all<'a>(
     write_member(inputs.into_iter(), output, options, None, Unique::default())
 }
 
-/// Writes one member. `kept` are the settings of the archive that it is for, and `unique` has its games.
+/// Compresses the inputs to one member of an archive. For an append, `kept` has the settings of the existing archive,
+/// and `unique` knows the games that it holds.
 pub(crate) fn write_member<'a>(
     inputs: impl Iterator<Item = Result<Input<'a>>>,
     output: impl Write,

@@ -1,4 +1,4 @@
-//! An archive to its text, streaming, on any number of threads.
+//! Decompresses an archive to its text, streaming, on any number of threads.
 
 use std::io::{Read, Write};
 

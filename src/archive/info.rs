@@ -21,14 +21,15 @@ pub struct Info {
     pub level: Level,
     /// The share of recovery data of the last block.
     pub recovery_percent: u8,
-    /// Where the bytes go.
+    /// How many of its bytes go to moves, tags, comments and so on.
     pub sizes: Sizes,
     /// The bytes of each tag, or pair such as `WhiteElo/BlackElo`, the costliest first.
     pub tags: Vec<(Vec<u8>, u64)>,
 }
 
 impl ArchiveRef<'_> {
-    /// The counts and sizes that the blocks start with, and the level of the last block. It reads little, and checks little.
+    /// Sums the counts and sizes in the blocks' heads, and gives the level of the last block. It reads only the start
+    /// of each block, and so does not verify the blocks' checksums.
     #[cfg(feature = "cli")]
     pub(crate) fn outline(&self) -> Result<(Summary, Level)> {
         let archive_bytes = self.read_at(0, |file| Ok(file.seek(std::io::SeekFrom::End(0))?))?;

@@ -21,9 +21,9 @@ pub struct Options {
     pub(crate) encoding: Encoding,
     /// Whether the input is wanted for its games, not its bytes: UTF-16 is then read, and input without games refused.
     pub(crate) only_games: bool,
-    /// Makes blocks smaller than their level has them.
+    /// An upper limit on the bytes of text in a block. The level's own block size applies if it is smaller.
     pub(crate) block_bytes: usize,
-    /// How much input is read at a time.
+    /// The size in bytes of the chunks that the input is cut into.
     pub(crate) chunk_bytes: usize,
 }
 
@@ -122,7 +122,8 @@ impl Options {
         self.block_bytes.min(self.level.unwrap_or_default().block_bytes())
     }
 
-    /// With the level and the recovery data of an archive, unless others are set.
+    /// Takes the level and the share of recovery data from `kept`, an existing archive's settings, unless they are set
+    /// here.
     pub(crate) fn keeping(self, kept: Option<Settings>) -> Result<Self> {
         let level = self.level.or(kept.map(Settings::level).transpose()?);
         Ok(Self { level, recovery_percent: self.recovery_percent.or(kept.map(|kept| kept.recovery_percent)), ..self })

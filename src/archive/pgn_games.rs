@@ -1,4 +1,4 @@
-//! The games of PGN, without an archive in between.
+//! Reads games straight from PGN, without making an archive first.
 
 use super::{Options, all_chunks};
 use crate::batch::read_text;

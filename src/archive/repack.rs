@@ -1,4 +1,4 @@
-//! An archive's text as chunks, with the bounds that its games have there.
+//! Reads an archive as chunks of PGN, to be compressed again. Each game keeps the bounds that it has in the archive.
 
 use std::collections::VecDeque;
 use std::io::Read;
@@ -11,10 +11,11 @@ use crate::pgn::{Chunk, Holds, MAX_CHUNK_BYTES, Token, lex, read_games};
 
 pub(super) struct Repacker<R> {
     blocks: Blocks<R>,
-    /// Those of the first block.
+    /// The settings of the archive's first block.
     pub(super) settings: Option<Settings>,
     chunk_bytes: usize,
-    /// The last one waits for the next block, which may hold the rest of its last game.
+    /// Chunks that are decoded but not yet handed out. The last one waits for the next block, which may hold the rest
+    /// of its last game.
     ready: VecDeque<Chunk>,
     /// The first block, which was read for its settings.
     first: Option<Block>,
@@ -31,7 +32,7 @@ impl<R: Read> Repacker<R> {
         Ok(Self { blocks, settings, chunk_bytes, ready: VecDeque::new(), first, ended: false, keeps_utf16 })
     }
 
-    /// After an error, further calls give the text before it.
+    /// The next chunk, or `None` at the end. After an error, further calls give the chunks that were decoded before it.
     pub(super) fn next_chunk(&mut self) -> Result<Option<Chunk>> {
         while !self.ended && self.ready.len() < 2 {
             let added = self.add_block();
@@ -41,7 +42,7 @@ impl<R: Read> Repacker<R> {
         Ok(self.ready.pop_front())
     }
 
-    /// False if there is none.
+    /// Decodes the next block into `ready`. False if there is no further block.
     fn add_block(&mut self) -> Result<bool> {
         let Some(block) = self.first.take().map_or_else(|| self.blocks.next_block(), |first| Ok(Some(first)))? else {
             return Ok(false);

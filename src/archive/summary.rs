@@ -1,4 +1,4 @@
-//! What a run did, and what it has to say about its input.
+//! The counts, sizes and warnings that compressing or decompressing reports.
 
 use crate::container::block::Block;
 use crate::warning::Warning;
@@ -19,7 +19,7 @@ pub struct Summary {
     pub archive_bytes: u64,
     /// The bytes spent on moves, with game lengths and variations.
     pub move_bytes: u64,
-    /// The part of that which is spent on mainlines and their lengths.
+    /// The part of `move_bytes` that is spent on mainlines and their lengths.
     pub mainline_bytes: u64,
     /// The games that were left out as duplicates.
     pub duplicates: u64,
@@ -28,7 +28,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// Adds what the start of a block says.
+    /// Adds the counts and the size of text that a block's head gives.
     pub(super) fn count_head(&mut self, block: &Block) {
         self.games += block.games as u64;
         self.plies += block.plies;

@@ -18,7 +18,8 @@ pub(crate) struct Tally {
     contradictions: u64,
     first_contradiction: Option<GameNumber>,
     oversize_line: Option<u64>,
-    /// Whether there is more than blanks, and what it seems to be if not PGN.
+    /// `None` while the input is all blanks. Otherwise it holds what the input seems to be, if it does not look like
+    /// PGN.
     content: Option<Option<&'static str>>,
     is_chess: bool,
     mixes_encodings: bool,
@@ -54,7 +55,7 @@ impl Tally {
         self.lines += findings.lines;
     }
 
-    /// Whether it is more than blanks, and yet no chess.
+    /// Whether the input is not blank, and yet holds no chess.
     pub(crate) fn is_foreign(&self) -> bool {
         self.content.is_some() && !self.is_chess
     }
@@ -68,7 +69,8 @@ impl Tally {
         Err(Error::Refused(format!("no games found{why}; nothing is added")).in_any_file(self.name.as_deref()))
     }
 
-    /// The warnings for one who reads the games: those of text whose games cannot be found, or not all of their moves.
+    /// The warnings that matter to a search of the input, which say that games or some of their moves could not be
+    /// found.
     pub(crate) fn lost_games(self) -> impl Iterator<Item = Warning> {
         self.warnings().filter(|warning| {
             matches!(

@@ -12,14 +12,15 @@ use crate::input::Input;
 use crate::pgn::{Chunk, Holds};
 use crate::{batch, parallel};
 
-/// The games of an archive and of the inputs so far.
+/// Decides which games of the inputs are duplicates, either of earlier ones or of games that the archive has.
 #[derive(Default)]
 pub(crate) struct Unique {
     seen: Seen,
-    /// How many games of the inputs have been judged, and how many of those have come by to be stored.
+    /// How many games of the inputs have been checked for being duplicates. `passed` counts those that have gone
+    /// through `drop_duplicates`, and is lower after reading ahead.
     judged: u64,
     passed: u64,
-    /// The judged games that are to go.
+    /// The indices of the games that were found to be duplicates and have yet to be left out.
     dropped: FxHashSet<u64>,
     pub(super) left_out: u64,
 }
@@ -35,7 +36,7 @@ fn signatures(chunk: &Chunk, encoding: Encoding) -> Vec<(usize, Signature)> {
 }
 
 impl Unique {
-    /// Adds a game that the archive has, and keeps whatever comes.
+    /// Adds a game that the archive already has. It stays, even if a better copy of it follows.
     pub(crate) fn add_stored(&mut self, signature: Signature) {
         self.seen.insert(u64::MAX, signature);
     }
@@ -45,8 +46,8 @@ impl Unique {
         self.judged += 1;
     }
 
-    /// Reads the first inputs ahead, as far as they can be read twice, so that a bare copy there yields to a later
-    /// one with notes. Gives the inputs back.
+    /// Reads the inputs a first time, up to the first that cannot be opened again, so that a copy of a game without
+    /// annotations can be dropped in favour of a later one with them. Gives all inputs back, ready to be read.
     pub(super) fn read_ahead<'a, I: Iterator<Item = Result<Input<'a>>>>(
         &mut self,
         inputs: I,

@@ -9,16 +9,17 @@ use crate::pgn::MAX_CHUNK_BYTES;
 
 pub(crate) const MAX_GAMES: usize = 1 << 16;
 
-/// What a block says of its text if that was UTF-16.
+/// What a block records about text that was originally in UTF-16.
 #[derive(Clone, Copy)]
 pub(crate) struct StoredUtf16 {
     pub(crate) form: Utf16,
-    /// The code units, without the mark.
+    /// The length of the text in UTF-16 code units, without the byte order mark.
     units: u64,
 }
 
 impl StoredUtf16 {
-    /// It is never 0, which stands for any other text.
+    /// Packs the fields into the one number that a block's head stores. That is never 0, which stands for text that was
+    /// not UTF-16.
     fn number(self) -> u64 {
         self.units << 3 | u64::from(self.form.has_mark) << 2 | u64::from(self.form.is_big_endian) << 1 | 1
     }
@@ -34,7 +35,7 @@ pub(crate) struct Block {
     /// How many blocks and how many games come before it in its member.
     pub(crate) number: u64,
     pub(crate) earlier_games: u64,
-    /// 0 for a block of text.
+    /// The number of games. It is 0 for a block of text that holds none.
     pub(crate) games: usize,
     pub(crate) plies: u64,
     pub(crate) unread_games: u64,
@@ -42,15 +43,15 @@ pub(crate) struct Block {
     pub(crate) text_checksum: u32,
     pub(crate) utf16: Option<StoredUtf16>,
     pub(crate) data: Vec<u8>,
-    /// How many games come before it in the archive. A reader works this out.
+    /// How many games come before the block in the whole archive. This is not stored: a reader works it out.
     pub(crate) first_index: u64,
 }
 
 impl Block {
-    /// The most text in a block from format 2 on. In format 1 it is one chunk's.
+    /// The most bytes of text in a block from format 2 on. In format 1 the limit is `MAX_CHUNK_BYTES`.
     pub(crate) const MOST_TEXT_BYTES: usize = 32 << 20;
 
-    /// One with this text and no games so far.
+    /// A block with the length and checksum of `text`, and with `data` as its coded form. All of its counts are 0.
     pub(crate) fn new(settings: Settings, text: &[u8], data: Vec<u8>) -> Self {
         let text_bytes = text.len();
         let text_checksum = crc32fast::hash(text);
@@ -74,7 +75,7 @@ impl Block {
         self.utf16 = Some(StoredUtf16 { form, units: units as u64 });
     }
 
-    /// How many bytes it restores.
+    /// The size in bytes of the original text, in UTF-16 if it was in that.
     pub(crate) fn original_bytes(&self) -> u64 {
         self.utf16.map_or(self.text_bytes as u64, |utf16| 2 * (utf16.units + u64::from(utf16.form.has_mark)))
     }
@@ -137,12 +138,12 @@ impl Block {
         })
     }
 
-    /// The error for contents that do not decode, although their trailer holds.
+    /// The error for a block whose data does not decode, although its frame's checksum is right.
     pub(crate) fn undecodable(&self) -> Error {
         Error::Damaged(self.failure())
     }
 
-    /// The same where the codec knows why.
+    /// As `undecodable`, with the cause that the codec gives.
     pub(crate) fn undecodable_for(&self, cause: &dyn std::fmt::Display) -> Error {
         Error::Damaged(format!("{} ({cause})", self.failure()))
     }

@@ -1,5 +1,6 @@
-//! The file beside an archive that holds its index: a part for each block, found by the checksums
-//! of that block's frame. So a part of another archive, or of an earlier state of this one, is never used.
+//! The layout of `ARCHIVE.index`, the file that speeds up searches. It has a part for each block, whose key is the
+//! checksum trailer of that block's frame. So a part from another archive, or from an earlier state of this one, is
+//! never used.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
@@ -11,7 +12,7 @@ use super::trailer::TRAILER_BYTES;
 use crate::error::Result;
 
 const HEADING: &[u8; 16] = b"plypack index 4\n";
-/// A key and the length of its part. The part follows, and then the CRC-32 of all three.
+/// The size of a part's head: its key and its length. The part follows, and then the CRC-32 of the head and the part.
 const PART_HEAD_BYTES: usize = TRAILER_BYTES + 4;
 
 pub(crate) type Key = [u8; TRAILER_BYTES];
@@ -38,7 +39,7 @@ pub(crate) fn end(file: &mut (impl Read + Seek)) -> Option<u64> {
     parts(file).values().map(|part| part.end).chain([HEADING.len() as u64]).max()
 }
 
-/// Where each part lies, as far as the file makes sense.
+/// The range of bytes of each part, by its key. Reading stops at the first part that is cut off or cannot be read.
 pub(super) fn parts(file: &mut (impl Read + Seek)) -> FxHashMap<Key, Range<u64>> {
     let mut parts = FxHashMap::default();
     let mut read = || -> io::Result<()> {
@@ -63,7 +64,7 @@ pub(super) fn parts(file: &mut (impl Read + Seek)) -> FxHashMap<Key, Range<u64>>
     parts
 }
 
-/// A part, if its checksum holds. `file` stands at its start.
+/// Reads the part at `range`, where `file` must stand. `None` if it cannot be read or fails its checksum.
 pub(super) fn read_part(file: &mut dyn super::ReadSeek, range: &Range<u64>) -> Option<Vec<u8>> {
     let mut head = [0; PART_HEAD_BYTES];
     let mut part = Vec::new();

@@ -46,7 +46,7 @@ pub(crate) fn may_be_archive(head: &[u8]) -> bool {
         || !head.is_empty() && head.iter().all(|&byte| byte == 0)
 }
 
-/// The size of a frame with so long a payload.
+/// The size in bytes of a whole frame whose payload has `payload_bytes`.
 pub(crate) const fn size(payload_bytes: usize) -> usize {
     HEADER_BYTES + payload_bytes + TRAILER_BYTES
 }
@@ -70,7 +70,7 @@ impl Header {
         trailer::append(out, start);
     }
 
-    /// Reads a header whose trailer holds.
+    /// Parses a frame's header. It does not check the header's trailer.
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self> {
         const KINDS: [Kind; 7] = [
             Kind::Block,

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) struct Listing {
-    /// From the start of the member.
+    /// Where the block's frame starts, in bytes from the start of the member.
     pub(crate) offset: u64,
     pub(crate) games: u64,
     pub(crate) text_checksum: u32,
@@ -23,7 +23,7 @@ impl Listing {
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub(crate) struct Index {
     pub(crate) settings: Settings,
-    /// The bytes of the member before the index.
+    /// The size in bytes of the member, without its index.
     pub(crate) member_bytes: u64,
     pub(crate) blocks: Vec<Listing>,
 }
@@ -33,7 +33,8 @@ impl Index {
         self.blocks.iter().map(|block| block.games).sum()
     }
 
-    /// The payload ends with the size of the frame, so that it can be found from its end.
+    /// The index as a whole frame. Its payload ends with the size of the frame, so that a reader can find it from its
+    /// end.
     pub(crate) fn frame(&self) -> Vec<u8> {
         let mut payload = Vec::new();
         self.settings.write(&mut payload);

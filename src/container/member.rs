@@ -12,10 +12,11 @@ use crate::error::{Error, Result};
 pub(crate) struct MemberWriter<W> {
     pub(crate) out: W,
     index: Index,
-    /// Held back until it is known whether it is the last.
+    /// The block that was pushed last. It is held back until it is known whether it ends the member.
     latest: Option<Block>,
     games: u64,
-    /// Frames that wait for their recovery data, and how many blocks came before them.
+    /// The frames of the current parity group, which wait for their recovery data. `written_blocks` counts the blocks
+    /// before them.
     group: Vec<u8>,
     written_blocks: usize,
 }
@@ -74,7 +75,8 @@ impl<W: Write> MemberWriter<W> {
     }
 }
 
-/// The blocks of all members. Anything amiss, also in their order or number, is an error.
+/// Reads the blocks of all members from front to back. Any damage is an error, also a block that is missing or out of
+/// order.
 pub(crate) struct Blocks<R> {
     input: BufReader<R>,
     pub(crate) offset: u64,
@@ -85,7 +87,7 @@ pub(crate) struct Blocks<R> {
     pub(crate) recovery_bytes: u64,
     /// The latest version of any frame so far.
     pub(crate) version: Version,
-    /// The zeros after the last member.
+    /// How many zero bytes follow the last member.
     pub(crate) padding_bytes: u64,
 }
 

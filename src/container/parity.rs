@@ -8,11 +8,12 @@ use super::trailer::{self, TRAILER_BYTES};
 use crate::bytes::wire;
 use crate::repair::latin::xor_into;
 
-/// A parity group ends with the first block that takes it to this size.
+/// A parity group ends with the first block that brings it to this many bytes.
 pub(crate) const GROUP_BYTES: usize = 32 << 20;
 /// A parity header that claims more covered bytes is ignored.
 const MAX_COVERED_BYTES: u64 = 256 << 20;
-/// More columns mend a longer burst with the same stripe, but take more checksums.
+/// The range for the number of columns. With the same amount of parity, more columns mend a longer burst of damage, but
+/// take more checksums.
 const COLUMNS: std::ops::RangeInclusive<usize> = 8..=64;
 const USUAL_SHARD_BYTES: usize = 1024;
 const SMALLEST_SHARD_BYTES: usize = 16;

@@ -1,4 +1,4 @@
-//! How the bytes of an unfinished append are known.
+//! Recognises the bytes that an unfinished append has left at the end of an archive.
 
 use std::io::{self, Read, Seek, SeekFrom};
 
@@ -8,8 +8,8 @@ use super::settings::Version;
 use super::trailer::{self, TRAILER_BYTES};
 use crate::error::Error;
 
-/// The frame that ends a file while it is being added to. It says that the bytes from `start` up
-/// to itself do not count yet, and holds only at the `offset` that it names.
+/// The frame that ends a file while it is being added to. It says that the bytes from `start` up to the frame do not
+/// count yet. It is valid only if it lies at the `offset` that it names.
 #[derive(Clone, Copy)]
 pub(crate) struct Pending {
     pub(crate) start: u64,
@@ -41,7 +41,7 @@ impl Pending {
         (u64::from_le_bytes(claimed) == offset && start <= offset).then_some(Self { start, offset })
     }
 
-    /// The one that ends at `end`, if any.
+    /// Reads the pending frame that ends at the offset `end`, if there is one.
     pub(crate) fn before(file: &mut (impl Read + Seek), end: u64) -> io::Result<Option<Self>> {
         let Some(offset) = end.checked_sub(FRAME_BYTES) else { return Ok(None) };
         file.seek(SeekFrom::Start(offset))?;
@@ -90,7 +90,7 @@ pub(crate) fn is_torn_member(mut input: impl Read) -> io::Result<bool> {
     }
 }
 
-/// Also one with a flipped bit.
+/// Whether the bytes are a frame's header, perhaps with one flipped bit.
 fn may_be_header(bytes: &[u8]) -> bool {
     MAGIC.iter().zip(bytes).filter(|(one, other)| one != other).count() <= 1 && trailer::mend(&mut bytes.to_vec())
 }

@@ -7,11 +7,12 @@ use super::frame::{self, HEADER_BYTES, Header};
 use super::{Pending, trailer};
 use crate::error::Result;
 
-/// The end is fetched at once. This holds the index of a thousand blocks.
+/// How many bytes at the end of the archive are fetched when it is opened. They hold the index of a thousand blocks.
 const TAIL_BYTES: u64 = 16 << 10;
-/// What is fetched before and after a place of which nothing is known. Indices are found from their ends.
+/// How many bytes are fetched before and after a position that a seek has led to. Those before it help because an index
+/// is found from its end.
 const AROUND_BYTES: u64 = 2 << 10;
-/// Reading on and on fetches ever further ahead, up to this.
+/// Sequential reading doubles the read-ahead with each request, up to this many bytes.
 const MOST_AHEAD_BYTES: u64 = 8 << 20;
 
 #[derive(Default)]
@@ -78,7 +79,7 @@ impl<'a> RangeReader<'a> {
         Ok(Self { position: 0, ..reader })
     }
 
-    /// Gives it the first bytes, which were fetched already.
+    /// Supplies the archive's first bytes, which the caller has fetched already.
     #[cfg(feature = "http")]
     pub(crate) fn with_head(self, bytes: Vec<u8>) -> Self {
         Self { window: Window { start: 0, bytes }, ..self }
@@ -95,7 +96,8 @@ impl<'a> RangeReader<'a> {
         (window.end() == range.end).then_some(window).ok_or(io::ErrorKind::UnexpectedEof.into())
     }
 
-    /// Brings the position into the window. The frame in hand stays there, since a search may read it twice.
+    /// Fetches bytes so that the window holds the current position. The frame that is being read stays in the window,
+    /// since a search may read it twice.
     fn move_window(&mut self) -> io::Result<()> {
         let Self { position, ahead, .. } = *self;
         if position != self.window.end() || self.window.bytes.is_empty() {
@@ -142,7 +144,7 @@ impl Seek for RangeReader<'_> {
     }
 }
 
-/// Where a seek leads from `position`, among `length` bytes.
+/// The position that a seek leads to from `position`, in a file of `length` bytes.
 pub(crate) fn sought(to: SeekFrom, position: u64, length: u64) -> io::Result<u64> {
     let target = match to {
         SeekFrom::Start(target) => Some(target),

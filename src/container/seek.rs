@@ -10,17 +10,17 @@ use super::member::Blocks;
 use super::trailer::TRAILER_BYTES;
 use crate::error::{Error, Result};
 
-/// What ends an index's frame: its size, and the trailer.
+/// The size of the last two fields of an index's frame: the size of the frame, and the trailer.
 const INDEX_END_BYTES: u64 = 4 + TRAILER_BYTES as u64;
-/// More than the header and the numbers at the start of a block take.
+/// An upper bound on the bytes that a block's frame header and the numbers at the start of its payload take.
 const BLOCK_HEAD_BYTES: u64 = 128;
 
 pub(crate) trait ReadSeek: Read + Seek {}
 
 impl<T: Read + Seek> ReadSeek for T {}
 
-/// The index of each member within `range` with where the member starts, and where the last one
-/// ends. Only zeros may follow that.
+/// Reads the index of each member within `range`, each with the offset at which its member starts. Also gives the
+/// offset at which the last member ends. Only zeros may follow that.
 pub(crate) fn read_indices(file: &mut (impl Read + Seek), range: Range<u64>) -> Result<(Vec<(u64, Index)>, u64)> {
     // An index may itself end with zeros.
     let zeros_from = zeros_from(file, range.clone())?;
@@ -48,7 +48,7 @@ pub(crate) fn read_indices(file: &mut (impl Read + Seek), range: Range<u64>) -> 
     Ok((indices, last_end))
 }
 
-/// Where the zeros start that end `range`.
+/// The offset at which the trailing zero bytes of `range` start, or the end of `range` if there are none.
 pub(crate) fn zeros_from(file: &mut (impl Read + Seek), mut range: Range<u64>) -> io::Result<u64> {
     let mut buffer = [0; 4096];
     while !range.is_empty() {
@@ -62,7 +62,8 @@ pub(crate) fn zeros_from(file: &mut (impl Read + Seek), mut range: Range<u64>) -
     Ok(range.start)
 }
 
-/// The index that ends at `end`, and where its member starts. A failed read is an error, and no damage.
+/// The index that ends at `end`, and where its member starts. `None` if no intact index ends there. A failure to read
+/// is an error, and is not taken for damage.
 fn index_before(file: &mut (impl Read + Seek), end: u64) -> Result<Option<(u64, Index)>> {
     let (Some(at), mut size) = (end.checked_sub(INDEX_END_BYTES), [0; 4]) else { return Ok(None) };
     file.seek(SeekFrom::Start(at))?;
@@ -91,7 +92,8 @@ pub(super) fn not_listed(offset: u64) -> Error {
     Error::Damaged(format!("the block at byte {offset} is not the one in the index"))
 }
 
-/// A block with only the first bytes of its data, which no checksum covers. `None` if it makes no sense.
+/// Reads the head of the block at `offset`, with only the first bytes of its data and without verifying a checksum.
+/// `None` if the head does not parse.
 pub(crate) fn head_at(file: &mut (impl Read + Seek), offset: u64) -> io::Result<Option<Block>> {
     let mut head = Vec::new();
     file.seek(SeekFrom::Start(offset))?;

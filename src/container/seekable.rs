@@ -38,7 +38,7 @@ impl dyn SharedReader + '_ {
 struct IndexFile<'a> {
     file: Box<dyn SharedReader + 'a>,
     parts: FxHashMap<Key, Range<u64>>,
-    /// Whether a search has lacked a part.
+    /// Whether a search has asked for a block's part, and the file had no sound one.
     was_lacking: AtomicBool,
 }
 
@@ -134,7 +134,8 @@ impl<'a> ArchiveRef<'a> {
         self.blocks.iter().map(|(listing, _)| listing.games)
     }
 
-    /// Those that a copy of it gets: the level of its first block, and as much recovery data as any block has.
+    /// The settings that a copy of the archive gets: the level of its first block, and as much recovery data as any
+    /// block has.
     pub(crate) fn settings(&self) -> Result<Option<Settings>> {
         let first = (self.blocks() > 0).then(|| self.block(0)).transpose()?;
         Ok(first.map(|first| Settings { recovery_percent: self.most_recovery_percent, ..first.settings }))
@@ -154,7 +155,8 @@ impl<'a> ArchiveRef<'a> {
         self.file.read_at(offset, read)
     }
 
-    /// A block without its data. It is compared with the index, but its checksum is not read.
+    /// Reads the head of a block, without verifying its checksum. If the head disagrees with the index, the whole block
+    /// is read and checked.
     pub(crate) fn head(&self, number: usize) -> Result<Block> {
         let listing = self.blocks[number].0;
         let head = self.read_at(listing.offset, |mut file| Ok(head_at(&mut file, listing.offset)?))?;

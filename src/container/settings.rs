@@ -1,4 +1,5 @@
-//! The IDs that a block or an index carries from reading to writing.
+//! The settings that each block and each index stores: the format version, the codec's IDs and the share of recovery
+//! data.
 
 use crate::bytes::wire;
 use crate::error::{Error, Result};
@@ -34,13 +35,13 @@ impl Version {
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) struct Settings {
     pub(crate) version: Version,
-    /// With the version, these name the codec.
+    /// Together with the version, these two IDs name the codec.
     pub(crate) ids: [u64; 2],
     pub(crate) recovery_percent: u8,
 }
 
 impl Settings {
-    /// The version is the frame's, and is not among these bytes.
+    /// Writes the IDs and the share of recovery data. The version is left out, since the frame's header has it.
     pub(crate) fn write(self, out: &mut Vec<u8>) {
         self.ids.into_iter().chain([self.recovery_percent.into()]).for_each(|number| wire::put(number, out));
     }

@@ -1,5 +1,5 @@
-//! The checksum trailer after some bytes: their CRC-32, which notices damage, and a syndrome, which finds one
-//! flipped bit.
+//! The checksum trailer that follows a frame's header and its payload: a CRC-32, which notices damage, and a syndrome
+//! as in a Hamming code, which locates one flipped bit.
 
 use crate::repair::coins::syndrome_of_bytes;
 
@@ -21,7 +21,8 @@ pub(crate) fn is_intact(covered: &[u8]) -> bool {
     })
 }
 
-/// Whether bytes that end with their trailer are right, after turning one bit if that is what it takes.
+/// Checks bytes that end with their trailer, and corrects one flipped bit in place if that is what it takes. True if
+/// their CRC-32 is right afterwards.
 pub(crate) fn mend(covered: &mut [u8]) -> bool {
     let Some((checked, syndrome)) = covered.split_last_chunk_mut() else { return false };
     if checksum_holds(checked) {

@@ -1,7 +1,7 @@
 //! The coin puzzle: a coin lies on each square, and turning just one can point at any square.
 //!
-//! A board's *syndrome* is the XOR of the numbers of the squares that show heads. Turning coin `n`
-//! changes it by exactly `n`. So a syndrome that was written down earlier finds one flipped bit.
+//! A board's *syndrome* is the XOR of the numbers of the squares that show heads, as in a Hamming code. Turning coin
+//! `n` changes it by exactly `n`. So a syndrome that was written down earlier finds one flipped bit.
 //!
 //! ```
 //! use plypack::repair::coins;

@@ -1,5 +1,5 @@
-//! Latin squares: each symbol once in every row and column. Two symbols combine into a third, and
-//! any two of the three give the other. XOR is such a square, and makes an archive's stripes.
+//! Latin squares: each symbol once in every row and column. Two symbols combine into a third, and any two of the three
+//! give the other. XOR is such a square, and is the one that an archive's recovery data uses.
 //!
 //! ```
 //! use plypack::repair::latin::LatinSquare;
@@ -19,7 +19,8 @@ const MOST_SYMBOLS: usize = 256;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LatinSquare {
     symbols: usize,
-    /// By first and second; by combination and second; by combination and first.
+    /// Three lookup tables: the combined symbol by the first and the second; the first by the combined and the second;
+    /// and the second by the combined and the first.
     tables: [Vec<u8>; 3],
 }
 

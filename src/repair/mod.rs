@@ -1,4 +1,5 @@
-//! Two ideas that mend damaged bytes. Archives use both, and neither knows of chess or archives.
+//! Two ways to mend damaged bytes: a syndrome that finds one flipped bit, and parity that restores a lost piece.
+//! Archives use both, and neither knows of chess or archives.
 
 pub mod coins;
 pub mod latin;

@@ -7,11 +7,12 @@ use crate::container::frame::Kind;
 use crate::container::parity::ParityHeader;
 use crate::error::Result;
 
-/// Holds one parity group in memory at a time. Every byte keeps its offset.
+/// Reads a damaged archive, and mends its blocks from parity on the way. It holds one parity group in memory at a time,
+/// and every byte keeps its offset.
 pub(super) struct Mended<R> {
     input: R,
     offset: u64,
-    /// Where the blocks of each group start, in order.
+    /// For each parity group in order, the offset at which its blocks start, and its header.
     groups: Vec<(u64, ParityHeader)>,
     loaded: Option<(usize, Vec<u8>)>,
 }

@@ -10,14 +10,15 @@ use crate::container::index::Index;
 pub(super) type Found = BTreeMap<u64, (Range<u64>, Label)>;
 
 pub(super) enum Member<'a> {
-    /// Its index is whole, and lies at this range.
+    /// A member whose index survives: the blocks that were found, the index, and the index's range of bytes.
     Indexed(Found, &'a Index, Range<u64>),
     /// Blocks in a row that no index lists.
     Unlisted(Found),
     Unfinished(Range<u64>),
 }
 
-/// What an index knows of a block, and then the block's place among the parts.
+/// A block's number, count of games and text checksum, by which an index knows it, and then its position in
+/// `Survey::parts`.
 type Key = ((u64, u64, u32), usize);
 
 /// The members, in the order that they lie in.
@@ -48,13 +49,13 @@ pub(super) fn members(survey: &Survey) -> Vec<Member<'_>> {
     members
 }
 
-/// Whether a block can be of the same member as those before it.
+/// Whether the block with this label can belong to the same member as the blocks in `found`.
 fn fits(found: &Found, label: &Label) -> bool {
     !found.contains_key(&label.number)
         && found.last_key_value().is_some_and(|(&last, (_, other))| !other.is_last || label.number < last)
 }
 
-/// For the place of each block that an index lists, the place of that index.
+/// Maps each block that an index lists to that index. Both are given as positions in `Survey::parts`.
 fn owners(survey: &Survey) -> BTreeMap<usize, usize> {
     let mut owners = BTreeMap::new();
     let mut missing = Vec::new();

@@ -15,24 +15,24 @@ use crate::game::GameNumber;
 use crate::parallel;
 use crate::pgn::{Chunk, SHARE_BYTES};
 
-/// What is done about a block whose frame is whole.
+/// Whether blocks with intact frames are decoded, and what happens to one that does not decode.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Decoding {
     Skip,
-    /// It is lost unless it restores.
+    /// A block counts as lost unless it restores its text.
     Verify,
-    /// One that does not restore is written anew, if its text can be recovered.
+    /// A block that does not restore is compressed anew, if its text can be recovered.
     Recover,
 }
 
-/// How the last member ended.
+/// How the most recent member of the damaged archive ended, and so where the next should start.
 #[derive(Clone, Copy)]
 enum End {
-    /// With a whole frame, at this offset.
+    /// It ended with an intact frame, at this offset.
     Seen(u64),
     /// Its index is gone, and would have ended at this offset.
     Inferred(u64),
-    /// Its last blocks are gone too, which has been reported.
+    /// Its index and its last blocks are gone, and that loss has been reported.
     Lost,
 }
 
@@ -42,7 +42,7 @@ struct Rebuild<'a, R, W> {
     output: W,
     decoding: Decoding,
     report: Salvage,
-    /// The games of the old archive so far, lost ones too.
+    /// How many games of the damaged archive have been passed so far, including lost ones.
     games: u64,
     end: End,
 }
@@ -91,7 +91,8 @@ impl<R: Read + Seek, W: Write> Rebuild<'_, R, W> {
         let (size, first_block) = self.write(found, None)?;
         let offset = found.values().map(|(range, _)| range.start).min().unwrap_or(0);
         let start = offset.checked_sub(first_block);
-        // The size of the parity header is known only now, so what came before it is reported late.
+        // Where the member starts depends on the size of its parity header, which is known only after writing. So a
+        // loss before the member is inserted ahead of the losses within it.
         if found.contains_key(&0) && !self.starts_rightly(start, offset, false) {
             self.report.lost.insert(losses, Loss { first: GameNumber::after(games), games: None });
         }
@@ -105,8 +106,9 @@ impl<R: Read + Seek, W: Write> Rebuild<'_, R, W> {
         Ok(())
     }
 
-    /// Whether a member that starts at `start` follows the last one with nothing in between. Where
-    /// all frames up to `until` are whole, moved blocks may shift it. Lost blocks may shorten it.
+    /// Whether a member that starts at `start` follows the previous one with nothing lost in between. If all frames
+    /// from the previous member's end up to `until` are intact, any start will do, since moved blocks can shift it. If
+    /// the member has lost blocks, it may seem to start too early.
     fn starts_rightly(&self, start: Option<u64>, until: u64, has_lost_blocks: bool) -> bool {
         match self.end {
             End::Seen(end) if !self.survey.has_gap_in(end..until) => true,
@@ -182,7 +184,8 @@ impl<R: Read + Seek, W: Write> Rebuild<'_, R, W> {
     }
 }
 
-/// Reports the loss of so many games after the first `before`, and counts them among those.
+/// Reports that `games` games are lost after the first `before`, and adds them to `before`. `None` is an unknown
+/// number.
 fn lose(report: &mut Salvage, before: &mut u64, games: Option<u64>) {
     let loss = Loss { first: GameNumber::after(*before), games };
     if games.is_some() || report.lost.last() != Some(&loss) {
@@ -196,7 +199,7 @@ fn lose(report: &mut Salvage, before: &mut u64, games: Option<u64>) {
 #[derive(Default)]
 struct Usable {
     blocks: Vec<Block>,
-    /// The places in the block of single games that are left out.
+    /// The indices, within the block, of the games that could not be recovered and are left out.
     lost: Vec<usize>,
 }
 

@@ -10,8 +10,8 @@ use crate::game::GameNumber;
 pub struct Loss {
     /// The first of them.
     pub first: GameNumber,
-    /// How many, if that is known. 0 is text between games. `None` is bytes that are missing or
-    /// unreadable, and may have held any number of games; later numbers are too low by that.
+    /// How many games, if that is known. 0 means that only text between games is lost. `None` stands for bytes that are
+    /// missing or unreadable, and may have held any number of games; the numbers in later losses leave those games out.
     pub games: Option<u64>,
 }
 
@@ -35,8 +35,8 @@ pub struct Salvage {
     pub games: u64,
     /// Empty if the new archive holds all that the old one did.
     pub lost: Vec<Loss>,
-    /// The zeros after the old archive. They are taken as padding, though they may have overwritten
-    /// whole members.
+    /// How many zero bytes follow the old archive. They are taken as padding, though they may have overwritten whole
+    /// members.
     pub padding_bytes: u64,
 }
 

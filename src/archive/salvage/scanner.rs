@@ -7,17 +7,19 @@ use crate::container::trailer;
 use crate::error::{Error, Result};
 
 const READ_BYTES: usize = 1 << 16;
-/// After this many bad frames that overlap, the rest of them is passed over. That keeps the time linear.
+/// After this many overlapping frames with bad payloads, no further frame is tried within the bytes that they claim.
+/// That keeps the time linear in the size of the archive.
 const MOST_OVERLAPS: usize = 16;
 
 pub(super) struct Scanner<R> {
     input: R,
     mends: bool,
     buffer: Vec<u8>,
-    /// How much of the buffer is done with, and where in the archive that is.
+    /// How many bytes of `buffer` have been consumed. `offset` is where in the archive the next byte lies.
     used: usize,
     pub(super) offset: u64,
-    /// Up to where bad frames reach, and how many they are.
+    /// The furthest offset that a frame with a bad payload claims to reach. `overlaps` counts such frames while they
+    /// overlap.
     bad_until: u64,
     overlaps: usize,
 }
@@ -82,7 +84,7 @@ impl<R: Read> Scanner<R> {
     }
 }
 
-/// Also with one flipped bit.
+/// Whether four bytes are the magic number of a frame, or differ from it in one bit.
 fn may_be_magic(bytes: &[u8; 4]) -> bool {
     let difference = u32::from_le_bytes(*bytes) ^ u32::from_le_bytes(*MAGIC);
     difference & difference.wrapping_sub(1) == 0

@@ -10,7 +10,7 @@ use crate::container::index::Index;
 use crate::container::{Pending, zeros_from};
 use crate::error::{Error, Result};
 
-/// What a block says of itself.
+/// The fields of a block's head that tell where in which member it belongs.
 #[derive(Clone, Copy)]
 pub(super) struct Label {
     pub(super) number: u64,
@@ -33,7 +33,7 @@ pub(super) struct Survey {
     pub(super) parts: Vec<(Range<u64>, Part)>,
     /// The bytes that are in no whole frame, in order.
     pub(super) gaps: Vec<Range<u64>>,
-    /// The zeros that end the archive.
+    /// The range of the zero bytes at the end of the archive. It may be empty.
     pub(super) zeros: Range<u64>,
 }
 
