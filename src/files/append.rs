@@ -36,7 +36,7 @@ pub fn append<'a>(
     append_with(archive, inputs, options, Attributes::default(), &Cancel::default())
 }
 
-/// As [`append`]. An archive that it creates gets `attributes`, and `cancel` can take it back.
+/// As [`append`]. An archive that it creates gets `attributes`, and `cancel` can stop the append and undo it.
 ///
 /// # Errors
 /// As for [`append`], and [`Error::Cancelled`].
@@ -59,7 +59,7 @@ pub fn append_with<'a>(
 /// What an archive's indices say. Kept from one append to the next, it saves reading them all again.
 #[derive(Debug, Default)]
 pub(crate) struct Contents {
-    /// Where the last index ends, and its trailer.
+    /// The offset at which the last index ends. `trailer` is that index's checksum trailer.
     pub(crate) end: u64,
     trailer: Vec<u8>,
     pub(crate) games: u64,
@@ -69,18 +69,18 @@ pub(crate) struct Contents {
     pub(crate) blocks: Vec<u64>,
     /// The archive's state after each block.
     marks: Vec<Mark>,
-    /// Which file this is about. Another one could have the same last index in the same place.
+    /// The device and inode of the file. Another file could have the same last index in the same place.
     identity: Option<(u64, u64)>,
-    /// Where the text of each block ends in the archive's, as far as that has been asked.
+    /// Where each block's text ends within the text of the whole archive. `Appender::text_ends` fills this on demand.
     text_ends: Vec<u64>,
 }
 
-/// Tells the blocks that an archive had at one time from any others.
+/// A fingerprint of an archive's first blocks, by which to tell later whether it still starts with them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Mark {
     pub(super) blocks: u64,
     pub(super) games: u64,
-    /// A hash of the checksums of their texts.
+    /// A hash of the checksums of those blocks' texts.
     pub(super) digest: u64,
 }
 
@@ -94,7 +94,7 @@ impl Contents {
         self.mark_after(mark.blocks) == Some(mark)
     }
 
-    /// The archive's state after so many blocks.
+    /// The mark of the archive's first `blocks` blocks. `None` if it has fewer.
     pub(super) fn mark_after(&self, blocks: u64) -> Option<Mark> {
         blocks.checked_sub(1).map_or(Some(Mark::default()), |last| self.marks.get(last as usize).copied())
     }
@@ -155,13 +155,13 @@ impl<'c> Appender<'c> {
         Ok(Self { file, path: path.to_owned(), tail, warnings, contents })
     }
 
-    /// The text of a block, by its place among all.
+    /// The text of the block with this index in the whole archive. It is empty if there is no such block.
     pub(crate) fn text_of(&mut self, block: usize) -> Result<Vec<u8>> {
         let Some(&offset) = self.contents.blocks.get(block) else { return Ok(Vec::new()) };
         Ok(read_block(&mut self.file, offset)?.text()?.0)
     }
 
-    /// Where the text of each block ends in the archive's.
+    /// Where each block's text ends within the text of the whole archive.
     pub(crate) fn text_ends(&mut self) -> Result<&[u64]> {
         let Contents { blocks, text_ends, .. } = &mut *self.contents;
         for &offset in &blocks[text_ends.len()..] {
@@ -171,12 +171,12 @@ impl<'c> Appender<'c> {
         Ok(text_ends)
     }
 
-    /// Where the archive's text ends.
+    /// The length in bytes of the archive's text.
     pub(crate) fn text_bytes(&mut self) -> Result<u64> {
         Ok(self.text_ends()?.last().copied().unwrap_or(0))
     }
 
-    /// The archive's text from `offset` to the end of that block.
+    /// The archive's text from `offset` to the end of the block that holds that offset.
     pub(crate) fn text_from(&mut self, offset: u64) -> Result<Vec<u8>> {
         let ends = self.text_ends()?;
         let block = ends.partition_point(|&end| end <= offset);
@@ -207,7 +207,8 @@ impl<'c> Appender<'c> {
         tail.step(|tail| tail.take().map(Tail::commit))??;
         summary.warnings.extend(self.warnings);
         extend_index(&self.path, options.threads);
-        // The games are there in any case, and an older mark only makes a follower look for them.
+        // A failure here is harmless: the games are stored, and an outdated mark only makes a follower search the
+        // archive for them.
         let _ = self.contents.update(&mut self.file, self.contents.end + summary.archive_bytes);
         Ok((summary, self.contents.mark()))
     }

@@ -1,4 +1,4 @@
-//! An archive's file, less whatever an unfinished append has at its end.
+//! Opens an archive's file without the bytes that an unfinished append has left at its end.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Take};
@@ -8,7 +8,7 @@ use crate::container::{Archive, Pending};
 use crate::error::Result;
 use crate::warning::{Warning, WarningKind};
 
-/// How much of a file is finished.
+/// A file's length, and the length of its part before any unfinished append.
 pub(super) struct Extent {
     pub(super) length: u64,
     pub(super) finished: u64,
@@ -27,8 +27,8 @@ impl Extent {
     }
 }
 
-/// Whether the file starts as an archive does, or as room for one. Other files, such as PGN that
-/// a program is still writing, may never stop growing.
+/// Whether the file starts with an archive's first byte, or with a zero as when a first append has only reserved room.
+/// Other files, such as PGN that a program is still writing, may never stop growing.
 fn may_be_archive(file: &mut File) -> io::Result<bool> {
     let mut first = [0];
     file.rewind()?;

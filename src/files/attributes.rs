@@ -53,7 +53,7 @@ impl Attributes {
         Self { mode: Some(source.mode() & 0o777 | OWNER), group: Some(source.gid()), ..Self::default() }
     }
 
-    /// For a new state of the same file.
+    /// The owner, group and exact mode of the file `old`, for a new version that replaces it.
     pub(super) fn exactly(old: &Metadata) -> Self {
         use std::os::unix::fs::MetadataExt;
         Self { mode: Some(old.mode() & 0o777), owner: Some(old.uid()), ..Self::of_one(old) }
@@ -65,13 +65,14 @@ impl Attributes {
         File::options().read(true).write(true).mode(self.mode.map_or(0o666, |_| OWNER)).clone()
     }
 
-    /// Some file systems have no modes, and a file stays private where they cannot be set.
+    /// Sets the file's owner, group and mode as far as it can. Some file systems have no modes, and a file stays
+    /// private where they cannot be set.
     pub(super) fn set_access(self, file: &File) {
         use std::os::unix::fs::{PermissionsExt, fchown};
         if let Some(mode) = self.mode {
             // Only root may give a file away.
             let _ = self.owner.map(|owner| fchown(file, Some(owner), None));
-            // Another group gets no more than everyone does.
+            // If the group cannot be set, the file's actual group gets no more rights than everyone has.
             let same_group = self.group.is_some() && fchown(file, None, self.group).is_ok();
             let mode = if same_group { mode } else { mode & (0o707 | (mode & 7) << 3) };
             let _ = file.set_permissions(std::fs::Permissions::from_mode(mode));

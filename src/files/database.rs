@@ -32,7 +32,7 @@ pub struct Database {
 enum Member {
     Source(Source),
     Archive(Archive, PathBuf),
-    /// Gives its games once, a few at a time.
+    /// Games that were gathered from other sources, as by sorting. The function gives them once, a few at a time.
     #[cfg_attr(not(feature = "export"), expect(dead_code))]
     Gathered(Box<Gathering>),
 }
@@ -60,7 +60,7 @@ impl Database {
         self
     }
 
-    /// For queries that choose all games.
+    /// A database of the games that `next` gives. It suits only queries that choose all games.
     #[cfg(feature = "export")]
     pub(crate) fn gathering(next: Box<Gathering>) -> Self {
         Self { members: vec![Member::Gathered(next)], ..Self::default() }
@@ -154,7 +154,7 @@ impl Database {
         })
     }
 
-    /// Those of the first source that is an archive.
+    /// The settings of the first source that is an archive.
     pub(crate) fn settings(&self) -> Result<Option<Settings>> {
         let of = |member: &Member| match member {
             Member::Source(source) => source.settings(),

@@ -14,14 +14,15 @@ use crate::error::{Error, Result};
 
 /// How long a server may be silent.
 const PATIENCE: Duration = Duration::from_secs(30);
-/// How often in a row a request is tried that brings nothing, and the first pause. Each pause is twice the last.
+/// How often in a row a failing request is tried. `PAUSE` is the wait before the second try, and each further wait is
+/// twice the last (exponential backoff).
 const TRIES: u32 = 5;
 const PAUSE: Duration = Duration::from_millis(100);
 /// A server that asks for a longer pause is not waited for.
 const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 const MOST_REDIRECTS: usize = 20;
 
-/// A failure that may pass, with the pause that the server asks for.
+/// A transient failure, which is worth another try, with the pause that the server asks for.
 #[derive(Debug, thiserror::Error)]
 #[error("{what}; try again")]
 struct Passing {
@@ -47,11 +48,11 @@ pub(super) fn persist<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Resu
     attempt()
 }
 
-/// One file's address. Each request starts there, since the target of a redirect may be signed for one range or
-/// for a few minutes only.
+/// Makes the requests for one file. Each starts at the original address, since the target of a redirect may be signed
+/// for one range or for a few minutes only.
 pub(super) struct Client {
     agent: Agent,
-    /// Without its user and password, which are in `authorization`.
+    /// The file's URL without the user and password, which are in `authorization`.
     address: Uri,
     authorization: Option<String>,
 }
@@ -108,7 +109,7 @@ impl Client {
     }
 }
 
-/// Blanks and letters beyond ASCII are escaped, as browsers do.
+/// Parses a URL, after percent-encoding blanks, control characters and letters beyond ASCII as browsers do.
 fn parse(address: &str) -> Option<Uri> {
     const ESCAPED: &percent_encoding::AsciiSet = &percent_encoding::CONTROLS.add(b' ');
     percent_encoding::utf8_percent_encode(address, ESCAPED).to_string().parse().ok()
@@ -152,7 +153,7 @@ fn failure(error: ureq::Error) -> io::Error {
         {
             dropped(error)
         }
-        // Its text would hold the whole address.
+        // The error's own message would hold the whole address, which may have secrets in it.
         ureq::Error::BadUri(_) => io::Error::other("the request failed: the address is malformed"),
         error => io::Error::other(format!("the request failed: {error}")),
     }
@@ -176,7 +177,7 @@ fn accepted(response: Response<Body>) -> io::Result<Response<Body>> {
     }
 }
 
-/// Seconds, or a date (RFC 9110, section 10.2.3).
+/// The pause that a `Retry-After` header asks for, which it gives in seconds or as a date (RFC 9110, section 10.2.3).
 fn retry_after(response: &Response<Body>) -> Option<Duration> {
     let value = response.headers().get(header::RETRY_AFTER)?.to_str().ok()?.trim();
     let until = || Some(httpdate::parse_http_date(value).ok()?.duration_since(SystemTime::now()).unwrap_or_default());

@@ -46,7 +46,7 @@ pub fn build_index(
     Ok(index)
 }
 
-/// `known` gives the parts that need not be made anew.
+/// Writes the whole index of the archive at `path`. `known` gives a block's part if it need not be made anew.
 fn write_index(
     archive: &Archive,
     path: &Path,
@@ -61,8 +61,9 @@ fn write_index(
     file.finish()
 }
 
-/// Makes the index of an archive that has replaced `old`, if that had one. `origins` has for each block the old one whose data it has.
-/// As for [`extend_index`], a failure costs only speed.
+/// Rebuilds the index after the archive at `path` has replaced `old`, if there was an index. For each new block,
+/// `origins` has the old block that it is a copy of, whose part is reused. As for [`extend_index`], a failure costs
+/// only speed.
 pub(super) fn carry_over(path: &Path, old: &Archive, origins: &[Option<usize>], threads: usize, cancel: &Cancel) {
     let index = path_for(path);
     if index.is_file() && !index.is_symlink() && File::open(index).is_ok_and(|mut file| cache::is_index(&mut file)) {

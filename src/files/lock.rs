@@ -55,7 +55,7 @@ fn acquire(path: &Path, attributes: Attributes, wait: bool) -> io::Result<Option
         let Some(file) = exclusive(attributes.options().create(true).truncate(false), path, wait)? else {
             return Ok(None);
         };
-        // Its last holder may have removed it.
+        // The writer that held the lock before may have removed or replaced the file. Then the loop opens it again.
         if !file.metadata()?.is_file() {
             return Err(io::Error::other("this is not an ordinary file"));
         } else if leads_to(path, &file)? {

@@ -8,7 +8,7 @@ use same_file::Handle;
 
 use crate::error::{Error, Result};
 
-/// As many as Linux follows.
+/// The longest chain of symbolic links that is followed, as in Linux.
 const MOST_LINKS: usize = 40;
 
 pub(super) fn folder_of(path: &Path) -> &Path {
@@ -42,7 +42,8 @@ pub(super) fn identity_of(file: &File) -> io::Result<Option<(u64, u64)>> {
     file.metadata().map(|_| None)
 }
 
-/// For a file whose name plypack chose, such as an index. A link under that name could lead to any file of the user's.
+/// Fails if `path` is a symbolic link. This is for files whose names plypack chose, such as an index: a link under such
+/// a name could lead to any file of the user's.
 pub(crate) fn refuse_link(path: &Path) -> Result<()> {
     if path.is_symlink() {
         let message = "is a link, and plypack writes only through links that you name; remove it";
@@ -51,7 +52,7 @@ pub(crate) fn refuse_link(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// For a new archive. Other programs would take one called `.pgn` for broken text.
+/// Fails if the name for a new archive ends in `.pgn`. Other programs would take such a file for broken text.
 pub fn refuse_pgn_name(path: &Path) -> Result<()> {
     if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pgn")) {
         let message = "this would be an archive, not PGN; give it a name that ends in .plp";
@@ -60,7 +61,8 @@ pub fn refuse_pgn_name(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A file that the shell has made the standard input counts as an input too.
+/// Fails if `output` is the same file as one of the inputs. A file that the shell has made the standard input counts as
+/// an input too.
 pub(crate) fn refuse_input(output: &Path, inputs: &[&Path]) -> Result<()> {
     let output_handle = output.is_file().then(|| Handle::from_path(output).ok()).flatten();
     let handles = inputs.iter().filter(|input| input.is_file()).map(Handle::from_path);
@@ -71,7 +73,7 @@ pub(crate) fn refuse_input(output: &Path, inputs: &[&Path]) -> Result<()> {
     Ok(())
 }
 
-/// Whether hard links lead to a file, where the system tells.
+/// Whether a file has more than one hard link. Always false outside Unix.
 pub(super) fn has_other_names(file: &File) -> bool {
     #[cfg(unix)]
     return file.metadata().is_ok_and(|found| std::os::unix::fs::MetadataExt::nlink(&found) > 1);

@@ -23,7 +23,8 @@ impl Database {
         let place = (number.index() % RUN_GAMES) as usize;
         let mut kept = locked(&self.recent).get(run);
         if kept.is_none() && locked(&self.recent).is_worth_reading(run) {
-            // If this fails, the game itself may still be sound.
+            // If the run cannot be read, it is kept as empty. The game itself may still be sound, and is then read
+            // alone.
             let games = Arc::clone(kept.insert(Arc::new(self.read_run(run).unwrap_or_default())));
             locked(&self.recent).add(run, games);
         }

@@ -35,10 +35,11 @@ impl OutputFile {
         Self::at(target_of(path)?, replace, attributes, cancel)
     }
 
-    /// As [`Self::create`], for a file that is made of the files `inputs`. Only those may read it who can read all of them.
+    /// As [`Self::create`], for a file that is made from the files `inputs`. Only users who can read all inputs may
+    /// read it.
     ///
     /// # Errors
-    /// The same within [`Error::File`], and [`Error::Refused`] if it is one of them.
+    /// As for [`Self::create`], within [`Error::File`], and [`Error::Refused`] if `path` is one of the inputs.
     pub fn from_inputs(path: &Path, replace: bool, inputs: &[&Path], cancel: &Cancel) -> Result<Self> {
         refuse_input(path, inputs)?;
         let attributes = Attributes::of(inputs.iter().flat_map(|input| input.metadata()));
@@ -58,13 +59,15 @@ impl OutputFile {
         Ok(Self { temporary: cancel.watch(start)?, path, replace, replaced, attributes })
     }
 
-    /// For a new state of the file `old`, which is locked. It gets that file's owner and mode, and replaces no other.
+    /// Starts a new version of the file `old`, which the caller has locked. It gets the owner and mode of `old`, and
+    /// replaces no other file.
     pub(super) fn in_place_of(path: &Path, old: &File, cancel: &Cancel) -> Result<Self> {
         let file = Self::at(path.to_owned(), false, Attributes::exactly(&old.metadata()?), cancel)?;
         Ok(Self { replace: true, replaced: Some(old.try_clone()?), ..file })
     }
 
-    /// As [`Self::finish`] after [`Self::in_place_of`]. Gives the new file, which is locked where the system has advisory locks.
+    /// As [`Self::finish`] after [`Self::in_place_of`]. Gives the new file, which is locked where the system has
+    /// advisory locks.
     pub(super) fn finish_locked(self) -> Result<File> {
         let file = self.temporary.step(|temporary| Some(temporary.as_ref()?.as_file().try_clone()))??;
         if cfg!(unix) {

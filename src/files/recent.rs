@@ -1,4 +1,5 @@
-//! The text of recent runs of games, for one who asks for many games in no order.
+//! A least-recently-used cache of games' text, for a caller of `Database::game` that asks for many games in no order.
+//! It holds runs of `RUN_GAMES` consecutive games.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -8,7 +9,8 @@ use rustc_hash::FxHashMap;
 pub(super) const RUN_GAMES: u64 = 4096;
 const MOST_BYTES: usize = 256 << 20;
 pub(super) const MOST_RUN_BYTES: usize = MOST_BYTES / 4;
-/// So many games are read by themselves before any run is. Once runs have had to go, that holds for each run.
+/// How many games are read singly before a whole run is read. Once the cache has evicted a run, this is counted for
+/// each run separately.
 const SINGLE_READS: u32 = 3;
 
 /// The text of some games, and where each ends.
@@ -16,7 +18,7 @@ pub(super) type GameTexts = (Vec<u8>, Vec<usize>);
 
 #[derive(Default)]
 pub(super) struct RecentGames {
-    /// By their numbers, the latest first. One that could not be kept has no games.
+    /// The runs with their numbers, the most recently used first. A run that was too large or unreadable has no games.
     runs: VecDeque<(u64, Arc<GameTexts>)>,
     is_full: bool,
     single_reads: FxHashMap<Option<u64>, u32>,

@@ -15,9 +15,10 @@ use crate::error::{Error, Result};
 use crate::input::{Compression, Streams};
 use crate::parallel::locked;
 
-/// The first request asks for so much, which tells the length and the kind of file.
+/// How many bytes the first request asks for. Its answer tells the length and the kind of the file.
 const HEAD_BYTES: u64 = 2 << 10;
-/// How often in a row a server may ignore a range before the whole file is taken. A cache may do so once, while it fills.
+/// How often in a row a server may ignore a range before the whole file is taken. A cache may do so once, while it
+/// fills.
 const MOST_IGNORED_RANGES: u32 = 2;
 
 /// A file at an `http://` or `https://` address. Only what is read is downloaded, unless the
@@ -38,16 +39,18 @@ struct Server {
     validator: Option<Vec<u8>>,
     /// The file's first bytes.
     head: Vec<u8>,
-    /// Its last bytes when they were first fetched. In an archive they are a checksum of its last index.
+    /// The file's last `TRAILER_BYTES` as they were first fetched, by which a change is noticed. In an archive they are
+    /// the checksums of the last index.
     trailer: OnceLock<Vec<u8>>,
-    /// The end as it was first fetched, which each reader starts with.
+    /// The first range that was fetched up to the file's end. It is kept since each new `RangeReader` asks for it.
     tail: OnceLock<Vec<u8>>,
-    /// All of it, once the server has sent that instead of a range.
+    /// A temporary copy of the whole file, once the server has sent that instead of a range.
     copy: Mutex<Option<File>>,
 }
 
 impl RemoteFile {
-    /// Asks the server for the start of the file. Redirects are followed, and proxies and certificates are the system's.
+    /// Asks the server for the start of the file. Redirects are followed, and proxies and certificates are the
+    /// system's.
     ///
     /// # Errors
     /// [`Error::Io`] or [`Error::Invalid`], within [`Error::File`].
@@ -125,7 +128,7 @@ impl Server {
         }
     }
 
-    /// After a short answer or a dropped connection, it asks for the rest.
+    /// Fetches a range of the file. After a short answer or a dropped connection, it asks for the rest.
     fn fetch(&self, range: Range<u64>) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let mut ignored = 0;
@@ -161,7 +164,8 @@ impl Server {
         }
     }
 
-    /// Fails if an answer is about another file than the first was. One that is encoded has a validator of its own.
+    /// Fails if a response's length or validator shows that the file has changed since the first request. A response
+    /// with a content encoding has a validator of its own, which is not compared.
     fn check(&self, response: &Response<Body>, length: Option<u64>) -> io::Result<()> {
         let validators = validator(response).zip(self.validator.as_ref()).filter(|_| encoding(response).is_none());
         let is_same =
@@ -181,7 +185,8 @@ fn read_part(response: Response<Body>, skipped: u64, wanted: u64, bytes: &mut Ve
     if bytes.len() > before { Ok(()) } else { Err(dropped(read.err().unwrap_or(io::ErrorKind::UnexpectedEof.into()))) }
 }
 
-/// The whole file in a temporary one. `response` is used for that unless it is a part.
+/// Downloads the whole file to a temporary one. It uses the body of `response` if that has the whole file, and
+/// otherwise makes a new request.
 fn download(client: &Client, response: Response<Body>) -> io::Result<File> {
     let response = if response.status() == StatusCode::OK { response } else { client.get(None)? };
     if response.status() != StatusCode::OK {
@@ -227,7 +232,8 @@ fn encoding(response: &Response<Body>) -> Option<String> {
     (!matches!(name.as_str(), "" | "identity")).then_some(name)
 }
 
-/// Caches turn strong tags into weak ones, so the two count alike.
+/// A response's `ETag`, or else its `Last-Modified`. Caches turn strong entity tags into weak ones, so the prefix `W/`
+/// is dropped.
 fn validator(response: &Response<Body>) -> Option<Vec<u8>> {
     let value = response.headers().get(header::ETAG).or(response.headers().get(header::LAST_MODIFIED))?.as_bytes();
     Some(value.strip_prefix(b"W/").unwrap_or(value).to_vec())

@@ -35,9 +35,9 @@ impl Task for Copying<'_> {
 }
 
 impl Database {
-    /// Writes an archive of exactly the games that [`Self::count`] counts, without the annotations in `strip`. Its level
-    /// and recovery data are those of the first source that is an archive, unless `options` has others. Text that is
-    /// stored but is no game is copied if nothing is filtered or stripped, and is otherwise named in a warning.
+    /// Writes an archive of exactly the games that [`Self::count`] counts, without the annotations in `strip`. Its
+    /// level and recovery data are those of the first source that is an archive, unless `options` has others. Text that
+    /// is stored but is no game is copied if nothing is filtered or stripped, and is otherwise named in a warning.
     ///
     /// ```
     /// use plypack::{Database, Query};

@@ -6,8 +6,9 @@ use std::path::Path;
 
 use crate::container::{TRAILER_BYTES, has_trailer, is_torn_member};
 
-/// The archive's length before an append that was killed. A sidecar is found by its name, so it may be another file's or an
-/// earlier append's. It counts only if it names the index before the old end, and all that follows is the start of one member.
+/// The archive's length before an append that was killed, as its sidecar gives it. A sidecar is found by its name, so
+/// it may be another file's or an earlier append's. It counts only if it holds the trailer of the index that ends at
+/// that length, and all that follows in the archive is the start of one member.
 pub(crate) fn length_before_append(archive: &Path) -> Option<u64> {
     let sidecar = archive.canonicalize().ok()?.with_added_extension("appending");
     let mut file = File::open(archive).ok()?;

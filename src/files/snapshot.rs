@@ -11,16 +11,16 @@ use crate::error::{Error, Result};
 use crate::parallel::locked;
 use crate::warning::Warning;
 
-/// So many files are kept open between readings, which leaves room under the lowest usual limit of 256. Further
+/// The most files that are kept open between readings, which leaves room under the lowest usual limit of 256. Further
 /// ones are opened anew each time.
 const MOST_HELD_FILES: usize = 100;
 static HELD_FILES: AtomicUsize = AtomicUsize::new(0);
-/// So many bytes at each end tell a file from another.
+/// A file's fingerprint covers this many bytes at each of its ends.
 const TELLING_BYTES: u64 = 512;
 
 type ReadAt = dyn Fn(&mut [u8], u64) -> io::Result<usize> + Send + Sync;
 
-/// The first `length` bytes of something. Each clone has a position of its own, also after a fork.
+/// Reads the first `length` bytes of a file or a reader. Each clone has a position of its own, also after a fork.
 #[derive(Clone)]
 pub(super) struct Snapshot {
     read_at: Arc<ReadAt>,
@@ -108,7 +108,8 @@ impl SnapshotOfFile {
         *locked(&self.first) = Some(FirstSight { length, fingerprint, held: None, warnings: Vec::new() });
     }
 
-    /// Whatever has been appended since the first call is left out, as is an append that was unfinished then.
+    /// Opens the file as it was at the first call, and fails if it has been rewritten since. Whatever has been appended
+    /// since then is left out, as is an append that was unfinished then.
     pub(super) fn open(&self) -> Result<(Snapshot, Vec<Warning>)> {
         let mut first = locked(&self.first);
         if let Some(FirstSight { length, fingerprint, held, warnings }) = &*first {

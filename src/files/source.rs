@@ -1,4 +1,4 @@
-//! The one opener of whatever games are read from: files, addresses, pipes and readers.
+//! Opens whatever games are read from: files, web addresses, pipes and readers.
 
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -62,7 +62,7 @@ impl Source {
         Self::of(&path.clone(), Kind::File(SnapshotOfFile::new(path)))
     }
 
-    /// What can be read once, with a name for messages.
+    /// A source that can be read only once, with a name for messages.
     pub fn pipe(reader: impl Read + Send + 'static, name: impl AsRef<Path>) -> Self {
         Self::of(name.as_ref(), Kind::Pipe(Mutex::new(Some(Box::new(reader)))))
     }
@@ -101,7 +101,7 @@ impl Source {
         if let Kind::File(file) = &*self.kind { file.state() } else { None }
     }
 
-    /// Has a file keep to the bytes that another process saw, by its [`Self::state`] there.
+    /// Limits a file to the bytes that another process saw. `state` is what [`Self::state`] gave in that process.
     #[must_use]
     pub fn in_state(self, state: (u64, u32)) -> Self {
         if let Kind::File(file) = &*self.kind {
@@ -137,7 +137,8 @@ impl Source {
         copy.and_then(|copy| Self::seekable(copy, &self.name)).map_err(|error| self.explain(error))
     }
 
-    /// Opens it, for [`compress_all`](crate::compress_all), [`append`](crate::append) or [`decompress`](crate::decompress).
+    /// Opens it, for [`compress_all`](crate::compress_all), [`append`](crate::append) or
+    /// [`decompress`](crate::decompress).
     ///
     /// # Errors
     /// [`Error::Io`], or [`Error::Refused`] for a pipe that has been read or a file that has been rewritten since it
@@ -191,7 +192,8 @@ impl Source {
         length.map_err(|error| self.explain(error.into()))
     }
 
-    /// Opens it as an archive, with the index beside a file. A pipe is copied for that. Also gives what a user should be told.
+    /// Opens it as an archive, with the index beside a file. A pipe is copied for that. Also gives what a user should
+    /// be told.
     ///
     /// # Errors
     /// As for [`Self::input`] and [`Archive::from_reader`].
@@ -206,8 +208,8 @@ impl Source {
         Ok(if let Kind::File(file) = &*self.kind { archive.with_index_beside(&file.path) } else { archive })
     }
 
-    /// Those that a copy gets, if it is an archive. For a pipe they are those of its first block.
-    /// Nothing of a pipe is lost by asking.
+    /// If the source is an archive, the settings that a copy of it gets. For a pipe they are those of its first block,
+    /// and the bytes that are read for this are put back.
     pub(super) fn settings(&self) -> Result<Option<Settings>> {
         let first = |reader: &mut dyn Read| {
             let mut head = Vec::new();
@@ -251,7 +253,7 @@ impl Read for NamedPipe {
     }
 }
 
-/// Keeps what is read.
+/// A reader that keeps a copy of all bytes read through it.
 struct Kept<R>(R, Vec<u8>);
 
 impl<R: Read> Read for Kept<R> {
@@ -260,7 +262,7 @@ impl<R: Read> Read for Kept<R> {
     }
 }
 
-/// Tells how much is read.
+/// A reader that reports the size of each read to a progress function.
 struct Counted<R>(R, Arc<ProgressFn>);
 
 impl<R: Read> Read for Counted<R> {

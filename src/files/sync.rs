@@ -9,7 +9,8 @@ use super::folder_of;
 /// What macOS answers for a share that cannot sync: `ENOTTY` or `ENOTSUP`. Rust has no kind for either.
 const UNSUPPORTED_ON_MACOS: [i32; 2] = [25, 45];
 
-/// Some network shares and mounted folders cannot sync. That is no reason to give up what was written to them.
+/// Turns the error that syncing is unsupported into success. Some network shares and mounted folders cannot sync, and
+/// that is no reason to give up what was written to them.
 fn if_supported(synced: io::Result<()>) -> io::Result<()> {
     let is_unsupported = |error: &io::Error| {
         matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
@@ -24,7 +25,7 @@ pub(crate) fn data(file: &File) -> io::Result<()> {
     if_supported(file.sync_data())
 }
 
-/// Also syncs its mode and date.
+/// Syncs a file's contents and all its metadata, such as its mode and date.
 pub(super) fn all(file: &File) -> io::Result<()> {
     if_supported(file.sync_all())
 }

@@ -12,21 +12,23 @@ use super::names::leads_to;
 use super::sync;
 use crate::container::Pending;
 
-/// A frame at a multiple of this lies within one sector and one page, so it is written whole or not at all.
+/// The pending frame starts at a multiple of this many bytes. So it lies within one sector and one page, and is written
+/// whole or not at all.
 const ALIGNMENT: u64 = 64;
-/// Moving the frame takes a sync, so room is left for as much again as is written, up to this.
+/// Moving the pending frame takes a sync, so it is put as far ahead as the append has written so far, but at most this
+/// many bytes.
 const MOST_ROOM_BYTES: u64 = 16 << 20;
 
-/// Dropped before [`Self::commit`], it leaves the file as it found it.
+/// Writes an append to the end of an archive. Dropped before [`Self::commit`], it leaves the file as it found it.
 pub(super) struct Tail {
     file: File,
-    /// The name that the user gave, and where that leads if the file was made for this append.
+    /// The archive's path as the user gave it. `created` is its canonical path, if this append created the file.
     path: PathBuf,
     created: Option<PathBuf>,
     pending: Pending,
     /// Where the next byte goes.
     end: u64,
-    /// The file's length as this left it, and as it found it.
+    /// The length that the file should have now. `first_length` is its length before the append.
     length: u64,
     first_length: u64,
     committed: bool,
@@ -73,7 +75,8 @@ impl Tail {
         self.file.write_all(bytes)
     }
 
-    /// The shell's `>>` heeds no lock, and what it added must be neither overwritten nor cut off.
+    /// Fails if another program has changed the file's length. The shell's `>>` heeds no lock, and what it added must
+    /// be neither overwritten nor cut off.
     fn check_length(&self) -> io::Result<()> {
         if self.file.metadata()?.len() == self.length {
             return Ok(());

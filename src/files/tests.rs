@@ -1,4 +1,4 @@
-//! Appends under mishaps: a seeded model of what was acknowledged.
+//! Tests of appends under kills, damage and cancellation, against a seeded model of the games that were acknowledged.
 
 use std::cell::RefCell;
 use std::fs::{self, File};

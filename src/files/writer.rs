@@ -49,7 +49,7 @@ impl Writer {
         Ok(Self { path: path.to_owned(), target: Target::New(Compressor::new(file, options)) })
     }
 
-    /// Starts games for the end of an archive, or for a new one if there is none.
+    /// Starts a writer that appends to an archive, or creates it if there is none.
     ///
     /// # Errors
     /// As for [`Archive::open`](crate::Archive::open) if a file is there, and otherwise as for [`Self::create`].
@@ -67,7 +67,8 @@ impl Writer {
     /// Adds the games of some PGN, and gives how many those are. None of them runs on into what is written next.
     ///
     /// # Errors
-    /// [`Error::Refused`] for text that is not blank but holds no game, which leaves the writer as it was; [`Error::Io`].
+    /// [`Error::Refused`] for text that is not blank but holds no game, which leaves the writer as it was;
+    /// [`Error::Io`].
     pub fn write(&mut self, pgn: &[u8]) -> Result<u64> {
         let chunk = Chunk::new(pgn.to_vec(), Holds::Pgn);
         let (findings, batch) = batch::read_text(&chunk, Depth::Tags, true);
@@ -108,7 +109,7 @@ impl Writer {
         file.finish_as(path.file_name().unwrap_or_default())
     }
 
-    /// Puts the games in their place. `cancel` can take an append back.
+    /// Gives the new archive its name, or appends the games to the old one. `cancel` can stop an append and undo it.
     ///
     /// # Errors
     /// As for [`OutputFile::finish`] or [`append`](crate::append).

@@ -6,13 +6,15 @@ use std::rc::Rc;
 
 use crate::bytes::zstd;
 
-/// A decompressor that fails drops what it had put in the buffer, so that is kept small.
+/// The most bytes that a decompressor is asked for at once. One that fails drops what it had put in the buffer, so this
+/// is kept small.
 const STEP_BYTES: usize = 1 << 15;
 
 /// What has gone wrong in any layer of one input. Clones share it.
 #[derive(Clone, Default)]
 pub(crate) struct Faults {
-    /// Whether an error is on its way up that is no damage.
+    /// Whether an error has occurred that is not damage, such as a failure to read the input. Outer readers then pass
+    /// it on.
     failed: Rc<Cell<bool>>,
     /// The outermost format that was found damaged.
     damaged: Rc<Cell<Option<&'static str>>>,
@@ -37,12 +39,13 @@ impl Faults {
         self.failed.get()
     }
 
-    /// The input's own bytes, whose errors are never damage.
+    /// Wraps the reader of the compressed bytes, so that its errors are noted as failures and never taken for damage.
     pub(super) fn watch<R: Read>(&self, reader: R) -> impl Read + use<R> {
         Watched(reader, self.clone())
     }
 
-    /// What `decoder` unpacks of a `format`. It ends where that is damaged.
+    /// Wraps the `decoder` of a `format`, so that damage is noted and reads as the end of the input instead of as an
+    /// error.
     pub(super) fn until_damage<R: Read>(&self, format: &'static str, decoder: R) -> impl Read + use<R> {
         UntilDamage { format, decoder: Some(decoder), faults: self.clone() }
     }

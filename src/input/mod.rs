@@ -1,4 +1,4 @@
-//! What is within an input: PGN or archives, under any layers of compression and zip.
+//! Opens inputs, and finds the PGN or archives within them, under any layers of compression and zip.
 
 mod faults;
 mod parts;
@@ -25,7 +25,7 @@ use crate::warning::Warning;
 pub struct Input<'a> {
     pub(crate) bytes: Bytes<'a>,
     pub(crate) name: Option<PathBuf>,
-    /// What was odd about opening it.
+    /// The warnings from opening it.
     pub(crate) warnings: Vec<Warning>,
     /// Opens it once more, unless it is a pipe.
     pub(crate) reopen: Option<Rc<dyn Fn() -> Result<Input<'a>> + 'a>>,
@@ -85,7 +85,7 @@ impl<'a> Bytes<'a> {
         Ok(head)
     }
 
-    /// A stream is copied to a temporary file for this.
+    /// The bytes as a reader that can seek. A stream is copied to a temporary file for this.
     pub(crate) fn into_seekable(self) -> io::Result<Box<dyn ReadSeek + Send + 'a>> {
         match self {
             Self::Seekable(reader) => Ok(reader),

@@ -16,9 +16,9 @@ use crate::warning::{Warning, WarningKind};
 
 /// How deep zips and compression may nest. A zip can be made to hold itself.
 const MOST_LAYERS: usize = 8;
-/// So many bytes tell every format.
+/// How many bytes at the start of an input are enough to recognise any format.
 const MARK_BYTES: usize = 10;
-/// So much of a zip's member is read to tell whether it is PGN.
+/// How many bytes at the start of a text, such as a zip's member, are read to tell whether it is PGN.
 const SAMPLE_BYTES: usize = 64 << 10;
 
 /// How far an input is unpacked.
@@ -37,7 +37,7 @@ pub(crate) struct Part<'a> {
     /// For a member of a zip, the zip's name and then its own.
     pub(crate) name: Option<PathBuf>,
     pub(crate) is_archive: bool,
-    /// It ends early where a layer around it is damaged, and `faults` says so then.
+    /// The unpacked bytes. They end early where a layer around them is damaged, and `faults` then says so.
     pub(crate) bytes: Bytes<'a>,
     pub(crate) faults: Faults,
 }
@@ -65,7 +65,7 @@ impl<'a> Parts<'a> {
         Self { input, zips, unpacking, faults, gave_member: false, skipped_member: false, warnings }
     }
 
-    /// The part before it must have been read as far as it is wanted.
+    /// The next text or archive, or `None` at the end. The caller must be done reading the previous part.
     pub(crate) fn next_part(&mut self) -> Result<Option<Part<'a>>> {
         loop {
             self.faults.forget_damage();
@@ -101,7 +101,8 @@ impl<'a> Parts<'a> {
         }
     }
 
-    /// A zip in which nothing is PGN, such as a document, is itself the input's one part.
+    /// Ends the innermost zip. If it is also the outermost and none of its members was PGN, as in a document, the zip
+    /// file itself is given as the input's one part.
     fn close_zip(&mut self) -> Option<Part<'a>> {
         let (zip, name, _) = self.zips.pop()?;
         let bytes = Bytes::Stream(Box::new(zip.whole()));
@@ -118,7 +119,8 @@ impl<'a> Parts<'a> {
         self.warnings.push(Warning::about(member, WarningKind::SkippedMember(why)));
     }
 
-    /// `None` for a zip, whose members come next, and for a member that is not PGN.
+    /// Takes the layers of compression off, and gives the part within them. `None` for a zip, whose members come next,
+    /// and for a member of a zip that is not PGN.
     fn unpack(&mut self, Layer(mut bytes, name, mut depth): Layer<'a>) -> Result<Option<Part<'a>>> {
         let faults = self.faults.clone();
         let mut head = if self.unpacking == Unpacking::Raw { Vec::new() } else { bytes.peek(MARK_BYTES)? };
@@ -156,7 +158,7 @@ pub(super) fn is_utf16(head: &[u8]) -> bool {
     crate::bytes::utf16::Utf16::of(head).is_some()
 }
 
-/// Whether there is a game near the start of a text, in any encoding that has a mark.
+/// Whether there is a game near the start of a text, which is decoded first if it has a byte order mark.
 pub(crate) fn starts_with_games(bytes: &mut Bytes) -> Result<bool> {
     Ok(has_games(&decoded(&bytes.peek(SAMPLE_BYTES)?)))
 }
@@ -175,14 +177,14 @@ fn is_called_pgn(member: &Path) -> bool {
     member.file_name().is_some_and(|name| name.to_string_lossy().to_ascii_lowercase().contains(".pgn"))
 }
 
-/// Whether a member that starts with `sample` is to be read. Under another name than PGN's it must start with tags,
-/// since a README may quote moves.
+/// Whether a zip's member that starts with `sample` is to be read as PGN. Unless its name has `.pgn` in it, it must
+/// start with tags, since a README may quote moves.
 fn is_pgn(sample: &[u8], member: &Path) -> bool {
     let text = decoded(sample);
     starts_with_tags(&text) || is_called_pgn(member) && (sample.len() == SAMPLE_BYTES || has_games(&text))
 }
 
-/// Whether bytes that start so must be unpacked or decoded before their games can be read.
+/// Whether a file that starts with `head` must be unpacked or decoded before its games can be read.
 pub(crate) fn is_wrapped(head: &[u8]) -> bool {
     Compression::of(head).is_some() || is_zip(head) || is_utf16(head) || head.starts_with(MAGIC)
 }

@@ -1,4 +1,5 @@
-//! The bytes within zstd, bzip2, gzip or xz: any number of streams, and then perhaps zeros.
+//! Decompresses zstd, bzip2, gzip or xz. The input may be any number of streams in a row, and may end with zeros as
+//! padding.
 
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -14,7 +15,7 @@ pub(crate) enum Compression {
 }
 
 impl Compression {
-    /// By the first six bytes.
+    /// Recognises a format by its magic number, for which the first six bytes are enough.
     pub(super) fn of(head: &[u8]) -> Option<Self> {
         match head {
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Some(Self::Zstd),
@@ -42,7 +43,7 @@ enum State<R: BufRead> {
     Zstd(Box<zstd::Decoder<R>>),
     Bzip2(bzip2::bufread::BzDecoder<R>),
     Gzip(Box<flate2::bufread::GzDecoder<R>>),
-    /// This one reads all streams by itself.
+    /// The xz reader goes on from one stream to the next by itself.
     Xz(Box<lzma_rust2::XzReader<R>>),
     Ended,
 }

@@ -16,7 +16,7 @@ pub(crate) fn is_zip(head: &[u8]) -> bool {
     matches!(head, [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..])
 }
 
-/// The zip's bytes, read from a position of one's own.
+/// A handle on the zip file. Clones share the file, and each has its own position.
 #[derive(Clone)]
 struct Shared<'a> {
     file: Rc<RefCell<Box<dyn ReadSeek + Send + 'a>>>,
@@ -115,7 +115,8 @@ impl<'a> Zip<'a> {
     }
 }
 
-/// In a zip, LZMA data follows the library's version, the size of its properties, and those (APPNOTE 5.8.8).
+/// A decoder for a member that is packed by LZMA. In a zip, the data follows the library's version, the size of the
+/// LZMA properties, and the properties (APPNOTE 5.8.8).
 fn lzma(mut packed: impl Read, length: u64) -> io::Result<impl Read> {
     let mut head = [0; 9];
     packed.read_exact(&mut head)?;
@@ -123,7 +124,7 @@ fn lzma(mut packed: impl Read, length: u64) -> io::Result<impl Read> {
     lzma_rust2::LzmaReader::new_with_props(packed, length, properties, u32::from_le_bytes(dictionary), None)
 }
 
-/// Fails at its end unless the bytes had this CRC-32.
+/// A reader that fails at the end of its bytes unless their CRC-32 is `checksum`.
 struct Checked<R> {
     bytes: flate2::CrcReader<R>,
     checksum: u32,

@@ -19,9 +19,9 @@ pub struct Edit {
 }
 
 impl Edit {
-    /// Sets a tag of the chosen games. `Player` sets the side that a test of `Player` matched, and `Result` also sets the
-    /// termination marker. A column such as `white_elo` stands for its tag. A date is written as PGN spells it, and line
-    /// breaks in the value become blanks.
+    /// Sets a tag of the chosen games. `Player` sets the side that a test of `Player` matched, and `Result` also sets
+    /// the termination marker. A column such as `white_elo` stands for its tag. A date is written as PGN spells it, and
+    /// line breaks in the value become blanks.
     #[must_use]
     pub fn set(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
         self.set.push((name.into(), value.into()));
@@ -108,7 +108,7 @@ impl<'a> Change<'a> {
         self.deletes || !self.set.is_empty() || !self.remove.is_empty()
     }
 
-    /// A game's new text, or `None` if it goes.
+    /// Applies the change to a game's text, and gives the new text. `None` if the game is deleted.
     pub(super) fn apply(&self, old: &[u8], number: GameNumber) -> Result<Option<Vec<u8>>> {
         if self.deletes {
             return Ok(None);
@@ -157,7 +157,8 @@ impl<'a> Change<'a> {
     }
 }
 
-/// The tag that a name stands for: that of a column, or else the tag of that name.
+/// The tag that `name` stands for: for a column such as `white_elo`, the tag that it is read from, and otherwise `name`
+/// itself.
 fn tag_for(name: &str) -> Result<&str> {
     match Column::named(name) {
         Some(Column::Known(tag)) => Ok(tag),

@@ -20,7 +20,7 @@ pub(super) fn choose(database: &Database, query: &Query, change: &Change) -> Res
         Ok(())
     })?;
 
-    // `not has(Source)` is no slip where `Source` is being set for the first time.
+    // A test such as `not has(Source)` is not mistyped if the edit sets `Source` for the first time.
     let is_new = |tag: &str| {
         let tests_presence = |test: &Condition| test.tests_presence() && test.concerns(tag.as_bytes());
         change.sets(tag) && query.conditions().iter().any(tests_presence)
@@ -35,7 +35,8 @@ pub(super) fn choose(database: &Database, query: &Query, change: &Change) -> Res
     Ok((chosen, warnings))
 }
 
-/// A game passes `!=` or `not` also where its value could not be read. That is no reason to change it.
+/// Fails if it is not certain that every chosen game passes the tests. A game passes `!=` or `not` also where its value
+/// could not be read, and that is no reason to change it.
 fn refuse_doubtful_games(database: &Database, query: &Query, chosen: &[u64]) -> Result<()> {
     let numbers = chosen.iter().copied().map(GameNumber::after).collect();
     let Some((of_chosen, doubt_about)) = query.for_doubts(numbers) else { return Ok(()) };

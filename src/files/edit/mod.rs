@@ -1,4 +1,4 @@
-//! Changes an archive in place: beside it, under its lock, and then by a rename.
+//! Edits an archive: locks it, writes a new version beside it, and renames that over the old one.
 
 mod change;
 mod choose;
@@ -32,7 +32,8 @@ pub struct Edited {
 }
 
 /// Changes the chosen games of an archive, wholly or not at all. It waits for other writers. The archive keeps its
-/// level and its recovery data unless `options` has others, its index stays up to date, and followers go on where they were.
+/// level and its recovery data unless `options` has others, its index stays up to date, and followers go on where they
+/// were.
 ///
 /// ```
 /// use plypack::{Edit, Query};
@@ -95,7 +96,8 @@ pub fn edit(
         if rewritten.differs {
             warnings.extend(has_other_names(lock.file()).then(|| Warning::about(name, WarningKind::HardLinks)));
             notes.add_edited_games(&rewritten.unnoted)?;
-            // The new file is locked before it has its name, so that no follower sees it before its note fits.
+            // The new file is locked before it is renamed, so that no follower reads it until the followers' notes are
+            // updated.
             let new = file.finish_locked()?;
             notes.carry_over(&new, &rewritten.counts);
             let mut names = vec![name, &path];
@@ -109,7 +111,8 @@ pub fn edit(
     run().map_err(|error: Error| error.in_file(name))
 }
 
-/// A recorder that was killed while it saved a game finds that game by its place in the text, which an edit moves.
+/// Fails if the journal shows that a recorder was killed while it saved a game. The recorder finds that game again by
+/// its offset in the archive's text, which an edit would move.
 fn refuse_half_saved_game(archive: &Path) -> Result<()> {
     let journal = std::fs::read_to_string(archive.with_added_extension("journal")).unwrap_or_default();
     if journal.lines().next_back().is_some_and(|line| line.starts_with("save ") || line.starts_with("commit ")) {

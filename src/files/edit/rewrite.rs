@@ -18,9 +18,9 @@ pub(super) struct Rewriter<'a> {
     pub(super) chosen: &'a [u64],
     pub(super) options: &'a Options,
     pub(super) repack: bool,
-    /// Counts of old blocks after which a new block must end.
+    /// Positions in the old archive, as counts of blocks, that no new block may span. Followers' notes refer to them.
     pub(super) bounds: &'a [u64],
-    /// From this index on, games may have been added by a follower that has not noted them.
+    /// From the game with this index on, a follower may have added games without recording them in its note.
     pub(super) first_unnoted: u64,
 }
 
@@ -29,15 +29,17 @@ pub(super) struct Rewritten {
     pub(super) changed_games: u64,
     /// Whether the new archive differs from the old.
     pub(super) differs: bool,
-    /// For each new block, the old one whose data it has.
+    /// For each new block, the old block that it is a copy of. `None` for a block that was coded anew.
     pub(super) origins: Vec<Option<usize>>,
-    /// For some counts of old blocks, among them the bounds, how many new blocks they have become.
+    /// Pairs of a count of old blocks and the count of new blocks that they have become. There is a pair for the end of
+    /// each group, and so for each of `Rewriter::bounds`.
     pub(super) counts: Vec<[u64; 2]>,
     /// The index and the former identity of each game from `first_unnoted` on that a follower would no longer know.
     pub(super) unnoted: Vec<(u64, Identity)>,
 }
 
-/// Old blocks in a row that are written with the same settings. Only small ones share a group.
+/// Consecutive old blocks that are rewritten together, with the same settings. Only a repack puts several in a group,
+/// and only small ones.
 struct BlockGroup {
     first: usize,
     blocks: Vec<Block>,
@@ -45,7 +47,7 @@ struct BlockGroup {
 }
 
 struct Done {
-    /// The old blocks.
+    /// The numbers of the old blocks that `blocks` replace.
     old: std::ops::Range<usize>,
     starts_member: bool,
     blocks: Vec<Block>,
@@ -66,8 +68,8 @@ struct Changed {
 }
 
 impl Rewriter<'_> {
-    /// Those that a block has if it is coded anew, and the size of a full block. After a repack, all blocks have as
-    /// much recovery data as any had.
+    /// The settings that a block with the settings `own` gets if it is coded anew, and the bytes of text in a full
+    /// block. After a repack, all blocks have as much recovery data as any had.
     fn settings(&self, mut own: Settings) -> Result<(Settings, usize)> {
         if self.repack {
             own.recovery_percent = self.archive.most_recovery_percent;
@@ -109,7 +111,8 @@ impl Rewriter<'_> {
             heading = if hands_on { &old[pgn::start_of_next_games_text(old)..] } else { &[] };
             new.into_iter().for_each(|new| Chunk::add_game(&mut changed.chunks, &new, self.options.chunk_bytes));
         }
-        // The next game is in another block, which need not be coded anew for this.
+        // The next game is in another block. The text meant for it is kept as a chunk of its own, so that the other
+        // block need not be coded anew.
         changed.chunks.extend((!heading.is_empty()).then(|| Chunk::new(heading.to_vec(), Holds::NoGames)));
         Ok(())
     }
@@ -131,7 +134,7 @@ impl Rewriter<'_> {
             blocks[0].settings.recovery_percent = settings.recovery_percent;
         } else {
             blocks.clear();
-            // A block of the best level is too large for the others.
+            // The text may need several blocks, since one of the best level holds more than the other levels allow.
             let mut rest = chunks.as_slice();
             let most = self.settings(settings)?.1;
             while !rest.is_empty() {
@@ -147,7 +150,7 @@ impl Rewriter<'_> {
         Ok(Done { old, starts_member, blocks, lost_mark, is_copy, differs, changed_games, unnoted })
     }
 
-    /// Without `out`, it only counts the games that would change.
+    /// Writes the changed archive to `out`. Without `out`, it only counts the games that would change.
     pub(super) fn write(&self, mut out: Option<&mut dyn Write>) -> Result<Rewritten> {
         let mut next = 0;
         let mut waiting = None::<Block>;

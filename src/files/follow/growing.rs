@@ -10,7 +10,7 @@ use crate::files::names::leads_to;
 use crate::game::{Cause, Game, GameResult, TerminationMarker};
 use crate::pgn::{MAX_CHUNK_BYTES, blank_line_after, read_games};
 
-/// So many bytes at a file's start and before an offset tell it from another.
+/// A fingerprint covers this many bytes at the start of the file, and as many before the offset that it is taken at.
 const TELLING_BYTES: u64 = 4096;
 
 #[derive(Debug)]
@@ -39,7 +39,8 @@ impl GrowingFile {
         Ok(crc32fast::hash(&ends.concat()).into())
     }
 
-    /// What has happened to the file other than growing, since it had this fingerprint up to this offset.
+    /// Says whether the file has shrunk or been replaced, in words for a message. `None` if it has at most grown.
+    /// `known` is an offset and the fingerprint that the file had up to there.
     pub(super) fn change(&self, known: Option<(u64, u64)>) -> io::Result<Option<&'static str>> {
         Ok(match known {
             Some((end, _)) if self.file.metadata()?.len() < end => Some("shrunk"),
@@ -48,7 +49,7 @@ impl GrowingFile {
         })
     }
 
-    /// Some text from `start` on, and the finished games that it begins with.
+    /// Reads up to `MAX_CHUNK_BYTES` of text from `start` on, and gives it with the finished games at its beginning.
     pub(super) fn finished_games(&self, start: u64) -> Result<(Vec<u8>, Finished)> {
         let text = self.read(start..start + MAX_CHUNK_BYTES as u64)?;
         let refusal = |why: String| Err(Error::Refused(why).in_file(&self.path));

@@ -1,4 +1,4 @@
-//! What a follower knows a game by.
+//! How a follower recognises a game of the followed file in the archive.
 
 use twox_hash::XxHash3_64;
 
@@ -6,12 +6,13 @@ use crate::duplicates::{Key, mainline_key};
 use crate::game::Game;
 use crate::values::{Element, is_unknown};
 
-/// What stays of a game when it is written in another layout or in export format.
+/// Hashes of a game's mainline, tags and comments. They stay the same when the game is written in another layout or in
+/// export format.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(in crate::files) struct Identity {
     pub(super) mainline: Key,
     tags: u64,
-    /// 0 without any, as after stripping them.
+    /// A hash of the comments without their whitespace. It is 0 if there are none, as after stripping them.
     comments: u64,
 }
 
@@ -35,7 +36,7 @@ impl Identity {
         Self { comments: 0, ..self }
     }
 
-    /// As a follower's note holds it.
+    /// The identity as one hash, which is how a follower's note stores it.
     pub(super) fn digest(self) -> u64 {
         let seed = XxHash3_64::oneshot_with_seed(self.tags, &self.comments.to_le_bytes());
         XxHash3_64::oneshot_with_seed(seed, self.mainline.map(u32::to_le_bytes).as_flattened())

@@ -28,7 +28,7 @@ pub struct Follower {
     archive: PathBuf,
     file: GrowingFile,
     note_file: NoteFile,
-    /// How far the file has been dealt with.
+    /// How much of the followed file has been added or skipped so far.
     note: Option<Note>,
     /// For each of the file's next games, whether the archive has it already.
     present: VecDeque<bool>,
@@ -138,15 +138,17 @@ impl Follower {
         self.advance(place.end, archive.contents.mark())
     }
 
-    /// Notes that the file is dealt with up to `end`, as the archive stands now.
+    /// Records that the followed file has been added or skipped up to the offset `end`, and that the archive then had
+    /// this mark.
     fn advance(&mut self, end: u64, mark: Mark) -> Result<()> {
         let note = Note { end, fingerprint: self.file.fingerprint(end)?, proof: Proof::Blocks(mark) };
         self.note = Some(note);
-        // The note would hide those of the file's next games that the archive has from a follower that starts anew.
+        // While the archive already has some of the file's next games, the note is not saved: a follower that started
+        // from it would not look for those games in the archive.
         if self.present.contains(&true) { Ok(()) } else { self.note_file.write(note, &[]) }
     }
 
-    /// `None` if the archive had all of the next games.
+    /// Appends the file's next finished games, except those that the archive has. `None` if it had all of them.
     fn add(&mut self, mut archive: Appender) -> Result<Option<Summary>> {
         if !matches!(self.note, Some(Note { proof: Proof::Blocks(mark), .. }) if archive.contents.starts_as(mark)) {
             self.find_place(&mut archive)?;
@@ -164,7 +166,7 @@ impl Follower {
         }
         let mut added = None;
         let mut mark = archive.contents.mark();
-        // No edit may come between the games and their note.
+        // Keeps the archive locked until the note is written, so that no edit comes between the games and their note.
         let _lock = archive.file().try_clone()?;
         if !ends.is_empty() {
             let (summary, after) =

@@ -13,7 +13,8 @@ use crate::files::{Attributes, Contents, refuse_link, try_open};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Note {
-    /// How much of the followed file has been dealt with, and the fingerprint of that.
+    /// The offset up to which the followed file has been added or skipped. `fingerprint` is that of the file up to
+    /// there.
     pub(super) end: u64,
     pub(super) fingerprint: u64,
     pub(super) proof: Proof,
@@ -22,16 +23,17 @@ pub(super) struct Note {
 /// What shows that an archive is still the one that the note is about.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Proof {
-    /// It starts with these blocks.
+    /// The archive starts with the blocks of this mark.
     Blocks(Mark),
-    /// In the notes of format 2: its text from `place` on is that of the file from `start` to the note's end.
+    /// Only in notes of format 2: the archive's text from `place` on equals the followed file's from `start` to the
+    /// note's `end`.
     Text { start: u64, place: u64 },
 }
 
-/// Five numbers and a trailer. The digests of edited games may follow, with a trailer of their own.
+/// The size of a note: five numbers and a trailer. The digests of edited games may follow, with a trailer of their own.
 const NOTE_BYTES: usize = 5 * 8 + TRAILER_BYTES;
 
-/// It is locked, which keeps a second follower of the same file out.
+/// The open file of a note. A follower keeps it locked, which keeps a second follower of the same file out.
 #[derive(Debug)]
 pub(super) struct NoteFile {
     pub(super) path: PathBuf,
@@ -40,7 +42,8 @@ pub(super) struct NoteFile {
 
 impl NoteFile {
     pub(super) fn open(archive: &Path, followed: &Path) -> Result<Self> {
-        // By its name alone, so that both may move to another folder.
+        // The note is named after the followed file's name without its folder, so that the file and the archive may be
+        // moved.
         let name = crc32fast::hash(target_of(followed)?.file_name().unwrap_or_default().as_encoded_bytes());
         let path = target_of(archive)?.with_added_extension(format!("follow-{name:08x}"));
         refuse_link(&path)?;
@@ -77,7 +80,8 @@ impl NoteFile {
         }
     }
 
-    /// It is not synced: after a power cut, an older note only means that more of the archive is read.
+    /// Writes the note and the digests of edited games. It does not sync them: after a power cut, an older note only
+    /// means that more of the archive is read.
     pub(super) fn write(&mut self, Note { end, fingerprint, proof }: Note, edited: &[u64]) -> Result<()> {
         let Proof::Blocks(Mark { blocks, games, digest }) = proof else { return Ok(()) };
         let mut bytes = [end, fingerprint, blocks, games, digest].map(u64::to_le_bytes).concat();
@@ -105,7 +109,8 @@ fn numbers(bytes: &[u8]) -> Vec<u64> {
 struct FoundNote {
     file: NoteFile,
     note: Note,
-    /// The note's own, unless the archive has been replaced since. Then any of its games may be the follower's.
+    /// The note's mark, or `None` if the archive no longer starts with those blocks. Then any of the archive's games
+    /// may have come from this follower.
     mark: Option<Mark>,
     edited: Vec<u64>,
 }
@@ -115,8 +120,8 @@ struct FoundNote {
 pub(in crate::files) struct Notes(Vec<FoundNote>);
 
 impl Notes {
-    /// The archive is locked. A follower that is running keeps its own lock on its note, and reads the note again when
-    /// it finds the archive changed.
+    /// Reads the notes of all followers of an archive, which the caller has locked. The notes themselves are not locked
+    /// here: a running follower keeps its own lock, and reads its note again when it finds the archive changed.
     pub(in crate::files) fn of(archive: &Path, contents: &Contents) -> Self {
         let prefix = archive.with_added_extension("follow-").file_name().unwrap_or_default().to_owned();
         let read = |entry: std::fs::DirEntry| {
@@ -143,8 +148,8 @@ impl Notes {
         self.0.iter().map(|found| found.mark.unwrap_or_default().games).min().unwrap_or(u64::MAX)
     }
 
-    /// Lists the former identities of such games, by their indices, so that no follower adds them again.
-    /// This comes before the edit takes effect.
+    /// Takes the index and former identity of each game that an edit changes or deletes, and adds it to the notes that
+    /// do not cover that game yet, so that no follower adds it again. This comes before the edit takes effect.
     pub(in crate::files) fn add_edited_games(&mut self, games: &[(u64, Identity)]) -> Result<()> {
         for FoundNote { file, note, mark, edited } in &mut self.0 {
             let before = edited.len();
@@ -162,8 +167,8 @@ impl Notes {
         Ok(())
     }
 
-    /// Makes them hold for the archive's new state. `counts` are pairs of old blocks and of the new ones that those have become.
-    /// Where this fails, a follower finds its place from the games themselves.
+    /// Rewrites the notes to fit the edited archive. `counts` pairs counts of old blocks with the counts of new blocks
+    /// that they have become. Where this fails, a follower finds its place from the games themselves.
     pub(in crate::files) fn carry_over(self, archive: &File, counts: &[[u64; 2]]) {
         let mut contents = Contents::default();
         let mut update = || contents.update(&mut archive.try_clone()?, archive.metadata()?.len());
