@@ -38,13 +38,13 @@ impl fmt::Display for Encoding {
 }
 
 impl Encoding {
-    /// `None` if it has no bytes for some letter.
+    /// Encodes text. `None` if the encoding lacks one of its characters.
     pub(crate) fn encode(self, text: &str) -> Option<Vec<u8>> {
         let (bytes, _, has_misfit) = self.0.encode(text);
         (!has_misfit).then(|| bytes.into_owned())
     }
 
-    /// The text, and whether some bytes did not fit and became U+FFFD.
+    /// Decodes bytes to text. Also says whether some of them were invalid in this encoding and became U+FFFD.
     pub fn decode(self, bytes: &[u8]) -> (Cow<'_, str>, bool) {
         self.0.decode_without_bom_handling(bytes)
     }

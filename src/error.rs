@@ -36,7 +36,7 @@ pub enum Error {
     /// Compressed input ends early or is damaged.
     #[error("the {0} input is cut off or damaged")]
     CutOff(&'static str),
-    /// The archive has fewer games than that.
+    /// A game number is past the archive's last game.
     #[error("there is no game {game}: the archive has {games}")]
     #[non_exhaustive]
     NoSuchGame {
@@ -72,7 +72,7 @@ pub enum Error {
     TagConflict {
         /// The tag.
         name: String,
-        /// Its value there.
+        /// The tag's value in the unfinished game.
         value: String,
     },
     /// A [`Cancel`](crate::Cancel) stopped the work, and took it back.

@@ -8,7 +8,8 @@ use shakmaty::EnPassantMode;
 use shakmaty::fen::Fen;
 use shakmaty::uci::UciMove;
 
-/// Castling is the king's move in ordinary chess, and the king taking its rook in Chess960.
+/// Writes a game's mainline as UCI moves, separated by `between`. Castling is the king's move in ordinary chess, and
+/// the king taking its rook in Chess960.
 pub(crate) fn write_uci(game: GameRef, between: &[u8], out: &mut Vec<u8>) {
     let mode = game.start.castling_mode();
     for (index, played) in game.moves().enumerate() {
@@ -35,7 +36,8 @@ fn write_string(text: &str, out: &mut Vec<u8>) {
     }
 }
 
-/// A list with a null for each ply without a reading, or null if the game has none of their kind.
+/// Writes `name` as it is, and then a list with one reading for each ply, such as its clock, and null where a ply has
+/// none. Unless the game has `any` reading of this kind, the whole list is null.
 fn write_readings<T>(
     name: &str,
     any: bool,
@@ -61,7 +63,7 @@ fn write_number(number: impl itoa::Integer, out: &mut Vec<u8>) {
     out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
 }
 
-/// `with_text` adds the game's text as `pgn`.
+/// Writes a game as one line of JSON. `with_text` adds the game's text as `pgn`.
 pub(crate) fn write_game(row: &Row, encoding: Encoding, with_text: bool, out: &mut Vec<u8>) {
     let game = row.game;
     out.extend_from_slice(b"{\"game\":");
@@ -120,7 +122,8 @@ pub(crate) fn write_game(row: &Row, encoding: Encoding, with_text: bool, out: &m
     out.extend_from_slice(b"}\n");
 }
 
-/// A value and a line feed. JSON lets DEL and the C1 controls stand as they are, but a terminal may act on them.
+/// A value as a line of JSON, with its line feed. DEL and the C1 controls are escaped: JSON lets them stand as they
+/// are, but a terminal may act on them.
 pub(crate) fn line(value: &Value) -> String {
     let text = format!("{value}\n");
     if memchr::memchr2(0x7f, 0xc2, text.as_bytes()).is_none() {

@@ -37,11 +37,11 @@ pub struct Measurement {
 pub struct CodecFigures {
     /// The codec.
     pub codec: Codec,
-    /// Without game lengths and padding.
+    /// The mean bits for a ply, without game lengths and padding.
     pub bits_per_ply: f64,
-    /// With making the moves on the board.
+    /// Plies encoded per second, including the time to make the moves on the board.
     pub encode_plies_per_s: f64,
-    /// With making the moves on the board.
+    /// Plies decoded per second, including the time to make the moves on the board.
     pub decode_plies_per_s: f64,
     /// Bits per ply by the piece that moves.
     pub by_role: Vec<(Role, f64)>,

@@ -17,7 +17,7 @@ thread_local! {
     static IS_WORKER: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Gives this thread its former pool and role back.
+/// A guard that restores this thread's former `FED_POOL` and `IS_WORKER` when it is dropped.
 struct Feeding(Option<Arc<ThreadPool>>, bool);
 
 /// Runs `work` without help from other threads.
@@ -83,7 +83,7 @@ impl<'a> AnyJob<'a> {
     }
 }
 
-/// Calls `done` after each result has been handed over.
+/// Runs the jobs that `next` gives. It hands their results over in order, and calls `done` after each.
 fn run_jobs<'a>(
     threads: usize,
     mut next: &mut dyn FnMut() -> Result<Option<AnyJob<'a>>>,
@@ -147,10 +147,10 @@ pub(crate) fn with_helpers<R>(work: impl FnOnce() -> Result<R>) -> Result<R> {
     work()
 }
 
-/// All threads of a pool start at once, so a mistyped number must not exhaust the system.
+/// The most threads in a pool. They all start at once, so a mistyped number must not exhaust the system.
 const MOST_THREADS: usize = 512;
 
-/// How many threads may help with the job in hand.
+/// How many threads may work on the current job: the size of its pool, or 1 without one.
 pub(crate) fn helpers() -> usize {
     if IS_WORKER.get() {
         rayon::current_num_threads()
@@ -184,7 +184,7 @@ pub(crate) fn share<R: Send>(worker: impl Fn() -> R + Sync) -> Vec<R> {
     map(&vec![(); helpers()], |()| worker())
 }
 
-/// A panic elsewhere is passed on by its own thread.
+/// Locks a mutex, and ignores poisoning: the thread that panicked passes its panic on by itself.
 pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

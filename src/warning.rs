@@ -18,26 +18,27 @@ pub struct Warning {
 pub(crate) enum WarningKind {
     /// How many games have a problem, and the first few with their lines.
     Problems(u64, Vec<(GameNumber, u64, Problem)>),
-    /// With what the input seems to be instead.
+    /// The input has no games. Holds what it seems to be instead, if that is known.
     NoGames(Option<&'static str>),
-    /// At this line.
+    /// From this line on, no game ends within `MAX_CHUNK_BYTES`.
     Oversize(u64),
     CutOff,
     MixedEncodings,
     /// The text ends at this line, in the middle of a game.
     BreaksOff(u64),
-    /// So many games were used with only some of their moves. The first is given.
+    /// How many games were used although only some of their moves could be read, and the first of them.
     CutShort(u64, GameNumber),
-    /// So many games of a followed file were added once and are gone, or need not be added.
+    /// How many games of a followed file were added once and are no longer in the archive. `PresentGames` counts those
+    /// that need not be added, since the archive has them.
     RemovedGames(u64),
     PresentGames(u64),
     /// A member of a zip, and why it is not read.
     SkippedMember(String),
-    /// So many blocks of an archive hold text without games, the first of them before this game.
+    /// How many blocks of text without games were left out, and the game that follows the first of them.
     OtherText(u64, GameNumber),
-    /// So many games.
+    /// How many games did not restore when they were checked, and were stored as text.
     FailedCheck(u64),
-    /// So many zeros follow the archive.
+    /// How many zero bytes follow the archive.
     Padding(u64),
     UnfinishedAppend,
     NoSuchTag(String),
@@ -53,7 +54,7 @@ pub(crate) enum WarningKind {
     HardLinks,
     /// A test, how many values it could not read, and one of them.
     UnreadValues(String, u64, String),
-    /// The same for values in another encoding.
+    /// A test, how many of the values that it read were in another encoding, and one of them.
     OtherEncoding(String, u64, String),
 }
 
@@ -67,7 +68,7 @@ impl Warning {
         matches!(self.kind, WarningKind::Misfit(..) | WarningKind::OtherEncoding(..))
     }
 
-    /// The one for so many games that were stored as text since they did not restore, unless there are none.
+    /// The warning that `games` games were stored as text since they did not restore. `None` if there are none.
     pub(crate) fn of_failed_games(games: u64) -> Option<Self> {
         (games > 0).then(|| Self::new(WarningKind::FailedCheck(games)))
     }

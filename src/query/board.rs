@@ -17,7 +17,7 @@ pub(super) enum BoardTest {
 }
 
 impl BoardTest {
-    /// The first ply at which it holds for a game.
+    /// The first ply of a game at which the test holds, if there is one.
     pub(super) fn first_match(&self, game: GameRef) -> Option<usize> {
         let mut memory = None;
         first_match(game, |now, ply| self.judge(now, ply, &mut memory))
@@ -53,7 +53,8 @@ impl BoardTest {
         }
     }
 
-    /// Judges a game by its position after `ply` plies. It must see each in turn, with the same `memory`.
+    /// Judges a game by its position after `ply` plies. It must be called for each position in turn, with the same
+    /// `memory`.
     pub(super) fn judge(&self, now: &AnyPosition, ply: usize, memory: &mut Option<View>) -> Verdict {
         match self {
             Self::Moves(moves) => moves.judge(now, ply, memory),

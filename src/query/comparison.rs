@@ -1,4 +1,4 @@
-//! The signs of a test.
+//! The comparison operators of a test, such as `>=` and `~`.
 
 use std::cmp::Ordering;
 
@@ -24,7 +24,7 @@ pub enum Comparison {
     Lacks,
 }
 
-/// Longer signs before their beginnings.
+/// Each operator's spellings. `parse` takes the longest that fits, and `sign` the first that is listed.
 const SIGNS: [(&str, Comparison); 9] = {
     use Comparison::*;
     [
@@ -41,7 +41,7 @@ const SIGNS: [(&str, Comparison); 9] = {
 };
 
 impl Comparison {
-    /// The one that `text` starts with, and what follows it.
+    /// The operator that `text` starts with, and the text after it.
     pub(super) fn parse(text: &str) -> Option<(Self, &str)> {
         SIGNS
             .iter()

@@ -39,11 +39,12 @@ pub struct Condition {
     subject: Subject,
     comparison: Comparison,
     given: String,
-    /// The value as [`fold`] makes it. In a search for a player, also with the surname first.
+    /// The given value as [`fold`] normalises it for comparing. A search for a player may have a second spelling, with
+    /// the surname first.
     folded: Vec<String>,
     /// In a search for a player, the name that other spellings must fit.
     player: Option<Name>,
-    /// The error says why the test can never match.
+    /// The given value, parsed. The error says why the test can never match.
     operand: Result<Operand, &'static str>,
     encoding: Encoding,
     experience: Arc<Experience>,
@@ -55,12 +56,12 @@ enum Subject {
     /// Any tag of the test's name.
     Tag,
     Player,
-    /// `Date`, or `UTCDate` if that says more. Unlike in a table, it may be known in part.
+    /// `Date`, or `UTCDate` if that is more complete. Unlike in a table, the date may be known only in part.
     Date,
-    /// The game's time control, where it is ordered.
+    /// The game's time control, in a test with `<`, `<=`, `>` or `>=`.
     TimeControl,
     Column(Column),
-    /// Only in a filter of plies.
+    /// A column of a ply, which only a `PlyFilter` can test.
     Ply(PlyColumn),
 }
 
@@ -169,7 +170,7 @@ impl Condition {
         }
     }
 
-    /// As [`Self::new`], where the columns of a ply come before those of a game.
+    /// As [`Self::new`], but `name` is first looked up among the columns of a ply.
     pub(super) fn of_ply(name: &str, comparison: Comparison, value: &str) -> Self {
         let test = Self::new(name, comparison, value);
         let Some(column) = PlyColumn::named(name) else { return test };
@@ -210,12 +211,13 @@ impl Condition {
         Self { encoding, ..self }
     }
 
-    /// A copy that adds nothing to the warnings, for games that it has met already.
+    /// A copy that adds nothing to this test's warnings, for going over games that the test has seen already.
     pub(crate) fn silenced(&self) -> Self {
         Self { experience: Arc::default(), ..self.clone() }
     }
 
-    /// A copy that keeps the odd values which it meets to itself.
+    /// A copy that collects unreadable and doubtful values apart from this test, so that they add nothing to its
+    /// warnings. Whether it has matched is still shared.
     pub(super) fn on_trial(&self) -> Self {
         Self { experience: Arc::new(self.experience.branch()), ..self.clone() }
     }
@@ -229,12 +231,13 @@ impl Condition {
         self.subject != Subject::Column(Column::Game)
     }
 
-    /// Whether it is a test of `Player` that picks players out, as `!=` and `!~` do not.
+    /// Whether it is a test of `Player` that matches certain players, which means any operator but `!=` and `!~`.
     pub(crate) fn picks_players(&self) -> bool {
         self.subject == Subject::Player && !self.comparison.is_negated()
     }
 
-    /// Whether the value of a game's tag fits it.
+    /// Whether the value of the game's tag `name` matches the test's value. The negation of `!=` and `!~` is not
+    /// applied.
     pub(crate) fn fits_tag(&self, game: &Game, name: &str) -> bool {
         let fits = |operand| game.tag(name).is_some_and(|value| self.fits(operand, value.trim_ascii(), self.encoding));
         self.operand.as_ref().is_ok_and(fits)
@@ -258,7 +261,8 @@ impl Condition {
         self.experience.warnings(&self.to_string()).into_iter().chain(hopeless).map(Warning::new).collect()
     }
 
-    /// Whether it holds, or else why that cannot be known of this game. An edit must be sure.
+    /// Whether the test holds for a game, or else the reason why that is uncertain. An edit changes only games for
+    /// which it is certain.
     #[cfg(not(target_family = "wasm"))]
     pub(super) fn holds_surely(&self, row: &Row) -> Result<bool, &'static str> {
         let trial = self.silenced();
@@ -295,7 +299,8 @@ impl Condition {
         }
     }
 
-    /// For a column that is read from one tag, a test of that tag.
+    /// If this tests a column that is read from one tag, a test that names that tag. It serves only for the warning
+    /// that no game has the tag.
     #[cfg(not(target_family = "wasm"))]
     pub(super) fn of_its_tag(&self) -> Option<Self> {
         let Subject::Column(column) = self.subject else { return None };
@@ -325,7 +330,7 @@ impl Condition {
         matches!(self.subject, Subject::Column(column) if column.uses_moves())
     }
 
-    /// How much of a game it may take.
+    /// How much of a game may have to be decoded for this test.
     pub(crate) fn depth(&self) -> Depth {
         match self.subject {
             Subject::Column(column) => column.depth(),
@@ -340,7 +345,7 @@ impl Condition {
         self.holds_for(&game.row())
     }
 
-    /// The answer, if what is decoded of the game is enough for it.
+    /// Whether the test holds. `None` if it needs more of the game than `decoded`.
     pub(super) fn decide(&self, row: &Row, decoded: Depth) -> Option<bool> {
         let is_of_time =
             matches!(self.subject, Subject::TimeControl | Subject::Column(Column::TimeBase | Column::TimeIncrement));

@@ -1,4 +1,4 @@
-//! Runs a query that tells the copies of a game apart.
+//! Runs a query that leaves out duplicate games, or chooses only the duplicates.
 
 use super::feed::{Origin, Report, feed};
 use super::task::Task;
@@ -25,7 +25,8 @@ impl Task for Signing<'_> {
     }
 }
 
-/// Reads the games that a prepared `query` chooses otherwise, and gives those that `unique` leaves out.
+/// Reads the games that the other tests of a prepared `query` choose, and gives the numbers of those that
+/// `Query::unique` would leave out.
 pub(super) fn duplicates(origin: &dyn Origin, query: &Query) -> Result<(GameRanges, Report)> {
     let query = Query { copies: Copies::All, depth: Default::default(), text: false, ..query.clone() }.for_signatures();
     let mut seen = Seen::default();
@@ -42,7 +43,8 @@ pub(super) fn duplicates(origin: &dyn Origin, query: &Query) -> Result<(GameRang
     Ok((dropped.into_iter().collect(), Report { duplicates, ..report }))
 }
 
-/// A prepared query that chooses the same games without telling duplicates, and the report of finding those.
+/// Finds the duplicates in a first pass. Gives a prepared query that chooses the same games as `query` by their
+/// numbers, with no further search for duplicates, and the report of the first pass.
 pub(super) fn resolved(origin: &dyn Origin, query: &Query) -> Result<(Query, Report)> {
     let (dropped, mut report) = duplicates(origin, &query.clone().ignoring_moves(true))?;
     report.warnings.clear();
@@ -51,7 +53,8 @@ pub(super) fn resolved(origin: &dyn Origin, query: &Query) -> Result<(Query, Rep
     Ok((if query.copies == Copies::Staying { second.without(&dropped) } else { second.games(dropped) }, report))
 }
 
-/// For a pipe, whose games are judged as they arrive.
+/// Runs the query and finds the duplicates in the same pass. This is for a pipe, which cannot be read twice, so each
+/// game is compared only with earlier ones.
 pub(super) fn in_one_pass<T: Task>(
     origin: &dyn Origin,
     query: &Query,

@@ -1,4 +1,5 @@
-//! What a test has met in the games, on any thread, that its author should be told.
+//! Collects, from all threads, what a condition's warnings are made of: values that were unreadable, doubtful or in
+//! another encoding, and whether any value matched.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
@@ -16,7 +17,8 @@ pub(super) struct Experience {
     outcomes: Arc<[AtomicBool; 2]>,
 }
 
-/// How many values there were, and the first of them in the alphabet, whatever the threads.
+/// A count of values, and one example. The example is the first in alphabetical order, so that it does not depend on
+/// the threads.
 #[derive(Default)]
 pub(super) struct Examples(Mutex<(u64, Option<String>)>);
 
@@ -35,7 +37,7 @@ impl Examples {
 }
 
 impl Experience {
-    /// One that shares only whether the test has matched.
+    /// A new, empty record that shares only `outcomes` with this one.
     pub(super) fn branch(&self) -> Self {
         Self { outcomes: Arc::clone(&self.outcomes), ..Self::default() }
     }

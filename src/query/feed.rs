@@ -27,7 +27,7 @@ pub(crate) trait Origin {
     fn feed(&self, feed: &mut Feed) -> Result<()>;
 }
 
-/// Takes one source after another, and numbers their games on.
+/// Runs a query on one source after another, and numbers their games consecutively.
 pub(crate) struct Feed<'a> {
     query: &'a Query,
     notes: &'a Notes,
@@ -57,7 +57,8 @@ pub(crate) struct Gathered {
 enum Job<'a> {
     Stored(&'a ArchiveRef<'a>, usize),
     Block(Block),
-    /// With the count of games before it and after it. A chunk's games are counted only as it is read.
+    /// A chunk of PGN, with the counts of games before it and up to its end. Its games are counted only as it is
+    /// parsed, so each job waits for the first count and sets the second for the next job.
     Text(Chunk, [Arc<OnceLock<u64>>; 2]),
     Gathered(Gathered),
     Unfinished(Box<Scan>),
@@ -70,11 +71,12 @@ struct Answer<'a> {
     /// How many games there are up to the end of the job.
     end: u64,
     findings: Option<Findings>,
-    /// Whether it is text without games that is left out.
+    /// Whether the job was a block of text without games that is left out, which calls for a warning.
     left_out: bool,
 }
 
-/// `offset` games come before the job's source.
+/// Runs one step of a job. Gives the step's results, and the rest of the job if it is not finished. `offset` games come
+/// before the job's source.
 fn work<'a, 't>(
     job: Job<'a>,
     query: &Query,
@@ -82,7 +84,7 @@ fn work<'a, 't>(
     task: &'t dyn AnyTask,
     offset: u64,
 ) -> Result<(Answer<'t>, Option<Job<'a>>)> {
-    /// No more blanks than this are looked for.
+    /// A block without games that has more bytes of text than this is taken not to be blank, without decoding it.
     const MOST_BLANKS: usize = 4096;
     let mut answer = Answer::default();
     let copies_text = query.other_text == OtherText::Copied;
@@ -191,12 +193,12 @@ impl Feed<'_> {
         Ok(())
     }
 
-    /// For a query that chooses all games.
+    /// Feeds the games that `next` gives. The query must be one that chooses all games.
     pub(crate) fn gathered(&mut self, mut next: impl FnMut() -> Result<Option<Gathered>>) -> Result<()> {
         self.run(None, false, &mut || Ok(next()?.map(Job::Gathered)))
     }
 
-    /// An archive that can be read only from front to back.
+    /// Feeds an archive that can be read only from front to back.
     fn stream(&mut self, input: impl Read, name: Option<&Path>, is_pipe: bool) -> Result<()> {
         let query = self.query;
         let games = self.games;
@@ -217,7 +219,7 @@ impl Feed<'_> {
         })
     }
 
-    /// The texts and archives within an input.
+    /// Feeds all texts and archives within an input.
     pub(crate) fn input(&mut self, input: Input, is_pipe: bool) -> Result<()> {
         let mut parts = Parts::new(input, Unpacking::Games);
         let mut feed = || {

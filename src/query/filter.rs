@@ -30,7 +30,7 @@ pub struct Filter {
 
 #[derive(Clone, Debug)]
 enum Node {
-    /// With true, all must hold; with false, any.
+    /// A conjunction of the nodes if the flag is true, and a disjunction if it is false.
     Joined(bool, Vec<Node>),
     Not(Box<Node>),
     Test(Test),
@@ -42,7 +42,7 @@ impl Default for Node {
     }
 }
 
-/// A place among a filter's conditions, or among its tests of the board.
+/// One test of a filter, as an index into its `conditions` or its `boards`.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Test {
     Tag(usize),
@@ -150,7 +150,8 @@ impl Filter {
         })
     }
 
-    /// Why it cannot be known that it holds for a game that it has chosen, if it cannot.
+    /// For a game that the filter has chosen, the reason why the choice is uncertain, such as a value that could not be
+    /// read. `None` if it is certain.
     #[cfg(not(target_family = "wasm"))]
     pub(super) fn doubt_about(&self, row: &Row) -> Option<String> {
         let mut doubt = None;
@@ -172,17 +173,18 @@ impl Filter {
         doubt.filter(|_| holds.is_none())
     }
 
-    /// The answer, if the tests that have one are enough for it.
+    /// Evaluates the filter in three-valued (Kleene) logic. `test` gives each test's answer or `None`, and the result
+    /// is `None` if the known answers do not settle it.
     pub(super) fn decide(&self, mut test: impl FnMut(Test) -> Option<bool>) -> Option<bool> {
         self.root.decide(&mut test)
     }
 
-    /// Whether it has one test of the board, and that must hold.
+    /// Whether the filter has exactly one test of the board, and cannot hold unless that test does.
     pub(super) fn needs_its_board_test(&self) -> bool {
         self.boards.len() == 1 && self.judge(Evidence::default(), |_| Some(false)) == Some(false)
     }
 
-    /// That of its only test of the board, if that test must hold.
+    /// The `Screen` of the filter's only test of the board, if that test must hold. Otherwise the default one.
     pub(super) fn screen(&self) -> Screen {
         if self.needs_its_board_test() { self.boards[0].screen() } else { Screen::default() }
     }
@@ -204,7 +206,7 @@ impl Filter {
         self.conditions.iter().any(|condition| condition.concerns(name))
     }
 
-    /// How much of a game its conditions may take.
+    /// How much of a game may have to be decoded for its conditions.
     pub(super) fn depth(&self) -> Depth {
         self.conditions.iter().map(Condition::depth).fold(Depth::Tags, Depth::max)
     }
@@ -225,10 +227,11 @@ impl From<Condition> for Filter {
 }
 
 impl MovesPattern {
-    /// The test of whether a game begins so.
+    /// A filter for the games that begin with these moves.
     ///
     /// # Errors
-    /// [`Error::Invalid`] without any move. Every game begins so, and it is what an unset variable of the shell gives.
+    /// [`Error::Invalid`] if there are no moves. That would match every game, and is what an unset variable of the
+    /// shell gives.
     pub fn into_test(self) -> Result<Filter> {
         if self.moves.is_empty() {
             return Err(Error::Invalid("the test of moves is empty, so it would hold for every game".to_owned()));

@@ -1,4 +1,4 @@
-//! A chosen game that stands by itself.
+//! A chosen game that owns its data, unlike a `Row`, which borrows it.
 
 use crate::game::{Game, GameNumber};
 use crate::values::{Column, Row, Value};
@@ -20,7 +20,7 @@ impl Found {
         Self { number: GameNumber::FIRST, game: Game::default(), text: None }
     }
 
-    /// Makes it a copy of `row`, in the memory that it has.
+    /// Overwrites this with a copy of `row`, reusing its allocations.
     pub(crate) fn set(&mut self, row: &Row) -> &mut Self {
         row.game.copy_to(&mut self.game);
         self.number = row.number.unwrap_or(GameNumber::FIRST);

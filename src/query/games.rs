@@ -8,10 +8,11 @@ use crate::container::ArchiveRef;
 use crate::error::Result;
 use crate::values::Row;
 
-/// A search on its way through an archive. A step that fails may be tried again.
+/// The state of a search that goes through an archive one step at a time. A step that fails may be tried again.
 ///
-/// It runs the same [`Scan`] of each block as [`Feed`](super::Feed) does. That one pushes games to a task on many
-/// threads. This one is for callers who pull: an iterator, and JavaScript, which must return to fetch more bytes.
+/// It runs the same [`Scan`] of each block as [`Feed`](super::Feed) does. A feed pushes games to a task on many
+/// threads, whereas a stepper is for callers who pull: an iterator, and JavaScript, which must return to fetch more
+/// bytes.
 pub(crate) struct Stepper {
     pub(crate) query: Query,
     pub(crate) notes: Notes,
@@ -55,7 +56,7 @@ pub struct Games<'a> {
     archive: &'a ArchiveRef<'a>,
     stepper: Stepper,
     has_failed: bool,
-    /// How many games of the last step are done with.
+    /// How many games of the last step have been handed out.
     passed: usize,
     found: Found,
 }

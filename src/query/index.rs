@@ -1,5 +1,5 @@
-//! One block's part of an index: a signature for each game, after Scid's, that rules most games out of a search at once;
-//! and the block in the codec of the fast level, unless it is in that already. It is a cache, and no format.
+//! One block's part of an index: a signature for each game, after Scid's, that rules most games out of a search at
+//! once; and the block in the codec of the fast level, unless it is in that already. It is a cache, and no format.
 
 use shakmaty::{Board, Move, Role, Square};
 
@@ -12,12 +12,14 @@ use crate::error::Result;
 use crate::game::{Depth, GameRef, Start};
 use crate::pgn::{Chunk, Holds};
 
-/// A game's flags; the fewest pieces of each kind that it ever has; and its pawns in the order that they left their
-/// first squares. A count or a pawn takes four bits.
+/// The size of a game's signature: a byte of flags; from `MATERIAL` on, the fewest pieces of each kind that the game
+/// ever has; and from `DEPARTURES` on, its pawns in the order that they left their starting squares. A count or a pawn
+/// takes four bits.
 const SIGNATURE_BYTES: usize = 15;
 const MATERIAL: usize = 1;
 const DEPARTURES: usize = 7;
-/// The low bits of the flags count those pawns. This one is for a game that has another start, or could not be read in full.
+/// The flag for a game that has another start or could not be read in full, so that its signature rules nothing out.
+/// The low bits of the same byte count the pawns that left their starting squares.
 const UNKNOWN: u8 = 1 << 6;
 
 type Signature = [u8; SIGNATURE_BYTES];
@@ -56,14 +58,16 @@ fn signature(game: GameRef) -> Signature {
     })
 }
 
-/// Whether each kind of piece comes down to `most` in a game, as it must if the game ever has that material.
+/// Whether the count of each kind of piece is at some time no more than in `most`, as it must be if the game ever has
+/// that material.
 #[inline]
 fn comes_down_to(game: &Signature, most: &Counts) -> bool {
     let fits = |kind: usize| game[MATERIAL + kind / 2] >> (kind % 2 * 4) & 15 <= most[kind];
     (0..12).fold(true, |all, kind| all & fits(kind))
 }
 
-/// Whether at some time the pawns that have left their first squares are just `gone`.
+/// Whether at some time in the game, the pawns that have left their starting squares are exactly those in the mask
+/// `gone`.
 #[inline]
 fn passes(game: &Signature, gone: u16) -> bool {
     let departures = game.last_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes));
@@ -71,7 +75,8 @@ fn passes(game: &Signature, gone: u16) -> bool {
         && (0..gone.count_ones()).all(|place| gone >> (departures >> (4 * place) & 15) & 1 == 1)
 }
 
-/// The block in the codec of the fast level, if that has the same games. The writer of format 1 read some odd moves otherwise.
+/// Codes the block anew in the codec of the fast level. `None` if the copy's counts of games and plies differ, which
+/// can happen since the writer of format 1 read some odd moves differently.
 fn fast_copy(block: &Block) -> Result<Option<Block>> {
     let (text, ends) = block.text()?;
     let copy = codec::pack_for_index(Chunk::new(text, Holds::Games(ends)))?.into_iter().next();
@@ -79,7 +84,8 @@ fn fast_copy(block: &Block) -> Result<Option<Block>> {
     Ok(copy.filter(|copy| counts(copy) == counts(block)))
 }
 
-/// The copy's format version and payload or nothing, and then the signatures.
+/// Makes a block's part of the index: the format version and payload of its fast copy, if it has one, and then the
+/// games' signatures.
 pub(crate) fn write_part(block: &Block) -> Result<Vec<u8>> {
     let copy = if block.settings.codec()?.has_cheap_columns() { None } else { fast_copy(block)? };
     let mut part =
@@ -107,7 +113,8 @@ pub(super) struct IndexPart {
 }
 
 impl IndexPart {
-    /// Of the block that has the games of these indices.
+    /// Parses the part of the block that holds the games with the indices `games`. `None` if it is too short for their
+    /// signatures.
     pub(super) fn new(mut bytes: Vec<u8>, games: std::ops::Range<u64>) -> Option<Self> {
         let count = (games.end - games.start) as usize;
         let signatures = bytes.split_off(bytes.len().checked_sub(count.checked_mul(SIGNATURE_BYTES)?)?);

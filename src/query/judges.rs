@@ -11,12 +11,14 @@ use crate::values::Row;
 pub(super) struct Judges<'a> {
     filter: &'a Filter,
     notes: &'a Notes,
-    /// What is known of each game of the block, and how many games come before the block.
+    /// For each game of the block, whether it is chosen, if that was known before decoding. `earlier` counts the games
+    /// before the block.
     known: &'a [Option<bool>],
     earlier: u64,
     source: Option<&'a str>,
     further_plies: usize,
-    /// The index of the batch's first game. The rest have an entry, or one for each test, for every game from there on.
+    /// The index in the block of the batch's first game. For each game from there on, `answers` has one entry, `tags`
+    /// has one for each condition, and `boards` one for each test of the board.
     first: usize,
     answers: Vec<Option<bool>>,
     tags: Vec<Option<bool>>,
@@ -36,7 +38,7 @@ impl<'a> Judges<'a> {
         Self { filter, notes, known, earlier, source, further_plies, first, answers, tags, boards }
     }
 
-    /// `None` if it takes more of the game than they have seen.
+    /// Whether the game with this index is chosen. `None` if that takes more of the game than has been seen.
     pub(super) fn answer(&self, index: usize) -> Option<bool> {
         self.known[index].or_else(|| *self.answers.get(index.checked_sub(self.first)?)?)
     }
@@ -106,7 +108,8 @@ impl Watch for Judges<'_> {
             let answers = &mut self.tags[slot * filter.conditions.len()..];
             self.answers[slot] = filter.judge(Evidence { answers, ..Evidence::default() }, |board| boards[board].0);
         }
-        // A game that only a test of its comments or its text can judge is kept for that.
+        // If all tests of the board are settled and the filter is not, the game is kept, to be judged later by its
+        // comments or its text.
         verdict(self.answers[slot].or((!is_open).then_some(true)))
     }
 

@@ -59,7 +59,8 @@ impl MaterialPattern {
         let view = now.view();
         let sides = if view.mover == Color::White { [view.ours, view.theirs] } else { [view.theirs, view.ours] };
         let counts: Counts = std::array::from_fn(|kind| (sides[kind / 6] & view.roles[kind % 6]).count() as u8);
-        // Only pawns make new pieces.
+        // Whether a side can still reach the least material that is wanted: each missing piece takes a pawn's
+        // promotion.
         let suffices = |first: usize| {
             (first..first + 6)
                 .map(|kind| usize::from(self.least[kind].saturating_sub(if kind == first { 0 } else { counts[kind] })))

@@ -70,10 +70,11 @@ pub struct Query {
     depth: Depth,
     /// Whether the original text is wanted too.
     text: bool,
-    /// `None` for all.
+    /// The names of the tags to decode, or `None` for all tags.
     tags: Option<Vec<String>>,
     other_text: OtherText,
-    /// Tests that the output applies. Their tags are looked for too.
+    /// Tests that the output applies itself, such as those of a ply filter. Their tags are decoded too, and there is a
+    /// warning if no game has one of them.
     later_tests: Vec<Condition>,
     pub(crate) threads: usize,
     progress: Progress,
@@ -91,7 +92,8 @@ enum Copies {
 /// What becomes of text that is stored but is no game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum OtherText {
-    /// It is named in a warning, unless only some numbers are asked for, which must not cost more blocks.
+    /// It is named in a warning, except in a query for only some game numbers, which reads no extra blocks to look for
+    /// it.
     #[default]
     Mentioned,
     /// It is always named in a warning.
@@ -132,8 +134,8 @@ impl Query {
         self
     }
 
-    /// Keeps to the first part of a split that has about this share of the games, or to the rest. The two are disjoint, and
-    /// together whole. Each further split is drawn anew, whatever its seed.
+    /// Keeps to the first part of a split that has about this share of the games, or to the rest. The two are disjoint,
+    /// and together whole. Each further split is drawn anew, whatever its seed.
     #[must_use]
     pub fn split(mut self, share: f64, seed: u64, is_first: bool) -> Self {
         self.numbers.splits.push((share, seed, is_first));
@@ -147,9 +149,9 @@ impl Query {
         self
     }
 
-    /// Of the games that are chosen otherwise, leaves out each that is a duplicate of one that stays and has its comments
-    /// and variations too. `docs/database.md` gives the rule. Unless a source is a pipe, the games are read twice for
-    /// that, so that a bare copy yields to a later one with notes.
+    /// Among the games that pass the other tests, leaves out each duplicate of a game that stays and also has the
+    /// duplicate's comments and variations. `docs/database.md` gives the rule. Unless a source is a pipe, the games are
+    /// read twice, so that a copy without annotations can be dropped in favour of a later one with them.
     #[must_use]
     pub fn unique(self, unique: bool) -> Self {
         Self { copies: if unique { Copies::Staying } else { Copies::All }, ..self }
@@ -203,32 +205,32 @@ impl Query {
         query
     }
 
-    /// With the query's encoding, if one is set.
+    /// Gives a condition the query's encoding, unless that is the default.
     pub(crate) fn encoded(&self, condition: Condition) -> Condition {
         if self.encoding == Encoding::default() { condition } else { condition.encoding(self.encoding) }
     }
 
-    /// The same, decoding all that tells duplicates too.
+    /// The same query, but also decoding all that a signature needs to tell duplicates apart.
     fn for_signatures(self) -> Self {
         let text = self.text || self.omitted.is_nothing();
         Self { depth: self.depth.max(Depth::Annotations), text, tags: None, ..self }
     }
 
-    /// Says that the output leaves these out, so that they are no reason to keep a duplicate.
+    /// Says that the output strips these kinds of annotations, so that they are no reason to keep a duplicate.
     pub(crate) fn stripping(mut self, kinds: &[crate::values::Strip]) -> Self {
         self.omitted.annotations.extend(kinds);
         self
     }
 
-    /// Has the warning that no game has a tag given also for the tag that a tested column is read from.
+    /// Extends the warning that no game has a tested tag to the tags that tested columns are read from.
     #[cfg(not(target_family = "wasm"))]
     pub(crate) fn seeking_tags_of_columns(mut self) -> Self {
         self.later_tests.extend(self.filter.conditions.iter().filter_map(Condition::of_its_tag));
         self
     }
 
-    /// A query for these chosen games, and a function that says why it is not sure that one of them passes the tests.
-    /// `None` if there are no tests.
+    /// For checking the games that an edit has chosen: a query that reads `games`, and a function that says why it is
+    /// uncertain that a game passes the tests, if it is. `None` if there are no tests.
     #[cfg(not(target_family = "wasm"))]
     pub(crate) fn for_doubts(&self, games: GameRanges) -> Option<(Self, impl Fn(&Row) -> Option<String> + Sync)> {
         let filter = Some(self.prepared().filter).filter(|filter| !filter.is_empty())?;
@@ -262,7 +264,7 @@ impl Query {
         Self { tags: Some(names.into_iter().map(Into::into).chain(["Result".to_owned()]).collect()), ..self }
     }
 
-    /// With `None`, all tags.
+    /// Sets exactly what is decoded of each game. `None` for `tags` means all tags.
     #[cfg(any(feature = "arrow", all(feature = "web", target_family = "wasm")))]
     pub(crate) fn decoding_only(
         self,
@@ -274,7 +276,8 @@ impl Query {
         Self { depth, text, tags, later_tests: later_tests.to_vec(), ..self }
     }
 
-    /// Has a count, a fold or a tree call `tell` after each block, with the number of its last game. An error stops the search.
+    /// Sets a function that a count, a fold or a tree calls after each block, with the number of the block's last game.
+    /// An error from it stops the search.
     #[must_use]
     pub fn progress(self, tell: impl Fn(u64) -> crate::error::Result<()> + Send + Sync + 'static) -> Self {
         Self { progress: Progress(Some(std::sync::Arc::new(tell))), ..self }
@@ -316,8 +319,8 @@ impl Query {
         self.depth == Depth::Tags && self.later_tests.is_empty() && self.tags.as_ref().is_some_and(Vec::is_empty)
     }
 
-    /// For making an archive of the games: with their text if that is to be `exact`, and with all else that is stored
-    /// if nothing is left out.
+    /// The query for copying games to a new archive. With `exact` it reads their original text, and if it also chooses
+    /// all games, any text that is no game. Otherwise it decodes them with all tags and annotations.
     pub(crate) fn for_copying(self, exact: bool) -> Self {
         let other_text = if exact && self.chooses_all() { OtherText::Copied } else { OtherText::Named };
         Self {
@@ -331,7 +334,8 @@ impl Query {
         self.other_text == OtherText::Mentioned && self.numbers.end_before(index)
     }
 
-    /// The numbers of an archive's blocks, from `first` on, that may hold something wanted. `offset` games come before the archive.
+    /// The numbers of an archive's blocks, from `first` on, that may hold something wanted. `offset` games come before
+    /// the archive.
     fn wanted_blocks(&self, archive: &ArchiveRef, offset: u64, first: usize) -> impl Iterator<Item = usize> {
         (first..archive.blocks()).filter(move |&number| {
             let games = archive.games_of(number);

@@ -1,4 +1,4 @@
-//! The first moves of a game.
+//! A test of the moves that a game begins with.
 
 use std::str::FromStr;
 
@@ -49,7 +49,8 @@ impl MovesPattern {
         PositionPattern::from(&*self.end)
     }
 
-    /// `expected` is the board that the game's last move must have led to.
+    /// Judges a game by its position after `ply` plies. `expected` carries from one call to the next the board that the
+    /// pattern's move leads to.
     pub(super) fn judge(&self, now: &AnyPosition, ply: usize, expected: &mut Option<View>) -> Verdict {
         if ply > 0 && *expected != Some(now.view()) {
             return Verdict::NoMatch;
@@ -60,7 +61,8 @@ impl MovesPattern {
     }
 }
 
-/// In a game with another start: the board after the same piece's move to the same square.
+/// For a game with another start than the pattern's: the board after a piece of the same kind as in `wanted` moves to
+/// the same square. `None` if there is no such move.
 fn after_the_like(now: &AnyPosition, wanted: Option<Move>) -> Option<View> {
     let mut position = match now {
         AnyPosition::Chess(position) => position.to_shakmaty()?,

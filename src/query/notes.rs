@@ -1,4 +1,4 @@
-//! What a search meets, on any thread, that its user should be told.
+//! Collects, from all threads, what a search's warnings are made of.
 
 use std::sync::{Arc, Mutex};
 
@@ -11,14 +11,14 @@ use crate::warning::{Warning, WarningKind};
 
 #[derive(Default)]
 pub(crate) struct Notes {
-    /// The name of the source in hand.
+    /// The name of the source that is being searched.
     source: Mutex<Option<Arc<str>>>,
     /// The conditions whose tag no game has had so far.
     unmet: Mutex<Vec<Condition>>,
     /// The games whose moves were used although not all of them could be read. One may be there twice.
     cut: Mutex<Vec<GameNumber>>,
     doubts: Mutex<DoubtTally>,
-    /// The first game with text in another encoding than this.
+    /// The first game whose text is not valid in the encoding that it was read in, and that encoding.
     misfit: Mutex<Option<(GameNumber, Encoding)>>,
 }
 
@@ -50,7 +50,7 @@ impl Notes {
         locked(&self.unmet).retain(|condition| !names.clone().any(|name| condition.concerns(name)));
     }
 
-    /// Says that a game's moves were used.
+    /// Records that a game's moves were used, for a warning if not all of them could be read.
     #[inline]
     pub(super) fn used(&self, row: &Row) {
         if row.game.is_cut_short() {
@@ -58,7 +58,7 @@ impl Notes {
         }
     }
 
-    /// Takes in what came up while a game's values were read.
+    /// Records the doubts and the errors of encoding that came up while a game's values were read.
     #[inline]
     pub(crate) fn after(&self, row: &Row) {
         if !row.doubts.get().is_empty() {
@@ -70,7 +70,7 @@ impl Notes {
         }
     }
 
-    /// Only a search that `is_finished` knows that no game has a tag.
+    /// The warnings so far. Those about tags that no game has are given only if the search `is_finished`.
     pub(crate) fn warnings(&self, is_finished: bool) -> Vec<Warning> {
         let unmet = locked(&self.unmet);
         let mut cut = locked(&self.cut);

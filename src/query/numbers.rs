@@ -42,7 +42,7 @@ impl FromStr for Shard {
     }
 }
 
-/// Games are counted from 0 here, through all sources.
+/// The parts of a query that choose games by number. Games are counted from 0 here, through all sources.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Numbers {
     pub(super) ranges: Option<GameRanges>,
@@ -102,7 +102,7 @@ impl Numbers {
         chosen
     }
 
-    /// A range may run past the last game, but must start at a game.
+    /// Fails if a range starts past the last of `games` games. A range may end past it.
     pub(super) fn check(&self, games: u64) -> Result<()> {
         self.ranges.as_ref().map_or(Ok(()), |ranges| ranges.check(games))
     }

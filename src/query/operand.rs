@@ -18,7 +18,7 @@ pub(super) enum Operand {
     /// Text in which letter case matters, such as SAN or a FEN.
     Exact,
     Flag(bool),
-    /// With the seconds since midnight and their unit, as far as they are given.
+    /// A date, and perhaps a time of day: the seconds since midnight, and the unit in seconds that it was given to.
     Moment(Date, Option<(u32, u32)>),
     /// For a column of numbers.
     Number(f64),
@@ -26,7 +26,7 @@ pub(super) enum Operand {
     Decimal(Decimal),
     Rating(f64),
     Date(Date),
-    /// Its parts, since round 3.10 comes after round 3.9.
+    /// The numbers between the dots of a round, which are compared one by one, since round 3.10 comes after round 3.9.
     Round(Vec<i64>),
     /// Time controls are ordered by their base, and by their increment only if the test gives one.
     TimeControl(TimeControl, bool),
@@ -69,7 +69,7 @@ fn eco(text: &[u8]) -> Option<[u8; 3]> {
     matches!(code, [b'A'..=b'E', b'0'..=b'9', b'0'..=b'9']).then_some(code)
 }
 
-/// `B20-B99`, `B20-99`, or the codes that start with `B` or `B2`, perhaps with a wildcard after that.
+/// Parses a range of ECO codes: `B20-B99`, `B20-99`, or a prefix such as `B` or `B2`, perhaps with a wildcard after it.
 fn openings(text: &str) -> Option<Operand> {
     let (first, last) = match text.split_once(['-', '–']).map(|(first, last)| (first.trim(), last.trim())) {
         Some((first, last)) if last.len() == 2 => (first.to_owned(), format!("{}{last}", first.get(..1)?)),
@@ -83,13 +83,15 @@ fn openings(text: &str) -> Option<Operand> {
     Some(Operand::Openings(first?, last?)).filter(|_| first <= last)
 }
 
-/// An empty value is what an unset variable of the shell gives. Most tests would then hold for every game.
+/// Refuses an empty value, except with `=`. It is what an unset variable of the shell gives, and most tests would then
+/// hold for every game.
 fn refuse_empty(comparison: Comparison, value: &str) -> Result<(), &'static str> {
     let is_empty = comparison != Comparison::Equal && as_typed(value).is_empty();
     if is_empty { Err("its value is empty; has(NAME) in a filter tests whether a value is there") } else { Ok(()) }
 }
 
-/// The code of a square such as `f5`, or of a piece's letter in a FEN, in a column that holds those.
+/// Parses a square such as `f5`, or a piece's letter as in a FEN, to the number that the column holds for it. `None`
+/// for other columns, and for a value that is a number already.
 fn board_code(column: PlyColumn, value: &str) -> Option<Result<u8, &'static str>> {
     let is_number = decimal(value.as_bytes()).is_some();
     match column {
@@ -108,7 +110,8 @@ fn board_code(column: PlyColumn, value: &str) -> Option<Result<u8, &'static str>
 }
 
 impl Operand {
-    /// The error says why no game's value can be compared with `value`.
+    /// Parses a test's value as the kind that its tag or column calls for. The error says why no game's value can be
+    /// compared with `value`.
     pub(super) fn new(
         name: &str,
         column: Option<Column>,
@@ -203,7 +206,7 @@ impl Operand {
         }
     }
 
-    /// How a tag's value compares with it. `None` if the value does not say enough.
+    /// How a tag's value compares with the operand. `None` if the value does not say enough.
     pub(super) fn compare(&self, value: &[u8]) -> Result<Option<Ordering>, Unreadable> {
         Ok(match self {
             Self::Number(wanted) => decimal(value).ok_or(Unreadable)?.partial_cmp(wanted),

@@ -9,8 +9,8 @@ use crate::error::{Error, Result};
 use crate::game::AnyPosition;
 use crate::rules::View;
 
-/// At least these pieces on these squares. It parses from a FEN. A side to move that it gives must match, and castling rights
-/// and a square for a capture en passant that it gives must be there.
+/// At least these pieces on these squares. It parses from a FEN. A side to move that it gives must match, and castling
+/// rights and a square for a capture en passant that it gives must be there.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PiecePattern {
     pub(super) board: Board,

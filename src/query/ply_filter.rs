@@ -35,12 +35,12 @@ impl PlyFilter {
         self
     }
 
-    /// How much of a game each of its tests takes.
+    /// For each of its tests, how much of a game must be decoded.
     pub(crate) fn depths(&self) -> impl Iterator<Item = Depth> {
         self.0.conditions.iter().map(Condition::depth).chain(self.0.boards.iter().map(|_| Depth::Mainline))
     }
 
-    /// Makes `plies` those of a game for which it holds, counted from 0.
+    /// Fills `plies` with the plies of a game for which the filter holds, counted from 0.
     pub(crate) fn choose(&self, row: &Row, plies: &mut Vec<usize>) {
         plies.clear();
         plies.extend(0..row.game.plies.len());

@@ -16,8 +16,9 @@ use crate::error::{Error, Result};
 use crate::game::{AnyPosition, GameRef, Start};
 use crate::rules::{self, Legal, View, pawn_captures};
 
-/// A position to look for. It parses from a FEN, and the fields that are there must match: pieces,
-/// side to move, castling rights, a possible capture en passant, pockets, promoted pieces and remaining checks. Move counters never matter.
+/// A position to look for. It parses from a FEN, and the fields that are there must match: pieces, side to move,
+/// castling rights, a possible capture en passant, pockets, promoted pieces and remaining checks. Move counters never
+/// matter.
 #[derive(Clone, Debug)]
 pub struct PositionPattern {
     pub(super) board: Board,
@@ -28,7 +29,7 @@ pub struct PositionPattern {
     pub(super) en_passant: Option<Option<Square>>,
     variant: VariantFields,
     pub(super) sought: Sought,
-    /// Only for showing it.
+    /// The move counters, which serve only for writing the pattern as a FEN.
     halfmoves: u32,
     fullmoves: NonZeroU32,
 }
@@ -100,7 +101,7 @@ impl FromStr for PositionPattern {
 }
 
 impl<P: Position> From<&P> for PositionPattern {
-    /// With all that a FEN would say of it.
+    /// A pattern with all the fields that the position's FEN would have.
     fn from(position: &P) -> Self {
         let board = position.board().clone();
         Self {
@@ -134,7 +135,8 @@ impl PositionPattern {
         Fen::try_from_setup(setup).unwrap_or_else(|lossy| lossy.ignore()).to_string()
     }
 
-    /// As a FEN that claims no side to move but `mover`, unless one was given. Without either, it is the board alone.
+    /// The pattern as a FEN for display. If it gives no side to move, `mover` is taken, and without either only the
+    /// board is written.
     #[cfg(feature = "cli")]
     pub(crate) fn shown(&self, mover: Option<Color>) -> String {
         let turn = self.turn.or(mover);
@@ -142,7 +144,8 @@ impl PositionPattern {
         if turn.is_some() { fen } else { fen.split(' ').next().unwrap_or_default().to_owned() }
     }
 
-    /// `NoMatch` if no later position can be this one either.
+    /// `Match` if `now` is this position, `NoMatch` if no later position of the game can be it either, and otherwise
+    /// `Open`.
     pub(crate) fn judge(&self, now: &AnyPosition) -> Verdict {
         match now {
             AnyPosition::Chess(position) => {
@@ -172,7 +175,7 @@ impl PositionPattern {
             && self.variant.fit(&position.to_setup(EnPassantMode::Legal))
     }
 
-    /// Whether all but the board is right, in ordinary chess.
+    /// Whether a position of ordinary chess matches in everything other than the board.
     fn fits(&self, turn: Color, castling: Bitboard, en_passant: Option<Square>) -> bool {
         self.has_rights(turn, castling, en_passant) && self.variant.fit(&Setup::empty())
     }
@@ -184,7 +187,8 @@ impl PositionPattern {
     }
 }
 
-/// In ordinary chess no piece comes back, and a pawn only goes forward.
+/// Whether the board `later` could still arise from `now`. It rules a board out only on the grounds that in ordinary
+/// chess no piece comes back, and a pawn only goes forward.
 fn may_follow(now: &View, later: &View) -> bool {
     let pawns = |view: &View| [view.all(Role::Pawn) & view.ours, (view.all(Role::Pawn) & view.theirs).flip_vertical()];
     let losses =

@@ -10,9 +10,9 @@ use crate::game::GameNumber;
 /// line breaks in place of commas.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GameRanges {
-    /// In order and apart.
+    /// Ranges of games' indices, counted from 0. They are sorted, and neither overlap nor touch.
     runs: Vec<Range<u64>>,
-    /// The latest start of any range as it was given.
+    /// The highest start of any range before ranges were merged. `check` demands that this game exists.
     last_start: Option<u64>,
 }
 
@@ -89,7 +89,7 @@ impl GameRanges {
         missing.map_or(Ok(()), |start| Err(Error::NoSuchGame { game: GameNumber::after(start), games }))
     }
 
-    /// The parts of the set among `games`.
+    /// The set's ranges, clipped to the indices in `games`.
     pub(super) fn within(&self, games: Range<u64>) -> impl Iterator<Item = Range<u64>> {
         let runs = &self.runs[self.runs.partition_point(|run| run.end <= games.start)..];
         runs.iter()

@@ -1,4 +1,5 @@
-//! Runs a query with a task: counts, folds, and what shards and duplicates take before that.
+//! Runs a query with a task, such as a count or a fold, after the extra pass that a shard or a search for duplicates
+//! needs.
 
 use super::feed::{Origin, Report, feed};
 use super::scan::Purpose;
@@ -7,7 +8,7 @@ use super::{Copies, Found, Query, copies};
 use crate::error::{Error, Result};
 use crate::values::Row;
 
-/// Hands the task's outputs to `take`, and gives what a user should be told.
+/// Runs a query, hands the task's outputs to `take` in order, and gives the warnings and the count of duplicates.
 pub(crate) fn run<T: Task>(
     origin: &dyn Origin,
     query: &Query,
@@ -58,7 +59,7 @@ pub(crate) fn fold<T: Default + Send>(
 ) -> Result<Report> {
     let add = |(output, found): &mut (T, Option<Found>), row: &Row| {
         add(output, found.get_or_insert_with(Found::blank).set(row));
-        // As much as a copy of the game would take.
+        // The output is taken to grow by about as many bytes as a copy of the game would take.
         16 * (row.game.tags.len() + row.game.plies.len() + row.game.annotations.len())
             + 2 * row.text.map_or(0, <[u8]>::len)
     };

@@ -36,7 +36,7 @@ self_cell::self_cell!(
 enum Games {
     None,
     Block(OpenBlock),
-    /// Until it is taken.
+    /// Games that were parsed from PGN. The first call of `Scan::next` takes them all.
     Text(Mutex<Option<Box<Batch>>>),
 }
 
@@ -51,7 +51,7 @@ pub(crate) struct Scan {
 }
 
 impl Scan {
-    /// With what the games' numbers and the index tell.
+    /// A scan with the answers that the games' numbers and the index give. It has no games to decode yet.
     fn new(query: &Query, notes: &Notes, games: std::ops::Range<u64>, purpose: Purpose, index: &IndexPart) -> Self {
         let earlier = games.start;
         let filter = &query.filter;
@@ -75,7 +75,8 @@ impl Scan {
         }
     }
 
-    /// A block that is read only if it is needed. `offset` games come before its archive.
+    /// A scan of the block `number` of an archive, which is read only if it is needed. `offset` games come before the
+    /// archive.
     pub(super) fn stored(
         query: &Query,
         notes: &Notes,
@@ -146,8 +147,9 @@ impl Scan {
         Ok(self)
     }
 
-    /// With `by_distinct`, games with the same tags are tested once. That is undone if a value calls for a warning,
-    /// since warnings count games.
+    /// Settles as many `answers` as it can without decoding moves. With `by_distinct`, games with the same tags are
+    /// tested once. If a value then calls for a warning, all games are tested again one by one, since warnings count
+    /// games.
     fn test_tags(&mut self, query: &Query, notes: &Notes, block: &Block, by_distinct: bool) -> Result<()> {
         let filter = &query.filter;
         let games = self.answers.iter().map(Option::is_none).collect();
@@ -192,7 +194,8 @@ impl Scan {
         self.answers.iter().filter(|&&answer| answer == Some(true) && self.purpose == Purpose::Count).count()
     }
 
-    /// Fills `batch` with the next few chosen games, perhaps none. False at the end. Any number of threads may take turns.
+    /// Fills `batch` with the next few chosen games, perhaps none. False at the end. Any number of threads may take
+    /// turns.
     pub(super) fn next(&self, query: &Query, notes: &Notes, batch: &mut Batch) -> Result<bool> {
         let further_plies = match self.purpose {
             Purpose::Count if query.filter.depth() <= Depth::Shapes => 0,

@@ -1,4 +1,4 @@
-//! A filter from its text.
+//! Parses a filter from its text, by recursive descent.
 
 use std::str::FromStr;
 
@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 
 const MOST_BYTES: usize = 1 << 16;
 const MOST_NESTING: usize = 100;
-/// So many characters on either side of a mistake are shown.
+/// How many characters on either side of a mistake an error message shows.
 const SHOWN: usize = 40;
 
 impl FromStr for Filter {
@@ -39,7 +39,7 @@ impl Filter {
 #[derive(Clone, Copy)]
 struct Parser<'a> {
     text: &'a str,
-    /// It never starts with a blank.
+    /// The text that is still to be parsed. It never starts with a blank.
     rest: &'a str,
     condition: NewCondition,
 }

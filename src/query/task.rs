@@ -1,4 +1,4 @@
-//! What is made of the chosen games, on all threads, and handed on in bounded pieces.
+//! Tasks, which turn the chosen games into outputs on all threads, and hand those on in pieces of bounded size.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -11,10 +11,10 @@ use crate::error::Result;
 use crate::parallel;
 use crate::values::Row;
 
-/// A thread hands its outputs on once they take so much memory.
+/// A step of a scan ends, and hands its outputs on, once they take this many bytes together.
 const STEP_BYTES: usize = 24 << 20;
 
-/// An output is full at this size.
+/// A new output is started once the current one has this many bytes.
 const OUTPUT_BYTES: usize = 2 << 20;
 
 /// Makes an output for every few games.
@@ -22,7 +22,7 @@ pub(crate) trait Task: Sync {
     type Output: Default + Send;
     const PURPOSE: Purpose = Purpose::Read;
 
-    /// Gives about how many bytes the output has grown by.
+    /// Adds a game to the output, and gives about how many bytes the output has grown by.
     fn add(&self, output: &mut Self::Output, row: &Row) -> usize;
 
     /// Adds chosen games that were not decoded, since they are only counted.
@@ -32,7 +32,7 @@ pub(crate) trait Task: Sync {
     fn add_other_text(&self, _output: &mut Self::Output, _text: Vec<u8>) {}
 }
 
-/// A task that is only its [`Task::add`].
+/// A task made from a closure, which serves as its [`Task::add`].
 pub(crate) struct Adding<'a, T>(pub(crate) &'a (dyn Fn(&mut T, &Row) -> usize + Sync));
 
 impl<T: Default + Send> Task for Adding<'_, T> {

@@ -70,7 +70,8 @@ struct Visit {
     rating: Option<u32>,
 }
 
-/// Chess960 writes castling as the king taking its rook. From the usual squares, that is the same move as ordinary castling.
+/// A branch's move in UCI, with castling written as the king's move. Chess960 writes it as the king taking its rook,
+/// but from the usual squares that is the same move as ordinary castling.
 fn usual_spelling(branch: &Branch) -> UciMove {
     match (branch.san.san, branch.uci) {
         (San::Castle(side), UciMove::Normal { from, .. }) => {
@@ -81,13 +82,13 @@ fn usual_spelling(branch: &Branch) -> UciMove {
 }
 
 impl Tree {
-    /// The side that all its moves are of, if there is one.
+    /// The side that plays all of the tree's moves. `None` if there are no moves, or moves of both sides.
     #[cfg(feature = "cli")]
     pub(crate) fn mover(&self) -> Option<Color> {
         Some(self.moves.first()?.mover).filter(|&mover| self.moves.iter().all(|branch| branch.mover == mover))
     }
 
-    /// `position` is asked for only for a move that is new.
+    /// Counts one game's move. `position` is called only for a move that is new to the tree, to write its SAN.
     fn add(&mut self, Visit { uci, mover, result, rating }: Visit, position: impl FnOnce() -> Option<VariantPosition>) {
         if !self.moves.iter().any(|branch| (branch.uci, branch.mover) == (uci, mover)) {
             let san = position()

@@ -1,4 +1,4 @@
-//! An archive for a caller that cannot wait for its bytes.
+//! An archive for a caller that cannot block on a read, such as JavaScript, and fetches the bytes between calls.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -13,30 +13,31 @@ use crate::parallel::locked;
 use crate::query::Query;
 use crate::warning::{Warning, WarningKind};
 
-/// After an error, the caller asks what is [`missing`](Self::missing), supplies that, and tries
-/// again. Every step reads its one block before it decodes, so nothing is done twice.
+/// An archive of which only some bytes have been fetched. After an error, the caller asks what is
+/// [`missing`](Self::missing), supplies those bytes, and tries again. Every step reads its one block before it decodes,
+/// so nothing is done twice.
 pub struct PartialArchive {
     chunks: Arc<Mutex<Chunks>>,
     archive: Option<Rc<Archive>>,
 }
 
 impl PartialArchive {
-    /// For a file of so many bytes.
+    /// Starts with none of the bytes of a file that is `length` bytes long.
     pub fn new(length: u64) -> Self {
         Self { chunks: Arc::new(Mutex::new(Chunks { length, ..Chunks::default() })), archive: None }
     }
 
-    /// The bytes for lack of which the last step failed.
+    /// The range of bytes that the last step needed and did not have, if that is why it failed.
     pub fn missing(&self) -> Option<Range<u64>> {
         locked(&self.chunks).missing.take()
     }
 
-    /// Takes bytes that were missing.
+    /// Supplies bytes that were missing, which lie at the offset `start` of the file.
     pub fn supply(&self, start: u64, bytes: &[u8]) {
         locked(&self.chunks).insert(start, bytes);
     }
 
-    /// Forgets the bytes, once a step is done.
+    /// Frees all bytes that were supplied. This is for when a step is done.
     pub fn release(&self) {
         locked(&self.chunks).present.clear();
     }

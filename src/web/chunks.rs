@@ -5,15 +5,15 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-/// Nothing smaller is asked for, so that many small members take few requests.
+/// The file is asked for in aligned chunks of this many bytes, so that many small members take few requests.
 const CHUNK_BYTES: u64 = 64 << 10;
 
 #[derive(Default)]
 pub(super) struct Chunks {
     pub(super) length: u64,
-    /// By where they start.
+    /// The chunks that have been fetched, by their offsets in the file.
     pub(super) present: FxHashMap<u64, Vec<u8>>,
-    /// What the last read lacked.
+    /// The range of bytes that must be fetched for the last failed read to succeed.
     pub(super) missing: Option<Range<u64>>,
 }
 

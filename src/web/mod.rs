@@ -14,7 +14,7 @@ use crate::encoding::Encoding;
 use crate::game::Game;
 use crate::json;
 
-/// The same JSON for the game of a token.
+/// The game of a token as a line of JSON, in the form that `Search::read` gives.
 ///
 /// # Errors
 /// As for [`Game::from_token`].

@@ -26,7 +26,7 @@ impl Search {
         Self { archive, stepper, encoding, parting: b"", is_finished: false }
     }
 
-    /// Keeps to some games.
+    /// Limits the search to these game numbers.
     pub fn only(&mut self, games: GameRanges) {
         self.stepper.query = self.stepper.query.clone().games(games);
     }
@@ -42,7 +42,8 @@ impl Search {
         Ok(self.step(Purpose::Read)?.map(|games| numbers(&self.stepper, games)))
     }
 
-    /// For a list: a line of JSON for each of the next few games, with its number, players, ratings, event, date and result.
+    /// For a list: a line of JSON for each of the next few games, with its number, players, ratings, event, date and
+    /// result.
     ///
     /// # Errors
     /// As for [`Archive::count`].
@@ -67,7 +68,7 @@ impl Search {
         Ok(Some((0..games).filter_map(|place| self.stepper.row(place)).map(heading).collect()))
     }
 
-    /// How many games the blocks so far hold.
+    /// How many games of the archive lie in the blocks that the search has opened or passed over so far.
     pub fn progress(&self) -> u64 {
         self.stepper.block.checked_sub(1).map_or(0, |block| self.archive.games_of(block).end)
     }
