@@ -1,4 +1,4 @@
-//! The model files. They are used where they lie in the program, so only those who need them read them.
+//! The model files, embedded in the program. They are used in place, so a file is only paged in when it is needed.
 
 const MOVES_BYTES: usize = 1_943_296;
 const LOOKAHEAD_BYTES: usize = 3_975_360;

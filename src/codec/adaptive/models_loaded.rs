@@ -1,4 +1,4 @@
-//! The items of `models.rs` for the JavaScript package, which downloads the files when they are missed.
+//! Stands in for `models.rs` in the JavaScript package, which downloads a model file when decoding first needs it.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -40,15 +40,15 @@ pub(crate) fn numbers() -> Option<&'static [u8]> {
     Some(files::<LOOKAHEAD_BYTES>(1)?.1)
 }
 
-/// The download for lack of which decoding has failed since this was last asked.
+/// The name of the download that decoding has needed and lacked since the last call, if any.
 pub fn missed_models() -> Option<&'static str> {
     Some(DOWNLOADS.get(MISSED.swap(usize::MAX, Ordering::Relaxed))?.0)
 }
 
-/// Takes the download of this name.
+/// Installs `files` as the contents of the download `name`.
 ///
 /// # Errors
-/// [`Error::Refused`] for any other bytes, with which sound archives would seem damaged.
+/// [`Error::Refused`] if the name or the checksum is wrong. With wrong models, sound archives would seem damaged.
 pub fn load_models(name: &str, files: Vec<u8>) -> Result<()> {
     let download = DOWNLOADS.iter().position(|&known| known == (name, crc32fast::hash(&files)));
     FILES[download.ok_or_else(|| Error::Refused(format!("{name}, which holds models, is not this package's")))?]

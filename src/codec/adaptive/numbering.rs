@@ -18,7 +18,7 @@ impl TerminationMarker {
             Given(BlackHalf),
         ]
     };
-    /// How many of them format 1 has.
+    /// Format 1 has only this many markers, the first of `ALL`.
     pub(crate) const FORMAT_1: usize = 6;
 
     pub(crate) fn number(self) -> usize {

@@ -1,4 +1,4 @@
-//! One thread's share of compressing: chunks of PGN to blocks.
+//! Compresses one thread's chunks of PGN into blocks.
 
 use super::check::{BlockEncoder, GamesWithText};
 use super::columns::Method;
@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::parallel;
 use crate::pgn::{Chunk, Entry, Fitter, Holds, Reader, SHARE_BYTES, read_chunk};
 
-/// So much of a block's start tells all its readers what style to expect.
+/// This many bytes at the start are read first, so that the parallel readers all know what style to expect.
 const SAMPLE_BYTES: usize = 8 << 10;
 struct Packer {
     encoder: BlockEncoder,
@@ -63,7 +63,8 @@ pub(super) fn pack(chunks: &[Chunk], method: Method, settings: Settings, check: 
     Ok(Attempt { blocks: packer.encoder.blocks, findings })
 }
 
-/// Small chunks are read together, so that they learn their style once.
+/// Groups the chunks into shares, each of which one thread reads. Small chunks go together, so that their style is
+/// learned only once.
 fn shares(mut chunks: &[Chunk]) -> Vec<&[Chunk]> {
     std::iter::from_fn(|| {
         let mut bytes = 0;

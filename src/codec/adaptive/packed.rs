@@ -11,18 +11,19 @@ use crate::error::{Error, Result};
 use crate::game::{Game, GameResult, Ply, Start, TerminationMarker};
 use crate::rules;
 
-/// The top six bits of the first byte: the model of `data/moves-1.bin`.
+/// The codec's ID, in the top six bits of the first byte. It stands for the model of `data/moves-1.bin`.
 const CODEC_ID: u8 = 2;
 /// IDs up to this are kept for later codecs. Any other first byte is no packed game at all.
 const LAST_CODEC_ID: u8 = 7;
-/// The low bits of the first byte.
+/// Flags in the low two bits of the first byte: a start position follows, and the game has null moves.
 const OWN_START: u8 = 1;
 const NULL_MOVES: u8 = 2;
 /// More than the longest game that the rules allow.
 const MAX_PLIES: u32 = 1 << 15;
 /// The odds of 0 to 15 plies, 16 to 31 and so on. The last is for 208 and more.
 const LENGTH_ODDS: [u32; 14] = [16, 22, 42, 52, 44, 30, 20, 13, 8, 4, 2, 1, 1, 1];
-/// By [`TerminationMarker::ALL`]. No token lacks a result, so the first stands for the two with one half point.
+/// The odds of each termination marker, in the order of [`TerminationMarker::ALL`]. A packed game never lacks a result,
+/// so the first entry stands for the two results in which only one side gets a half point.
 const MARKER_ODDS: [u32; 6] = [1, 22, 20, 6, 14, 1];
 /// In the length byte of a start position: its castling mode is Chess960, though its rights do not show it.
 const CHESS960: u8 = 128;

@@ -1,4 +1,4 @@
-//! A block's games to batches, a page at a time.
+//! Decodes a block's games into batches, a page at a time.
 
 use std::sync::{Mutex, OnceLock};
 
@@ -15,18 +15,18 @@ use crate::pgn::{Entry, Writer, has_two_texts};
 pub(super) struct Reader<'a> {
     block: &'a Block,
     coding: Coding,
-    /// With how many games it has done.
+    /// The decoder of the columns, and how many games it has decoded.
     decoder: Mutex<(Decoder<'a>, usize)>,
     moves: PageMoves<'a>,
-    /// Up to the last game that is wanted.
+    /// For each game, whether it is wanted. The list ends with the last wanted game.
     games: Vec<bool>,
     depth: Depth,
-    /// The depth that was asked for. Comments take their layout too, for their line breaks.
+    /// The depth that was asked for. `depth` may be greater: comments, for one, need the layout for their line breaks.
     wanted_depth: Depth,
     wants_text: bool,
     text_is_right: OnceLock<bool>,
     needs_patched_writing: OnceLock<bool>,
-    /// The memory of threads that are between two pages.
+    /// Spare buffers. A thread takes a set to decode a page, and puts it back afterwards.
     idle: Mutex<Vec<(Page, RemarkPlans, Writer)>>,
 }
 

@@ -1,4 +1,4 @@
-//! A block to its text.
+//! Decodes a block back to its exact text.
 
 use std::sync::Mutex;
 
@@ -21,8 +21,9 @@ pub(super) fn restore(block: &Block, coding: Coding, recover: bool) -> Result<Re
     restored.or_else(|| write_games(&columns, block.text_bytes, true)).ok_or_else(|| block.undecodable())
 }
 
-/// Whether a block has its text only if all games are written as those with patches are. Without its check, version
-/// 2.0 wrote such blocks for games that [have two texts](crate::pgn::has_two_texts).
+/// Whether a block's text comes out right when every game is written by `Writer::write_patched`, even games without
+/// patches. With its check turned off, version 2.0 wrote blocks that need this, for games that [have two
+/// texts](crate::pgn::has_two_texts).
 pub(super) fn needs_patched_writing(block: &Block, coding: Coding) -> bool {
     let restored = Columns::new(block, coding).ok().and_then(|columns| write_games(&columns, block.text_bytes, true));
     restored.is_some_and(|(text, _)| block.is_its_text(&text))

@@ -11,7 +11,7 @@ fn short_codes(count: u32) -> (u32, u32) {
     (width, (2 << width) - count)
 }
 
-/// Writing to memory cannot fail, so its errors are dropped.
+/// Writes choices as whole bits. Writing to memory cannot fail, so the writer's errors are dropped.
 pub(crate) struct BitEncoder {
     writer: BitWriter<Vec<u8>, BigEndian>,
     bits: u64,
@@ -50,7 +50,7 @@ impl Coder for BitEncoder {
     }
 }
 
-/// Reads zeros past the end, and remembers that it did.
+/// Reads choices as whole bits. Past the end it reads zeros, and remembers that it did.
 pub(crate) struct BitDecoder<'a> {
     reader: BitReader<&'a [u8], BigEndian>,
     ran_out: bool,

@@ -1,11 +1,11 @@
-//! What every coder offers to a model.
+//! The interface between a model and an entropy coder.
 
 /// Probabilities are in units of 2^-16.
 pub(crate) const PROBABILITY_BITS: u32 = 16;
 /// The frequencies of a symbol add up to 2 to this power.
 pub(crate) const SYMBOL_BITS: u32 = 15;
 
-/// Where the frequency of each of 16 symbols starts, and the last one ends.
+/// The cumulative frequencies of 16 symbols: where each symbol's interval starts, and where the last one ends.
 pub(crate) type SymbolStarts = [u16; 17];
 
 /// What gives the odds of a stream's values.
@@ -55,7 +55,7 @@ pub(crate) trait Coder {
 
 /// Up to 64 positive weights as running totals, which a decoder can search without a branch.
 pub(crate) struct Cumulative {
-    /// A 0, the totals, and then numbers larger than any.
+    /// A 0, the running totals, and then `i32::MAX` in the unused entries.
     totals: [i32; 65],
     count: usize,
     pub(super) total: u32,
@@ -76,14 +76,14 @@ impl Cumulative {
         self.count += 1;
     }
 
-    /// The start and the size of a weight.
+    /// The start and the size of the interval of the weight at `index`.
     #[inline(always)]
     pub(super) fn span(&self, index: u32) -> (u64, u64) {
         let (start, end) = (self.totals[index as usize % 64], self.totals[1 + index as usize % 64]);
         (start as u64, (end - start) as u64)
     }
 
-    /// The weight that holds `value`, which is below the total.
+    /// The index of the weight whose interval holds `value`, which is below the total.
     #[inline(always)]
     pub(super) fn find(&self, value: i32) -> u32 {
         let passed = |totals: &[i32]| totals.iter().map(|&total| u32::from(total <= value)).sum::<u32>();

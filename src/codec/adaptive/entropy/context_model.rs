@@ -3,7 +3,8 @@
 use super::tables::SymbolTables;
 use super::{Coder, Mixer, Predictor, Prior, mix};
 
-/// The first value and the further bits of each class of number. Two more classes hold the rest.
+/// For each class of number: its least value, and how many extra bits pick a value within the class. Two more classes
+/// hold the numbers from 1024 up.
 const CLASSES: [(u64, u32); 14] = [
     (0, 0),
     (1, 0),
@@ -42,10 +43,11 @@ pub(crate) fn magnitude(value: u64) -> u64 {
     if value < 4096 { SMALL[value as usize].into() } else { of(value) }
 }
 
-/// By a number's [`magnitude`]: its class.
+/// The class of a number below 1024, indexed by its [`magnitude`].
 const CLASS_OF: [u8; 20] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 8, 9, 9, 10, 10, 11, 11, 12, 12, 13, 13];
 
-/// Every method takes a `selector`, a number below 32 that keeps unrelated decisions apart.
+/// Codes values with probabilities that adapt to their contexts. Every method takes a `selector`, a number below 32
+/// that keeps unrelated decisions apart.
 pub(crate) struct ContextModel<C> {
     pub(crate) coder: C,
     pub(crate) mixer: Mixer,
@@ -187,7 +189,8 @@ impl<C: Coder> ContextModel<C> {
         bit
     }
 
-    /// Codes a number by `code`. If there is a residual network, it helps, knowing the number's kind and features.
+    /// Calls `code`, which codes one number. If there is a residual network, it corrects the odds of that number's
+    /// bits, given the number's `kind` and `features`.
     #[inline(always)]
     pub(crate) fn corrected<T, const N: usize>(
         &mut self,
@@ -220,7 +223,7 @@ impl<C: Coder> ContextModel<C> {
         self.tree(selector, contexts, step, value, width)
     }
 
-    /// A symbol bit by bit, from the top down.
+    /// Codes a symbol bit by bit from its top bit down, along a binary tree of counters.
     #[inline(never)]
     fn tree<const N: usize>(&mut self, selector: usize, contexts: &[u64; N], step: u64, value: u64, width: u32) -> u64 {
         let places = self.find(selector, contexts, step);

@@ -1,4 +1,4 @@
-//! An adaptive probability, and the curves between probabilities and log-odds.
+//! An adaptive probability, and PAQ's squash and stretch functions, which convert between log-odds and probabilities.
 
 use super::{Coder, PROBABILITY_BITS};
 
@@ -7,7 +7,7 @@ const FARTHEST: i32 = 4095;
 /// A counter averages at most about this many bits.
 const MEMORY: u32 = 1023;
 
-/// The probability, of 2^16, for each log-odds from `-FARTHEST` up.
+/// The logistic function: the probability, in units of 2^-16, for each log-odds from `-FARTHEST` up.
 static SQUASH: [u16; 2 * FARTHEST as usize + 1] = {
     /// 2^(-1/256) in units of 2^-32.
     const STEP: u64 = 4_283_353_945;
@@ -25,7 +25,8 @@ static SQUASH: [u16; 2 * FARTHEST as usize + 1] = {
     table
 };
 
-/// For the top 12 bits of a probability, the least log-odds that reach their middle.
+/// The inverse of `SQUASH`, indexed by the top 12 bits of a probability: the least log-odds that reach the middle of
+/// that range of probabilities.
 static STRETCH: [i16; 4096] = {
     let mut table = [0; 4096];
     let mut index = 0;
@@ -40,7 +41,7 @@ static STRETCH: [i16; 4096] = {
     table
 };
 
-/// For each count: the step of 2^16 that the next bit moves a probability by, 1 / (count + 1.5).
+/// For each count: the learning rate 1 / (count + 1.5), in units of 2^-16.
 static STEPS: [u16; MEMORY as usize + 1] = {
     let mut table = [0; MEMORY as usize + 1];
     let mut count = 0;
@@ -56,7 +57,8 @@ pub(super) fn squash(odds: i32) -> u32 {
     SQUASH[(odds.clamp(-FARTHEST, FARTHEST) + FARTHEST) as usize].into()
 }
 
-/// The chance that a bit is set in the top 22 bits, and how many bits it has seen in the low 10.
+/// An adaptive probability. The top 22 bits hold the chance that the next bit is set, and the low 10 count the bits
+/// seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Counter(u32);
 
@@ -67,10 +69,10 @@ impl Default for Counter {
 }
 
 impl Counter {
-    /// The classes of [`Self::confidence`].
+    /// How many values [`Self::confidence`] can have.
     pub(super) const CONFIDENCES: usize = 8;
 
-    /// `probability` is of 2^16.
+    /// A counter that has seen `count` bits. `probability` is in units of 2^-16.
     pub(crate) const fn new(probability: u16, count: u16) -> Self {
         Self((probability as u32) << 16 | count as u32 & MEMORY)
     }

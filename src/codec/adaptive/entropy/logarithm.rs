@@ -1,6 +1,7 @@
 //! Logarithms in integers.
 
-/// For 256 numbers from 1 up to 2: the logarithm, in 256ths. Squaring a number doubles it, and so gives the next bit.
+/// The base-2 logarithms, in 256ths, of 256 evenly spaced numbers from 1 up to 2. Squaring a number doubles its
+/// logarithm, and so gives the logarithm's next bit.
 static FRACTIONS: [u8; 256] = {
     let mut fractions = [0; 256];
     let mut index = 0;
@@ -20,7 +21,7 @@ static FRACTIONS: [u8; 256] = {
     fractions
 };
 
-/// In 256ths of a bit, rounded down. 0 counts as 1.
+/// The base-2 logarithm of `number` in 256ths, rounded down. 0 counts as 1.
 #[inline(always)]
 pub(crate) fn log2(number: u32) -> u32 {
     let whole = (number | 1).ilog2();

@@ -5,7 +5,7 @@ use super::places::Places;
 use super::prior::{Slot, Weights};
 use super::{Coder, Counter, PROBABILITY_BITS, Prior, Residual};
 
-/// What 1.0 is in a weight.
+/// Weights are in fixed point, with this many fractional bits.
 const WEIGHT_BITS: u32 = 16;
 /// Weights learn at a rate of 2^(8 - this).
 const LEARNING_SHIFT: u32 = 16;
@@ -17,7 +17,7 @@ pub(crate) struct Mixer {
     /// Contexts that come after this many share the first slot.
     most_slots: usize,
     pub(crate) weights: Vec<Weights>,
-    /// Only format 2 has one.
+    /// A network that corrects the mixed odds. Only the numbers of format 2's best level have one.
     pub(crate) residual: Option<Box<Residual>>,
 }
 
@@ -33,7 +33,7 @@ impl Mixer {
         }
     }
 
-    /// The place of a context's slot.
+    /// The index in `slots` of a context's counters. A new context gets a slot from the prior.
     #[inline(always)]
     pub(super) fn find(&mut self, key: u64) -> usize {
         self.places.get(key).unwrap_or_else(|| self.add(key))
@@ -49,7 +49,8 @@ impl Mixer {
         self.slots.len() - 1
     }
 
-    /// Codes a bit by counter `node` of each slot, and learns from it. Also gives the error, of 2^16.
+    /// Codes a bit by mixing counter `node` of each slot in `places`, and learns from it. Returns the bit and the
+    /// error, which is the bit less its probability, in units of 2^-16.
     #[inline(always)]
     pub(super) fn code<const N: usize>(
         &mut self,

@@ -1,4 +1,5 @@
-//! Where each context's numbers are kept: a hash table with linear probing, for keys that are hashes.
+//! Maps a context's hash to the index of its counters: a hash table with linear probing, which does not hash its keys
+//! again.
 
 pub(crate) struct Places {
     /// A key and its place, which is 0 in a free entry.

@@ -8,7 +8,7 @@ use super::Counter;
 
 /// The most contexts for one bit.
 pub(crate) const INPUTS: usize = 5;
-/// The sets of weights. Each kind of decision has its own.
+/// How many sets of weights a mixer has. Each kind of decision has its own.
 pub(crate) const SETS: usize = 96;
 /// A weight for each input and each confidence of its counter.
 pub(crate) type Weights = [[i32; Counter::CONFIDENCES]; INPUTS];
@@ -50,7 +50,8 @@ impl Prior {
         weights
     }
 
-    /// Keys are spread evenly, so each guess at a key's place comes much closer than the last.
+    /// Finds the offset of a key's counters by interpolation search. Keys are spread evenly, so each guess at a key's
+    /// place comes much closer than the last.
     fn offset_of(&self, key: u32) -> Option<usize> {
         let entry = |place: usize| self.index.get(place).map(|bytes| u64::from_le_bytes(*bytes));
         let count = self.index.len() as i64;

@@ -39,7 +39,7 @@ impl RangeEncoder {
 }
 
 impl Encoder for RangeEncoder {
-    /// Ends with the fewest bytes that do, given that a decoder reads zeros past the end.
+    /// Ends the stream with the fewest bytes that decode rightly, given that a decoder reads zeros past the end.
     fn finish(mut self) -> Vec<u8> {
         let to_round = (0..=8).map(|kept| self.low.wrapping_neg() & u64::MAX.unbounded_shr(8 * kept));
         self.advance(to_round.into_iter().find(|&step| step < self.range).unwrap_or(0));

@@ -6,15 +6,17 @@
 use arrayvec::ArrayVec;
 
 const UNITS: usize = 32;
-/// The kinds of number that it knows, the features that one may have, and the values of a feature.
+/// How many kinds of number the network knows, how many features a number may have, and how many values a feature may
+/// take.
 const KINDS: usize = 3;
 const FEATURES: usize = 40;
 const VALUES: usize = 32;
 const INPUT_ROWS: usize = KINDS * FEATURES * VALUES;
-/// The steps of a number that have outputs of their own, each with a tree of 16.
+/// A number is coded in steps: its class, groups of further bits, and its sign. This many steps have output rows of
+/// their own, 16 each, for the nodes of a binary tree.
 const STEPS: usize = 32;
 pub(crate) const ROWS: usize = INPUT_ROWS + KINDS * STEPS * 16;
-/// What 1.0 is in the file, whose numbers have 16 bits and are little-endian.
+/// The integer that stands for 1.0 in the file, whose numbers have 16 bits and are little-endian.
 const SCALE: f32 = 4096.0;
 const TOP: f32 = 4.0;
 
@@ -29,11 +31,11 @@ pub(crate) struct ResidualPrior {
 
 pub(crate) struct Residual {
     prior: ResidualPrior,
-    /// Empty until the first number.
+    /// The input rows and then the output rows. They are loaded when the first number is coded.
     rows: Vec<Row>,
-    /// The features that all numbers share for now.
+    /// Features that are appended to every number's own, such as those of the move that the current comment follows.
     pub(crate) common: ArrayVec<u64, FEATURES>,
-    /// Of the number in hand: its kind, its rows, the hidden layer, and the errors so far.
+    /// For the number being coded: its kind, its input rows, the hidden layer, and the hidden layer's gradient so far.
     kind: Option<usize>,
     inputs: ArrayVec<usize, FEATURES>,
     hidden: Row,
@@ -64,7 +66,7 @@ impl Residual {
         self.gradient = [0.0; UNITS];
     }
 
-    /// The row for a decision of the number in hand, if there is one.
+    /// The output row for the bit at `node` of `step`. `None` outside `begin` and `end`.
     #[inline(always)]
     pub(crate) fn output(&self, step: u64, node: usize) -> Option<usize> {
         let step = match step {
@@ -86,7 +88,8 @@ impl Residual {
         ((((a + e) + (c + g)) + ((b + f) + (d + h))).clamp(-16.0, 16.0) * 256.0) as i32
     }
 
-    /// `error` is the bit less its probability, of 2^16.
+    /// Takes a gradient step on an output row, and adds to the gradient that `end` applies to the input rows. `error`
+    /// is the bit less its probability, in units of 2^-16.
     #[inline]
     pub(crate) fn learn(&mut self, output: usize, error: i32) {
         let step = error as f32 * (self.prior.rate / 65536.0);

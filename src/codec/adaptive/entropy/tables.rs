@@ -8,7 +8,7 @@ const SHARED: u32 = (1 << SYMBOL_BITS) - 16;
 /// A table averages at most about this many symbols.
 const MEMORY: usize = 255;
 
-/// For each count: the step of 2^16 that the next symbol moves a table by, 1 / (count + 3).
+/// For each count: the learning rate 1 / (count + 3), in units of 2^-16.
 static STEPS: [i16; MEMORY + 1] = {
     let mut steps = [0; MEMORY + 1];
     let mut count = 0;
@@ -19,7 +19,8 @@ static STEPS: [i16; MEMORY + 1] = {
     steps
 };
 
-/// For each symbol: the starts of a table that is sure of it.
+/// For each symbol: the cumulative frequencies of a table that is certain of that symbol. A table moves towards them
+/// when the symbol occurs.
 static SURE: [[i16; 16]; 16] = {
     let mut sure = [[0; 16]; 16];
     let mut index = 0;
@@ -38,7 +39,7 @@ struct Table {
 }
 
 impl Table {
-    /// With the odds that the prior's binary tree for `key` gives each symbol of `width` bits.
+    /// A table that starts with the odds that the prior's binary tree for `key` gives each symbol of `width` bits.
     fn new(prior: &Prior, key: u64, width: u32) -> Self {
         let tree = prior.slot(key).0;
         let mut shares = [SHARED; 32];

@@ -1,4 +1,4 @@
-//! How a game ends. An archive has that before the moves, so they need not tell it again.
+//! How a game ends. An archive stores the ending before the moves, so the move model can use it as a hint.
 
 use crate::game::{Game, GameResult, TerminationMarker};
 
@@ -28,18 +28,18 @@ impl Finish {
     }
 }
 
-/// The default says nothing.
+/// A game's length and outcome. The default stands for an unknown ending.
 #[derive(Clone, Copy, Default, Debug)]
 pub(crate) struct Ending {
     /// The length of the mainline.
     pub(crate) plies: u32,
-    /// For White and for Black: 0 if unknown, then a loss, a draw, a win.
+    /// For White and for Black: 0 if unknown, 1 for a loss, 2 for a draw, 3 for a win.
     pub(crate) outcomes: [u8; 2],
     pub(crate) finish: Finish,
 }
 
 impl Ending {
-    /// Takes only the number of the game's plies, and its termination marker.
+    /// Uses only the number of the game's plies and its termination marker, which a decoder knows before the moves.
     pub(crate) fn new(game: &Game, finish: Finish) -> Self {
         let outcomes = match game.marker {
             TerminationMarker::Given(GameResult::WhiteWins) => [3, 1],

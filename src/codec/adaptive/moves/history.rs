@@ -9,11 +9,12 @@ pub(crate) const REMEMBERED: usize = 12;
 /// A side's last turn.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Turn {
-    /// The likeliest moves that it did not play.
+    /// The keys of the likeliest moves that the side did not play. Unused entries are 0.
     pub(crate) declined: [u16; REMEMBERED],
-    /// For each: its surprise in bits from 1 to 7, plus 8 for each turn before that it was declined too, up to 3.
+    /// For each declined move: its surprise in bits from 1 to 7, plus 8 for each earlier turn in a row, up to 3, on
+    /// which it was declined too.
     pub(crate) marks: [u8; REMEMBERED],
-    /// Of the move that it played, and a running mean of that. In 8ths of a bit.
+    /// The surprise of the move that the side played, and a running mean of its surprises, in 8ths of a bit.
     pub(crate) surprise: u8,
     pub(crate) mean_surprise: u8,
 }
@@ -23,9 +24,9 @@ pub(crate) struct History {
     pub(crate) plies: u32,
     /// By square of the real board: the ply, modulo 256, after which its piece came there.
     pub(crate) arrived: [u8; 64],
-    /// The mover's, and the other side's.
+    /// The mover's last turn, and the other side's.
     pub(crate) turns: [Turn; 2],
-    /// The positions after the latest moves, in a ring.
+    /// The hashes of the positions after the last eight plies, in a ring buffer.
     pub(crate) seen: [u16; 8],
 }
 
@@ -35,7 +36,7 @@ impl Default for History {
     }
 }
 
-/// Stands for the position after a move.
+/// A 16-bit hash of the squares that each side occupies after a move, for spotting repetitions.
 #[inline(always)]
 pub(crate) fn position_hash([ours, theirs]: [Bitboard; 2]) -> u16 {
     (mix(mix(0, ours.0), theirs.0) >> 48) as u16
@@ -49,7 +50,8 @@ impl History {
         declined.iter().zip(marks).fold(0, |found, (&other, &mark)| found | if other == key { mark } else { 0 }).into()
     }
 
-    /// Where the three likeliest moves start and end that the other side has just declined, as the mover sees it.
+    /// The origins and the targets of the three likeliest moves that the other side has just declined, as the mover
+    /// sees the board.
     #[inline(always)]
     pub(crate) fn their_plans(&self) -> [Bitboard; 2] {
         let squares = |shift: u16| {
@@ -59,7 +61,7 @@ impl History {
         [squares(6), squares(0)]
     }
 
-    /// For how many turns a piece of the real board has stood.
+    /// For how many turns the piece on `square` has stood there. `square` is on the real board, not mirrored for Black.
     #[inline(always)]
     pub(crate) fn age(&self, square: Square) -> usize {
         usize::from((self.plies as u8).wrapping_sub(self.arrived[square as usize]) / 2)
@@ -80,7 +82,7 @@ impl History {
 /// How hard a move was to foresee, in 16ths of a bit.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
 pub(crate) struct Difficulty {
-    /// The mean surprise of the position's moves.
+    /// The entropy of the odds of the position's moves, and the surprise of the move that was played.
     pub(crate) entropy: u8,
     pub(crate) surprise: u8,
 }

@@ -1,4 +1,4 @@
-//! A line of moves to bits, and back.
+//! Encodes and decodes a single line of moves, outside any archive.
 
 use super::{Context, Hints, Line, Lookahead, Model, MoveModel, MoveStream, Piece, Stream, Walker, plain};
 use crate::codec::Encoded;
@@ -9,7 +9,7 @@ use crate::game::Ply;
 use crate::rules::{ChessPosition, Legal, ViewMove};
 use shakmaty::{Chess, Move};
 
-/// In no archive, so it is not in the table of codecs.
+/// The plain codec as a move model. No archive uses it, so it is not in `MoveCodec`.
 struct Plain;
 
 impl MoveModel for Plain {
@@ -77,7 +77,7 @@ pub(crate) fn encode_line(
     spent: impl FnMut(u64),
 ) -> Result<Encoded> {
     let walker = Walker::new(start.clone().into(), hints);
-    // The range coder is part of the way into its next bit.
+    // `RangeEncoder::bits` counts only whole bits, so one more covers the bit that is partly used.
     let rounded_up = |encoded: Encoded| Encoded { bits: encoded.bits + u64::from(!moves.is_empty()), ..encoded };
     match codec {
         LineCodec::Plain => encode::<Plain, _>(BitEncoder::bits, walker, moves, spent),

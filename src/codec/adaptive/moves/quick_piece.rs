@@ -1,5 +1,6 @@
-//! Decodes the piece codec in two choices: a piece among those that look free to move, and one of its legal
-//! targets. That takes no more bits than proving that each piece can move and naming a direction.
+//! Decodes a quicker form of the piece codec, in which a move is two choices: a piece among those that look free to
+//! move, and one of its legal targets. That takes no more bits than proving that each piece can move and naming a
+//! direction.
 
 use std::hint::select_unpredictable;
 

@@ -13,24 +13,25 @@ use crate::rules::{LegalMoves, Listed};
 /// Some plies to code and play. Null moves are known to both sides, and take no bits.
 pub(crate) struct Line<'a> {
     pub(crate) walker: &'a mut Walker,
-    /// Those that are still to come.
+    /// The plies that are still to be coded.
     pub(crate) plies: &'a mut [Ply],
     /// Whether a decoder works out their SAN.
     pub(crate) written: bool,
 }
 
-/// Its methods give `None` if there is no such legal move.
+/// Encodes or decodes moves, and plays them. The methods give `None` if a move is not legal.
 pub(crate) trait MoveStream {
     fn decodes(&self) -> bool;
 
-    /// Codes the next ply of each of at most 64 lines in turn, so many times over.
+    /// Codes the next ply of each line in turn, and does so `rounds` times or until all lines end. There are at most 64
+    /// lines.
     fn advance_all(&mut self, lines: &mut [Line], rounds: usize) -> Option<()>;
 
     fn advance(&mut self, walker: &mut Walker, plies: &mut [Ply], written: bool) -> Option<()> {
         self.advance_all(&mut [Line { walker, plies, written }], usize::MAX)
     }
 
-    /// Codes a flag that is set with this probability, of 2^16.
+    /// Codes a flag that is set with `probability`, in units of 2^-16.
     fn flag(&mut self, flag: bool, probability: u16) -> bool;
 }
 
@@ -82,7 +83,7 @@ impl<M: MoveModel, C: Coder> Task for Advance<'_, '_, M, C> {
     #[inline(always)]
     fn run(self, kernel: impl Kernel) -> Option<()> {
         let Self { stream: Stream { coder, .. }, lines, mut rounds } = self;
-        // A bit for each line that goes on, and for those of them that this round has yet to reach.
+        // `going` has a bit for each line with plies left, and `waiting` for each that this round has yet to reach.
         let mut going = lines.iter().rev().fold(0u64, |going, line| going << 1 | u64::from(!line.plies.is_empty()));
         while going != 0 && rounds > 0 {
             let mut waiting = going;
@@ -112,7 +113,7 @@ impl<M: MoveModel, C: Coder> Task for Advance<'_, '_, M, C> {
     }
 }
 
-/// A null move, or a move of a variant.
+/// Codes and plays a ply that the move models do not handle: a null move, or a move of a variant.
 #[inline(never)]
 fn code_unusual<C: Coder>(coder: &mut C, walker: &mut Walker, ply: &mut Ply, written: bool) -> Option<()> {
     let mut played = None;

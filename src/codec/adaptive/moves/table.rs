@@ -17,7 +17,7 @@ pub(crate) enum MoveCodec {
 impl MoveCodec {
     pub(crate) fn encoder(self) -> Box<dyn MoveEncoder> {
         match self {
-            // No level writes the second.
+            // `QuickPiece` is only ever decoded: no level writes it.
             Self::Piece | Self::QuickPiece => Box::new(Stream::<Piece, _>::new(BitEncoder::default())),
             Self::Model => Box::new(Stream::<Model, _>::new(RangeEncoder::default())),
 

@@ -9,7 +9,7 @@ use crate::game::{AnyPosition, Ply, Start};
 #[derive(Clone)]
 pub(crate) struct Walker {
     pub(crate) position: AnyPosition,
-    /// Only ordinary chess keeps it up to date.
+    /// Kept up to date only in ordinary chess, not in variants.
     pub(crate) context: Context,
 }
 
@@ -22,7 +22,7 @@ impl Walker {
         Self { position: AnyPosition::at(start), context: Context::new(hints) }
     }
 
-    /// As [`AnyPosition::play`].
+    /// Plays a move as [`AnyPosition::play`] does, and records it in the context.
     pub(crate) fn play(&mut self, played: Option<Move>, written: bool) -> Option<Ply> {
         match (&self.position, played) {
             (AnyPosition::Chess(position), Some(played)) => {

@@ -7,9 +7,10 @@ pub(crate) const LANES: usize = 32;
 /// The top of the hidden layer's range.
 pub(crate) const CEILING: i16 = 127;
 
-/// Signed bytes, as they lie in the model file.
+/// An output row: signed bytes, as they lie in the model file.
 pub(crate) type OutputRow<const W: usize> = [[u8; LANES]; W];
-/// Signed 16-bit numbers, little-endian, with this many bits more than the hidden layer keeps.
+/// An input row: signed 16-bit numbers, little-endian, with `INPUT_SHIFT` more fractional bits than the hidden layer
+/// keeps.
 pub(crate) type InputRow<const W: usize> = [[u8; 2 * LANES]; W];
 pub(crate) const INPUT_SHIFT: i32 = 2;
 
@@ -21,7 +22,7 @@ pub(crate) trait Kernel: super::Layers {
     /// For each of 64 squares, adds up the values of the sets that hold it.
     fn expand<const N: usize>(self, sets: [(u64, u8); N]) -> [u8; 64];
 
-    /// The set bit that has `skipped` others below it, or 64.
+    /// The index of the set bit that has `skipped` set bits below it, or 64 if there is none.
     fn select(self, bits: u64, skipped: u32) -> u32;
 
     /// A bit for each of `sets` that shares a square with `squares`.

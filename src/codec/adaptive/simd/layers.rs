@@ -7,7 +7,7 @@ pub(crate) type Lanes = [i16; UNITS];
 pub(crate) type ByteRow = [u8; UNITS];
 /// Signed 16-bit numbers, little-endian.
 pub(crate) type WordRow = [[u8; 2]; UNITS];
-/// Rows are numbered modulo this, which saves the checks.
+/// Row numbers are taken modulo this, which lets the compiler drop the bounds checks.
 pub(crate) const TABLE_ROWS: usize = 1 << 15;
 pub(crate) type Table = [ByteRow; TABLE_ROWS];
 /// The top of a unit's range.
@@ -16,7 +16,8 @@ pub(super) const TOP: i16 = 255;
 pub(crate) trait Layers: Copy {
     fn add_rows(self, start: &Lanes, table: &Table, rows: &[u16]) -> Lanes;
 
-    /// Clamps each of `sums` to `0..=TOP`, and adds up the rows times those, each product divided by 256 and rounded.
+    /// A dense layer. Clamps each of `sums` to `0..=TOP`, multiplies its row by it, and adds up the rows. Each product
+    /// is divided by 256 and rounded.
     fn multiply(self, sums: &Lanes, rows: &[WordRow; UNITS]) -> Lanes;
 
     /// Clamps each of `sums` to `0..=TOP`, squares it, drops 4 bits, and takes the dot product with `factors`.

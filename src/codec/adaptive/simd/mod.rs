@@ -30,7 +30,7 @@ mod tests {
         assert_eq!(run(task()), task().run(Portable));
     }
 
-    /// With rows of so many chunks.
+    /// Runs the kernel's operations on random inputs from a seed, with rows of `W` chunks.
     struct Sample<const W: usize>(u64);
 
     impl<const W: usize> Task for Sample<W> {

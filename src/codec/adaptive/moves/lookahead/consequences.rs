@@ -18,7 +18,7 @@ use crate::rules::{Legal, ViewMove, open_lines, pawn_captures, reach};
 pub(crate) struct Candidate {
     pub(crate) rows: Rows<128>,
     pub(crate) weights: [u32; HASHED_CONTEXTS],
-    /// Under model 1, in 32nds of a bit.
+    /// Its surprise under model 1, in 32nds of a bit.
     pub(crate) surprise: i32,
 }
 
@@ -43,7 +43,7 @@ struct Played<'a> {
     /// The static exchange evaluation on its target in pawns, and 0, 1 or 2 for a loss, neither or a gain.
     exchange: i32,
     sign: usize,
-    /// What it takes, less the best capture that the other side has afterwards.
+    /// The material that the move gains, less the best capture that the other side has afterwards, in pawns.
     net: i32,
     /// 1 if it gives check, and 1 if it mates.
     check: usize,
@@ -54,7 +54,8 @@ struct Played<'a> {
 }
 
 impl Situation<'_> {
-    /// Describes the likely move of this `rank`, or after the last of them the rest.
+    /// Fills `candidate` with the features of the likely move at `rank`. One rank past the last stands for all the
+    /// remaining moves together.
     #[inline(always)]
     pub(crate) fn describe(&self, kernel: impl Kernel, proposal: &Proposal, rank: usize, candidate: &mut Candidate) {
         let proposed = proposal.likely.get(rank);
@@ -308,7 +309,7 @@ impl Situation<'_> {
     }
 }
 
-/// Adds the pieces and the attacks that a move ends, and those that it begins.
+/// Adds rows for the pieces and the attacks that a move removes or changes, and for those that it creates.
 #[inline(always)]
 fn push_changes(kernel: impl Kernel, before: &Survey, after: &Survey, rows: &mut Rows<128>) {
     let differing = |before: &[Bitboard], after: &[Bitboard]| {

@@ -15,12 +15,12 @@ use crate::rules::{ChessPosition, ViewMove};
 
 pub(crate) struct Forecast {
     pub(crate) proposal: Proposal,
-    /// For each likely move, and then for the rest if there are any.
+    /// The odds of each likely move, and then of all the remaining moves together, if there are any.
     pub(crate) weights: ArrayVec<u32, { MOST_LIKELY + 1 }>,
 }
 
 impl Forecast {
-    /// `None` if there is no legal move.
+    /// Scores a position's likely moves with `network`. `None` if there is no legal move.
     #[inline(always)]
     pub(crate) fn new(
         kernel: impl Kernel,
@@ -53,7 +53,7 @@ impl Forecast {
         Some(Self { weights: scores[..count].iter().map(|score| odds::weight(best - score)).collect(), proposal })
     }
 
-    /// The place of a move's weight.
+    /// The index in `weights` of a move. All moves that are not among the likely ones share the index after them.
     #[inline(always)]
     pub(crate) fn place(&self, step: ViewMove) -> usize {
         let likely = &self.proposal.likely;
@@ -79,7 +79,8 @@ impl Forecast {
         self.code_placed(coder, position, context, place, given)
     }
 
-    /// Codes what is left to tell of a move once the place of its weight is known.
+    /// Finishes coding a move whose index in `weights` is `place`: which of the remaining moves it is, if it is not a
+    /// likely one, and any promotion.
     #[inline(always)]
     pub(crate) fn code_placed(
         &self,
@@ -96,7 +97,7 @@ impl Forecast {
         Some(ViewMove { role, from, to, promotion: code_promotion(coder, role, to, given) })
     }
 
-    /// Among the moves that were not looked at, model 1's odds hold.
+    /// Codes which of the moves outside `proposal.likely` was played, with model 1's odds.
     #[inline(never)]
     fn code_rest(
         &self,
@@ -122,14 +123,14 @@ impl Forecast {
         let entropy =
             self.weights.iter().map(|&weight| u64::from(weight) * bits(weight)).sum::<u64>() / u64::from(total.max(1));
         let place = self.place(step);
-        // One of the rest takes about three bits more than all of them.
+        // Picking one of the remaining moves costs about three bits on top of their shared weight.
         let surprise = self.weights.get(place).map_or(0, |&weight| bits(weight))
             + if place == self.proposal.likely.len() { 3 << 8 } else { 0 };
         Difficulty { entropy: (entropy / 16).min(255) as u8, surprise: (surprise / 16).min(255) as u8 }
     }
 }
 
-/// No more than 16 pieces can reach a square.
+/// A bound on the legal moves of a position: no more than 16 pieces can reach each of the 64 squares.
 const MOST_MOVES: usize = 64 * 16;
 
 struct AllMoves<'a> {

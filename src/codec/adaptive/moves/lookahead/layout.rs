@@ -4,7 +4,7 @@ use super::survey::STATES;
 use crate::codec::adaptive::moves::model::layout::Section;
 use crate::codec::adaptive::simd::{ByteRow, TABLE_ROWS, UNITS, WordRow};
 
-/// Lays features out one after another, and names the number of all their rows.
+/// Defines a `Section` for each feature, one after another, and a constant for their total number of rows.
 macro_rules! features {
     ($total:ident = $start:expr;) => { pub(crate) const $total: usize = $start; };
     ($total:ident = $start:expr; $(#[$doc:meta])* $name:ident: $sizes:expr, $($rest:tt)*) => {
@@ -14,13 +14,13 @@ macro_rules! features {
     };
 }
 
-/// A piece's side, role and state.
+/// How many combinations there are of a piece's side, role and state.
 const CODES: usize = 12 * STATES;
-/// Amounts of material: 0, 1, 2, 3, 4 or 5, 6 to 8, and more pawns.
+/// How many classes of material there are: 0, 1, 2, 3, 4 or 5, 6 to 8, and more pawns.
 const GAINS: usize = 7;
-/// A static exchange loses, is even, or wins.
+/// The outcomes of a static exchange evaluation: it loses, is even, or wins.
 const SIGNS: usize = 3;
-/// The difference of two squares' ranks, and the distance of their files.
+/// How many offsets there are between two squares: 15 differences of rank times 8 distances of file.
 const OFFSETS: usize = 15 * 8;
 
 features! {
@@ -62,7 +62,7 @@ features! {
     TARGET: [7, SIGNS, 64],
     STEP: [6, OFFSETS],
     EXCHANGE: [6, 6, 2 * GAINS - 1, 2],
-    /// What it takes less their best capture afterwards, and both sides' best captures before.
+    /// What the move takes less the other side's best capture afterwards, and both sides' best captures before it.
     NET_GAIN: [2 * GAINS - 1, GAINS, GAINS],
     THREATS: [GAINS, 3, GAINS, 2],
     VICTIM: [6, 3, SIGNS, 6, 2],
@@ -88,18 +88,18 @@ features! {
     OUTLOOK: [6, 10, 2, SIGNS],
     X_RAYS: [6, 16, SIGNS],
     LAST_PLIES: [4, 6, 3, 4],
-    /// For all the moves that are not looked at: their odds, and how many others there are.
+    /// For the remaining moves, which are scored together: their odds, and the number of likely moves.
     REST: [24, 8],
 }
 
-/// Single weights that are found by a hash, and how many of them a move has.
+/// The size of the table of single weights, which is indexed by hashes, and how many of its weights a move has.
 pub(crate) const WEIGHTS: usize = 1 << 19;
 pub(crate) const HASHED_CONTEXTS: usize = 4;
 
-/// What 1.0 is in a row of bytes. A unit ranges from 0 to almost 2.0.
+/// The integer that stands for 1.0 in a row of bytes. A unit ranges from 0 to almost 2.0.
 #[cfg(feature = "train")]
 pub(crate) const ROW_SCALE: f32 = 128.0;
-/// What 1.0 is in a row of words. Their products have half of this.
+/// The integer that stands for 1.0 in a row of 16-bit words. In the output of a dense layer, 1.0 is half of this.
 #[cfg(feature = "train")]
 pub(crate) const WORD_SCALE: f32 = 4096.0;
 /// A move's score starts from model 1's, times this many 8ths.

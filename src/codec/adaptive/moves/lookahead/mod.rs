@@ -1,5 +1,5 @@
-//! The lookahead codec: model 1 proposes moves, and a second network scores them by the positions
-//! that they lead to. `docs/model.md` describes it.
+//! The lookahead codec: model 1, which is the network of the model codec, proposes moves, and a second network scores
+//! them by the positions that they lead to. `docs/model.md` describes it.
 
 mod consequences;
 mod forecast;
@@ -42,12 +42,13 @@ impl MoveModel for Lookahead {
     }
 }
 
-/// By the built-in network. `None` if there is no legal move.
+/// The odds of a position's moves under the built-in network. `None` if there is no legal move.
 pub(crate) fn forecast(position: &ChessPosition, context: &Context) -> Option<Forecast> {
     forecast_by(&Network::new(crate::codec::adaptive::models::lookahead()?)?, position, context)
 }
 
-/// The work is long, so one copy for each kernel serves all coders.
+/// As `forecast`, with a given network. Its code is large and is not inlined, so that one copy for each kernel serves
+/// all coders.
 #[inline(never)]
 pub(crate) fn forecast_by(network: &Network, position: &ChessPosition, context: &Context) -> Option<Forecast> {
     struct Look<'a>(&'a Network<'a>, &'a ChessPosition, &'a Context);

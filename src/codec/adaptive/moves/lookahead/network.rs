@@ -1,4 +1,4 @@
-//! The network in integers. `docs/model.md` describes it.
+//! Evaluates the lookahead network in integers. `docs/model.md` describes it.
 
 use super::consequences::Candidate;
 use super::layout::{DENSE_START, FILE_BYTES, MOVES_START, PRIOR_EIGHTHS, TRUNK_START, WEIGHTS, WEIGHTS_START};
@@ -11,13 +11,15 @@ pub(crate) struct Network<'a> {
     base: &'a Table,
     trunk: &'a Table,
     moves: &'a Table,
-    /// From the trunk to a shift of the base, and to the factors of a move's units.
+    /// Two dense layers on the trunk's sums. The first gives a shift that is added to the base, and the second the
+    /// factors that weigh a move's hidden units.
     dense: &'a [[WordRow; UNITS]; 2],
     biases: &'a WordRow,
     weights: &'a [u8; WEIGHTS],
 }
 
-/// What the network makes of a position.
+/// What the network works out once for a position: the sums that each move's rows are added to, and the factors that
+/// turn a move's hidden units into its score.
 pub(super) struct Outlook {
     base: Lanes,
     factors: Lanes,
@@ -69,7 +71,7 @@ impl<'a> Network<'a> {
         }
     }
 
-    /// In 32nds of a bit.
+    /// A candidate's score: the logarithm of its unnormalised odds, in 32nds of a bit.
     #[inline(always)]
     pub(super) fn score(&self, kernel: impl Kernel, outlook: &Outlook, candidate: &Candidate) -> i32 {
         let sums = kernel.add_rows(&outlook.base, self.moves, candidate.rows.as_slice());

@@ -1,4 +1,4 @@
-//! The moves that model 1 finds likely enough to be looked at.
+//! Picks the moves that model 1 finds likely enough for the lookahead network to score.
 
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Role, Square};
@@ -11,11 +11,11 @@ use crate::codec::adaptive::moves::model::{Choice, Features, HashedContexts, Pie
 use crate::codec::adaptive::simd::Kernel;
 use crate::rules::{ChessPosition, Legal, View, ViewMove};
 
-/// Probabilities are of 2 to this power.
+/// A probability of 1 is 2 to this power.
 const ODDS_BITS: u32 = 24;
-/// Moves below this are not looked at: 0.5%.
+/// Moves with a lower probability than this, 0.5%, are not scored one by one.
 const FLOOR: u32 = (1 << ODDS_BITS) / 200;
-/// The floor rises until no more than this many are left.
+/// The limit on the number of likely moves in a position. The floor is raised until no more than this many are left.
 pub(crate) const MOST_LIKELY: usize = 23;
 
 /// A move with its probability under model 1. A promotion stands for all four.
@@ -24,7 +24,7 @@ pub(crate) struct Proposed {
     pub(crate) role: Role,
     pub(crate) from: Square,
     pub(crate) to: Square,
-    /// The surprise that this piece moves, in whole bits.
+    /// The surprise of model 1 at the choice of this piece, in whole bits.
     pub(super) piece_bits: u8,
     pub(super) odds: u32,
 }
@@ -36,7 +36,7 @@ impl Proposed {
     }
 }
 
-/// Tells the moves of a position apart. It is never 0.
+/// Identifies a move within its position, by its origin and target. It is never 0.
 #[inline(always)]
 pub(crate) fn key(from: Square, to: Square) -> u16 {
     (from as u16) << 6 | to as u16
@@ -72,7 +72,7 @@ impl Proposal {
             floor += floor / 8;
             found.retain(|proposed| proposed.odds >= floor);
         }
-        // Counting the greater ones sorts without a branch.
+        // A rank sort, which needs no branch: a move's index is the number of greater keys.
         let mut keys = [0; MOST_LIKELY + 1];
         for (index, (key, proposed)) in keys.iter_mut().zip(&found).enumerate() {
             *key = (proposed.odds << 5) as i32 + index as i32;
@@ -145,7 +145,7 @@ pub(super) fn each_move(
     Some(legal_moves)
 }
 
-/// Parts a probability by weights, with one division.
+/// Divides a probability in proportion to weights, with a single division.
 struct Shares {
     weights: [u32; 64],
     count: usize,
@@ -177,7 +177,7 @@ impl Shares {
 }
 
 impl History {
-    /// Takes in a move that is about to be played in `view`.
+    /// Records a move that is about to be played in `view`, and the likely moves that were declined for it.
     #[inline(always)]
     pub(crate) fn push(&mut self, view: &View, proposal: &Proposal, ViewMove { from, to, .. }: ViewMove) {
         let mut turn = Turn::default();

@@ -1,4 +1,4 @@
-//! Lists of rows, and the small numbers that pick them.
+//! Lists of the network's active rows, and functions that turn squares and counts into the indices of features.
 
 use shakmaty::{Bitboard, Square};
 
@@ -6,7 +6,7 @@ use super::survey::Survey;
 use crate::codec::adaptive::moves::model::layout::Section;
 use crate::codec::adaptive::simd::Kernel;
 
-/// On a board so crowded that there are more than `N`, the last ones replace the first.
+/// A list of up to `N` row numbers. On a board so crowded that there are more, the last ones replace the first.
 pub(crate) struct Rows<const N: usize> {
     rows: [u16; N],
     count: usize,
@@ -36,7 +36,8 @@ impl<const N: usize> Rows<N> {
         self.count = M;
     }
 
-    /// Adds a row for each side's attacks, by role, on the pieces in `sets`. `place` says where a piece stands.
+    /// Adds a row for each attack in `sets`, which holds the attacked pieces by the attacker's side and role. `place`
+    /// turns an attacked piece's square into the feature's last index.
     #[inline(always)]
     pub(super) fn push_attacks(
         &mut self,
@@ -46,7 +47,7 @@ impl<const N: usize> Rows<N> {
         feature: Section<3>,
         place: impl Fn(Square) -> usize,
     ) {
-        // One loop over all attacks mispredicts once, where one for each role would do so many times.
+        // One loop over all attacks mispredicts its end once, where a loop for each role would mispredict each time.
         let mut left =
             u32::from(kernel.intersection_mask(!0, &sets[0])) | u32::from(kernel.intersection_mask(!0, &sets[1])) << 8;
         while left != 0 {
@@ -60,7 +61,7 @@ impl<const N: usize> Rows<N> {
     }
 }
 
-/// Which 2 by 2 squares hold a square.
+/// Which of the board's 16 regions of 2 by 2 squares holds `square`.
 #[inline(always)]
 pub(super) fn region(square: Square) -> usize {
     square as usize / 16 * 4 + square as usize % 8 / 2

@@ -12,7 +12,7 @@ use crate::codec::adaptive::moves::Context;
 use crate::codec::adaptive::simd::Kernel;
 use crate::rules::ChessPosition;
 
-/// Up to this move number, positions are known by heart.
+/// Up to this move number, the hashed weights are keyed by the whole position, so they act as an opening book.
 const BOOK_MOVES: u32 = 15;
 
 pub(crate) struct Situation<'a> {

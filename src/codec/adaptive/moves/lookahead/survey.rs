@@ -50,12 +50,13 @@ impl Board {
     }
 }
 
-/// Defended or not, times: safe, attacked, attacked more often than defended, attacked by a cheaper piece.
+/// How many states a piece can be in. It is defended or not, and it is one of: safe, attacked, attacked more often than
+/// defended, attacked by a cheaper piece.
 pub(super) const STATES: usize = 8;
 
 pub(super) struct Survey {
     pub(super) board: Board,
-    /// By side and role. The last two stay empty.
+    /// The attacked squares, by the attacker's side and role. The last two of each side's eight sets stay empty.
     pub(super) attacks: [[u64; 8]; 2],
     pub(super) any: [Bitboard; 2],
     pub(super) twice: [Bitboard; 2],
@@ -103,7 +104,7 @@ impl Survey {
         self.codes[square as usize].into()
     }
 
-    /// 0 to 5 for our roles, and 6 to 11 for theirs.
+    /// The side and role of the piece on `square`: 0 to 5 for our roles, and 6 to 11 for theirs.
     #[inline(always)]
     pub(super) fn kind(&self, square: Square) -> usize {
         self.code(square) / STATES

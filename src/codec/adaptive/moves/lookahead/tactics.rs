@@ -6,7 +6,7 @@ use shakmaty::{Bitboard, Color, Rank, Role, Square};
 use super::survey::{OURS, Survey, THEIRS};
 use crate::rules::{bishop_attacks, lowest, open_lines, pawn_captures, rook_attacks};
 
-/// In pawns, by a piece's kind.
+/// A piece's worth in pawns, indexed by `Survey::kind`.
 pub(super) const WORTHS: [i32; 16] = [1, 3, 3, 5, 9, 0, 1, 3, 3, 5, 9, 0, 0, 0, 0, 0];
 
 /// The captures that win material.
@@ -14,16 +14,16 @@ pub(super) const WORTHS: [i32; 16] = [1, 3, 3, 5, 9, 0, 1, 3, 3, 5, 9, 0, 0, 0, 
 pub(super) struct Captures {
     pub(super) best: i32,
     pub(super) count: usize,
-    /// Of the best one, or else the other king's.
+    /// The square of the best capture, or of the other side's king if there is none.
     pub(super) square: Square,
 }
 
-/// The chances against a king.
+/// One side's attacking chances against the other side's king.
 #[derive(Clone, Copy)]
 pub(super) struct Assault {
     /// A bit each for a safe check by a knight, a bishop, a rook and a queen.
     pub(super) checks: usize,
-    /// Whether one by a rook or a queen looks like mate.
+    /// Whether a safe check by a rook or a queen looks like mate.
     pub(super) mates: bool,
     pub(super) flights: usize,
     /// The attacks on the squares around the king, up to two for each.
@@ -57,7 +57,8 @@ impl Survey {
         }
     }
 
-    /// The static exchange: what `side` wins by taking on a square, if each side may stop at any time.
+    /// Static exchange evaluation: the pawns' worth that `side` wins by taking on `square`, if each side may stop at
+    /// any time.
     #[inline(always)]
     pub(super) fn exchange(&self, mut side: usize, square: Square) -> i32 {
         let [pawns, knights, bishops, rooks, queens, kings] = self.board.roles;

@@ -1,7 +1,7 @@
 //! The features of each piece that may move, and of each square that it may go to.
 //!
-//! This runs some fifteen times a move. So whatever holds for all candidates of a choice is worked
-//! out once, as the starts of tables, and a candidate only adds its offsets.
+//! This runs some fifteen times a move. So the indices that all candidates of a choice share are worked out once, as
+//! starting points in the tables, and a candidate only adds its own offsets.
 
 use shakmaty::attacks::{king_attacks, knight_attacks, pawn_attacks};
 use shakmaty::{Bitboard, Color, Role, Square};
@@ -11,7 +11,7 @@ use super::layout::{self, STATES};
 use crate::codec::adaptive::simd::Kernel;
 use crate::rules::{bishop_attacks, knight_jumps, pawn_captures, rook_attacks};
 
-/// Places of the numbers that make a score: output rows, and single weights.
+/// The indices of the parameters that make a score: output rows, and single weights (`facts`).
 #[derive(Clone, Copy)]
 pub(crate) struct Places<const ROWS: usize, const FACTS: usize> {
     pub(crate) rows: [usize; ROWS],
@@ -20,9 +20,9 @@ pub(crate) struct Places<const ROWS: usize, const FACTS: usize> {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Candidate<const ROWS: usize, const FACTS: usize> {
-    /// From the starts of its choice.
+    /// Relative to `Choice::starts`.
     pub(crate) offsets: Places<ROWS, FACTS>,
-    /// Its place in each run of weights.
+    /// Its index within each of `Choice::runs`.
     pub(crate) place: usize,
 }
 
@@ -39,7 +39,7 @@ pub(crate) trait Choice<const ROWS: usize, const FACTS: usize, const RUNS: usize
     fn candidate(&self, kernel: impl Kernel, square: Square) -> Candidate<ROWS, FACTS>;
 }
 
-/// The role of a square's kind.
+/// The role of a piece, indexed by its `Features::kind`.
 static ROLES: [Role; 256] = {
     let mut roles = [Role::Pawn; 256];
     let mut kind = 0;
@@ -50,7 +50,8 @@ static ROLES: [Role; 256] = {
     roles
 };
 
-/// By a square's kind: the worth of what there is to take.
+/// The worth of capturing a piece, indexed by its `Features::kind`: 1 for their pawn, 2 for a minor piece, 3 for a
+/// rook, 4 for a queen, and otherwise 0.
 static WORTHS: [u8; 256] = {
     let mut worths = [0; 256];
     let mut kind = 6 * STATES;
@@ -82,7 +83,7 @@ fn wide(square: Square) -> usize {
     square as usize + (square as usize & 56)
 }
 
-/// Added to [`wide`] of another square, this gives the offset of that from `origin`.
+/// Adding [`wide`] of any square to the result gives the index of that square's offset from `origin`.
 #[inline(always)]
 fn offsets_from(origin: Square) -> usize {
     7 * 16 + 7 - wide(origin)
@@ -94,8 +95,8 @@ pub(crate) struct Pieces<'a> {
     chances: &'a Chances,
 }
 
-/// By role, the squares where it would: take; win at least a pawn, a minor piece, a rook; take
-/// what just moved; check; check safely; and safely make a threat, or for the king castle.
+/// By role, eight sets of squares, on which such a piece would: capture; win at least a pawn, a minor piece, a rook;
+/// capture the piece that just moved; check; check safely; and safely make a threat, or for the king castle.
 pub(crate) type Chances = [[u64; 8]; 6];
 
 impl<'a> Pieces<'a> {
@@ -213,10 +214,10 @@ pub(crate) struct Targets<'a> {
     from: Square,
     pub(crate) role: Role,
     occupied: Bitboard,
-    /// The squares that it would attack to: check; threaten at least a pawn, a minor piece, a rook;
-    /// guard; press on the king; touch any piece, or the one that just moved.
+    /// Eight sets of squares that the piece may attack after its move, in order to: check; threaten at least a pawn, a
+    /// minor piece, a rook; guard a hanging piece; press on the king; attack any piece, or the one that just moved.
     aims: [u64; 8],
-    /// The square that it has just come from, and how often it has lingered so.
+    /// The origin of our last move, and how many of the two sets of `Features::lingering` hold this piece.
     left: u8,
     lingers: usize,
 }

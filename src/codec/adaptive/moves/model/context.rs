@@ -23,7 +23,7 @@ impl Hints {
     pub(crate) const SKILLS: usize = 32;
     pub(crate) const SPEEDS: usize = 6;
 
-    /// Bands are 100 points wide, from 500 up.
+    /// The band of a rating, or 0 if there is no rating. Bands are 100 points wide, from 500 up.
     pub(crate) fn band(rating: i64) -> u8 {
         if rating <= 0 { 0 } else { (rating / 100 - 4).clamp(1, Self::SKILLS as i64 - 1) as u8 }
     }
@@ -52,9 +52,9 @@ pub(crate) struct Context {
     pub(crate) hints: Hints,
     /// The latest moves, last first.
     pub(crate) trail: [EarlierMove; 3],
-    /// Only the lookahead codec keeps this, of the moves that it codes.
+    /// Only the lookahead codec updates this, and only with the moves that it codes.
     pub(crate) history: History,
-    /// Of the last move that the lookahead codec coded.
+    /// The difficulty of the last move that the lookahead codec coded.
     pub(crate) difficulty: Difficulty,
 }
 
@@ -63,7 +63,7 @@ impl Context {
         Self { hints, ..Self::default() }
     }
 
-    /// Takes in a move that is about to be played in `view`.
+    /// Records a move that is about to be played in `view`.
     #[inline(always)]
     pub(crate) fn push(&mut self, view: &View, ViewMove { role, from, to, .. }: ViewMove) {
         let captured = view.theirs.contains(to) | (role == Role::Pawn) & (from.file() != to.file());

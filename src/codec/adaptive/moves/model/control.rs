@@ -6,7 +6,7 @@ use shakmaty::{Bitboard, Square};
 use crate::rules::{View, bishop_attacks, lowest, pawn_captures, rook_attacks};
 
 pub(super) struct Control {
-    /// Attacked by a pawn; by a minor piece or less; a rook or less; a queen or less; anything.
+    /// The squares that are attacked by a pawn; by a minor piece or less; a rook or less; a queen or less; any piece.
     pub(super) by: [Bitboard; 5],
     pub(super) twice: Bitboard,
 }

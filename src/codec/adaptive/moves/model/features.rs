@@ -25,11 +25,11 @@ pub(crate) struct Features<'a> {
     pub(super) attack_state: [u8; 64],
     /// Both sides' pieces that are attacked, and either undefended or worth more than an attacker.
     pub(super) hanging: Bitboard,
-    /// By role: the squares where it would hang.
+    /// By role: the squares where our piece of that role would hang.
     pub(super) losing: [Bitboard; 6],
-    /// By role: their pieces that are undefended or worth more.
+    /// By role: their pieces that are undefended, or worth more than that role.
     pub(super) prey: [Bitboard; 6],
-    /// By role: the squares where it would give check.
+    /// By role: the squares where our piece of that role would give check.
     pub(super) checks: [Bitboard; 6],
     pub(super) hashed: &'a HashedContexts,
 }
@@ -140,7 +140,8 @@ impl<'a> Features<'a> {
         }
     }
 
-    /// Where our last move ended, and again if they have also just taken back a move.
+    /// Two sets: the square where our last move ended, and the same square again if the other side's last move undid
+    /// its move before. Otherwise the second set is empty.
     #[inline(always)]
     pub(super) fn lingering(&self) -> [Bitboard; 2] {
         let [last, own, earlier] = self.context.trail;
@@ -163,7 +164,7 @@ impl<'a> Features<'a> {
         Square::new(u32::from(self.context.trail[0].to & 63) ^ 56)
     }
 
-    /// The rows that add up to the hidden layer.
+    /// Calls `visit` with each input row that is added into the hidden layer.
     #[inline(always)]
     pub(crate) fn each_input(&self, mut visit: impl FnMut(usize)) {
         let position = self.legal.position;

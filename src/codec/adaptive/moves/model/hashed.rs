@@ -8,7 +8,8 @@ use super::layout;
 use crate::codec::adaptive::entropy::mix;
 use crate::rules::ChessPosition;
 
-/// Up to this move number the model knows positions and opening names by heart.
+/// Up to this move number, the position and the opening's name are hashed contexts, so their weights act as an opening
+/// book.
 const BOOK_MOVES: u32 = 12;
 pub(super) const HASHED_CONTEXTS: usize = 5;
 
@@ -22,9 +23,9 @@ const EARLIER_MOVE: u64 = 9;
 
 pub(crate) struct HashedContexts {
     hashes: [u64; HASHED_CONTEXTS],
-    /// Whether the last is of an opening's name.
+    /// Whether the last of `hashes` is that of an opening's name.
     named: bool,
-    /// The runs for choosing a piece.
+    /// The starts of the runs of weights for choosing the piece to move.
     pub(super) piece_runs: [usize; HASHED_CONTEXTS],
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Hints;
 use crate::codec::adaptive::simd::{InputRow, LANES};
 
-/// The width of the hidden layer.
+/// The width of the hidden layer, in chunks and in units.
 pub(crate) const CHUNKS: usize = 2;
 pub(crate) const WIDTH: usize = CHUNKS * LANES;
 
@@ -47,7 +47,7 @@ impl<const N: usize> Section<N> {
         (self.start + self.offset(values)) as u16
     }
 
-    /// How far from such a start the entry lies whose last indices are `values`.
+    /// The offset, from a result of `start`, of the entry whose last indices are `values`.
     #[inline(always)]
     pub(super) fn offset<const M: usize>(self, values: [usize; M]) -> usize {
         let mut index = 0;
@@ -59,13 +59,13 @@ impl<const N: usize> Section<N> {
     }
 }
 
-/// A piece's states: defended or not, times safe, attacked, or attacked by a cheaper piece.
+/// How many states a piece can be in. It is defended or not, and it is safe, attacked, or attacked by a cheaper piece.
 pub(super) const STATES: usize = 6;
-/// The kinds of fight over a square. See `Features::attack_state`.
+/// A bound on the values of `Features::attack_state`, which tells how each side attacks a square.
 const ATTACK_STATES: usize = 64;
-/// Nothing, a pawn, a minor piece, a rook, a queen.
+/// How many classes of worth there are: nothing, a pawn, a minor piece, a rook, a queen.
 const WORTHS: usize = 5;
-/// File and rank differences between two squares.
+/// A bound on the 0x88 offsets, which tell the differences of file and rank between two squares.
 const OFFSETS: usize = 16 * 16;
 
 // Rows that add up to the hidden layer.
@@ -103,10 +103,10 @@ pub(super) const HASHED: Range<usize> = TARGET_AIMS.end()..NAMED.start;
 pub(crate) const NAMED: Range<usize> = WEIGHTS - (4 << 16)..WEIGHTS;
 pub(crate) const WEIGHTS: usize = 12 << 16;
 
-/// A run has a weight for a pawn and for a piece on each square.
+/// The length of a run of hashed weights: one for a pawn and one for any other piece on each square.
 pub(crate) const RUN: usize = 2 * 64;
 
-/// The start of a run of weights within `part`.
+/// Maps `hash` to the start of a run of weights within `part`.
 #[inline(always)]
 pub(super) fn hashed(part: Range<usize>, hash: u64) -> usize {
     part.start + (((hash >> 32) * (part.len() - RUN) as u64) >> 32) as usize
@@ -116,7 +116,7 @@ pub(super) const OUTPUTS_START: usize = INPUT_ROWS * size_of::<InputRow<CHUNKS>>
 pub(super) const WEIGHTS_START: usize = OUTPUTS_START + OUTPUT_ROWS * WIDTH;
 pub(crate) const FILE_BYTES: usize = WEIGHTS_START + WEIGHTS;
 
-/// What 1.0 is in an output row and in the hidden layer.
+/// The integer that stands for 1.0 in an output row and in the hidden layer.
 pub(crate) const ROW_SCALE: i32 = 64;
-/// What one bit is in a single weight, and in a score.
+/// The integer that stands for one bit in a single weight, and in a score.
 pub(crate) const SCORE_SCALE: i32 = 32;

@@ -45,7 +45,8 @@ impl MoveModel for Model {
 /// The odds of each of [`PROMOTIONS`], out of 256.
 const PROMOTION_ODDS: [u32; 4] = [246, 3, 6, 1];
 
-/// So much of the file from a table's start on that no offset can lie beyond it, which saves the checks.
+/// The `N` items from `start` on, as an array. `N` is so large that no offset lies beyond it, which lets the compiler
+/// drop the bounds checks.
 #[inline(always)]
 fn window<T, const N: usize>(items: &'static [T], start: usize) -> Option<&'static [T; N]> {
     items.get(start..)?.first_chunk()
@@ -80,7 +81,7 @@ pub(crate) fn weigh<K: Kernel, const ROWS: usize, const FACTS: usize, const RUNS
     for (table, start) in row_tables.iter_mut().zip(starts.rows) {
         *table = window(outputs, start)?;
     }
-    // Seen through, the starts would be added to each candidate's offsets again.
+    // Without the black box, the compiler would add the starts to each candidate's offsets again.
     let (row_tables, fact_tables) = std::hint::black_box((row_tables, fact_tables));
     let mut scores = [0; 64];
     let count = squares.count();

@@ -1,4 +1,4 @@
-//! Turns scores into odds, in integers.
+//! Turns scores into odds: the exponentials of a softmax, in integers.
 
 use super::layout::SCORE_SCALE;
 
@@ -6,7 +6,7 @@ use super::layout::SCORE_SCALE;
 const TOP_BITS: u32 = 17;
 const STEPS: usize = SCORE_SCALE as usize * TOP_BITS as usize;
 
-/// The weight of a square by how far its score is below the best. None is 0.
+/// The weight of a square, indexed by how far its score is below the best. No weight is 0.
 static WEIGHTS: [u32; STEPS + 1] = {
     /// 2^(-1/32) in units of 2^-32.
     const STEP: u64 = 4_202_935_003;
