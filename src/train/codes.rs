@@ -10,7 +10,7 @@ use crate::error::Result;
 /// No file gives more chunks of 2 MiB than this, so that the large ones do not drown the rest.
 const CHUNKS_PER_FILE: usize = 16;
 
-/// The best widths of at most [`LONGEST`] bits for these weights, by package-merge.
+/// The optimal code lengths, of at most [`LONGEST`] bits, for symbols with these weights. The method is package-merge.
 fn widths(weights: &[u64]) -> Vec<u8> {
     let leaves: Vec<(u64, Vec<usize>)> =
         weights.iter().enumerate().map(|(symbol, &weight)| (weight, vec![symbol])).collect();

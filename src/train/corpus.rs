@@ -23,7 +23,7 @@ pub(super) fn each_chunk(
     })
 }
 
-/// The same with the text of the games.
+/// As `each_chunk`, but gives `visit` the games' text, unparsed.
 pub(super) fn each_text(
     corpus: &Path,
     chunk_bytes: usize,

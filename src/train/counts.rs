@@ -15,14 +15,16 @@ use crate::pgn::Entry;
 const SAMPLE_BYTES: usize = 1 << 20;
 /// No file gives more samples than this, so that the large ones do not drown the rest.
 const SAMPLES_PER_FILE: usize = 16;
-/// A context is kept if this many samples have it, and it was met this often.
+/// A context is kept if at least `LEAST_SAMPLES` samples have it, and one of its counters saw at least `LEAST_USES`
+/// bits.
 const LEAST_SAMPLES: u32 = 3;
 const LEAST_USES: u64 = 24;
 /// A counter starts as if it had seen at most this many bits, so that it still adapts.
 const MOST_TRUST: u64 = 48;
 const WEIGHT_ROUNDS: usize = 2;
 
-/// For each counter, how many bits it saw and the sum of its probabilities, weighted by that.
+/// One context's totals over all samples. For each counter: how many bits it saw, and the sum of its probabilities,
+/// each weighted by its sample's number of bits.
 #[derive(Default)]
 struct Tally {
     samples: u32,
@@ -56,7 +58,7 @@ pub(super) fn learn(corpus: &Path, words: &[u8], progress: Progress) -> Result<V
         compress(samples, &[], &mut |mixer| tally(mixer, &mut tallies)).map(|_| write_slots(&tallies))
     };
 
-    // The weights must see the counts at work on games that those were not learned from.
+    // The mixing weights are trained on other samples than the counts, or they would trust the counts too much.
     let mut known = Vec::new();
     let mut unseen = Vec::new();
     for (index, sample) in samples.into_iter().enumerate() {
@@ -72,7 +74,7 @@ pub(super) fn learn(corpus: &Path, words: &[u8], progress: Progress) -> Result<V
             .collect::<Vec<u8>>()
     };
     for round in 0..WEIGHT_ROUNDS {
-        // Each weight moves to the mean of where the mixers took it, weighted by how far that was.
+        // Each weight moves by the mean of the mixers' changes to it, weighted by the square roots of their sizes.
         let mut moves = vec![(0, 0); SETS * INPUTS * 8];
         let bytes = compress(&unseen, &file(&weights, &known_slots), &mut |mixer| {
             for ((sum, total), (after, before)) in moves.iter_mut().zip(flatten(mixer).into_iter().zip(&weights)) {

@@ -28,8 +28,8 @@ pub fn move_model(corpus: &Path, epochs: usize, seed: u64, progress: Progress) -
     moves::train(corpus, epochs, seed, progress)
 }
 
-/// Trains the lookahead network likewise. It saves its state to the file `state` as it goes, and
-/// goes on from there if that exists, to the same result.
+/// Trains the lookahead network on the games in `corpus`, going through them `epochs` times. It saves checkpoints to
+/// the file `state`. If that file exists, training resumes from it, to the same result.
 ///
 /// # Errors
 /// If a file cannot be read, there are too few games, or `state` is of another run.

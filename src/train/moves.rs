@@ -1,4 +1,4 @@
-//! Feeds games to the network, and reports how it does on games that it is not shown.
+//! Trains the move model, and reports its bits per ply on held-out games.
 
 use std::path::Path;
 
@@ -35,7 +35,7 @@ impl<'a> Replay<'a> {
         Self { position: sample.position(), context: Context::new(hints), moves: &sample.moves }
     }
 
-    /// The bits of the next move, or `None` at the end.
+    /// Plays the next move, learns from it at `rate`, and returns its cost in bits. `None` at the end of the game.
     fn step(&mut self, network: &mut Network, rate: f32) -> Option<f32> {
         let &played = self.moves.split_off_first()?;
         let legal = Legal::new(&self.position);

@@ -14,10 +14,11 @@ use crate::rules::ChessPosition;
 
 /// One game in this many is held out.
 const HELD_OUT: usize = 100;
-/// One game in this many is shown without ratings and time control, and without its opening's name.
+/// One game in `UNRATED` is shown without ratings and time control, and one in `UNNAMED` without its opening's name.
 const UNRATED: usize = 16;
 const UNNAMED: usize = 3;
-/// Games with their tags, mostly online ones, are few in the corpus, so each epoch has them this often.
+/// How many times an epoch has each game whose tags name its opening. Such games, mostly online ones, are few in the
+/// corpus.
 const TAGGED_REPEATS: usize = 2;
 
 pub(super) struct Sample {
@@ -64,7 +65,7 @@ pub(super) fn read(corpus: &Path) -> Result<Vec<Sample>> {
     Ok(samples)
 }
 
-/// The games of all epochs, each shuffled, and those that are held out.
+/// Returns the games to train on, shuffled anew for each epoch, and the games that are held out.
 pub(super) fn schedule<'a>(
     samples: &'a [Sample],
     epochs: usize,

@@ -1,4 +1,5 @@
-//! A layer's worth of floats. Each network keeps to its own order of summing, so that it trains to its shipped file.
+//! A vector of floats, as wide as a layer. There are two dot products, because the order of summing affects the
+//! rounding, and each network must keep its order to reproduce its shipped file.
 
 #[derive(Clone, Copy)]
 pub(super) struct Vector<const N: usize>(pub(super) [f32; N]);
@@ -21,7 +22,8 @@ impl<const N: usize> Vector<N> {
         self
     }
 
-    /// Adds up in an order that suits vectors, and is the same on every processor.
+    /// The dot product, summed by folding the vector in halves. That order suits SIMD, and is the same on every
+    /// processor.
     #[inline(always)]
     pub(super) fn dot_by_halves(&self, other: &Self) -> f32 {
         let Self(mut products) = self.with(other, |a, b| a * b);
@@ -35,7 +37,8 @@ impl<const N: usize> Vector<N> {
         products[0]
     }
 
-    /// Sums in a fixed order, so that every processor gets the same result.
+    /// The dot product, summed in 16 lanes and then by halves. The order is fixed, so every processor gets the same
+    /// result.
     #[inline(always)]
     pub(super) fn dot_by_sixteens(&self, other: &Self) -> f32 {
         let mut sums = [0.0; 16];

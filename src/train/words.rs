@@ -22,7 +22,7 @@ const TAGS: [(&str, u32); 11] = [
     ("WhiteTitle", 1),
 ];
 
-/// A value as its column sees it, if it belongs in the vocabulary.
+/// A copy of a tag's value if it belongs in the vocabulary, and `None` if it is particular to a player or an event.
 fn generic(tag: &str, value: &[u8], players: [&[u8]; 2]) -> Option<Vec<u8>> {
     let names_a_player =
         players.iter().any(|player| !player.is_empty() && memchr::memmem::find(value, player).is_some());

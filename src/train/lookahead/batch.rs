@@ -1,4 +1,4 @@
-//! The features of some games' moves, by the codec's own code, in a random order.
+//! A batch of training examples: the features of some games' moves, worked out by the codec's own code, and shuffled.
 
 use std::ops::Range;
 
@@ -14,7 +14,8 @@ use crate::train::samples::Sample;
 /// One game in this many is shown without its ending.
 const OPEN_ENDED: usize = 4;
 
-/// A position. The ranges are in its batch.
+/// One position to learn from. The ranges index its batch's `rows` and `choices`, and `played` is the index of the
+/// played move among its choices.
 pub(super) struct Example {
     pub(super) rows: Range<usize>,
     pub(super) choices: Range<usize>,

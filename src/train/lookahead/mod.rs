@@ -1,5 +1,5 @@
-//! Trains the lookahead network. One thread describes the next batch of moves while another learns
-//! from the last, so two cores work and the result does not depend on their timing.
+//! Trains the lookahead network. One thread works out the features of the next batch of moves while another learns from
+//! the current batch, so two cores work and the result does not depend on their timing.
 
 mod batch;
 mod network;
@@ -25,7 +25,7 @@ const BATCH_GAMES: usize = 256;
 /// much-used rows would be lost to rounding and only the large ones be taken.
 const FIRST_RATE: f32 = 0.018;
 const LAST_RATE: f32 = 0.003;
-/// How often it reports, and saves its state.
+/// How many times in a run the training reports its progress and saves its state.
 const REPORTS: usize = 20;
 /// The most held-out games that a report is made of.
 const REPORTED_GAMES: usize = 3000;
@@ -71,7 +71,8 @@ pub(super) fn train(corpus: &Path, epochs: usize, seed: u64, state: &Path, progr
     Ok(file)
 }
 
-/// The state is a hash of the run, the number of batches done, and every number of the learner.
+/// Saves a checkpoint to the file `state`: a hash that identifies the run, the number of batches done, and every number
+/// of the learner.
 fn save(state: &Path, run: u64, done: usize, learner: &mut Learner) -> Result<()> {
     let mut bytes = [run, done as u64].map(u64::to_le_bytes).concat();
     bytes.extend(learner.numbers().flat_map(|number| number.to_le_bytes()));
@@ -91,7 +92,7 @@ fn resume(bytes: &[u8], run: u64, learner: &mut Learner) -> Option<usize> {
     (u64::from_le_bytes(*saved_run) == run && saved.len() == 0).then_some(u64::from_le_bytes(*done) as usize)
 }
 
-/// Really encodes the held-out games with a model file.
+/// Encodes the held-out games with the model `file` and the range coder, and reports their bits per ply.
 fn validate(file: &[u8], held_out: &[&Sample]) -> Result<String> {
     let bits_per_ply = |online: bool, told: bool| {
         let network = Network::new(file.first_chunk()?)?;

@@ -1,4 +1,4 @@
-//! The lookahead network in floats, with its steps of Adagrad. Scores are in bits.
+//! The lookahead network in floats, trained by Adagrad. Scores are in bits.
 
 use super::batch::{Batch, Example};
 use crate::codec::adaptive::moves::lookahead::layout::{
@@ -11,11 +11,12 @@ use crate::train::vector;
 
 /// The top of a unit's range.
 const TOP: f32 = 255.0 / ROW_SCALE;
-/// What one bit is in a single weight.
+/// The integer that stands for one bit in a single weight of the model file.
 const WEIGHT_SCALE: f32 = 32.0;
 /// A move that was not played and has less of a chance than this teaches too little to be worth the time.
 const NEGLIGIBLE: f32 = 0.003;
-/// How quickly what a position's moves share learns, and a single weight, beside the rows of a move.
+/// Learning rates, relative to that of a move's rows: for the parameters that all moves of a position share, and for
+/// the single weights.
 const SHARED_RATE: f32 = 0.4;
 const WEIGHT_RATE: f32 = 2.0;
 
@@ -69,9 +70,9 @@ pub(super) struct Learner {
     trunk: Matrix,
     moves: Matrix,
     shifts: Matrix,
-    /// The last row has the biases.
+    /// The dense layer that gives the factors of a move's units. Its last row has the biases.
     factors: Matrix,
-    /// Each with its energy.
+    /// The hashed single weights, each with the sum of its squared gradients.
     weights: Vec<[f32; 2]>,
 }
 
@@ -164,7 +165,7 @@ impl Learner {
         self.trunk.step_all(rows, to_trunk, rate);
     }
 
-    /// All of its state.
+    /// Every number of the learner's state, for saving and resuming.
     pub(super) fn numbers(&mut self) -> impl Iterator<Item = &mut f32> {
         let matrices = [&mut self.base, &mut self.trunk, &mut self.moves, &mut self.shifts, &mut self.factors];
         let numbers = matrices
@@ -173,7 +174,7 @@ impl Learner {
         numbers.chain(self.weights.as_flattened_mut())
     }
 
-    /// The model file.
+    /// Rounds the parameters to integers, and returns the model file.
     pub(super) fn quantise(&self) -> Vec<u8> {
         let rows = [&self.base, &self.trunk, &self.moves].into_iter().flat_map(Matrix::lanes);
         let words = [&self.shifts, &self.factors].into_iter().flat_map(Matrix::lanes);
@@ -184,7 +185,8 @@ impl Learner {
     }
 }
 
-/// Compiled for each kernel, so that the compiler may use its vectors.
+/// One pass over a batch. As a `Task` it is compiled for each kernel, so the compiler may use that kernel's vector
+/// instructions.
 struct Learn<'a> {
     learner: &'a mut Learner,
     batch: &'a Batch,
