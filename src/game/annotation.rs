@@ -1,8 +1,8 @@
-//! What stands between the moves of a mainline.
+//! Annotations, which are all that stands between the moves of a mainline: comments, NAGs and variations.
 
 use super::Ply;
 
-/// A stretch of some buffer.
+/// A byte range in a buffer that is kept elsewhere, such as `Game::bytes`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Span {
     pub(crate) start: u32,
@@ -47,14 +47,14 @@ pub(crate) enum AnnotationKind {
     /// What stands between a semicolon and the end of its line.
     LineComment(Span),
     Nag(u8),
-    /// An evaluation sign such as `+-`, by its place in the list of them.
+    /// An evaluation sign such as `+-`, as its index in `pgn::SIGNS`.
     Sign(u8),
     /// Starts a variation: an alternative to the last move of the current line.
     Open,
     Close,
     /// A move in a variation.
     Move(Ply),
-    /// The rest of a line that could not be read.
+    /// The text of the rest of a variation or mainline that could not be read.
     Unread(Span),
 }
 

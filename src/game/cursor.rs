@@ -3,7 +3,7 @@
 /// Variations nested deeper than this are kept as text.
 const MAX_DEPTH: usize = 1000;
 
-/// Keeps some state, such as the position, for the current line and those it branches from.
+/// Keeps some state, such as the position, for the current line of play and for each line that it branches from.
 pub(crate) struct Cursor<S> {
     pub(crate) now: S,
     /// The state before the last move, if the current line has one.
@@ -16,7 +16,7 @@ impl<S: Clone> Cursor<S> {
         Self { now: start, before: None, outer: Vec::new() }
     }
 
-    /// The state, for a move to be played on.
+    /// Saves the current state as `before`, and returns it for the next move to be played on.
     #[inline]
     pub(crate) fn step(&mut self) -> &mut S {
         self.before = Some(self.now.clone());
@@ -27,7 +27,7 @@ impl<S: Clone> Cursor<S> {
         self.outer.len()
     }
 
-    /// Takes back the last move to start a variation. `None` if there is none, or no room.
+    /// Takes back the last move to start a variation. `None` if the line has no move yet, or `MAX_DEPTH` is reached.
     pub(crate) fn open(&mut self) -> Option<()> {
         let before = self.before.take_if(|_| self.outer.len() < MAX_DEPTH)?;
         self.outer.push((std::mem::replace(&mut self.now, before.clone()), before));

@@ -1,4 +1,4 @@
-//! What is wrong with a FEN that gives no start.
+//! Explains in words why a FEN is not a playable start position.
 
 use shakmaty::fen::{Fen, ParseFenError};
 use shakmaty::variant::{Variant, VariantPosition};

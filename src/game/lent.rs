@@ -1,4 +1,5 @@
-//! A game whose parts lie elsewhere: in a [`Game`], or in the flat arrays of a batch. All questions are answered here.
+//! `GameRef`, a borrowed view of a game whose parts lie in a `Game` or in the flat arrays of a batch. The accessors of
+//! `Game` delegate to it.
 
 use std::borrow::Cow;
 
@@ -11,7 +12,7 @@ use super::{
 };
 use crate::rules::{self, ChessPosition, Legal};
 
-/// Its fields are those of [`Game`].
+/// A borrowed game. Its fields mean the same as those of `Game`.
 #[derive(Clone, Copy)]
 pub(crate) struct GameRef<'a> {
     pub(crate) bytes: &'a [u8],
@@ -42,7 +43,7 @@ impl Game {
 }
 
 impl<'a> GameRef<'a> {
-    /// Makes `game` a copy of this one, in the memory that it has.
+    /// Makes `game` a copy of this one, reusing its allocations.
     pub(crate) fn copy_to(self, game: &mut Game) {
         game.clear();
         self.tags.iter().for_each(|tag| game.push_tag(self.text(tag.name), self.text(tag.value)));
@@ -73,7 +74,7 @@ impl<'a> GameRef<'a> {
         self.value(name).map(unescape)
     }
 
-    /// The first tag of this name, with its escapes.
+    /// The value of the first tag of this name in any letter case, still escaped as it is written.
     #[inline]
     pub(crate) fn value(self, name: &str) -> Option<&'a [u8]> {
         self.values(name).next()
@@ -107,7 +108,7 @@ impl<'a> GameRef<'a> {
         })
     }
 
-    /// The annotations that are in no variation, and are none.
+    /// The annotations of the mainline itself. Variations are left out, with their parentheses and all that they hold.
     pub(crate) fn mainline_annotations(self) -> impl Iterator<Item = &'a Annotation> {
         let mut depth = 0;
         self.annotations.iter().filter(move |annotation| {
@@ -176,7 +177,8 @@ impl<'a> GameRef<'a> {
         Some(Problem::new(cause, ply, subject.unwrap_or_default()))
     }
 
-    /// Any bytes may hold something like a move, so a game without tags that breaks off at once proves nothing.
+    /// Whether this is surely a game and not an accident. Arbitrary bytes may hold something like a move, so a game
+    /// without tags that has a problem and at most one ply does not count.
     pub(crate) fn is_surely_chess(self) -> bool {
         self.problem.is_none() || !self.tags.is_empty() || self.plies.len() > 1
     }

@@ -48,9 +48,10 @@ pub struct Game {
     pub(crate) plies: Vec<Ply>,
     pub(crate) annotations: Vec<Annotation>,
     pub(crate) marker: TerminationMarker,
+    /// What could not be read, and how many mainline plies come before it.
     pub(crate) problem: Option<(Cause, u32)>,
     pub(crate) start: Start,
-    /// The final position, if a decoder has been there anyway.
+    /// The final position, cached if a reader or decoder has reached it anyway.
     pub(crate) end: Option<ChessPosition>,
 }
 
@@ -81,7 +82,8 @@ impl Game {
         self.outcome().name()
     }
 
-    /// From the `Result` tag if that gives a result, and otherwise from the end of the moves.
+    /// The game's result: from the `Result` tag if that gives one, and otherwise from the termination marker after the
+    /// moves.
     pub fn outcome(&self) -> GameResult {
         self.lend().outcome()
     }
@@ -135,6 +137,7 @@ impl Game {
         self.end = None;
     }
 
+    /// The number of tags, mainline plies and annotations, which `MAX_ITEMS` limits.
     pub(crate) fn size(&self) -> usize {
         self.tags.len() + self.plies.len() + self.annotations.len()
     }

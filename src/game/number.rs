@@ -11,7 +11,7 @@ impl GameNumber {
     /// Game 1.
     pub const FIRST: Self = Self(NonZeroU64::MIN);
 
-    /// `None` for 0.
+    /// The game with this number. `None` for 0.
     pub fn new(number: u64) -> Option<Self> {
         NonZeroU64::new(number).map(Self)
     }
@@ -21,7 +21,7 @@ impl GameNumber {
         self.0.get()
     }
 
-    /// The game that has `games` before it.
+    /// The number of the game that has `games` games before it, which turns an index from 0 into a number.
     pub(crate) fn after(games: u64) -> Self {
         Self(NonZeroU64::MIN.saturating_add(games))
     }

@@ -47,7 +47,8 @@ impl Ply {
         Some(ply)
     }
 
-    /// As [`Self::play`], for a move that will not be written.
+    /// As `play`, but without working out the disambiguation and check marks of SAN, for a move that will not be
+    /// written.
     #[inline]
     pub(crate) fn play_unmarked(position: &mut VariantPosition, played: Option<Move>) -> Option<Self> {
         match (position, played) {
@@ -82,7 +83,8 @@ impl Ply {
         ply
     }
 
-    /// As [`Self::play`]. Only a move that `may_end` its line is tested for mate.
+    /// As `play`, on a `ChessPosition`. The test for mate is skipped unless `may_end` says that the move may be the
+    /// last of its line.
     #[inline(always)]
     pub(crate) fn play_step(position: &mut ChessPosition, step: ViewMove, may_end: bool) -> Self {
         let ViewMove { role, from, to, .. } = step;
@@ -129,8 +131,8 @@ impl Ply {
 
 /// Whether SAN names the file and the rank of a piece on `from`, where `rivals` are the others that could make its move.
 ///
-/// Variants ask shakmaty, since each has its own legal moves. The lanes have this rule in vector form, and there
-/// pinned pieces count as rivals too, which is part of the columnar codec's format.
+/// Variants ask shakmaty instead, since each has its own legal moves. The `lanes` module has this rule in SIMD form.
+/// There pinned pieces count as rivals too, which is part of the columnar codec's format.
 #[inline(always)]
 fn disambiguation(from: Square, rivals: Bitboard) -> [bool; 2] {
     let names_rank = (rivals & from.file()).any();

@@ -49,19 +49,20 @@ impl Start {
         })
     }
 
-    /// Who moves after so many plies.
+    /// The side to move after `ply` plies of the mainline.
     pub(crate) fn mover(&self, ply: usize) -> shakmaty::Color {
         shakmaty::Color::from_white((self.first_ply() as usize + ply).is_multiple_of(2))
     }
 
-    /// The plies that the position's move number implies were played before it.
+    /// How many plies were played before the start position, as its move number and its side to move imply.
     pub(crate) fn first_ply(&self) -> u32 {
         let Self::Own(start) = self else { return 0 };
         (start.fullmoves().get() - 1).min(u32::MAX / 4) * 2 + u32::from(start.turn().is_black())
     }
 }
 
-/// The names that format 1 does not know, or takes for other rules. The numbers are those of FICS and ICC.
+/// The rules for a `Variant` name that format 1 does not know, or takes for other rules. Numbers, as in `wild/22`, are
+/// the variant numbers of FICS and ICC.
 pub(super) fn later_variant(name: &[u8]) -> Option<(Variant, CastlingMode)> {
     let name: String =
         String::from_utf8_lossy(name).to_lowercase().chars().filter(|letter| letter.is_alphanumeric()).collect();

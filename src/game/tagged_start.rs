@@ -7,7 +7,7 @@ use super::start::later_variant;
 use super::{Cause, Game, Start};
 use crate::rules;
 
-/// A FEN as some programs write it, in the standard's form.
+/// Rewrites a nonstandard FEN, as some programs write it, in the standard's form.
 fn mended_fen(fen: &[u8]) -> String {
     // cutechess writes an empty pocket as a dash.
     let fen = String::from_utf8_lossy(fen).replace("[-]", "[]");
@@ -29,7 +29,8 @@ impl Game {
         self.start.position()
     }
 
-    /// Works out the start from the tags. This knows more than format 1 did, and may learn more.
+    /// Sets `start` from the tags. Unlike `tagged_start`, whose rule format 1 froze, this accepts more variant names
+    /// and mends FENs, and may be extended.
     pub(crate) fn read_start(&mut self) {
         let named = self.values("Variant").next().and_then(later_variant);
         self.start =

@@ -50,7 +50,8 @@ impl GameResult {
         Some(halves.map(|halves| f32::from(halves) / 2.0))
     }
 
-    /// The result that a tag gives. It may use spellings that among moves would be evaluations.
+    /// Parses the value of a `Result` tag. It also accepts spellings such as `+-` that among moves would be
+    /// evaluations.
     pub(crate) fn of_tag(text: &[u8]) -> Option<Self> {
         let text = text.trim_ascii();
         match text {
@@ -126,6 +127,7 @@ fn half_points(text: &[u8]) -> Option<(u8, &[u8])> {
     SCORES.iter().find_map(|&(word, halves)| Some((halves, text.strip_prefix(word)?)))
 }
 
+/// The text after the dash between two scores. If a space precedes the dash, one must follow it too.
 fn after_dash(text: &[u8]) -> Option<&[u8]> {
     const DASHES: [&[u8]; 6] = [b"-", b":", "–".as_bytes(), "—".as_bytes(), "−".as_bytes(), b"\x96"];
     let (spaced, text) = text.strip_prefix(b" ").map_or((false, text), |rest| (true, rest));
@@ -154,7 +156,7 @@ impl TerminationMarker {
         self.result().unwrap_or(GameResult::Unfinished).name()
     }
 
-    /// `None` if it is missing or `*`.
+    /// The result that the marker gives. `None` if the marker is missing or `*`.
     pub(crate) fn result(self) -> Option<GameResult> {
         if let Self::Given(result) = self {
             Some(result).filter(|&result| result != GameResult::Unfinished)

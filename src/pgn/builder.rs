@@ -8,7 +8,7 @@ use crate::game::{AnnotationKind, Cause, Cursor, Game, Ply};
 pub(super) struct Builder {
     pub(super) game: Game,
     pub(super) cursor: Cursor<VariantPosition>,
-    /// Until a variation opens, the position before each move is not kept.
+    /// Whether a variation has opened yet. Until then `cursor` does not save the position before each move.
     has_variations: bool,
 }
 
@@ -51,6 +51,7 @@ impl Builder {
         self.game
     }
 
+    /// Starts a variation as an alternative to the last move. `None` if there is no such move, or it nests too deep.
     pub(super) fn open(&mut self) -> Option<()> {
         if !std::mem::replace(&mut self.has_variations, true) {
             self.cursor.before = self.game.plies.len().checked_sub(1).and_then(|plies| self.game.position(plies));

@@ -1,4 +1,4 @@
-//! Cuts a stream of PGN between games, into chunks that can be read side by side.
+//! Cuts a stream of PGN between games, into chunks that can be parsed in parallel.
 
 use std::io::{self, Read};
 
@@ -15,7 +15,7 @@ const LOOKAHEAD_BYTES: usize = 4096;
 pub(crate) struct Chunk {
     pub(crate) text: Vec<u8>,
     pub(crate) holds: Holds,
-    /// How the text is to be restored, unless that is as it stands here.
+    /// The form of UTF-16 that the input was in, if it was. `text` is then its UTF-8, and is converted back on output.
     pub(crate) utf16: Option<Utf16>,
 }
 
@@ -24,7 +24,7 @@ impl Chunk {
         Self { text, holds, utf16: None }
     }
 
-    /// Says that these chunks are one text that was written so.
+    /// Marks `chunks` as consecutive parts of one text whose original encoding was `form`.
     pub(crate) fn set_utf16<'a>(chunks: impl IntoIterator<Item = &'a mut Self>, mut form: Option<Utf16>) {
         for chunk in chunks {
             chunk.utf16 = form;
@@ -32,7 +32,7 @@ impl Chunk {
         }
     }
 
-    /// Whether it can follow `earlier` in one block.
+    /// Whether this chunk's encoding continues that of `earlier`, so that the two can share a block.
     pub(crate) fn can_follow(&self, earlier: &Self) -> bool {
         self.utf16 == earlier.utf16.map(Utf16::continued)
     }
@@ -57,13 +57,13 @@ impl Chunk {
 /// What is known of a chunk's games.
 #[derive(PartialEq, Eq)]
 pub(crate) enum Holds {
-    /// Their bounds are still to be found.
+    /// PGN text in which the bounds of the games are still to be found.
     Pgn,
-    /// They end at these places, whatever the text looks like. The last is the end of the text.
+    /// Games that end at these byte offsets, whatever the text looks like. The last offset is the end of the text.
     Games(Vec<usize>),
-    /// It is part of a stretch that is too long to be read as a game.
+    /// Part of a stretch of text that is too long to be read as a game.
     Oversize,
-    /// An archive held it as text without games, and so it stays.
+    /// Text that an archive stored without games. It is not searched for games again.
     NoGames,
 }
 
@@ -76,7 +76,7 @@ pub(crate) struct Chunker<R> {
 }
 
 impl<R> Chunker<R> {
-    /// The most that it reads for one chunk.
+    /// The most bytes of input that the chunker reads for one chunk.
     pub(crate) const MOST_READ_BYTES: usize = MAX_CHUNK_BYTES + LOOKAHEAD_BYTES;
 }
 
@@ -108,7 +108,7 @@ impl<R: Read> Chunker<R> {
             } else if self.in_oversize {
                 let next_game = line_starts(&text[..searched]).find(|&start| starts_afresh(text, start));
                 self.in_oversize = next_game.is_none();
-                // The next game is known by what comes before it, so the last words stay in the buffer.
+                // The start of a game is recognised by the text before it, so the last words stay in the buffer.
                 let last_words = text[..searched].trim_ascii_end().len().saturating_sub(LOOKAHEAD_BYTES);
                 (next_game.unwrap_or(if self.is_large { last_words.max(searched / 2) } else { searched }), true)
             } else if text.len() <= wanted {

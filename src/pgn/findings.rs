@@ -1,4 +1,4 @@
-//! Reads the games of a chunk, and notes what a user should be told of them.
+//! Reads the games of a chunk, and collects the problems and oddities that become warnings for the user.
 
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ pub(crate) const LISTED_PROBLEMS: usize = 5;
 
 /// One thread reads about this much text at a time.
 pub(crate) const SHARE_BYTES: usize = 256 << 10;
-/// A game with less text than this gives back the room that was kept for a usual one.
+/// A game with less text than this is cloned, which frees the capacity that was reserved for a game of usual size.
 const SMALL_GAME_BYTES: usize = 256;
 
 /// What was found in one chunk. Games and lines count from 0 at its start.
@@ -21,19 +21,22 @@ pub(crate) struct Findings {
     pub(crate) games: u64,
     pub(crate) lines: u64,
     pub(crate) problem_games: u64,
+    /// The first few problems, each with the index of its game and of its line.
     pub(crate) problems: Vec<(u64, u64, Problem)>,
     /// The games that contradict their result.
     pub(crate) contradictions: Vec<u64>,
     pub(crate) oversize: bool,
-    /// What the chunk seems to be if it holds no games, and whether it is blank.
+    /// Why the chunk is not read as PGN, if that is known: for example, that it is a zip file.
     pub(crate) seems: Option<&'static str>,
+    /// Whether the chunk is only white space, after any byte order mark.
     pub(crate) blank: bool,
-    /// Whether games in UTF-16 and in UTF-8 were joined into it, so that some of them cannot be read.
+    /// Whether the chunk mixes games in UTF-16 and in UTF-8, so that some of them cannot be read.
     pub(crate) mixes_encodings: bool,
-    /// Whether a game is more than what any bytes may happen to hold.
+    /// Whether some game is surely chess, and not just arbitrary bytes that happen to look like a move.
     pub(crate) is_chess: bool,
-    /// Whether a game has a termination marker, and whether the text ends in the middle of one.
+    /// Whether any game has a termination marker.
     pub(crate) has_marker: bool,
+    /// Set if the text seems to end in the middle of a game.
     pub(crate) breaks_off: Option<BreakOff>,
 }
 
@@ -46,7 +49,7 @@ pub(crate) enum BreakOff {
     Surely,
 }
 
-/// Some of a chunk's text, and its game unless it holds none.
+/// A byte range of a chunk's text, and the game in that range if there is one.
 type Stretch = (Range<usize>, Option<Entry>);
 
 fn lines(chunk: &Chunk, end: usize) -> u64 {
@@ -71,7 +74,8 @@ impl Findings {
         self.seems.is_none() && matches!(chunk.holds, Holds::Pgn | Holds::Games(_))
     }
 
-    /// Takes in the next game, and where its problem lies in the chunk if it has one.
+    /// Records the findings for the next game. `problem_offset` is the byte offset in the chunk of its problem, if it
+    /// has one.
     pub(crate) fn add(&mut self, chunk: &Chunk, game: GameRef, problem_offset: usize) {
         self.problem_games += u64::from(game.problem.is_some());
         if let Some(problem) = game.problem().filter(|_| self.problems.len() < LISTED_PROBLEMS) {
@@ -84,7 +88,8 @@ impl Findings {
         let has_result_tag = game.outcome() != GameResult::Unfinished;
         self.breaks_off = match game.problem {
             _ if game.marker != TerminationMarker::Missing => None,
-            // Such a comment or variation may hold the result and all.
+            // An unclosed comment or variation may have swallowed the result, so the text is cut off only if it does
+            // not end with one.
             Some((Cause::UnclosedComment | Cause::UnclosedVariation, _))
                 if !GameResult::ends(chunk.text.trim_ascii_end()) =>
             {
@@ -139,6 +144,7 @@ pub(crate) fn read_chunk(chunk: &Chunk, fitter: &mut Fitter) -> (Findings, Vec<S
     (findings.finish(chunk), stretches)
 }
 
+/// The explanation for a chunk that starts like PGN, but that an archive stored as text without games.
 fn hidden_games(chunk: &Chunk) -> Option<&'static str> {
     let why = "an archive held them as text, and keeps them so; to read them anew, decompress it and compress the text";
     (chunk.holds == Holds::NoGames && super::starts_with_tags(&chunk.text)).then_some(why)

@@ -7,28 +7,31 @@ use crate::game::{AnnotationKind, Game, Item, Span};
 
 /// How many styles are kept for files that mix several.
 const RECENT_STYLES: usize = 8;
-/// A search writes a game some hundreds of times. To keep the time linear, a search that finds
-/// little uses up credit, counted in segments, and each game earns this fraction of its own.
+/// A style search writes a game some hundreds of times. To keep the time linear, a search that saves little costs
+/// credit. Each game earns one credit for each of its segments, and a search costs this many for each.
 const EARNING_DIVISOR: usize = 200;
+/// The credit that a fitter starts with, as the number of segments that it pays a search for.
 const STARTING_CREDIT: usize = 8000;
-/// The cost of a patch besides its bytes, and the most that it is charged for those.
+/// The cost of a patch, besides one for each byte that it cuts or inserts.
 const PATCH_COST: usize = 4;
+/// The most bytes that one patch is charged for.
 const DEAREST_TEXT: usize = 24;
-/// A search that saves this much costs no credit.
+/// A search that lowers the cost of a game's patches by this much uses up no credit.
 const WORTHWHILE_SAVING: usize = 60;
 
+/// The most rounds of hill climbing in `Fitter::descend`.
 const MOST_ROUNDS: usize = 6;
 
 #[derive(Clone)]
 pub(crate) struct Fitter {
     writer: Writer,
-    /// The latest first.
+    /// The styles of the last games, the latest first.
     recent: Vec<Style>,
     credit: usize,
-    /// Whether it may search without credit, until a search finds little.
+    /// Whether searches are allowed even without credit. The first search that saves little ends this.
     on_trust: bool,
     scratch: Vec<u8>,
-    /// Whether the last game fitted a style that pgn-reader knows, so that the next may too.
+    /// Whether the last game was regular enough for pgn-reader, which is then tried first on the next game.
     pub(super) expects_regular: bool,
 }
 
@@ -61,12 +64,13 @@ impl<'a> Actual<'a> {
 }
 
 impl Fitter {
-    /// A copy for one of so many parts of a text, which divide its credit.
+    /// A copy of this fitter for one of `parts` parts of a text. The parts share its credit equally.
     pub(crate) fn for_part(&self, parts: usize) -> Self {
         Self { credit: self.credit / parts.max(1), on_trust: parts > 1, ..self.clone() }
     }
 
-    /// If `text` starts with the game in the latest style: that layout, and the game's length.
+    /// Writes `game` in the latest style. If `text` starts with exactly those bytes, returns the layout, which has no
+    /// patches, and their length.
     pub(crate) fn exact(&mut self, game: &Game, text: &[u8]) -> Option<(Layout, usize)> {
         let layout = Layout { style: self.recent[0], patches: Vec::new() };
         self.scratch.clear();
@@ -75,8 +79,8 @@ impl Fitter {
         text.starts_with(&self.scratch).then_some((layout, self.scratch.len()))
     }
 
-    /// The layout that gives `text`, whose segments end at `ends`. Line breaks in comments become
-    /// spaces where the style puts them back.
+    /// Finds a layout that writes `game` as exactly `text`, whose segments end at the offsets `ends`. Line breaks in
+    /// the game's comments become spaces where the style's wrapping puts them back.
     pub(crate) fn fit(&mut self, game: &mut Game, text: &[u8], ends: &[u32]) -> Layout {
         let actual = Actual { text, ends };
         let unwrapped = unwrap_comments(game);
@@ -109,14 +113,16 @@ impl Fitter {
 
             patches.iter_mut().zip(texts).for_each(|(patch, text)| patch.text = game.store(text));
         }
-        // The text was compared as it is written with patches, so this one has to be there although it changes nothing.
+        // `compare` used the writer for games with patches. Where the writer for games without them could give another
+        // text, an empty patch makes sure that the same writer is used again.
         if patches.is_empty() && has_two_texts(game, style) {
             patches.push(Patch::default());
         }
         Layout { style, patches }
     }
 
-    /// Tells `differs` the patch for each segment that needs one, until it returns `None`.
+    /// Writes `game` in `style`, and calls `differs` with a patch and its text for each segment that differs from
+    /// `actual`. Stops when `differs` returns `None`.
     fn compare<'a>(
         &mut self,
         game: &Game,
@@ -148,7 +154,7 @@ impl Fitter {
         (cost < bound).then_some(cost)
     }
 
-    /// Makes `style` the `best` if it costs less.
+    /// Replaces `best`, a style and its cost, if `style` costs less.
     fn try_style(&mut self, game: &Game, actual: Actual, style: Style, best: &mut (Style, usize)) {
         if best.1 > 0
             && let Some(cost) = self.cost(game, actual, style, best.1)
@@ -157,6 +163,8 @@ impl Fitter {
         }
     }
 
+    /// The cheapest style found for a game, and the cost of its patches. Tries the recent styles, and searches further
+    /// if none fits exactly and the credit allows.
     fn choose(&mut self, game: &Game, actual: Actual) -> (Style, usize) {
         let mut best = (self.recent[0], usize::MAX);
         for index in 0..self.recent.len() {
@@ -170,7 +178,7 @@ impl Fitter {
         let first_cost = best.1;
         let changes = changes(line_widths(game, actual));
         self.descend(game, actual, &changes, &mut best);
-        // The style of earlier games may be a dead end for this one.
+        // Starting from the style of earlier games may have led to a local minimum, so restart from the default style.
         if best.1 > WORTHWHILE_SAVING {
             let mut afresh = (Style::default(), usize::MAX);
             self.try_style(game, actual, afresh.0, &mut afresh);
@@ -184,7 +192,8 @@ impl Fitter {
         best
     }
 
-    /// Makes the changes that help, those that help most first, until none does.
+    /// Hill climbing: each round tries every change on `best`, and applies those that lower its cost, the most helpful
+    /// first. Stops when none helps, or after `MOST_ROUNDS`.
     fn descend(&mut self, game: &Game, actual: Actual, changes: &[Change], best: &mut (Style, usize)) {
         let apply = |style: Style, change: Change| {
             change.into_iter().fold(style, |style, (option, setting)| style.with(option, setting))
@@ -223,7 +232,8 @@ fn is_regular(style: Style) -> bool {
         && style.text(AfterGame).len() <= 3
 }
 
-/// Every setting of every option, and together those that may only help together.
+/// The changes that a search tries: every setting of every option, and combinations of settings that may only help
+/// together.
 fn changes(widths: [u8; 3]) -> Vec<Change> {
     let settings = |option: StyleOption| (0..option.count().unwrap_or(0) as u8).map(move |setting| (option, setting));
     let mut changes: Vec<Change> =
@@ -242,7 +252,8 @@ fn changes(widths: [u8; 3]) -> Vec<Change> {
     changes
 }
 
-/// Likely widths: the longest line of the moves, one less than the shortest, and the usual one.
+/// Candidates for the wrapping width: the longest line of the movetext, one less than its shortest line other than the
+/// last, and 79.
 fn line_widths(game: &Game, actual: Actual) -> [u8; 3] {
     let start = game.tags.len().checked_sub(1).map_or(0, |last| actual.ends[last] as usize);
     let end = actual.ends.iter().rev().nth(1).map_or(start, |&end| end as usize);
@@ -253,7 +264,8 @@ fn line_widths(game: &Game, actual: Actual) -> [u8; 3] {
     [longest, shortest - 1, 79].map(|width| width.min(255) as u8)
 }
 
-/// Turns line breaks in comments into spaces. Gives each such comment's segment, annotation and old text.
+/// Turns line breaks in comments into spaces. For each comment that it changes, returns the index of its segment, its
+/// index in `game.annotations` and its original text.
 fn unwrap_comments(game: &mut Game) -> Vec<(u32, usize, Span)> {
     let mut wrapped = Vec::new();
     let annotations = game

@@ -2,7 +2,7 @@
 
 use super::SIGNS;
 
-/// For each of [`SIGNS`]. Those from 140 up are ChessBase's, which other programs have taken over.
+/// The NAG for each entry of `SIGNS`. NAGs from 140 up are ChessBase's, which other programs have taken over.
 const NAGS: [u8; SIGNS.len()] = [
     10, 14, 15, 14, 15, 16, 17, 18, 19, 20, 21, 16, 17, 14, 15, 18, 19, 13, 13, 44, 44, 7, 22, 40, 36, 132, 140, 146,
     146, 201, 145, 132,

@@ -1,4 +1,4 @@
-//! What it takes to keep two games apart.
+//! The blank line that separates two games when their texts are joined.
 
 /// The line breaks to add after `text` so that it ends with a blank line. Empty text needs none.
 pub(crate) fn blank_line_after(text: &[u8]) -> &'static [u8] {

@@ -10,8 +10,8 @@ pub(crate) struct Entry {
     pub(crate) layout: Layout,
 }
 
-/// Gives every byte of its text to some game, provided that there is one. Text between two games
-/// goes to the earlier.
+/// An iterator over the games of a text. If there is any game, every byte of the text belongs to one: text between two
+/// games goes to the earlier.
 pub(crate) struct Reader<'a> {
     text: &'a [u8],
     /// Where the next game's text starts.

@@ -18,7 +18,8 @@ use crate::rules::{keeps_king_safe, reach};
 
 /// The game that `text` starts with, if nothing in it calls for the lenient reader.
 pub(super) fn read(text: &[u8]) -> Option<Game> {
-    // A move or an annotation takes at least a byte, so no game within this much is over the limit.
+    // A move or an annotation takes at least a byte, so a game within `MAX_ITEMS` bytes cannot exceed `MAX_ITEMS`
+    // items.
     let text = &text[..text.len().min(MAX_ITEMS)];
     let mut visitor = Regular { builder: Builder::new(), comment: None };
     pgn_reader::Reader::new(ShortReader(text)).read_game(&mut visitor).ok()??.then(|| visitor.builder.finish())
@@ -36,7 +37,7 @@ impl Read for ShortReader<'_> {
 
 struct Regular {
     builder: Builder,
-    /// Where the comment starts that is arriving in parts.
+    /// While pgn-reader delivers a comment in parts, the offset in `game.bytes` where it starts.
     comment: Option<usize>,
 }
 
@@ -44,8 +45,9 @@ fn go_on(success: Option<()>) -> ControlFlow<bool> {
     success.map_or(ControlFlow::Break(false), ControlFlow::Continue)
 }
 
-/// The move, if one piece alone could make it and it is legal. That is most moves, and quicker to
-/// find than a list of candidates. Whether its capture sign is right shows when it is written again.
+/// A fast path from SAN to a move, without a list of candidates. It covers most moves: a legal one that only one piece
+/// could make, other than castling, promotion or en passant. The capture sign is not checked here, since a wrong one
+/// shows when the game is written again.
 #[inline]
 fn plain_move(position: &Chess, san: San) -> Option<Move> {
     let San::Normal { role, file, rank, to, promotion: None, .. } = san else { return None };
@@ -79,8 +81,8 @@ impl Visitor for Regular {
 
     fn tag(&mut self, (): &mut (), name: &[u8], value: RawTag<'_>) -> ControlFlow<bool> {
         self.builder.game.push_tag(name, value.as_bytes());
-        // pgn-reader takes more for a name than the lenient reader does. And the columns rely on a tag keeping to its
-        // line, where pgn-reader lets a lone CR pass, and a line feed after a backslash.
+        // pgn-reader accepts tag names that the lenient reader does not. It also lets a value hold a lone CR, or a line
+        // feed after a backslash, while the codecs' columns rely on a tag keeping to one line.
         let is_name = name.first().is_some_and(u8::is_ascii_alphabetic)
             && name.len() < 100
             && name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
@@ -112,7 +114,8 @@ impl Visitor for Regular {
         let bytes = &mut self.builder.game.bytes;
         self.comment.get_or_insert(bytes.len());
         bytes.extend_from_slice(part.as_bytes());
-        // A line break may be wrapping. It, or the end of a tag, may show a comment that was never closed.
+        // Leave the game to the lenient reader if the comment has a line break, which may be wrapping, or `"]`, the end
+        // of a tag. Either may also show that the comment was never closed.
         let text = part.as_bytes();
         go_on(
             memchr::memchr3_iter(b'\n', b'\r', b'"', text)

@@ -30,7 +30,7 @@ fn line_end(text: &[u8]) -> &'static [u8] {
     }
 }
 
-/// A tag with its whole line if it has that to itself.
+/// Widens the byte range of a tag to its whole line, with the line end, if nothing else is on that line.
 fn with_its_line(text: &[u8], tag: Range<usize>) -> Range<usize> {
     let blanks = |bytes: &mut dyn Iterator<Item = &u8>| bytes.take_while(|byte| b" \t".contains(byte)).count();
     let (start, end) =
@@ -43,6 +43,7 @@ fn with_its_line(text: &[u8], tag: Range<usize>) -> Range<usize> {
     }
 }
 
+/// The tags of this name in any letter case, and the offset where the game's last tag ends.
 fn named(text: &[u8], name: &str) -> (Vec<TagPlace>, Option<usize>) {
     let mut tags = lenient::tag_places(text);
     let end = tags.last().map(|last| last.whole.end);
@@ -94,7 +95,7 @@ pub(crate) fn set_marker(text: &mut Vec<u8>, result: GameResult) -> Option<()> {
             let is_touching = text[..start].last().is_some_and(u8::is_ascii_alphanumeric);
             text.splice(start..end, [&b" "[..is_touching.into()], result.name().as_bytes()].concat());
         }
-        // It may end within a comment.
+        // A game with a problem may end within an unclosed comment, so no marker is added.
         TerminationMarker::Missing if before.game.problem.is_some() => return Some(()),
         TerminationMarker::Missing => {
             let end = end_of(1);

@@ -1,4 +1,4 @@
-//! Fills lines with words.
+//! Wraps the movetext of the export format into lines, by greedy word wrap.
 
 /// The most bytes in a line. Only a single word can be longer.
 const WIDTH: usize = 79;
@@ -7,7 +7,7 @@ const WIDTH: usize = 79;
 pub(super) struct Lines {
     pub(super) text: Vec<u8>,
     column: usize,
-    /// The last word, which is placed once it is known what touches it.
+    /// The last word. It is held back until it is known whether a bracket attaches to it and makes it longer.
     waiting: Vec<u8>,
 }
 
@@ -31,7 +31,8 @@ impl Lines {
         self.waiting.push(b')');
     }
 
-    /// Braces within it would end it early, or make it seem unclosed, and become parentheses.
+    /// Writes a comment in braces. Braces within `text` would end it early, or make it seem unclosed, so they become
+    /// parentheses.
     pub(super) fn comment(&mut self, text: &[u8]) {
         let text: Vec<u8> = text
             .iter()
@@ -94,7 +95,7 @@ impl Lines {
         if self.column + 1 + word.len() > WIDTH {
             self.end_line();
         }
-        // In the first column these would start an escape line or a tag, even within a comment.
+        // In the first column `%` would start an escape line and `[` a tag, even within a comment.
         if self.column > 0 || b"%[".contains(first) {
             self.put(b" ");
         }

@@ -1,4 +1,4 @@
-//! The export format of the PGN standard, which every reader takes.
+//! Writes a game in the export format of the PGN standard, the strict form that every PGN reader accepts.
 
 mod lines;
 mod movetext;

@@ -4,10 +4,11 @@ use super::lines::Lines;
 use crate::game::{AnnotationKind, Game, Item};
 use crate::pgn::{SIGNS, nag_of_sign};
 
-/// Each NAG with the place of the move that it is for, in the order of those. The standard has it right after its
-/// move. One before the first move of a line goes to that move.
+/// Pairs each NAG with the index in `items` of the move that it annotates, sorted by that index. The standard puts a
+/// NAG right after its move. A NAG before the first move of a line goes to that move.
 fn nags_by_move(items: &[Item]) -> Vec<(usize, u8)> {
-    // For each open line, its last move and the NAGs that wait for its first.
+    // `lines` has an entry for the mainline and each open variation: the index of its last move, and the NAGs that wait
+    // for its first move.
     let mut nags = Vec::new();
     let mut lines = vec![(None, Vec::new())];
     for (place, item) in items.iter().enumerate() {
@@ -37,7 +38,8 @@ pub(super) fn write(game: &Game, lines: &mut Lines) {
     let items: Vec<Item> = game.items().collect();
     let mut nags = nags_by_move(&items).into_iter().peekable();
     let mut mainline = game.san();
-    // The plies before the next move, and for each line around this one its plies and whether this one is written.
+    // `plies` counts the plies before the next move. For each open variation, `outer` holds the count to return to and
+    // whether the variation's parentheses are written.
     let mut plies = game.start.first_ply();
     let mut outer = Vec::new();
     let mut is_numbered = true;

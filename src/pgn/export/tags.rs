@@ -23,7 +23,7 @@ pub(crate) const ROSTER: [(&str, &str); 7] = [
 /// The tags that give a game's rules and start.
 const OF_START: [&str; 3] = ["Variant", "SetUp", "FEN"];
 
-/// A value as it stands between quotes.
+/// Escapes a tag's value for writing between quotes. Bytes below the space, such as line breaks, become spaces.
 pub(crate) fn escaped(value: &[u8]) -> Vec<u8> {
     let escape = |&byte: &u8| {
         matches!(byte, b'"' | b'\\').then_some(b'\\').into_iter().chain([if byte < b' ' { b' ' } else { byte }])
@@ -50,7 +50,8 @@ fn variant_name(start: &VariantPosition) -> Option<&'static str> {
     })
 }
 
-/// Writes the tags and the blank line after them. Gives those of a start that could not be read, which it leaves out.
+/// Writes the tags and the blank line after them. If the start position could not be read, the `Variant`, `SetUp` and
+/// `FEN` tags are left out of `out`, and their text is returned instead.
 pub(super) fn write(game: &Game, result: GameResult, out: &mut Vec<u8>) -> Vec<u8> {
     for (name, unknown) in ROSTER {
         let value = if name == "Result" { Some(result.name().as_bytes().into()) } else { game.tag(name) };

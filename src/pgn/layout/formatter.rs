@@ -1,8 +1,8 @@
-//! A style made ready for writing.
+//! `Formatter`, which expands a style's settings into the bytes to write, and the fixed-size text buffers that it uses.
 
 use super::style::{OMITTED, Pieces, SPACE, Style, StyleOption};
 
-/// A short text that is copied as one vector, without a call.
+/// A text of at most 16 bytes. It is always copied as all 16, which takes one SIMD move and no call to `memcpy`.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct ShortText {
     bytes: [u8; 16],
@@ -37,8 +37,8 @@ impl ShortText {
     }
 }
 
-/// Short texts, put together without a vector's checks. It must never hold more than `N - 16` bytes,
-/// and `N - 16` is a power of two.
+/// A fixed-size buffer for joining short texts without the capacity checks of a `Vec`. It must never hold more than
+/// `N - 16` bytes, and `N - 16` must be a power of two.
 pub(crate) struct TextBuffer<const N: usize> {
     bytes: [u8; N],
     length: usize,
@@ -58,7 +58,8 @@ impl<const N: usize> TextBuffer<N> {
         self.length
     }
 
-    /// Adds the first `length` of at most 16 bytes. A length of 0 saves a branch.
+    /// Appends the first `length` of `bytes`, which are at most 16. Passing a length of 0 lets a caller skip a text
+    /// without a branch.
     #[inline(always)]
     pub(crate) fn put<const M: usize>(&mut self, bytes: [u8; M], length: usize) {
         self.bytes[self.length % (N - 16)..][..M].copy_from_slice(&bytes);
@@ -90,7 +91,7 @@ impl<const N: usize> TextBuffer<N> {
         &self.bytes[..self.length]
     }
 
-    /// Moves all of it to `out`.
+    /// Appends the contents to `out`, and empties the buffer.
     #[inline(always)]
     pub(crate) fn flush(&mut self, out: &mut Vec<u8>) {
         out.extend_from_slice(&self.bytes[..std::mem::take(&mut self.length)]);
@@ -118,7 +119,7 @@ pub(crate) struct Formatter {
     pub(crate) checks: [ShortText; 4],
     /// Whether an ordinary move is spelt with the letters of standard SAN.
     pub(crate) standard_san: bool,
-    /// By colour, White first, and by role.
+    /// The letter or figurine of each piece, indexed by colour (White first) and then by role.
     pub(crate) pieces: [[ShortText; 6]; 2],
 }
 
@@ -136,7 +137,8 @@ impl Formatter {
         formatter
     }
 
-    /// Takes up another style. A search tries many that differ in one option.
+    /// Switches to another style. Only the texts that depend on a changed option are rebuilt, since a style search
+    /// tries many styles that differ in one option.
     pub(crate) fn change(&mut self, style: Style) {
         let old = self.style.settings();
         let new = style.settings();

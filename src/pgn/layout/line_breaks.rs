@@ -1,14 +1,14 @@
-//! Gives comments back the line breaks that their style took over.
+//! Restores the original line breaks within a game's comments.
 //!
-//! Where a style wraps comments, the fitter stores their line breaks as blanks. Readers get each comment as it was
-//! written all the same, so that no answer depends on the style that was found.
+//! Where a style wraps comments, the fitter stores their line breaks as blanks, since wrapping puts them back. Code
+//! that reads comments must still see them as they were written, so that no result depends on the style that was found.
 
 use super::style::{CommentWrap, Wrap};
 use super::{Layout, Writer};
 use crate::game::{AnnotationKind, Game, Item};
 
 impl Writer {
-    /// `None` if the layout does not fit the game.
+    /// Replaces each comment of `game` by its text as `layout` writes it. `None` if the layout does not fit the game.
     pub(crate) fn restore_line_breaks(&mut self, game: &mut Game, layout: &Layout) -> Option<()> {
         let wraps_comments =
             layout.style.get::<Wrap>() != Wrap::Never && layout.style.get::<CommentWrap>() != CommentWrap::Never;
@@ -35,7 +35,8 @@ impl Writer {
     }
 }
 
-/// The comment that ends `segment`. It has as many opening braces within it as `stored` has.
+/// The text between the braces of the comment that ends `segment`. To find the opening brace, skips as many braces as
+/// `stored`, the comment's stored text, contains.
 fn inside_braces<'a>(segment: &'a [u8], stored: &[u8]) -> Option<&'a [u8]> {
     let opening = memchr::memrchr_iter(b'{', segment).nth(memchr::memchr_iter(b'{', stored).count())?;
     segment[opening + 1..].strip_suffix(b"}")

@@ -15,7 +15,8 @@ pub(crate) struct Lines<'a, F> {
     segment: usize,
     segment_start: usize,
     line_start: usize,
-    /// Where the line started when the segment did, in case an amendment undoes a break.
+    /// The value of `line_start` when this segment began. `amend` may remove a line break, so the start of the line is
+    /// then found anew from here.
     settled_line_start: usize,
 }
 
@@ -56,8 +57,8 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
         }
     }
 
-    /// Writes a gap and a unit of text. If the line, with `more` to follow on it, is too long, the
-    /// gap becomes a line break. `more` is `None` where the line may not break.
+    /// Writes `gap`, and then an unbreakable piece of text through `write`. If that line would be too long with `more`
+    /// further bytes on it, the gap becomes a line break. `more` is `None` where the line may not break.
     #[inline(always)]
     pub(crate) fn unit(&mut self, gap: &ShortText, more: Option<usize>, write: impl FnOnce(&Formatter, &mut Vec<u8>)) {
         let at = self.out.len();

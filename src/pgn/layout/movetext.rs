@@ -8,8 +8,8 @@ use super::style::{BlackNumbers, CommentWrap, FirstNumber, ResultWrap, Style, St
 use super::{MARKS, SIGNS};
 use crate::game::{Annotation, AnnotationKind, Cursor, Game, Item, Ply, TerminationMarker};
 
-/// What was written last, as far as the next gap and move number depend on it. From `Move` on,
-/// each interrupts a pair of moves more than the one before.
+/// The kind of item that was written last, which decides the next gap and move number. From `Move` on, the variants are
+/// ordered by how strongly they interrupt a pair of moves.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Last {
     Tags,
@@ -21,7 +21,7 @@ enum Last {
     Close,
 }
 
-/// Whether a game is on one line, and its only annotations are comments after moves.
+/// Whether the style never wraps lines, and the game's only annotations are comments after moves.
 #[inline(always)]
 fn is_plain(game: &Game, style: Style) -> bool {
     let follows_a_move = |annotation: &Annotation| {
@@ -31,8 +31,9 @@ fn is_plain(game: &Game, style: Style) -> bool {
     style.get::<Wrap>() == Wrap::Never && game.annotations.iter().all(follows_a_move)
 }
 
-/// Whether a game may be written otherwise with patches than without. Format 2 was released so that in a plain game
-/// without patches, [`BlackNumbers::AroundNags`] gives no number to a move for a comment of its own.
+/// Whether the writers for games with and without patches may give different texts for this game. Format 2 fixes this
+/// quirk: in a plain game (see `is_plain`) without patches, `BlackNumbers::AroundNags` does not number a move just
+/// because a comment follows it.
 pub(crate) fn has_two_texts(game: &Game, style: Style) -> bool {
     style.get::<BlackNumbers>() == BlackNumbers::AroundNags && !game.annotations.is_empty() && is_plain(game, style)
 }
@@ -65,8 +66,8 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
         (gap, (breaks && !pairs_only).then_some(0))
     }
 
-    /// Without `segments`, nothing is amended, and so the usual game can be written in one go. That gives the same text,
-    /// unless [`has_two_texts`] holds.
+    /// Writes the moves, the annotations and the result. If `segments` is false, the caller amends no segment, so a
+    /// plain game takes the faster `write_plain`. That gives the same text, unless `has_two_texts` holds.
     #[inline(always)]
     pub(crate) fn write_movetext(&mut self, segments: bool) -> Option<()> {
         let first = match self.formatter.style.get() {
@@ -80,7 +81,7 @@ impl<'a, F: FnMut(usize, &mut Vec<u8>, usize) -> Option<()>> Lines<'a, F> {
 
     /// Writes a mainline whose only annotations are comments, on lines of any length.
     fn write_plain(&mut self, first: u32) -> Last {
-        /// More than a move and a short comment take.
+        /// The room that is kept free in the buffer: more than a move and a short comment take.
         const ROOM_BYTES: usize = 192;
         const BUFFER_BYTES: usize = 1024;
         let formatter = self.formatter;

@@ -6,7 +6,8 @@ use crate::game::Span;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Patch {
     pub(crate) segment: u32,
-    /// Counting from the nearer end makes the same slip the same patch on any move.
+    /// Whether `keep` counts from the segment's end. Counting from the nearer end gives the same irregularity the same
+    /// patch, whatever the length of the move.
     pub(crate) from_end: bool,
     pub(crate) keep: u32,
     pub(crate) cut: u32,
@@ -14,7 +15,8 @@ pub(crate) struct Patch {
 }
 
 impl Patch {
-    /// The patch that turns `styled` into `actual`, without its text, and that text.
+    /// Finds the patch that turns `styled` into `actual`, by trimming their common prefix and suffix. Returns it with
+    /// an empty `text`, and beside it the bytes to insert, which the caller stores.
     pub(crate) fn between<'a>(segment: usize, styled: &[u8], actual: &'a [u8]) -> (Self, &'a [u8]) {
         let front = styled.iter().zip(actual).take_while(|(one, other)| one == other).count();
         let back = styled[front..]

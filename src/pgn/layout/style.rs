@@ -11,13 +11,13 @@ pub(crate) const OMITTED: &[u8] = b"\0";
 pub(crate) enum Settings {
     /// The text to write.
     Texts(&'static [&'static [u8]]),
-    /// One of so many variants of a [`StyleVariant`].
+    /// A variant of an enum that implements `StyleVariant`. Holds the number of its variants.
     Choices(usize),
-    /// Any number of columns.
+    /// A line width in columns, which may be any number.
     Columns,
 }
 
-/// The setting of an option that is no text.
+/// An enum whose variants are the settings of one option, for options that choose a behaviour and not a text.
 pub(crate) trait StyleVariant: Copy + 'static {
     const OPTION: StyleOption;
     const ALL: &[Self];
@@ -177,7 +177,7 @@ options! {
 }
 
 impl StyleOption {
-    /// How many settings it has. `None` for a number.
+    /// How many settings the option has. `None` for the width, which may be any number.
     pub(crate) fn count(self) -> Option<usize> {
         match self.settings() {
             Texts(texts) => Some(texts.len()),
@@ -199,7 +199,7 @@ impl Default for Style {
 impl Style {
     pub(crate) const OPTIONS: usize = StyleOption::ALL.len();
 
-    /// `None` if an option has no such setting.
+    /// The style with these setting numbers. `None` if one is out of range for its option.
     pub(crate) fn new(settings: [u8; Self::OPTIONS]) -> Option<Self> {
         let exists = |(option, setting): (StyleOption, u8)| option.count().is_none_or(|count| count > setting.into());
         StyleOption::ALL.into_iter().zip(settings).all(exists).then_some(Self(settings))
@@ -236,7 +236,7 @@ impl Style {
         self.0[option as usize] == 0
     }
 
-    /// Nothing for an option that is no text.
+    /// The text that an option is set to. Empty for an option whose settings are not texts.
     pub(crate) fn text(&self, option: StyleOption) -> &'static [u8] {
         if let Texts(texts) = option.settings() { texts[usize::from(self.0[option as usize])] } else { b"" }
     }

@@ -28,7 +28,8 @@ impl Writer {
         self.write_patched(game, layout, out, |_, _| ())
     }
 
-    /// As [`Self::write`] for a game that has patches, also if it has none. `visit` sees each segment with its index.
+    /// As `write`, but always segment by segment, even if the layout has no patches. Calls `visit` with the index and
+    /// the patched text of each segment.
     pub(crate) fn write_patched(
         &mut self,
         game: &Game,

@@ -1,4 +1,5 @@
-//! Games that are only their moves, a line each, without tags, numbers or results. Only the moves show where one ends.
+//! Recognises games that are written as one line of moves each, without tags, move numbers or results. Only the
+//! legality of the moves shows where such a game ends.
 
 use shakmaty::variant::VariantPosition;
 
@@ -7,10 +8,11 @@ use super::tokens::{Token, lex};
 use super::written::Written;
 use crate::game::Ply;
 
-/// No more moves of a line are tried, which keeps the time linear.
+/// At most this many moves of a line are tried, which keeps the time linear.
 const TELLING_PLIES: usize = 16;
 
-/// Two lines in a row that each start a game of so many plies are two games, whatever stands before them.
+/// If two lines in a row each start with this many legal plies from the usual start, they are taken for two games,
+/// whatever stands before them.
 const CERTAIN_PLIES: usize = 8;
 
 /// The moves that a line starts with.
@@ -32,7 +34,7 @@ impl BareLine {
         self.0.len()
     }
 
-    /// Whether it has moves, and all of them can be played in turn.
+    /// Whether the line has moves, and all of them can be played in turn from `position`.
     pub(super) fn goes_on_from(&self, position: &VariantPosition) -> bool {
         let mut position = position.clone();
         let mut play = |written: Written| {
@@ -46,7 +48,7 @@ impl BareLine {
         self.goes_on_from(&VariantPosition::default())
     }
 
-    /// Whether it has moves, and each is only two squares or a null move, as in UCI.
+    /// Whether the line has moves, and each is only two squares or a null move, as in UCI.
     pub(super) fn is_uci(&self) -> bool {
         let is_uci = |written: &Written| {
             matches!(written, Written::Normal { role: None, file: Some(_), rank: Some(_), .. } | Written::Null)

@@ -6,7 +6,8 @@ use memchr::memchr2;
 const WIDE_BLANKS: [&str; 8] =
     ["\u{a0}", "\u{feff}", "\u{2002}", "\u{2003}", "\u{2009}", "\u{200b}", "\u{202f}", "\u{3000}"];
 
-/// The first place from `at` on that is not blank, and how many line breaks lie before it.
+/// Returns the offset of the first byte from `at` on that is not blank, and the number of line breaks that were
+/// skipped.
 #[inline]
 pub(super) fn skip_blanks(text: &[u8], mut at: usize) -> (usize, usize) {
     let mut feeds = 0;

@@ -8,7 +8,8 @@ use super::tag_pair::tag;
 use super::tokens::{Token, lex};
 use crate::game::GameResult;
 
-/// No more brackets of a comment's line are tried as tags, which keeps the time linear.
+/// On each line of a comment, at most this many opening brackets are tried as the start of a tag, which keeps the time
+/// linear.
 const MOST_BRACKETS: usize = 16;
 
 /// Without quotes, only a tag of one of these names can start a game.
@@ -29,7 +30,7 @@ const USUAL_TAGS: [&str; 14] = [
     "Variant",
 ];
 
-/// No more of the line before a game is looked at, which keeps the time linear.
+/// At most this many bytes of a line are examined to tell whether a game starts, which keeps the time linear.
 const LONGEST_LINE: usize = 1 << 14;
 
 /// Whether `text` starts with a tag that can start a game. A heading in brackets, such as `[White to move]`, cannot.
@@ -59,7 +60,8 @@ pub(crate) fn starts_with_tags(text: &[u8]) -> bool {
     starts_with_tag(&text[at..])
 }
 
-/// Whether `text` starts with a numbered move, or with a move and then more than prose.
+/// Whether `text` starts with a numbered move, or with a move that is followed by another move, a result, a NAG, a
+/// comment or nothing. That tells moves from prose that starts with the name of a square.
 pub(super) fn starts_with_moves(text: &[u8]) -> bool {
     let (first, length) = lex(text);
     let rest = &text[skip_blanks(text, length).0..];
@@ -91,7 +93,7 @@ pub(super) fn next_game(text: &[u8], mut at: usize) -> Option<usize> {
     }
 }
 
-/// Stray text ends with its line, or where an `Event` tag follows on the same line.
+/// The end of the stray text at `at`: the end of its line, or an `Event` tag on the same line.
 fn stray_end(text: &[u8], mut at: usize) -> usize {
     while let Some(found) = memchr3(b'[', b'\n', b'\r', &text[at + 1..]) {
         at += 1 + found;
@@ -157,8 +159,12 @@ pub(super) fn starts_movetext(text: &[u8]) -> bool {
         || tag(text).is_none() && GameResult::ends(line[..line_end(line, 0)].trim_ascii_end())
 }
 
-/// The end of the comment that opens at `at`. If it is never closed, the error is where the
-/// next game starts: at a tag or a line that looks like one, unless the next brace is a closing one.
+/// The offset after the closing brace of the comment that opens at `at`. For a comment that is never closed, `Err`
+/// holds where it is taken to stop: at the next game, at a line that opens another unclosed comment, or at the end of
+/// the text.
+///
+/// A tag or a game's first line within the comment counts as the next game, unless the next brace after it is a closing
+/// one.
 pub(super) fn comment_end(text: &[u8], mut at: usize) -> Result<usize, usize> {
     while let Some(found) = memchr3(b'}', b'\n', b'\r', &text[at..]) {
         let line = at..at + found;

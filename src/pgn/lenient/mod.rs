@@ -1,4 +1,5 @@
-//! Reads games as people and programs really write them, and says where each part stands.
+//! The lenient PGN reader. It accepts games as people and programs really write them, and records the byte offset of
+//! each part.
 
 mod bare_lines;
 mod blanks;
@@ -27,7 +28,8 @@ use crate::game::{Cause, Game};
 #[derive(Default)]
 pub(crate) struct Reading {
     pub(crate) game: Game,
-    /// Where each tag, move, annotation and the result ends, and last where the next game starts.
+    /// The offset at which each tag, move, annotation and the result ends. The last entry is where the next game
+    /// starts.
     pub(crate) ends: Vec<u32>,
     /// Where the word of each move of the mainline starts.
     pub(crate) move_starts: Vec<u32>,
@@ -89,7 +91,7 @@ pub(crate) struct TagPlace {
     pub(super) is_quoted: bool,
 }
 
-/// Those of the first game of `text`.
+/// Where the tags of the first game of `text` stand.
 pub(super) fn tag_places(text: &[u8]) -> Vec<TagPlace> {
     read(text).map(|reading| reading.tag_places(text)).unwrap_or_default()
 }
@@ -104,7 +106,7 @@ impl Reading {
         self.game.marker != crate::game::TerminationMarker::Missing
     }
 
-    /// `text` is what it was read from.
+    /// Where the game's tags stand in `text`, which must be the text that the game was read from.
     pub(crate) fn tag_places(&self, text: &[u8]) -> Vec<TagPlace> {
         let Self { game, ends, .. } = self;
         let within = |part: &[u8]| {
@@ -133,7 +135,8 @@ pub(super) fn game_start(text: &[u8]) -> usize {
 }
 
 impl Lenient<'_> {
-    /// Keeps the first problem, unless a later one is the first to cost mainline moves.
+    /// Records a problem at `offset`. A game keeps only its first problem, unless that one spares the mainline and this
+    /// one does not.
     fn report(&mut self, cause: Cause, offset: usize) {
         let game = &mut self.builder.game;
         if game.problem.is_none_or(|(first, _)| first.spares_mainline() && !cause.spares_mainline()) {

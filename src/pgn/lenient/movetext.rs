@@ -1,4 +1,5 @@
-//! The moves and annotations of a game. After a fault, the rest of its line is kept as text.
+//! Reads the moves and annotations of a game. After a fault, the rest of the variation or mainline that it is in is
+//! kept as text.
 
 use shakmaty::CastlingSide;
 
@@ -9,7 +10,7 @@ use super::tokens::{Token, lex};
 use super::{Lenient, Written};
 use crate::game::{AnnotationKind, Cause, GameResult, MAX_ITEMS, TerminationMarker};
 
-/// A stretch that is being passed over.
+/// A stretch of movetext that is being skipped after a fault, to be kept as text.
 struct Unread {
     start: usize,
     /// How many parentheses within it are open.
@@ -155,8 +156,11 @@ impl Lenient<'_> {
         next == self.text.len() || starts_with_tag(&self.text[next..]) || starts_afresh(self.text, next)
     }
 
-    /// `0-0` is a result, not castling, if the tags say so, it has no number and nothing follows.
-    /// So is a sign such as `+-` that ends the game and is the `Result` tag's very text.
+    /// The result that the token at `start` gives, if it is a termination marker. `numbered` says that a move number
+    /// precedes it.
+    ///
+    /// `0-0` is a result, not castling, if the `Result` tag says so, it has no move number, and the game ends there or
+    /// has no moves. A sign such as `+-` is a result if it ends the game and is the exact text of the `Result` tag.
     fn marker(&self, token: Token, start: usize, length: usize, numbered: bool) -> Option<GameResult> {
         let tagged = || self.builder.game.values("Result").next();
         match token {
@@ -174,7 +178,8 @@ impl Lenient<'_> {
         }
     }
 
-    /// Passes over a comment or an escape line. False if the comment is never closed.
+    /// Reads a comment or an escape line, and adds a comment to the game if `keep` is set. Returns false if the comment
+    /// is never closed.
     fn read_comment(&mut self, start: usize, keep: bool) -> bool {
         let end = if self.text[start] == b'{' { comment_end(self.text, start) } else { Ok(line_end(self.text, start)) };
         let Ok(end) = end else {
@@ -217,7 +222,7 @@ impl Lenient<'_> {
         Ok(())
     }
 
-    /// Keeps what was passed over, up to the last token.
+    /// Stores the skipped stretch, up to the end of the last token, as an `Unread` annotation.
     fn keep_unread(&mut self, unread: Option<Unread>) {
         let last_end = self.ends.last().map_or(0, |&end| end as usize);
         if let Some(start) = unread.map(|unread| unread.start.max(last_end)).filter(|&start| start < self.at) {

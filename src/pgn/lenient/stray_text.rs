@@ -23,7 +23,8 @@ pub(crate) fn stray_text<'a>(game: GameRef, text: &'a [u8]) -> Vec<&'a [u8]> {
     stretches
 }
 
-/// A quick test that holds for most games: a line for each tag, no escape line, and the result once, at the end.
+/// A quick test that `text` has no stray text. Most games pass: they have a line for each tag, no escape line, and the
+/// result once, at the end.
 fn has_only_its_game(game: GameRef, text: &[u8]) -> bool {
     let mut moves = text.trim_ascii_end();
     for tag in game.tags {
@@ -41,9 +42,11 @@ fn has_only_its_game(game: GameRef, text: &[u8]) -> bool {
         && !memchr::memchr_iter(b'%', moves).any(|at| matches!(moves[..at].last(), None | Some(b'\n' | b'\r')))
 }
 
-/// Where the end of a game's text starts that may be about the next game, such as a comment before that game's tags.
+/// A game's text runs up to the next game, so its tail may be about that game, such as a comment before its tags.
+/// Returns the offset where this tail starts.
 ///
-/// What shares a line with the game's end is its own. So is a paragraph right below it, if a blank line follows that.
+/// Text on the line where the game ends belongs to the game. So does a paragraph right below, if a blank line follows
+/// it.
 pub(crate) fn start_of_next_games_text(text: &[u8]) -> usize {
     let Some(Reading { game, ends, .. }) = read(text) else { return text.len() };
     // Without a result, comments before the next game's tags are read as the game's last.

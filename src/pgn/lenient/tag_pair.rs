@@ -1,9 +1,10 @@
-//! One tag as it is written.
+//! Parses one tag pair, including common malformed ones.
 
 use memchr::memchr3;
 
 const LONGEST_NAME: usize = 255;
-/// More unescaped quotes than this are no tag, so that a long line is not searched again and again.
+/// Text with more unescaped quotes than this is not a tag. The limit keeps a long line from being searched again and
+/// again.
 const MOST_STRAY_QUOTES: usize = 32;
 
 pub(super) struct TagText<'a> {

@@ -7,7 +7,8 @@ use super::tag_pair::{TagText, tag};
 use super::tokens::{Token, lex};
 use crate::game::{Cause, MAX_ITEMS};
 
-/// A repeat of one of this many first tags, after a blank line, starts the next game.
+/// A tag after a blank line starts the next game if it repeats an earlier tag's name. Only this many of the game's
+/// first tags are compared.
 const TELLING_TAGS: usize = 32;
 impl Lenient<'_> {
     pub(super) fn read_tags(&mut self) {
@@ -27,7 +28,7 @@ impl Lenient<'_> {
                     |next| line_breaks < 2 && !repeats(next.name),
                 )
             };
-            // So is anything else but moves, if such a tag is on the very next line.
+            // Any other text but moves is among the tags too, if a quoted tag with a new name is on the very next line.
             let is_between_tags = |end: usize| {
                 let (next, gap) = line_after(end);
                 let is_own = |next: TagText| next.quoted && !repeats(next.name);
@@ -55,7 +56,8 @@ impl Lenient<'_> {
                 self.at = line_end(self.text, start);
                 from = self.at;
             } else if rest.starts_with(b";") || rest.starts_with(b"%") {
-                // Such a line belongs here only if more tags follow it.
+                // A `;` or `%` line belongs to the tag section only if more tags follow it, so `self.at` does not move
+                // yet.
                 from = line_end(self.text, start);
             } else {
                 return;

@@ -1,4 +1,4 @@
-//! The words of movetext.
+//! The lexer for movetext.
 
 use super::blanks::skip_blanks;
 use super::written::Written;
@@ -83,7 +83,8 @@ fn number(text: &[u8]) -> Option<(Token, usize)> {
     ends.then_some((Token::Number { first: &text[..digits] == b"1" && count < 2 }, digits + length))
 }
 
-/// The length of a run of dots and ellipses, with single spaces among them, and its dots.
+/// Measures the run of dots and ellipses that `text` starts with, which may have single spaces among them. Returns its
+/// length in bytes and its number of dots, where an ellipsis counts as three.
 fn dots(text: &[u8]) -> (usize, usize) {
     let mut length = 0;
     let mut count = 0;

@@ -87,7 +87,7 @@ impl Scanner<'_> {
         Some(Written::Normal { role, file, rank, to, promotion })
     }
 
-    /// Marks of capture, en passant and check. They are never needed to tell moves apart.
+    /// Skips the marks of capture, en passant and check after a move. They are never needed to tell moves apart.
     fn marks(&mut self) {
         const EN_PASSANT: [&str; 6] = ["e.p.", " e.p.", "e.p", " e.p", "ep", " ep"];
         self.eat(&[":"]);
@@ -141,7 +141,7 @@ impl Written {
             Self::Normal { role, file, rank, to, promotion } => {
                 let from = file.zip(rank).map(|(file, rank)| Square::from_coords(file, rank));
                 let moving = role.or_else(|| position.board().role_at(from?)).unwrap_or(Role::Pawn);
-                // A pawn that names no file stays on its own.
+                // A pawn move that names no file of origin stays on the file of its target.
                 let file = file.or((moving == Role::Pawn).then_some(to.file()));
                 let candidates = position.san_candidates(moving, to);
                 let mut fitting = candidates.iter().filter(|candidate| {
