@@ -8,7 +8,7 @@ const COLLECTIONS: [&[u8]; 9] =
 const PAGES: [&[u8]; 8] =
     [b"analysis", b"training", b"practice", b"streamer", b"insights", b"timeline", b"features", b"openings"];
 
-/// An address with a path, without its scheme and `www.`.
+/// If `value` is a URL with a path, returns it without its scheme and `www.`.
 pub(super) fn with_path(value: &[u8]) -> Option<&[u8]> {
     let rest = [&b"https://"[..], b"http://", b""].iter().find_map(|scheme| value.strip_prefix(*scheme))?;
     let rest = rest.strip_prefix(b"www.").unwrap_or(rest);
@@ -16,7 +16,8 @@ pub(super) fn with_path(value: &[u8]) -> Option<&[u8]> {
     (host.contains(&b'.') && !host.contains(&b' ') && path.len() > 1).then_some(rest)
 }
 
-/// The address in a tag, if no other game has it. That of a tournament is shared by games of different players.
+/// The URL in a tag's value, if its form shows that it identifies a single game. A tournament's URL does not, since
+/// games of different players share it.
 pub(super) fn of_one_game<'a>(tag: &str, value: &'a [u8]) -> Option<&'a [u8]> {
     let address = with_path(value)?;
     let small = address.to_ascii_lowercase();

@@ -5,15 +5,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::signature::Fact;
 
 const INDEXED_SLOTS: usize = Fact::NOTE;
-/// No more games are compared with a new one. That keeps the time linear, and at worst keeps a duplicate which is
-/// spelt differently.
+/// The most games that one lookup in the index returns for comparison with a new game. That keeps the time linear, and
+/// at worst keeps a duplicate which is spelt differently.
 const MOST_CANDIDATES: usize = 64;
 
 pub(super) struct Crowd {
-    /// The games that have a fact, and those that have none in a slot.
+    /// For each fact, the games that have it.
     having: FxHashMap<Fact, Vec<u32>>,
+    /// For each slot, the games that have no fact in it.
     lacking: [Vec<u32>; INDEXED_SLOTS],
-    /// A hash of all that each game so far has said, which finds an exact copy among any number.
+    /// For each game so far, a hash of all its facts. It finds an exact copy however many games there are.
     pub(super) digests: FxHashSet<u64>,
 }
 
@@ -28,7 +29,7 @@ impl Default for Crowd {
 }
 
 impl Crowd {
-    /// `keys` are a game's facts in order, with the keys of its names in place of those.
+    /// Adds a game to the index. `keys` are its sorted facts, with each name replaced by its `Name::keys`.
     pub(super) fn add(&mut self, game: u32, keys: &[Fact]) {
         let mut slots = 0u64;
         for &key in keys {
@@ -49,7 +50,8 @@ impl Crowd {
         lists.into_iter().flatten().take(MOST_CANDIDATES).copied()
     }
 
-    /// The games that the most telling slot leaves. `None` for a game that says nothing.
+    /// The games that may match `keys`, judged by the most selective slot: those that share a key in it, or have none
+    /// there. `None` if `keys` has no slot to judge by.
     pub(super) fn candidates(&self, keys: &[Fact]) -> Option<Vec<u32>> {
         let lists = |keys: &[Fact]| {
             let having = keys.iter().filter_map(|key| self.having.get(key));

@@ -1,5 +1,5 @@
-//! Which games are the same game: those with the same rules, start and mainline that nothing tells apart.
-//! `docs/database.md` gives the rule.
+//! Finds duplicates: games with the same rules, start and mainline that no tag tells apart. `docs/database.md` gives
+//! the rule.
 
 mod address;
 mod crowd;

@@ -8,7 +8,7 @@ use crate::values::without_accents;
 /// A name with more words than this is compared only as a whole.
 const MOST_WORDS: usize = 12;
 
-/// A name without what does not count: letter case, accents, punctuation and the order of words.
+/// A player's name, normalised so that letter case, accents, punctuation and the order of words don't matter to `fits`.
 #[derive(Clone, PartialEq, Eq, Hash, Default)]
 pub(crate) struct Name {
     /// The words without digits, each with whether a comma after it shows it to be the surname.
@@ -22,7 +22,7 @@ pub(crate) struct Name {
 }
 
 impl Name {
-    /// `None` if it is unknown.
+    /// Parses the value of a `White` or `Black` tag. `None` if it says that the name is unknown, as `?` does.
     pub(crate) fn new(bytes: &[u8], encoding: Encoding) -> Option<Self> {
         let bytes = Some(bytes.trim_ascii()).filter(|bytes| !bytes.iter().all(|byte| b"?-., ".contains(byte)))?;
         let whole = || Self { numbers: bytes.escape_ascii().to_string().into(), ..Self::default() };
@@ -64,7 +64,8 @@ impl Name {
         Some(Self { words, numbers: numbers.into(), namesake, is_personal: text.contains([' ', ',']) })
     }
 
-    /// Hashes of which two names that fit nearly always share one.
+    /// Index keys for this name: a hash of each word other than an initial. Two names that fit nearly always share a
+    /// key.
     pub(super) fn keys(&self) -> impl Iterator<Item = u64> {
         let seed = XxHash3_64::oneshot(self.numbers.as_bytes());
         let words = self.words.iter().map(|(word, _)| word).filter(|word| word.len() > 1);
@@ -72,13 +73,15 @@ impl Name {
         keys.chain((words.count() == 0).then_some(seed))
     }
 
-    /// A quick test that any name passes which fits this one. `text` is that name in small letters, without accents.
+    /// A quick filter before `fits`: false only if the name in `text` cannot fit this one. `text` must be in lower case
+    /// and without accents.
     pub(crate) fn has_a_word_in(&self, text: &str) -> bool {
         let letters: String = text.chars().filter(|&letter| letter.is_alphanumeric() || letter == '+').collect();
         let mut words = self.words.iter().filter(|(word, _)| word.len() > 1).peekable();
         words.peek().is_none() || words.any(|(word, _)| letters.contains(&**word))
     }
 
+    /// Whether the two names can be one player's, allowing for initials and missing given names.
     pub(crate) fn fits(&self, other: &Self) -> bool {
         if self.numbers != other.numbers || self.namesake.zip(other.namesake).is_some_and(|(own, other)| own != other) {
             return false;
@@ -109,7 +112,7 @@ impl Name {
     }
 }
 
-/// A text that ends with a letter and a number, as those two parts.
+/// Splits the number off a text that ends with a letter and a number, such as `Aldor1`.
 fn without_number(text: &str) -> Option<(&str, u16)> {
     let bare = text.trim_end_matches(|letter: char| letter.is_ascii_digit());
     Some((bare, text[bare.len()..].parse().ok()?)).filter(|_| bare.ends_with(char::is_alphabetic))

@@ -1,4 +1,5 @@
-//! What a copy must not take with it when it is dropped: comments, NAGs, variations and the text around it.
+//! Hashes a game's notes: its comments, NAGs, variations and the text around it. A duplicate is dropped only if the
+//! copy that stays has all of its notes.
 
 use rustc_hash::FxHashMap;
 use shakmaty::Move;
@@ -17,20 +18,21 @@ pub(super) fn move_bytes(played: Option<Move>) -> [u8; 3] {
     })
 }
 
-/// The same for texts that differ only in their blanks and line breaks.
+/// A hash of the words of `text`. It is equal for texts that differ only in their blanks and line breaks.
 pub(super) fn hash_words(seed: u64, text: &[u8]) -> u64 {
     let words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
     words.fold(seed, XxHash3_64::oneshot_with_seed)
 }
 
-/// A hash for each comment, NAG and variation, with its place, and for what stands around the game in its `text`.
-/// What programs write after every move, such as clocks, would take too much memory that way, and has one
-/// hash for each kind.
+/// A hash for each comment, NAG and move of a variation, mixed with its place in the game, and for each stretch of
+/// stray text in `text`. What programs write after every move, such as clocks, would take too much memory that way, and
+/// has one hash for each kind.
 pub(super) fn hashes(game: GameRef, text: Option<&[u8]>) -> Vec<u64> {
     let stray = text.into_iter().flat_map(|text| crate::pgn::stray_text(game, text));
     let mut notes: Vec<u64> = stray.map(|stretch| hash_words(u64::MAX, stretch)).collect();
     let mut series = FxHashMap::<&[u8], u64>::default();
-    // A hash of the moves that lead here, and for each open variation the places to return to.
+    // `place` is a hash of the moves that lead here, and `before` is the same without the last move. `outer` saves both
+    // for each open variation.
     let mut place = 0u64;
     let mut outer = Vec::new();
     let mix = |place: u64, bytes: &[u8]| XxHash3_64::oneshot_with_seed(place, bytes);
@@ -63,7 +65,8 @@ pub(super) fn hashes(game: GameRef, text: Option<&[u8]>) -> Vec<u64> {
     notes
 }
 
-/// The commands of a comment with their names, an engine's figures under an empty name, and prose without one.
+/// Splits a comment into pieces, each with its kind: the name of a command such as `[%clk`, an empty name for an
+/// engine's figures, and `None` for prose.
 fn pieces(mut comment: &[u8]) -> impl Iterator<Item = (Option<&[u8]>, &[u8])> {
     std::iter::from_fn(move || {
         comment = Some(comment.trim_ascii()).filter(|rest| !rest.is_empty())?;

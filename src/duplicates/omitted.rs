@@ -5,10 +5,10 @@ use crate::encoding::Encoding;
 use crate::game::Game;
 use crate::values::{Row, Strip};
 
-/// What an output leaves out of each game. That is no reason to keep a copy.
+/// The parts of each game that an output leaves out. A duplicate is not kept for the sake of such a part.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Omitted {
-    /// An output that strips any of these also leaves out the text around a game.
+    /// The kinds of annotation that are stripped. An output that strips any also leaves out the text around a game.
     pub(crate) annotations: Vec<Strip>,
     players: bool,
 }

@@ -1,4 +1,4 @@
-//! The games so far, and whether a new one is a copy of any.
+//! Remembers the games seen so far, and decides whether a new game is a duplicate of one of them.
 
 use std::hash::BuildHasher;
 use std::rc::Rc;
@@ -13,29 +13,30 @@ use super::signature::{Fact, Key, Signature};
 const MOST_UNINDEXED: usize = 16;
 const NONE: u32 = u32::MAX;
 
-/// A copy that stays, unless a fuller one has replaced it.
+/// A game that is kept, unless a more complete copy has replaced it.
 struct Kept {
     game: u64,
-    /// The one before it with the same mainline.
+    /// The index in `Seen::kept` of the previous game with the same mainline, or `NONE`.
     earlier: u32,
     is_replaced: bool,
     known_tags: u16,
-    /// In order. They include what the copies said that were dropped in its favour, so that `Wang` does not stand
-    /// for both `Wang,H` and `Wang,Y`. The value of a name is its place in `Seen::names`.
+    /// The game's facts, sorted. They include those of the copies that were dropped in its favour, so that `Wang` does
+    /// not stand for both `Wang,H` and `Wang,Y`. The value of a name is its index in `Seen::names`.
     facts: Box<[Fact]>,
 }
 
 #[derive(Default)]
 pub(crate) struct Seen {
     kept: Vec<Kept>,
-    /// The last of `kept` with each mainline.
+    /// For each mainline, the index in `kept` of the last game that has it.
     latest: FxHashMap<Key, u32>,
     crowds: FxHashMap<Key, Box<Crowd>>,
     names: Vec<Rc<Name>>,
     name_places: FxHashMap<Rc<Name>, u64>,
-    /// The games that were new at their time, and have since yielded to a fuller copy.
+    /// The numbers of the games that were kept at first, and have since been replaced by a more complete copy.
     replaced: Vec<u64>,
-    /// While reading ahead, the first of `kept` that has not been handed on, and so can still yield.
+    /// While reading ahead, the index of the first game in `kept` that has not been output yet. Games from there on can
+    /// still be replaced.
     first_undecided: Option<usize>,
 }
 
@@ -54,7 +55,8 @@ fn has_notes_of(one: &[Fact], other: &[Fact]) -> bool {
     notes(other).iter().all(|note| notes(one).binary_search(note).is_ok())
 }
 
-/// The facts of both, but no more spellings of names than one person has.
+/// The union of two sorted lists of facts. A name from `other` is left out if `one` has `MOST_SPELLINGS` for that
+/// player already.
 fn merged(one: &[Fact], other: &[Fact]) -> Box<[Fact]> {
     const MOST_SPELLINGS: usize = 8;
     let has_room =
@@ -66,18 +68,21 @@ fn merged(one: &[Fact], other: &[Fact]) -> Box<[Fact]> {
 }
 
 impl Seen {
-    /// Says that the games from now on will be read a second time, and none is handed on before that.
+    /// Starts a first pass over games that will be read a second time. None of them is output during this pass, so a
+    /// later, more complete copy can still replace an earlier one.
     pub(crate) fn begin_reading_ahead(&mut self) {
         self.first_undecided = Some(self.kept.len());
     }
 
-    /// Gives the games that [`Self::insert`] has let stay, and that have since yielded to a fuller copy.
+    /// Ends the first pass. Returns the numbers of the games that `insert` accepted, but that a more complete copy has
+    /// since replaced.
     pub(crate) fn end_reading_ahead(&mut self) -> Vec<u64> {
         self.first_undecided = None;
         std::mem::take(&mut self.replaced)
     }
 
-    /// Adds the game with this number. False if it is a copy of one that stays and has all of its notes.
+    /// Adds the game with this number, and returns whether to keep it. It is not kept if it is a copy of a kept game
+    /// that has all of its notes.
     pub(crate) fn insert(&mut self, game: u64, Signature { key, names, mut facts, known_tags }: Signature) -> bool {
         // Past 2^32 games, later ones are kept but not remembered.
         let Some(place) = u32::try_from(self.kept.len()).ok().filter(|&place| place != NONE) else { return true };
@@ -124,7 +129,8 @@ impl Seen {
         })
     }
 
-    /// The games that may be the same as one with these facts. `None` if one has said exactly the same.
+    /// The indices in `kept` of the games that may be the same as one with these facts. `None` if the index shows that
+    /// an earlier game had exactly the same facts.
     fn candidates(&mut self, key: Key, facts: &[Fact], known_tags: u16) -> Option<Vec<u32>> {
         let earlier = |&place: &u32| Some(self.kept[place as usize].earlier).filter(|&earlier| earlier != NONE);
         let mut latest: Vec<_> =
@@ -141,7 +147,8 @@ impl Seen {
         let digest = std::hash::BuildHasherDefault::<twox_hash::XxHash3_64>::default().hash_one((facts, known_tags));
         let candidates = crowd.digests.insert(digest).then(|| {
             let mut candidates = crowd.candidates(&self.keys(facts)).unwrap_or(latest);
-            // Those may have been chosen by a name, which an ID outranks.
+            // The candidates may have been chosen by name, but a shared ID outranks differing names, so add the games
+            // that share one.
             let is_id = |fact: &Fact| fact.slot() == Fact::ADDRESS || Fact::FIDE_IDS.contains(&fact.slot());
             candidates.extend(crowd.sharing(facts.iter().copied().filter(is_id)));
             candidates.sort_unstable();
@@ -152,7 +159,8 @@ impl Seen {
         candidates
     }
 
-    /// The facts as a [`Crowd`] takes them.
+    /// Turns a game's facts into the keys that a `Crowd` indexes. Each name becomes its `Name::keys`. Notes,
+    /// `Fact::EVENT` and `Fact::DAY_OF_EVENT` are left out.
     fn keys(&self, facts: &[Fact]) -> Vec<Fact> {
         let mut keys: Vec<_> = facts.iter().copied().take_while(|fact| fact.slot() <= Fact::ADDRESS).collect();
         for slot in Fact::NAMES {
@@ -164,7 +172,8 @@ impl Seen {
         keys
     }
 
-    /// Whether nothing tells a game with these facts from one that stays.
+    /// Whether a game with these facts can be the same as the game at index `kept`. False if that game has been
+    /// replaced.
     fn fits(&self, kept: u32, facts: &[Fact]) -> bool {
         let Kept { facts: known, is_replaced: false, .. } = &self.kept[kept as usize] else { return false };
         let agrees = |fact: &Fact| in_slot(known, fact.slot()).all(|value| value == fact.value());

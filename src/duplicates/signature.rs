@@ -12,7 +12,7 @@ use crate::encoding::Encoding;
 use crate::game::{GameRef, GameResult, Start};
 use crate::values::{Element, Row, is_unknown, parse_clock};
 
-/// Times of day, which agree as far as both go.
+/// Tags that hold a time of day. Two times are compared only to the precision that both have.
 const TIMES: [&str; 4] = ["Time", "UTCTime", "StartTime", "EndTime"];
 /// Tags that tell two games apart if both have them and they differ.
 const IDS: [&str; 13] = [
@@ -30,10 +30,11 @@ const IDS: [&str; 13] = [
     "GameStartTime",
     "GameEndTime",
 ];
-/// Shorter games are often forfeits or chapters of a study, which only their `Event` tells apart.
+/// Games with fewer plies than this are often forfeits or chapters of a study, which only their `Event` tells apart.
 const LEAST_TELLING_PLIES: usize = 6;
 
-/// Many players repeat a short line, such as a quick draw. Without a date, only `Event` tells those games apart.
+/// Games with fewer plies than this may be a line that many players repeat, such as a quick draw. Without a date, only
+/// `Event` tells such games apart.
 const LEAST_RARE_PLIES: usize = 40;
 /// The tags that may hold a game's address.
 const ADDRESSES: [&str; 4] = ["Site", "Link", "GameURL", "LichessURL"];
@@ -41,23 +42,26 @@ const ADDRESSES: [&str; 4] = ["Site", "Link", "GameURL", "LichessURL"];
 /// 96 bits of a hash of the rules, the start and the mainline.
 pub(crate) type Key = [u32; 3];
 
-/// One thing that a game says, such as the month of its date: a slot in the top bits, and a hash of the value.
+/// One thing that a game says, such as the month of its date. The top bits are its slot, a number for the kind of fact,
+/// and the rest are its value or a hash of that.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Fact(u64);
 
 impl Fact {
     const VALUE_BITS: u32 = 58;
-    /// Two games differ if they differ in one of the slots below this.
+    /// The number of slots that must agree: two games differ if both have a value in a slot below this, and the values
+    /// differ.
     pub(super) const SLOTS: usize = 12 + 2 * TIMES.len() + IDS.len();
-    /// The last two of those, White's first.
+    /// The slots of White's and Black's FIDE IDs, which are the last two below `SLOTS`.
     pub(super) const FIDE_IDS: [usize; 2] = [Self::SLOTS - 2, Self::SLOTS - 1];
-    /// Any address that only this game has.
+    /// The slot for URLs that identify this one game.
     pub(super) const ADDRESS: usize = Self::SLOTS;
-    /// The event of a short game, and with it the whole date if that is known.
+    /// The slot for the `Event` of a game with fewer than `LEAST_RARE_PLIES` plies.
     pub(super) const EVENT: usize = Self::SLOTS + 1;
+    /// Has a fact if the game has one in `EVENT` and its whole date is known. Two such games may differ in their event.
     pub(super) const DAY_OF_EVENT: usize = Self::SLOTS + 2;
     pub(super) const NAMES: [usize; 2] = [Self::SLOTS + 3, Self::SLOTS + 4];
-    /// A game may have any number of these: one for each thing that must not be lost, such as a comment.
+    /// The slot for notes. A game may have any number: one for each thing that must not be lost, such as a comment.
     pub(super) const NOTE: usize = Self::SLOTS + 5;
 
     pub(super) const fn new(slot: usize, value: u64) -> Self {
@@ -80,14 +84,14 @@ pub(super) const KNOWN: [Fact; 3] = [Fact::new(Fact::NOTE, 0), Fact::new(Fact::N
 pub(crate) struct Signature {
     pub(super) key: Key,
     pub(super) names: [Option<Name>; 2],
-    /// In order.
+    /// The game's facts other than its names, sorted.
     pub(super) facts: Vec<Fact>,
     /// How many of its tags do not say that they are unknown.
     pub(super) known_tags: u16,
 }
 
 impl Signature {
-    /// With the game's `text`, what stands around the game counts among its notes.
+    /// The signature of a game. If its original `text` is given, stray text around the game counts among its notes.
     pub(crate) fn of(game: GameRef, text: Option<&[u8]>, encoding: Encoding) -> Self {
         let names = ["White", "Black"].map(|tag| Name::new(&game.tag(tag)?, encoding));
         let mut facts: Vec<_> =
@@ -139,7 +143,8 @@ fn known_tag<'a>(game: GameRef<'a>, name: &'a str) -> Option<&'a [u8]> {
     game.values(name).next().map(<[u8]>::trim_ascii).filter(|value| !is_unknown(value))
 }
 
-/// The value of each slot below [`Fact::SLOTS`]. Where a value has parts, the slot of each covers those before it.
+/// The game's value for each slot below `Fact::SLOTS`. A date, a round or a time has a slot for each part, whose value
+/// includes the parts before it: the slot of the month holds year and month.
 fn occasion(game: GameRef) -> Vec<Option<u64>> {
     let tag = |name| known_tag(game, name);
     let hash = |text: &[u8]| hash_words(0, &text.to_ascii_lowercase());

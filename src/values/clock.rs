@@ -1,7 +1,7 @@
 //! The time left on a clock, as a comment gives it.
 //!
-//! This is the one parser that gives a clock its meaning. The fields of the two codecs also read clocks, but only to
-//! write the same bytes again, and each accepts just what its frozen format can spell.
+//! This is the one parser that gives a clock its meaning. The two codecs also parse clocks, but only to write the same
+//! bytes again, and each accepts just what its frozen format can spell.
 
 use std::time::Duration;
 
@@ -44,7 +44,7 @@ pub(super) fn time_left(text: &[u8]) -> Option<Duration> {
     Some(if colons > 0 || rest.starts_with(b"s") { time } else { time / 1000 })
 }
 
-/// ICC's comments are a clock and nothing else.
+/// The time in a comment that is only `h:mm:ss`, which is how ICC writes clocks.
 pub(super) fn bare(comment: &[u8]) -> Option<Duration> {
     parse(comment).filter(|(_, colons, rest)| *colons == 2 && rest.is_empty()).map(|(time, ..)| time)
 }
@@ -61,7 +61,7 @@ pub(super) fn engine_time(after_score: &[u8]) -> Option<(Duration, Timing)> {
     })
 }
 
-/// A word such as `0.5s` or `250ms`.
+/// Parses a time with its unit, such as `0.5s` or `250ms`.
 pub(super) fn with_unit(word: &[u8]) -> Option<Duration> {
     match parse(word)? {
         (time, 0, b"s" | b"s,") => Some(time),
@@ -81,7 +81,8 @@ pub(crate) enum Timing {
     Timestamp,
 }
 
-/// A clock that was read as `m:ss` or `m:ss.cc`, if it is `h:mm` or `h:mm.ss`.
+/// Takes a clock that was parsed as `m:ss` or `m:ss.cc`, and reinterprets it as `h:mm` or `h:mm.ss`. `None` if that
+/// would give 60 seconds or more.
 pub(super) fn in_hours(clock: Duration) -> Option<Duration> {
     let seconds = u64::from(clock.subsec_millis() / 10);
     (seconds < 60).then(|| Duration::from_secs(clock.as_secs().saturating_mul(60).saturating_add(seconds)))

@@ -1,4 +1,4 @@
-//! The columns of a game that hold one value each. A test of a column and a table both take the value from here.
+//! The columns that have one value for each game. Query conditions and tables both take their values from here.
 
 use std::borrow::Cow;
 use std::time::Duration;
@@ -12,7 +12,7 @@ use crate::game::Depth;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Column {
     Game,
-    /// A tag that is null where it says that it is unknown.
+    /// The value of this tag, or null if it is empty or only question marks.
     Known(&'static str),
     Date,
     Result,
@@ -37,16 +37,17 @@ pub(crate) enum Value<'a> {
     Flag(bool),
     Integer(i64),
     Seconds(f64),
-    /// With its month and its day.
+    /// A date whose month and day are known.
     Date(Date),
-    /// In UTC, with the seconds since midnight.
+    /// A date and the seconds since its midnight, in UTC.
     Moment(Date, u32),
-    /// In the encoding of the games.
+    /// Text that is not decoded yet, and so is in the encoding of the games.
     Bytes(Cow<'a, [u8]>),
     Text(Cow<'a, str>),
 }
 
-/// The tags that tell a time control, and how the server kept the clocks.
+/// The tags needed to interpret clocks: those that give the time control, the server, and whether a player went
+/// berserk.
 pub(crate) const TIME_TAGS: &[&str] = &[
     "TimeControl",
     "WhiteTimeControl",
@@ -103,7 +104,8 @@ impl Column {
         Self::ALL.into_iter().find(|(known, _)| *known == name).map(|(_, column)| column)
     }
 
-    /// A token takes a codec, so it is left to `query::value`.
+    /// This column's value for a game, or `None` if it is unknown. `Token` always gives `None` here: it needs a codec,
+    /// so `query::value` computes it.
     pub(crate) fn value<'a>(self, row: &Row<'a>) -> Option<Value<'a>> {
         let fen = |ply| {
             Some(Value::Text(Fen::from_position(&row.game.position(ply)?, EnPassantMode::Legal).to_string().into()))
@@ -136,7 +138,7 @@ impl Column {
         })
     }
 
-    /// How much of a game it may take.
+    /// How much of a game may have to be decoded for this column.
     pub(crate) fn depth(self) -> Depth {
         match self {
             Self::Pgn => Depth::Text,
@@ -155,7 +157,7 @@ impl Column {
         }
     }
 
-    /// The tags that it is read from, besides those that set the start.
+    /// The tags that this column is computed from, besides those that set the start position.
     pub(crate) fn tags(&self) -> &[&'static str] {
         match self {
             Self::Known(name) => std::slice::from_ref(name),
@@ -171,7 +173,7 @@ impl Column {
         }
     }
 
-    /// Whether it is wrong for a game that is cut short.
+    /// Whether this column depends on the whole mainline, and so is wrong for a game whose moves could not all be read.
     pub(crate) fn uses_moves(self) -> bool {
         matches!(self, Self::Plies | Self::FinalFen | Self::Token)
     }

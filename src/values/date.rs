@@ -39,7 +39,7 @@ pub struct Date {
 }
 
 impl Date {
-    /// Leaves out a month or a day that cannot be.
+    /// Makes a date. A month or a day that does not exist becomes unknown.
     pub fn new(year: u16, month: Option<u8>, day: Option<u8>) -> Self {
         let month = month.filter(|month| (1..=12).contains(month));
         let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
@@ -55,14 +55,16 @@ impl Date {
         Self::read(text).map(|(date, _)| date)
     }
 
-    /// For what a user types: `None` if any of its numbers would be left out, as in `2023-02-30` or `01/02/2024`.
+    /// A strict parser for dates that a user types. `None` if any of the numbers would be dropped, as in `2023-02-30`
+    /// or `01/02/2024`.
     pub(crate) fn read_exactly(text: &str) -> Option<Self> {
         let (date, false) = Self::read(text.as_bytes())? else { return None };
         let numbers = text.split(|letter: char| !letter.is_ascii_digit()).filter(|part| !part.is_empty()).count();
         (numbers.min(3) <= 1 + date.month.iter().chain(&date.day).count()).then_some(date)
     }
 
-    /// Also says whether month and day are left out because they could be either way round, as in `01/02/2024`.
+    /// Parses a date in any of the common notations. The flag is true if month and day are left out because they could
+    /// be either way round, as in `01/02/2024`.
     pub(crate) fn read(text: &[u8]) -> Option<(Self, bool)> {
         let mut numbers = arrayvec::ArrayVec::<(Option<i64>, usize), 3>::new();
         let mut month = None;
@@ -101,7 +103,8 @@ impl Date {
         Some((Self::new(year, month, day), is_ambiguous))
     }
 
-    /// Compares as far as `other` goes. `None` if that takes a part of this date that is unknown.
+    /// Compares year, month and day, but only the parts that `other` has. `None` if the answer depends on a part of
+    /// this date that is unknown.
     pub(crate) fn compare(self, other: Self) -> Option<Ordering> {
         let parts = |date: Self| [Some(date.year), date.month.map(u16::from), date.day.map(u16::from)];
         let mut pairs = parts(self).into_iter().zip(parts(other)).map_while(|(own, other)| Some((own, other?)));
@@ -118,7 +121,7 @@ impl fmt::Display for Date {
     }
 }
 
-/// The seconds since midnight of `12`, `12:30` or `12:30:15`, and the seconds of its last unit.
+/// Parses `12`, `12:30` or `12:30:15`. Returns the seconds since midnight, and the precision in seconds: 3600, 60 or 1.
 pub(crate) fn time_of_day(text: &[u8]) -> Option<(u32, u32)> {
     let mut units = [(3600, 24), (60, 60), (1, 60)].into_iter();
     text.split(|&byte| byte == b':').try_fold((0, 0), |(seconds, _), part| {

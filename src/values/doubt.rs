@@ -79,7 +79,7 @@ impl fmt::Display for Doubt {
     }
 }
 
-/// The doubts about one game.
+/// The doubts about one game, as a bit set.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Doubts(u16);
 
@@ -98,7 +98,7 @@ impl Doubts {
     }
 }
 
-/// For each doubt, how many games have it and the first of those.
+/// For each kind of doubt, how many games have it, and the number of the first such game.
 #[derive(Clone, Default)]
 pub(crate) struct DoubtTally([(u64, Option<GameNumber>); Doubt::ALL.len()]);
 

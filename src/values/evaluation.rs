@@ -1,4 +1,5 @@
-//! Evaluations, worked out from all of a game's scores.
+//! Turns the scores in a game's comments into evaluations from White's side. A score's unit and side are often not
+//! stated, so they are inferred from all scores of the game.
 
 use super::remark::Remark;
 use super::score::{Score, Source, Unit};
@@ -6,16 +7,18 @@ use super::server::Server;
 use super::{Doubt, Evaluation, Reading};
 use crate::game::{GameRef, GameResult};
 
-/// From so many centipawns on, a score is some program's code for a mate, such as ChessBase's or PyChess's near 2^15.
+/// A score of at least this many centipawns is some program's code for a mate, such as ChessBase's or PyChess's near
+/// 2^15.
 const MATE_CODES: i64 = 29_000;
 
-/// In xboard's protocol, so many centipawns and one more for each move are a mate.
+/// In xboard's protocol, a mate in N moves is written as this many centipawns plus N.
 const XBOARD_MATE: i64 = 100_000;
 
-/// Scores of at least so many centipawns show by their signs whose side they are from.
+/// Scores of at least this many centipawns are large enough for their signs to show which side they are seen from.
 const TELLING_CENTIPAWNS: i32 = 200;
 
-/// Many smaller ones do, unless they are two engines' own, which may both be too hopeful.
+/// A lower threshold for the same test, which then needs more scores. It is used only for analysis, since two engines
+/// that play each other may both see a small advantage for themselves.
 const SMALL_TELLING_CENTIPAWNS: i32 = 50;
 
 fn value(score: Score, unit: Unit) -> Result<Evaluation, Doubt> {
@@ -53,7 +56,8 @@ fn unit_of_whole_numbers(remarks: &[Remark]) -> Unit {
     }
 }
 
-/// Whether an engine's mates count moves or plies. Plies fall by two from one move of a side to its next.
+/// Whether an engine's mate scores count moves or plies. A count of plies falls by two from one move of a side to its
+/// next.
 fn unit_of_mates(remarks: &[Remark]) -> Unit {
     let mate = |remark: &Remark| {
         remark.score.filter(|score| score.unit == Unit::MateOfEngine).map(|score| score.thousandths.abs())
@@ -66,8 +70,8 @@ fn unit_of_mates(remarks: &[Remark]) -> Unit {
     if by_one > by_two || has_centipawns { Unit::MateInMoves } else { Unit::MateInPlies }
 }
 
-/// Of the evaluations in a row that have about the same size, and at least `least`: how many pairs agree in sign, and
-/// how many do not.
+/// Looks at pairs of consecutive evaluations that have about the same magnitude, of at least `least` centipawns.
+/// Returns how many pairs agree in sign, and how many do not.
 fn agreement(readings: &[Reading], least: i32) -> (usize, usize) {
     let large = |reading: &Reading| reading.evaluation?.centipawns().filter(|size| size.abs() >= least);
     let pairs = readings.windows(2).filter_map(|pair| large(&pair[0]).zip(large(&pair[1])));
@@ -78,8 +82,8 @@ fn agreement(readings: &[Reading], least: i32) -> (usize, usize) {
     )
 }
 
-/// An advantage does not change sides with every move. If it seems to, Black's scores were read from the wrong side,
-/// and this turns them round. Gives whether it has.
+/// Detects that Black's scores were read from the wrong side, and negates them. The symptom is an advantage that
+/// changes sides with every move. Returns whether it negated them, or a doubt if the signs fit neither side.
 fn settle_sides(game: GameRef, is_analysis: bool, readings: &mut [Reading]) -> Result<bool, Doubt> {
     let alternates =
         |least, pairs| Some(agreement(readings, least)).filter(|&(same, other)| other >= pairs && other > 2 * same);
@@ -94,7 +98,8 @@ fn settle_sides(game: GameRef, is_analysis: bool, readings: &mut [Reading]) -> R
     if agreeing > 0 || game.outcome() == against { Err(Doubt::ScoreSide) } else { Ok(true) }
 }
 
-/// Tells whether a remark's score counts as one in this game.
+/// Returns a function that gives a remark's score, if it counts in this game. A `Source::SearchInMatch` score counts
+/// only if the game looks like an engine match.
 fn counting(game: GameRef, remarks: &[Remark]) -> impl Fn(&Remark) -> Option<Score> + Copy {
     let centipawns = scores(remarks).filter(|score| score.source != Source::Analysis && score.unit == Unit::Centipawns);
     let is_match = game.value("ScaleFactor").is_some()

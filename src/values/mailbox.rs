@@ -1,5 +1,5 @@
-//! A game's boards as 64 bytes, with their castling rights and their Polyglot keys. A move changes a few bytes of these,
-//! which is much quicker than making them anew from sets of squares.
+//! A mailbox board, with a byte for each square, its castling rights and its Polyglot key (a Zobrist hash). A move
+//! updates these incrementally, which is much quicker than making them anew from bitboards.
 
 use std::sync::LazyLock;
 
@@ -16,14 +16,14 @@ const RIGHTS: [(Color, CastlingSide); 4] = [
     (Color::Black, CastlingSide::QueenSide),
 ];
 
-/// 1 to 6 for White's pawn to king, and 7 to 12 for Black's.
+/// A piece's byte on the board: 1 to 6 for White's pawn to king, and 7 to 12 for Black's.
 #[inline]
 pub(super) fn code(role: Role, side: Color) -> u8 {
     role as u8 + side.fold_wb(0, 6)
 }
 
 struct Keys {
-    /// By a piece's code and its square.
+    /// The Zobrist keys of pieces, indexed by `code` and then by square.
     pieces: [[u64; 64]; 16],
     castling: [u64; 16],
 }
@@ -43,9 +43,9 @@ static KEYS: LazyLock<Keys> = LazyLock::new(|| {
 
 #[derive(Clone)]
 pub(super) struct Mailbox {
-    /// From a1 to h8.
+    /// The `code` of the piece on each square from a1 to h8, or 0 for an empty square.
     pub(super) squares: [u8; 64],
-    /// KQkq as 1, 2, 4 and 8.
+    /// The castling rights KQkq, as the bits 1, 2, 4 and 8.
     pub(super) castling: u8,
     /// For each square, the rights that are lost once a move starts or ends there.
     forfeits: [u8; 64],
@@ -120,7 +120,7 @@ impl Mailbox {
         self.castling &= !(self.forfeits[from as usize] | self.forfeits[to as usize]);
     }
 
-    /// Polyglot counts a square that a pawn has passed if another pawn attacks it, even a pinned one.
+    /// The position's Polyglot key. Polyglot counts the en passant square if a pawn attacks it, even a pinned one.
     #[inline(always)]
     pub(super) fn key(&self) -> u64 {
         let turn = self.mover.fold_wb(Zobrist64::zobrist_for_white_turn().0, 0);
@@ -136,7 +136,7 @@ impl Mailbox {
         self.pieces_key ^ self.keys.castling[usize::from(self.castling % 16)] ^ turn ^ passed
     }
 
-    /// Shows `look` the board after each of these counts of plies, which rise.
+    /// Calls `look` with the board after each number of plies in `plies`, which must be ascending.
     #[inline(always)]
     pub(super) fn each(game: GameRef, plies: &[usize], mut look: impl FnMut(&Self)) {
         static USUAL: LazyLock<Mailbox> = LazyLock::new(|| Mailbox::new(&AnyPosition::at(&Default::default())));

@@ -1,4 +1,5 @@
-//! What tags and comments mean. Each kind of value has one reader, which tests, JSON and the library share.
+//! Interprets tags and comments as dates, ratings, clocks, evaluations and so on. Each kind of value has one parser,
+//! which query conditions, JSON output and the library share.
 
 mod clock;
 mod column;

@@ -15,13 +15,13 @@ impl Note<'_> {
         if let Self::Nag(nag) = self { Some(*nag) } else { None }
     }
 
-    /// That of an engine's search.
+    /// The depth of an engine's search, if this is a comment that gives one.
     pub(super) fn depth(&self) -> Option<i32> {
         if let Self::Comment(text) = self { score::depth(text.trim_ascii()) } else { None }
     }
 }
 
-/// Shows `look` the notes after each of these plies, which rise and count from 0.
+/// Calls `look` with the notes after each ply in `plies`, which are ascending indices from 0.
 pub(super) fn each<'a>(game: GameRef<'a>, plies: &[usize], mut look: impl FnMut(&[Note<'a>])) {
     let mut annotations = game.mainline_annotations().peekable();
     let mut notes = Vec::new();

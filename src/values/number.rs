@@ -1,9 +1,9 @@
-//! Numbers in text.
+//! Parses the numbers in tags and comments: decimals and ratings.
 
 use crate::bytes::digits;
 
-/// The number without a sign that `text` starts with, in thousandths and rounded down; how many
-/// decimals it has; and what follows it. `points` are what may start the decimals.
+/// Parses the unsigned number that `text` starts with. Returns its value in thousandths, rounded down, its count of
+/// decimal places, and the rest of the text. `points` are the bytes that are accepted as a decimal point.
 pub(super) fn thousandths<'a>(text: &'a [u8], points: &[u8]) -> Option<(i64, usize, &'a [u8])> {
     let (whole, length) = digits::read(text).or((text.first() == Some(&b'.')).then_some((0, 0)))?;
     let places = match &text[length..] {
@@ -43,7 +43,8 @@ pub(crate) fn rating(text: &[u8]) -> Option<u32> {
     u32::try_from(rating).ok().filter(|&rating| rating < 10_000 && !is_vague)
 }
 
-/// A number of any length, as a tag or a test writes it. A float would take two long IDs for one.
+/// A decimal number of any length, from a tag or a query condition. It compares exactly, where a float would round two
+/// long IDs to the same value.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Decimal(Vec<u8>);
 
@@ -69,7 +70,7 @@ impl Decimal {
         Some(Self(key))
     }
 
-    /// Bytes that sort as the numbers do. Those of one number are never the start of another's.
+    /// A sort key: bytes that sort as the numbers do. No number's key is a prefix of another's.
     #[cfg(feature = "export")]
     pub(crate) fn key(&self) -> &[u8] {
         &self.0

@@ -61,13 +61,14 @@ impl Game {
         self.row().rating(color)
     }
 
-    /// The tags as text, of a repeated one the first, and whether some bytes did not fit the encoding.
+    /// The tags' names and values, decoded from `encoding`. Of a repeated tag, only the first is given. The flag is
+    /// true if some bytes were not valid in the encoding.
     pub fn decoded_tags(&self, encoding: Encoding) -> (Vec<(String, String)>, bool) {
         let row = self.row();
         (row.tags(encoding).map(|(name, value)| (name.into(), value.into())).collect(), row.misfit.get().is_some())
     }
 
-    /// From `Date`, or from `UTCDate` if that says more.
+    /// The game's date: from the `Date` tag, or from `UTCDate` if that is more complete.
     pub fn date(&self) -> Option<Date> {
         self.row().date()
     }

@@ -1,4 +1,4 @@
-//! The columns that have a value for each ply: their names and kinds, and how much of a game each takes.
+//! The columns that have a value for each ply: their names and types, and how much of a game must be decoded for each.
 
 use super::TIME_TAGS;
 use crate::game::Depth;
@@ -47,9 +47,11 @@ pub(crate) enum PlyKind {
     Seconds,
     Key,
     Text,
-    /// Any number of bytes; a byte for each square; a set of squares for each square.
+    /// A list of bytes of any length.
     Bytes,
+    /// A byte for each of the 64 squares.
     Board,
+    /// A bitboard for each of the 64 squares.
     Targets,
 }
 
@@ -143,12 +145,12 @@ impl PlyColumn {
         }
     }
 
-    /// The tags that it is read from.
+    /// The tags that this column is computed from.
     pub(crate) fn tags(self) -> Vec<&'static str> {
         match self {
             Self::Elo | Self::OpponentElo => vec!["WhiteElo", "BlackElo"],
             Self::Clock => TIME_TAGS.to_vec(),
-            // `ScaleFactor` tells an engine match, whose bare scores are evaluations.
+            // A `ScaleFactor` tag marks an engine match, in which a bare number in a comment is an evaluation.
             _ if self.depth() == Depth::Remarks => [TIME_TAGS, &["ScaleFactor", "Result"]].concat(),
             _ => Vec::new(),
         }

@@ -16,10 +16,10 @@ use crate::encoding::Encoding;
 use crate::game::{AnyPosition, GameRef};
 use crate::rules::{Legal, LegalMoves};
 
-/// The values of one column as flat arrays. Its kind says which arrays it uses.
+/// The values of one column as flat arrays. The column's `PlyKind` decides which of the arrays are used.
 #[derive(Default)]
 pub(crate) struct PlyValues {
-    /// Empty for a column that is always known.
+    /// For each row, whether its value is known. Empty for a column that is always known.
     pub(crate) known: Vec<bool>,
     pub(crate) bytes: Vec<u8>,
     pub(crate) integers: Vec<i32>,
@@ -38,7 +38,8 @@ fn put<T: Default>(known: &mut Vec<bool>, all: &mut Vec<T>, values: impl ExactSi
     );
 }
 
-/// For each origin, its legal targets. Castling goes where UCI has it in this mode.
+/// Fills `targets` with a bitboard of legal target squares for each origin square. The target of castling is the one
+/// that UCI writes in `mode`.
 #[inline]
 fn legal_targets(now: &AnyPosition, mode: CastlingMode, targets: &mut [u64]) {
     match now {
@@ -96,7 +97,7 @@ fn write_fen(now: &AnyPosition, out: &mut Vec<u8>) {
 }
 
 impl PlyValues {
-    /// Appends a column's values for these plies of a game, which rise and count from 0.
+    /// Appends a column's values for the plies of a game in `plies`, which are ascending indices from 0.
     pub(crate) fn add(&mut self, column: PlyColumn, row: &Row, plies: &[usize], encoding: Encoding) {
         let Self { known, bytes, integers, seconds: times, words, ends } = self;
         let game = row.game;

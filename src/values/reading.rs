@@ -1,4 +1,4 @@
-//! What the comments after one ply mean.
+//! The clock, the time spent and the evaluation of one ply, after their units and sides have been settled.
 
 use std::time::Duration;
 
@@ -22,7 +22,7 @@ pub struct Reading {
 pub enum Evaluation {
     /// Hundredths of a pawn.
     Centipawns(i32),
-    /// Mate in so many moves. It is negative if Black mates.
+    /// Mate in this many moves. It is negative if Black mates.
     Mate(i32),
 }
 
@@ -34,12 +34,12 @@ impl Evaluation {
         }
     }
 
-    /// `None` for a mate.
+    /// The evaluation in centipawns. `None` for a mate.
     pub fn centipawns(self) -> Option<i32> {
         if let Self::Centipawns(centipawns) = self { Some(centipawns) } else { None }
     }
 
-    /// `None` unless it is a mate.
+    /// The number of moves to mate, negative if Black mates. `None` unless it is a mate.
     pub fn mate(self) -> Option<i32> {
         if let Self::Mate(moves) = self { Some(moves) } else { None }
     }

@@ -1,7 +1,9 @@
-//! What the comments after one move say, taken at their word.
+//! Parses the clock, the time spent and the score in the comments after one move, as they are written. Ambiguous units
+//! and sides are settled later, from the whole game.
 //!
-//! Nothing here may depend on the size of a number, or on which blanks part two words. Archives read a comment from its
-//! template and its numbers, and store a line break as a blank.
+//! How a comment is parsed must not depend on the size of a number, or on which blanks separate two words. The reason
+//! is that archives parse a comment from its template and its numbers (see `remark_plan`), and store a line break as a
+//! blank.
 
 use std::time::Duration;
 
@@ -17,14 +19,14 @@ pub(crate) struct Remark {
     pub(crate) elapsed: Option<Duration>,
     pub(super) timing: Timing,
     pub(crate) score: Option<Score>,
-    /// For the first move: the centipawns of the start, from a list of all scores.
+    /// Only in the first ply's remark: the score of the start position in centipawns, from a `%evp` list.
     pub(super) start_score: Option<i16>,
     /// Whether the comment is `book`, which shows an engine match.
     pub(crate) is_book: bool,
 }
 
 impl Remark {
-    /// What a comment before the first move holds if it lists the scores of all plies.
+    /// The command with which a comment before the first move lists the scores of all plies.
     pub(crate) const LIST: &[u8] = b"%evp";
 
     pub(crate) fn read(comment: &[u8]) -> Self {
@@ -99,10 +101,10 @@ impl Remark {
         self.is_book |= later.is_book;
     }
 
-    /// Gives a game's plies that have no score those of ChessBase's `[%evp FIRST,LAST,…]`, if `comment` holds that.
-    /// Its plies count from 0 for the start.
+    /// If `comment` holds ChessBase's `[%evp FIRST,LAST,…]`, copies its scores to the plies that have none. In that
+    /// list, ply 0 is the start position.
     pub(crate) fn add_list(comment: &[u8], plies: &mut [Self]) {
-        /// It stands for no score.
+        /// The list's value for a ply without a score.
         const NONE: i16 = i16::MAX;
         let Some(start) = memchr::memmem::find(comment, Self::LIST) else { return };
         let list = comment[start + Self::LIST.len()..].split(|&byte| byte == b']').next().unwrap_or_default();
@@ -118,7 +120,7 @@ impl Remark {
         }
     }
 
-    /// Appends one for each ply of the mainline.
+    /// Appends a remark to `out` for each ply of the mainline.
     pub(crate) fn of_game(game: GameRef, out: &mut Vec<Self>) {
         let first = out.len();
         Self::of_plies(game, out, Self::read);
@@ -129,8 +131,8 @@ impl Remark {
         }
     }
 
-    /// As [`Self::of_game`], but for a list of scores. `read` is asked for each comment in turn, also for those of
-    /// variations.
+    /// As `of_game`, but ignores a `%evp` list, and parses with `read`. That is called for every comment in order, even
+    /// for those in variations, whose results are dropped.
     pub(crate) fn of_plies(game: GameRef, out: &mut Vec<Self>, mut read: impl FnMut(&[u8]) -> Self) {
         let first = out.len();
         let mut depth = 0;

@@ -1,32 +1,38 @@
-//! Reads the comments of one template from their numbers, without writing them out.
+//! Computes the `Remark` of a comment straight from its numbers, without writing out its text. A plan serves all
+//! comments of one template, which is a comment's text with the numbers taken out.
 //!
-//! It has no rules of its own. It writes the template with two sets of made-up numbers, has [`Remark::read`] read both,
-//! and sees which number each value follows. So it cannot drift from what the text would give.
+//! A plan has no parsing rules of its own. It is found by writing the template with two sets of probe numbers, parsing
+//! both with `Remark::read`, and seeing which number each value is proportional to. So it cannot drift from what the
+//! text would give.
 
 use std::time::Duration;
 
 use super::Remark;
 
-/// Larger numbers might overflow, and are left to the text.
+/// Numbers from this size up might overflow, so a comment that has one is parsed from its text.
 const LARGEST: u64 = 1 << 32;
 
 #[derive(Clone, Copy)]
 pub(crate) struct RemarkPlan {
-    /// What kinds of value there are, and the side and unit of a score.
+    /// The remark of one probe. It shows which values the template has, and the source and unit of its score.
     sample: Remark,
-    /// For the clock, the time spent and the score: the place of a number, a factor for it, and a constant.
+    /// How to compute the clock, the time spent and the score: the index of a number, the factor to multiply it by, and
+    /// a constant that is used instead if the index is out of range.
     terms: [(usize, i64, i64); 3],
 }
 
-/// Times are in nanoseconds.
+/// A remark's clock and time spent in nanoseconds, and its score in thousandths. A missing value is 0.
 fn quantities(remark: Remark) -> Option<[i64; 3]> {
     let nanos = |time: Option<Duration>| i64::try_from(time.unwrap_or_default().as_nanos()).ok();
     Some([nanos(remark.clock)?, nanos(remark.elapsed)?, remark.score.map_or(0, |score| score.thousandths)])
 }
 
 impl RemarkPlan {
-    /// `read` writes and reads the comment with numbers of these sizes, each in its own unit of at least a thousandth. The plan
-    /// holds for all sizes that are 0 just where `sizes` are. `None` if a value is no multiple of one number.
+    /// Finds the plan for a template. `sizes` are the magnitudes of one comment's numbers, each in its own unit of at
+    /// least a thousandth, and `read` writes and parses the template with the magnitudes that it is given.
+    ///
+    /// The plan holds for all magnitudes that are 0 exactly where `sizes` are. `None` if some value is neither constant
+    /// nor a multiple of one number.
     pub(crate) fn find(sizes: &[u64], read: impl Fn(&[u64]) -> Remark) -> Option<Self> {
         let made_up = |first: u64, step: u64| -> Vec<u64> {
             (0..).zip(sizes).map(|(place, &size)| size.min(1) * (first + step * place) * 1000).collect()

@@ -1,4 +1,5 @@
-//! One game's values, each worked out once. Tests, tables, JSON and the methods of `Game` all ask here.
+//! `Row`, which computes one game's values on demand and caches its parsed comments. Query conditions, tables, JSON
+//! output and the methods of `Game` all use it.
 
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
@@ -18,13 +19,13 @@ pub(crate) struct Row<'a> {
     pub(crate) number: Option<GameNumber>,
     /// The game's original text, if that was asked for.
     pub(crate) text: Option<&'a [u8]>,
-    /// The name of its source.
+    /// The name of the input that the game came from.
     pub(crate) source: Option<&'a str>,
     remarks: OnceCell<Cow<'a, [Remark]>>,
     readings: OnceCell<Vec<Reading>>,
-    /// Those that were met in the values so far.
+    /// The doubts that have come up in the values computed so far.
     pub(crate) doubts: Cell<Doubts>,
-    /// An encoding that some of its text so far did not fit.
+    /// Set to the encoding once some text of the game has turned out not to be valid in it.
     pub(crate) misfit: Cell<Option<Encoding>>,
 }
 
@@ -48,20 +49,20 @@ impl<'a> Row<'a> {
         Self { source, ..self }
     }
 
-    /// For a game whose comments have been read already.
+    /// Supplies remarks that are parsed already, so that the game's comments are not parsed again.
     #[inline]
     pub(crate) fn with_remarks(self, remarks: &'a [Remark]) -> Self {
         Self { remarks: Cow::from(remarks).into(), ..self }
     }
 
-    /// Some of the game's bytes as text.
+    /// Decodes some of the game's bytes, and notes in `misfit` if they are not valid in `encoding`.
     pub(crate) fn decode<'t>(&self, bytes: &'t [u8], encoding: Encoding) -> Cow<'t, str> {
         let (text, misfit) = encoding.decode(bytes);
         self.misfit.update(|earlier| earlier.or(misfit.then_some(encoding)));
         text
     }
 
-    /// The tags as text, of a repeated one the first.
+    /// The tags' names and values, decoded. Of a repeated tag, only the first is given.
     pub(crate) fn tags(&self, encoding: Encoding) -> impl Iterator<Item = (Cow<'a, str>, Cow<'a, str>)> {
         /// With more tags than this, a set finds the repeated ones.
         const FEW: usize = 32;
@@ -89,7 +90,7 @@ impl<'a> Row<'a> {
         })
     }
 
-    /// The readings, for their clocks and stated times. Their evaluations are still missing.
+    /// A reading for each ply, with only its clock and its stated time. `readings` adds the evaluations.
     pub(crate) fn times(&self) -> Vec<Reading> {
         let mut readings = vec![Reading::default(); self.game.plies.len()];
         timing::fill(self.game, self.remarks(), &mut readings, |doubt| self.doubt(doubt));
@@ -124,7 +125,7 @@ impl<'a> Row<'a> {
         timing::proven(self.game, side, || self.remarks()).transpose()?.map_err(|doubt| self.doubt(doubt)).ok()
     }
 
-    /// Whether [`Self::time_control`] takes the game's comments as well as its tags.
+    /// Whether `time_control` needs the game's clocks as well as its tags, to tell minutes from seconds.
     pub(crate) fn time_control_needs_clocks(&self) -> bool {
         let periods = |side| timing::tagged(self.game, side).ok().flatten();
         Color::ALL.into_iter().filter_map(periods).any(|periods| timing::may_be_minutes(self.game, &periods))

@@ -1,4 +1,5 @@
-//! An engine's score as one comment writes it. Its side and unit may take the whole game to tell.
+//! Parses an engine's score from one comment. Its side and unit may be ambiguous, and `evaluation` settles them from
+//! the whole game.
 
 use super::number::thousandths;
 use crate::bytes::digits;
@@ -24,20 +25,21 @@ pub(crate) enum Source {
     SearchForWhite,
     /// From the mover's side, and of the position that the mover searched.
     Search,
-    /// The same in an engine match. Elsewhere such a number with nothing around it may be anything.
+    /// As `Search`, but it counts only in an engine match. Elsewhere a number with nothing around it may mean anything.
     SearchInMatch,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Score {
-    /// Of its unit, with its sign.
+    /// The signed value, in thousandths of `unit`.
     pub(crate) thousandths: i64,
     pub(crate) unit: Unit,
     pub(crate) source: Source,
 }
 
 impl Score {
-    /// An item of `%evp`. There a mate is 30,000 less its plies, and a mate on the board has no score.
+    /// Converts an item of a `%evp` list. There a mate is written as 30,000 minus its plies. `None` for a mate on the
+    /// board.
     pub(super) fn of_list(centipawns: i16) -> Option<Self> {
         let size = i64::from(centipawns).abs();
         let sign = i64::from(centipawns).signum();
@@ -68,7 +70,7 @@ impl<'a> Number<'a> {
         Some(Self { thousandths, signed: has(b"+-"), is_mate: has(b"#M"), places, rest })
     }
 
-    /// In pawns, or a mate in that unit.
+    /// This number as a score: in pawns, or in the unit `mate` if it is marked as a mate.
     fn score(&self, mate: Unit, source: Source) -> Score {
         Score { thousandths: self.thousandths, unit: if self.is_mate { mate } else { Unit::Pawns }, source }
     }
@@ -126,7 +128,7 @@ fn movers_search(comment: &[u8]) -> Option<Search<'_>> {
         }),
         [b'/', depth @ ..] => {
             let (depth, rest) = whole_number(depth)?;
-            // Some write the greatest depth too.
+            // Some engines add the selective depth after a second slash.
             let rest = rest.strip_prefix(b"/").and_then(whole_number).map_or(rest, |(_, rest)| rest);
             let words = rest.trim_ascii_start();
             let has_unit = words.split(u8::is_ascii_whitespace).next().and_then(super::clock::with_unit).is_some();

@@ -6,13 +6,13 @@ use super::clock::in_hours;
 use super::remark::Remark;
 use super::{Doubt, Reading, TimeControl};
 
-/// No clock that is written in hours and minutes shows more.
+/// A clock that is written in hours and minutes is assumed to show less than this.
 const LONGEST: Duration = Duration::from_secs(10 * 3600);
 
-/// Within so many plies of another clock or of the start, a clock has not lost nearly all of its time.
+/// A clock is assumed not to lose nearly all of its time within this many plies of another clock or of the start.
 const NEAR_PLIES: usize = 12;
 
-/// A clock has lost nearly all of its time if it has less than one part in so many left.
+/// A clock has lost nearly all of its time if it shows less than the time it is compared with, divided by this.
 const STEEP_FALL: u32 = 12;
 
 fn short_clocks(remarks: &[Remark]) -> impl Iterator<Item = (usize, Duration)> {
@@ -24,7 +24,8 @@ fn may_be_hours(remarks: &[Remark]) -> bool {
     short_clocks(remarks).all(|(_, clock)| in_hours(clock).is_some_and(|clock| clock < LONGEST))
 }
 
-/// Whether all of a game's clocks are short, and could be hours and minutes. In minutes, no clock gains much in a move.
+/// Whether all of a game's clocks have one colon, and could be hours and minutes. A clock that gains more than one in
+/// its last field with a move rules this out, since no increment adds minutes.
 pub(super) fn all_may_be_hours(remarks: &[Remark]) -> bool {
     let gains_much = |plies: &[Remark]| {
         plies[0].clock.zip(plies[2].clock).is_some_and(|(before, after)| after > before + Duration::from_secs(1))
@@ -56,7 +57,8 @@ fn are_hours(period: Result<Option<TimeControl>, Doubt>, remarks: &[Remark]) -> 
     }
 }
 
-/// Corrects the short clocks of `readings`, or takes them out. `period` is the first of the game's time control.
+/// Rereads the clocks with one colon in `readings` as hours and minutes if the game shows that they are, and removes
+/// them if it is in doubt. `period` is the first period of the game's time control.
 pub(super) fn settle(
     period: Result<Option<TimeControl>, Doubt>,
     remarks: &[Remark],

@@ -7,17 +7,17 @@ use crate::pgn::{Token, lex};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Strip {
-    /// Clocks and evaluations are comments too.
+    /// Comments, including those that hold clocks and evaluations.
     Comments,
-    /// With all that they hold.
+    /// Variations, with all comments and NAGs within them.
     Variations,
-    /// Also suffixes such as `!?` and signs such as `+-`.
+    /// NAGs, including suffixes such as `!?` and signs such as `+-`.
     Nags,
 }
 
 impl Game {
-    /// A copy without these annotations, also within what could not be read. Without comments, only words that look like
-    /// moves stay of that.
+    /// A copy of the game without these kinds of annotation. They are also removed from movetext that could not be
+    /// read. If comments are stripped, unknown words in such text are dropped too, unless they look like moves.
     ///
     /// ```
     /// use plypack::{Game, Strip};
@@ -59,7 +59,7 @@ fn names_a_square(word: &[u8]) -> bool {
     word.len() <= 10 && word.windows(2).any(|pair| matches!(pair, [b'a'..=b'h', b'1'..=b'8']))
 }
 
-/// The same for movetext that could not be read.
+/// Removes these kinds of annotation from movetext that could not be read, token by token.
 fn stripped_text(mut text: &[u8], kinds: &[Strip]) -> Vec<u8> {
     let mut kept = Vec::new();
     let mut depth = 0usize;

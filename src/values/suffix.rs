@@ -9,7 +9,7 @@ pub(crate) fn remark(suffix: &[u8]) -> Remark {
     remark
 }
 
-/// Adds any list of scores that stands before a game's first move to the remarks of its plies.
+/// If the text before a game's first move has a `%evp` list of scores, adds them to the remarks of the game's plies.
 pub(crate) fn add_list(first_suffix: &[u8], plies: &mut [Remark]) {
     comments(first_suffix).for_each(|comment| Remark::add_list(comment, plies));
 }

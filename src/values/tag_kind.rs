@@ -11,7 +11,7 @@ pub(crate) enum TagKind {
     Other,
 }
 
-/// The last words of tags' names.
+/// The kind of a tag, by the last word of its name.
 const ENDINGS: [(&str, TagKind); 17] = {
     use TagKind::*;
     [
@@ -35,7 +35,7 @@ const ENDINGS: [(&str, TagKind); 17] = {
     ]
 };
 
-/// The words that stand before those in well-known tags.
+/// The words that come before one of `ENDINGS` in the names of well-known tags, as in `WhiteElo` or `UTCDate`.
 const BEGINNINGS: [&str; 16] = [
     "white",
     "black",
@@ -56,8 +56,8 @@ const BEGINNINGS: [&str; 16] = [
 ];
 
 impl TagKind {
-    /// An ending counts only as a word of its own, so `Candidate` is no date. A name may be typed in any letter case,
-    /// and then only well-known words show where one ends.
+    /// The kind of the tag with this name. An ending counts only as a word of its own, so `Candidate` is not a date. If
+    /// the letter case does not show where that word starts, all that precedes it must be words of `BEGINNINGS`.
     pub(crate) fn of(name: &str) -> Self {
         let small = name.to_ascii_lowercase();
         let is_last_word = |ending: &str| {

@@ -1,13 +1,13 @@
-//! Text as people type it when they look for it.
+//! Normalises text for searching, so that letter case, accents and spacing don't matter.
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-/// The letters whose stroke Unicode does not take for an accent.
+/// Letters that Unicode normalisation does not split into a base letter and an accent, with their ASCII spellings.
 const STROKED: [(char, &str); 9] =
     [('ø', "o"), ('ł', "l"), ('đ', "d"), ('ð', "d"), ('ı', "i"), ('ß', "ss"), ('æ', "ae"), ('œ', "oe"), ('þ', "th")];
 
-/// In small letters, and without accents.
+/// `text` in lower case and without accents, by NFKD normalisation.
 pub(crate) fn without_accents(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();

@@ -29,18 +29,18 @@ pub struct TimeControl {
 /// One side's time control.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Periods {
-    /// There is at least one. The last repeats if it has a number of moves.
+    /// The periods, of which there is at least one. The last repeats if it has a number of moves.
     pub(crate) all: ArrayVec<TimeControl, 6>,
     /// What a move may take before the clock starts to run.
     pub(super) delay: Duration,
     pub(super) is_hourglass: bool,
     /// Whether the base times name no unit, and were taken for seconds as the PGN standard says.
     pub(super) lacks_unit: bool,
-    /// Whether they are also written so that only the game's clocks can tell their unit.
+    /// Whether the base times are also written in a way that leaves only the game's clocks to tell their unit.
     pub(super) is_unit_doubtful: bool,
 }
 
-/// In seconds, longer words before their beginnings.
+/// The spellings of each unit of time, and its length in seconds. A word comes before any word that is its prefix.
 const UNITS: [(&[&str], u32); 4] = [
     (&["days", "day"], 86_400),
     (&["hours", "hour", "hrs", "hr", "h"], 3600),
@@ -48,7 +48,8 @@ const UNITS: [(&[&str], u32); 4] = [
     (&["minutes", "minute", "mins", "min", "mn", "m", "'"], 60),
 ];
 
-/// Words that people write around the figures, and what stands for them. Longer ones come before their parts.
+/// Phrases that people write around the figures, and the shorter text that replaces each. A phrase comes before any
+/// phrase that it contains.
 const PHRASES: [(&str, &str); 24] = [
     ("starting from the first move", "from move 1"),
     ("starting from", "from"),
@@ -76,8 +77,8 @@ const PHRASES: [(&str, &str); 24] = [
     ("plus", "+"),
 ];
 
-/// A time control in small letters, and without the blanks and words that tell nothing. Also says whether only a blank
-/// stood between a base time and an increment.
+/// Normalises a time control for `Parser`: lower case, without blanks and filler words. The flag is true if only a
+/// blank stood between a base time and an increment.
 fn tidied(text: &[u8]) -> (Vec<u8>, bool) {
     const LONGEST: usize = 256;
     let mut text = text[..text.len().min(LONGEST)].trim_ascii().to_ascii_lowercase();
@@ -117,14 +118,15 @@ fn tidied(text: &[u8]) -> (Vec<u8>, bool) {
 /// Reads a time control in small letters and without blanks.
 struct Parser<'a> {
     rest: &'a [u8],
-    /// The seconds in a base time that names no unit.
+    /// The unit of a base time that names none, in seconds: 1 or 60.
     usual_unit: u32,
     lacks_unit: bool,
     /// Whether a period so far was in hours without saying so.
     counts_hours: bool,
 }
 
-/// Up to this, a number without a unit may count hours. It is held as so many seconds.
+/// A number without a unit may count hours if it is at most 2.5. It is a `Duration` because the parser first reads such
+/// a number as seconds.
 const MOST_HOURS: Duration = Duration::from_millis(2500);
 
 impl Parser<'_> {
@@ -242,12 +244,13 @@ impl Parser<'_> {
 }
 
 impl Periods {
-    /// `None` if it is not understood, or differs by side.
+    /// Parses a time control that both sides share. `None` if it is not understood, or differs by side.
     pub(crate) fn parse(text: &[u8]) -> Option<Self> {
         Self::of_sides(text).filter(|[white, black]| white == black).map(|[white, _]| white)
     }
 
-    /// White's and Black's. They differ where a second control follows one that lasts for the whole game.
+    /// Parses White's and Black's time controls. They differ where a second control follows one that lasts for the
+    /// whole game.
     pub(super) fn of_sides(text: &[u8]) -> Option<[Self; 2]> {
         let (text, has_blank) = tidied(text);
         let of_both = || {
@@ -280,7 +283,8 @@ impl Periods {
         })
     }
 
-    /// The period in which a player's move lies, and the next period if that move is the last of its own. Moves count from 1.
+    /// The period in which a player's move `number` lies, counting from 1. If that move is the last of its period, also
+    /// returns the period that follows.
     pub(super) fn at_move(&self, mut number: u32) -> (TimeControl, Option<TimeControl>) {
         for (place, &period) in self.all.iter().enumerate() {
             let (next, Some(moves)) = (self.all.get(place + 1).copied(), period.moves) else { return (period, None) };

@@ -11,7 +11,7 @@ use super::time_control::Periods;
 use super::{Doubt, Reading, is_unknown};
 use crate::game::GameRef;
 
-/// A base time of more than this is no number of minutes.
+/// A base time without a unit may mean minutes only if, read as seconds, it is at most this.
 const MOST_MINUTES: Duration = Duration::from_secs(180);
 
 /// A side's time control as its tags give it.
@@ -22,7 +22,8 @@ pub(super) fn tagged(game: GameRef, side: Color) -> Result<Option<Periods>, Doub
     text.map(|text| of_side(&text).ok_or(Doubt::TimeControl)).transpose()
 }
 
-/// The same in the unit that the game proves. `remarks` is asked only if the tags leave that open.
+/// A side's time control, with its base times in the unit that the game's clocks prove. `remarks` is called only if the
+/// tags leave the unit open.
 pub(super) fn proven<'r>(
     game: GameRef,
     side: Color,
@@ -54,7 +55,7 @@ fn is_typed(game: GameRef, periods: &Periods, remarks: &[Remark]) -> bool {
         || first.base <= first.increment.saturating_mul(5) && has_real_place() && !is_engines()
 }
 
-/// The same time control in the unit that the first clocks of the game prove.
+/// Scales the base times of `periods` to seconds, minutes or hours, whichever the game's first two clocks fit.
 fn in_proven_unit(game: GameRef, mut periods: Periods, remarks: &[Remark]) -> Result<Periods, Doubt> {
     let first = periods.all[0];
     let clocks = remarks.iter().zip(0u32..).filter_map(|(remark, ply)| Some((remark.clock?, ply / 2 + 2))).take(2);
@@ -82,7 +83,7 @@ pub(super) fn fill(game: GameRef, remarks: &[Remark], readings: &mut [Reading], 
     }
     let first_period = || proven(game, game.start.mover(0), || remarks).map(|periods| Some(periods?.all[0]));
     if is_daily(game, remarks) {
-        // There Chess.com writes a tenth of the time spent, as a clock and as a timestamp.
+        // In daily games Chess.com writes a tenth of the time spent, both as the clock and as the timestamp.
         for (reading, remark) in readings.iter_mut().zip(remarks) {
             let stated = remark.elapsed.filter(|_| remark.timing != Timing::Timestamp);
             reading.elapsed = stated.or(remark.clock.or(remark.elapsed).map(|tenth| tenth.saturating_mul(10)));
@@ -146,7 +147,7 @@ fn ends_on_lichess(game: GameRef) -> bool {
         && game.position(game.plies.len()).is_some_and(|end| end.is_game_over() || end.halfmoves() >= 100)
 }
 
-/// Works out from its clocks the time of each move of one side that `spent` lacks.
+/// Fills in the times that `spent` lacks for one side's moves, from the differences between that side's clocks.
 pub(super) fn spend(
     game: GameRef,
     side: Color,
@@ -162,8 +163,9 @@ pub(super) fn spend(
         return;
     }
     let Ok(is_berserk) = went_berserk(game, side, periods, &clocks).map_err(&doubt) else { return };
-    // Some clocks add a period's time with the last move before it, and some only once the old time has run out. So it is
-    // due until a clock jumps. This holds the time that is due, and the place in `clocks` from which it has been.
+    // Some clocks add a new period's time with the last move of the period before, and some only once the old time has
+    // run out. So the time stays pending until a clock jumps up. `due` holds the pending time, and the index in
+    // `clocks` at which it became due.
     let mut due: Option<(Duration, usize)> = None;
     let give_up = |due: Option<(Duration, usize)>, times: &mut [Option<Duration>]| {
         let in_doubt = due.into_iter().flat_map(|(_, since)| since..(since + 2).min(clocks.len()));

@@ -11,7 +11,7 @@ use crate::pgn::SIGNS;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Element<'a> {
-    /// A move of the line in hand. `None` is a null move.
+    /// A move of the mainline, or of the variation that is open. `None` is a null move.
     Move(Option<Move>),
     /// What stands between braces, or after a semicolon.
     Comment(&'a [u8]),
@@ -21,9 +21,9 @@ pub enum Element<'a> {
     Sign(&'static str),
     /// An alternative to the last move starts.
     StartVariation,
-    /// The line goes on that the variation branched from.
+    /// The variation ends, and the line that it branched from goes on.
     EndVariation,
-    /// The rest of a line that could not be read.
+    /// The text of the rest of a variation or mainline that could not be read.
     Unread(&'a [u8]),
 }
 
@@ -101,7 +101,7 @@ impl<'a> crate::game::GameRef<'a> {
         }
     }
 
-    /// Shows `look` the position after each of these counts of plies, which rise.
+    /// Calls `look` with the position after each number of plies in `plies`, which must be ascending.
     #[inline]
     pub(crate) fn each_position(self, plies: impl Iterator<Item = usize>, mut look: impl FnMut(&AnyPosition)) {
         let mut now = AnyPosition::at(self.start);
