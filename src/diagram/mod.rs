@@ -17,7 +17,7 @@ pub struct Diagram {
     position: VariantPosition,
     /// The squares that the last move changed.
     changed: Bitboard,
-    /// Each with title and rating, free of control characters.
+    /// Each player's name with title and rating, free of control characters.
     players: ByColor<String>,
     caption: String,
     /// The side at the bottom.
@@ -66,7 +66,8 @@ impl Diagram {
         Self { near: !self.near, ..self }
     }
 
-    /// The square that is drawn where `place` is with White at the bottom, or the other way round.
+    /// Rotates a square by 180 degrees if Black is at the bottom. This maps a square to its place in the picture, and
+    /// back.
     fn turned(&self, place: Square) -> Square {
         self.near.fold_wb(place, place.rotate_180())
     }

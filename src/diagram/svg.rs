@@ -4,11 +4,11 @@ use shakmaty::{File, Position, Rank, Role, Square};
 
 use super::Diagram;
 
-/// In the picture's units. Pieces are drawn on a square of this size.
+/// The side of a square, in SVG user units. The pieces' paths are drawn for a square of this size.
 const SQUARE: u32 = 50;
 const LEFT: u32 = 26;
 const TOP: u32 = 44;
-/// Dark and light squares, and the same after a move.
+/// The colours of a dark and a light square: first the usual ones, then those that highlight the last move.
 const FILLS: [[&str; 2]; 2] = [["#b58863", "#f0d9b5"], ["#aaa23a", "#cdd26a"]];
 const LONGEST_LABEL: usize = 42;
 const BASE: &str = "M12 43v-2.5q0-3 3-3h20q3 0 3 3V43z";

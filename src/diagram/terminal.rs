@@ -4,7 +4,8 @@ use shakmaty::{File, Position, Rank, Square};
 
 use super::Diagram;
 
-/// Backgrounds from the 256 terminal colours: dark and light squares, and the same after a move.
+/// The backgrounds of a dark and a light square, from the 256 terminal colours: first the usual ones, then those that
+/// highlight the last move.
 const BACKGROUNDS: [[u8; 2]; 2] = [[137, 180], [142, 185]];
 
 impl Diagram {

@@ -1,10 +1,10 @@
-//! Values as names of files, which every common file system takes and tells apart.
+//! Turns values into file names that every common file system accepts and tells apart.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
 const LONGEST_BYTES: usize = 120;
-/// Windows takes these for devices, with any ending and with a digit after the last two.
+/// Names that Windows reserves for devices, with any extension. `com` and `lpt` are reserved when a digit follows.
 const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
 
 fn harmless(value: &str) -> String {
@@ -29,7 +29,7 @@ pub(super) struct FileNames {
 }
 
 impl FileNames {
-    /// `None` is the value that is unknown.
+    /// Returns an unused file name for `value`. An unknown value, `None`, is named `unknown`.
     pub(super) fn add(&mut self, value: Option<&str>) -> String {
         let folded = |name: &str| name.to_lowercase().to_uppercase().nfkd().collect::<String>();
         let name = harmless(value.unwrap_or("unknown"));

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::error::{Error, Result};
 
-/// A kind of file. It parses from the ending that its name has.
+/// An output format. It parses from a file name's extension, such as `pgn`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
@@ -47,7 +47,7 @@ impl FromStr for Format {
 }
 
 impl Format {
-    /// The one that a file's name ends in.
+    /// The format that the extension of `path` names.
     ///
     /// # Errors
     /// [`Error::Invalid`] within [`Error::File`].

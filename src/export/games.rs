@@ -15,7 +15,7 @@ use crate::values::{Row, Strip};
 #[derive(Default)]
 struct Rendered {
     text: Vec<u8>,
-    /// What must come before the next game.
+    /// The line breaks to write before the next game, so that a blank line separates the two.
     parting: &'static [u8],
 }
 

@@ -1,4 +1,4 @@
-//! Chosen games in an order, and in a group for each value of a field.
+//! Sorts the games that a query chooses, and groups them by the value of a field.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
@@ -16,19 +16,20 @@ use crate::values::{Row, Value};
 use crate::warning::{Warning, WarningKind};
 
 pub(super) struct Group {
-    /// As text, unless it is unknown.
+    /// The value that the group's games share, as text. `None` if it is unknown.
     pub(super) value: Option<String>,
     pub(super) bytes: usize,
 }
 
 pub(super) struct Groups {
-    /// By how the keys of their games start. They must be read in this order.
+    /// The groups, by the prefix that the sort keys of their games share. They must be read in this order.
     pub(super) all: BTreeMap<Vec<u8>, Group>,
     sorted: Arc<Mutex<Sorted>>,
     sources: Arc<[Option<Arc<str>>]>,
 }
 
-/// A game, where its group's part of its key ends, its source, and which of the fields it has.
+/// A game's record, the length of the group's prefix in its key, the name of its source, and a bit for each sorting or
+/// grouping field that the game has.
 type Entry = (Record, usize, Option<String>, u64);
 
 fn bytes_of(value: Value) -> Vec<u8> {
@@ -46,7 +47,8 @@ fn bytes_of(value: Value) -> Vec<u8> {
     }
 }
 
-/// A group's part of a key is the length of its value and then the value, or more than any length.
+/// The key prefix of the group whose value is unknown. Any other prefix is the value's length in 8 bytes and then the
+/// value, so this one sorts last.
 const UNKNOWN: [u8; 8] = [u8::MAX; 8];
 
 fn entry(row: &Row, by: Option<&SortKey>, order: &Order, encoding: Encoding) -> Entry {
@@ -72,7 +74,7 @@ fn entry(row: &Row, by: Option<&SortKey>, order: &Order, encoding: Encoding) -> 
 }
 
 impl Groups {
-    /// Reads all chosen games. Without a field to group `by`, they are one group whose keys start with nothing.
+    /// Reads and sorts all games that `query` chooses. If `by` is `None`, they form one group with an empty prefix.
     pub(super) fn new(database: &Database, query: &Query, by: Option<&SortKey>, order: &Order) -> Result<Self> {
         let fields = || by.into_iter().chain(order.fields());
         let encoding = query.encoding;
@@ -109,7 +111,7 @@ impl Groups {
         Ok(Self { all, sorted: Arc::new(Mutex::new(sorter.finish().map_err(in_temporary)?)), sources: sources.into() })
     }
 
-    /// The games of the next group, whose keys start so.
+    /// The games of the next group, whose keys start with `prefix`, as a database to read from.
     pub(super) fn games(&self, prefix: &[u8]) -> Database {
         let sorted = Arc::clone(&self.sorted);
         let sources = Arc::clone(&self.sources);

@@ -45,7 +45,7 @@ pub struct Export {
 }
 
 impl Export {
-    /// With all of each game, or with the usual columns of a table of games.
+    /// An export in `format` with the default settings: whole games, or for a table the usual columns.
     pub fn new(format: Format) -> Self {
         Self {
             format,
@@ -58,7 +58,7 @@ impl Export {
         }
     }
 
-    /// Leaves these out of the games.
+    /// Leaves these kinds of annotation out of the games.
     #[must_use]
     pub fn strip(self, strip: &[Strip]) -> Self {
         Self { strip: strip.to_vec(), ..self }
@@ -140,13 +140,15 @@ impl Export {
         Ok(paths)
     }
 
-    /// The query, told what of each game is not written.
+    /// A copy of `query` that knows which annotations this export leaves out, so that they are no reason to keep a
+    /// duplicate.
     pub(crate) fn for_duplicates(&self, query: &Query) -> Query {
         let all = [Strip::Comments, Strip::Variations, Strip::Nags];
         query.clone().stripping(if self.format == Format::Uci { &all } else { &self.strip })
     }
 
-    /// The same for games that have been gathered from `database` in their order.
+    /// The export to apply to games that have been read from `database` and sorted already. It does not sort again, and
+    /// keeps the settings of `database` for an archive.
     fn for_gathered(&self, database: &Database) -> Result<Self> {
         self.table()?;
         Ok(Self { order: None, options: self.options.clone().keeping(database.settings()?)?, ..self.clone() })
@@ -178,7 +180,7 @@ impl Export {
     /// As [`Self::write`], to a file that appears only once it is whole.
     ///
     /// # Errors
-    /// The same, and as for [`OutputFile::from_inputs`].
+    /// As for `write`, and as for [`OutputFile::from_inputs`].
     pub fn save(
         &self,
         database: &Database,

@@ -10,7 +10,7 @@ use crate::query;
 use crate::table::Per;
 use crate::values::{Column, Date, Decimal, PlyColumn, Row, TagKind, Value, is_unknown, rating, without_accents};
 
-/// A column of a game that is no list, or a tag.
+/// A field to sort or split by: a tag, or a column that has one value for each game.
 #[derive(Clone, Debug)]
 pub(super) struct SortKey {
     pub(super) name: String,
@@ -48,7 +48,8 @@ impl SortKey {
         self.column.map_or_else(|| row.game.tag(&self.name).map(Value::Bytes), |column| query::value(column, row))
     }
 
-    /// `None` if the value is unknown. No key is the start of another.
+    /// Appends bytes to `key` that sort as this field's values do. No value's bytes are a prefix of another's. `None`
+    /// if the value is unknown.
     fn key(&self, row: &Row, encoding: Encoding, key: &mut Vec<u8>) -> Option<()> {
         let is_round = self.name.eq_ignore_ascii_case("Round");
         let number = |number: f64, key: &mut Vec<u8>| {

@@ -7,16 +7,17 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::sync::Arc;
 
-/// How much is sorted at a time, and how much is read of each sorted run at a time.
+/// How many bytes of records are sorted in memory before they are written out as one run.
 pub(super) const RUN_BYTES: usize = 128 << 20;
+/// The size of the buffer for writing or reading one run.
 const BUFFER_BYTES: usize = 64 << 10;
 
-/// A game, with its key first.
+/// A game to sort. Records compare by `key` and then by `index`, which makes the sort stable.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Record {
     pub(super) key: Vec<u8>,
     pub(super) index: u64,
-    /// The place of its source's name in some list.
+    /// The index of the name of the game's source, in a list that the caller keeps.
     pub(super) source: u64,
     pub(super) text: Vec<u8>,
 }
@@ -44,7 +45,7 @@ impl Record {
     }
 }
 
-/// A part of a file that several share.
+/// The byte range of one sorted run, in the temporary file that all runs share.
 struct Stretch(Arc<File>, std::ops::Range<u64>);
 
 impl Read for Stretch {
@@ -105,7 +106,7 @@ impl Sorted {
         Ok(())
     }
 
-    /// The next record, if its key starts so.
+    /// Takes the next record in sorted order, if its key starts with `prefix`.
     pub(super) fn next(&mut self, prefix: &[u8]) -> io::Result<Option<Record>> {
         let is_wanted = self.heads.peek().is_some_and(|Reverse((record, _))| record.key.starts_with(prefix));
         let Some(Reverse((record, run))) = is_wanted.then(|| self.heads.pop()).flatten() else { return Ok(None) };

@@ -18,7 +18,7 @@ use parquet::basic::Compression;
 use parquet::file::properties::WriterProperties;
 use serde_json::Value;
 
-/// A row group is held in memory until it is whole.
+/// A Parquet row group is held in memory until it is written, which happens once it takes more than this.
 const ROW_GROUP_BYTES: usize = 32 << 20;
 
 pub(super) fn write(
@@ -39,7 +39,7 @@ pub(super) fn write(
                 .write_record(table.schema().fields().iter().map(|field| guard(field.name()).to_owned() + field.name()))
                 .map_err(io::Error::from)?;
             let mut text = heading.into_inner().map_err(csv::IntoInnerError::into_error)?;
-            // The heading waits for the first rows, so that a source which is none prints nothing.
+            // The heading is held back until the first rows, so that nothing is printed if the input cannot be read.
             database.pages(query, table, |batch| {
                 csv(&batch, &mut text).map_err(Error::Io).and_then(|()| print(std::mem::take(&mut text)))
             })?;
@@ -49,7 +49,8 @@ pub(super) fn write(
     Ok(out.flush()?)
 }
 
-/// What keeps a spreadsheet from running `text` as a formula. A signed number is none.
+/// The prefix that keeps a spreadsheet from running `text` as a formula (CSV injection): an apostrophe, or nothing if
+/// `text` is safe. A signed number is safe.
 fn guard(text: &str) -> &'static str {
     if text.starts_with(['=', '+', '-', '@', '\t', '\r']) && crate::values::decimal(text.as_bytes()).is_none() {
         "'"
@@ -139,7 +140,8 @@ fn epd(batch: &RecordBatch) -> Vec<u8> {
     out
 }
 
-/// Parquet has no timestamps in seconds, and other readers would take those for plain numbers.
+/// Converts the timestamp columns from seconds to milliseconds. Parquet has no timestamps in seconds, and other readers
+/// would take such a column for plain numbers.
 fn in_milliseconds(batch: &RecordBatch) -> io::Result<RecordBatch> {
     let column = |(field, column): (&FieldRef, &ArrayRef)| {
         let scaled = column.as_primitive_opt::<TimestampSecondType>().map(|seconds| {

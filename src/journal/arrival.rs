@@ -8,11 +8,12 @@ use crate::files::Appender;
 pub(crate) enum ArchiveOffset {
     /// An offset in the archive's text, which repacking leaves as it is.
     Text(u64),
-    /// An offset in its file, as the first journals note it.
+    /// An offset in the archive's file, from the `commit` line that journals of format 1 have in place of `save`.
     File(u64),
 }
 
 impl ArchiveOffset {
+    /// Whether the game `pgn` is in the archive at this offset.
     pub(super) fn holds(self, pgn: &[u8], archive: &mut Appender) -> Result<bool> {
         match self {
             Self::Text(offset) => Ok(archive.text_from(offset)?.starts_with(pgn)),

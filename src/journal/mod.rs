@@ -1,7 +1,8 @@
 //! Records games into an archive, with every move on disk before it is acknowledged.
 //!
-//! A journal is lines of text. The last is written with the archive locked and says where the game
-//! will start in the archive's text, so that after a crash a look there tells whether it arrived.
+//! A journal is a write-ahead log in lines of text. Its last line is written with the archive locked, and gives the
+//! offset in the archive's text where the game will start. After a crash, the text at that offset shows whether the
+//! game was saved.
 
 mod arrival;
 mod replay;
@@ -87,7 +88,8 @@ impl Journal {
     /// Locks the journal, and resumes the game in it if there is one.
     ///
     /// # Errors
-    /// [`Error::Refused`] if the journal is in use or its game contradicts a tag; as for
+    /// `Error::JournalInUse` if the journal is in use, `Error::TagConflict` if its game contradicts a tag, and
+    /// `Error::NotAJournal` or `Error::BadJournalLine` if the file cannot be read as one. Also as for
     /// [`Recorder::with_tags`] and [`append`](crate::append); [`Error::Damaged`] or [`Error::Newer`].
     pub fn open(archive: impl Into<PathBuf>, options: &JournalOptions) -> Result<Self> {
         let archive: PathBuf = archive.into();
@@ -181,9 +183,9 @@ impl Journal {
         std::mem::take(&mut self.saved)
     }
 
-    /// Takes moves in SAN or UCI, move numbers, comments in braces, `clock 4:59`, `tag NAME VALUE` up to the end of its line, `undo`, results,
-    /// `draw`, and `resign` for the side to move. A result adds the game to the archive
-    /// and starts the next.
+    /// Takes moves in SAN or UCI, move numbers, comments in braces, `clock 4:59`, `tag NAME VALUE` up to the end of its
+    /// line, `undo`, results, `draw`, and `resign` for the side to move. A result adds the game to the archive and
+    /// starts the next.
     ///
     /// # Errors
     /// [`Error::IllegalMove`] or [`Error::Refused`] for a word that does not fit, and as for
@@ -244,7 +246,8 @@ impl Journal {
         Ok(())
     }
 
-    /// Adds the game to the archive, unless it is there already at the place of an earlier try.
+    /// Adds the game to the archive, and empties the journal. `earlier` is the offset that an interrupted attempt
+    /// noted: if the game is there already, it is not added again.
     fn commit(&mut self, result: &str, earlier: Option<ArchiveOffset>) -> Result<()> {
         let pgn = self.recorder.finish(result)?.to_pgn();
         let archive = self.archive.clone();

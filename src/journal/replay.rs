@@ -9,7 +9,8 @@ use crate::record::Recorder;
 pub(crate) const HEADING: &str = "plypack journal ";
 pub(crate) const VERSION: &str = "1";
 
-/// The game in a journal, and if it was being saved, where to and with what result.
+/// Replays a journal's lines, and returns the game so far. If the last line says that the game was being saved, also
+/// returns the offset in the archive and the result.
 pub(crate) fn replay<'a>(text: &'a str, path: &Path) -> Result<(Recorder, Option<(ArchiveOffset, &'a str)>)> {
     let mut lines = text.lines();
     if let Some(version) =

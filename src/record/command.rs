@@ -23,7 +23,8 @@ pub(crate) enum Command {
 }
 
 impl Recorder {
-    /// The command that `word` names, if any. It may take the next word of `after` too, and leaves the rest in `text`.
+    /// The command that `word` names, if any. `after` is the text that follows the word. A command may take arguments
+    /// from it, and `text` is set to what remains.
     fn read_word<'a>(&self, word: &str, after: &'a str, text: &mut &'a str) -> Result<Option<Command>> {
         let next = after.split(char::is_whitespace).next().unwrap_or_default();
         let loss = |loser: Color| Command::Result(loser.fold_wb(GameResult::BlackWins, GameResult::WhiteWins));

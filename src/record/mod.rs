@@ -1,4 +1,5 @@
-//! Games as they are played: a recorder, and forms small enough for a link or a row.
+//! Records games as they are played, and converts a single game to and from PGN or a token that is short enough for a
+//! URL.
 
 mod command;
 mod recorder;

@@ -1,4 +1,4 @@
-//! Takes a game move by move.
+//! `Recorder`, which builds a game move by move and checks each move against the rules.
 
 use std::time::Duration;
 
@@ -52,7 +52,7 @@ pub struct Ending {
 pub struct Recorder {
     tags: GivenTags,
     plies: Vec<Ply>,
-    /// Each with the number of plies before it.
+    /// The comments, each with the number of plies before it.
     comments: Vec<(usize, String)>,
     /// The position before each ply.
     earlier: Vec<VariantPosition>,

@@ -10,7 +10,7 @@ use crate::game::Cause;
 /// How many legal moves an error suggests.
 const SUGGESTIONS: usize = 12;
 
-/// In SAN, sorted.
+/// The legal moves in SAN, sorted.
 pub(super) fn legal_moves(position: &VariantPosition) -> Vec<String> {
     let san = |legal| SanPlus::from_move(position.clone(), legal).to_string();
     let mut moves: Vec<String> = position.legal_moves().into_iter().map(san).collect();

@@ -1,4 +1,4 @@
-//! A packed game as text for a URL, with a check.
+//! Tokens: a packed game as URL-safe base 64, with a checksum.
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -9,7 +9,8 @@ use crate::game::Game;
 
 /// Every packed game starts with this letter in base 64, and so do the tokens of formats 1 and 2, which have no check.
 const UNCHECKED: &str = "C";
-/// Takes that letter's place. `CX` starts no packed game, so a slip in the first letter cannot get round the check.
+/// Replaces the leading `C` in a token that has a checksum. No packed game starts with `CX`, so mistyping the `D` as
+/// `C` cannot get round the check.
 const CHECKED: &str = "DX";
 const CHECK_LETTERS: usize = 3;
 

@@ -10,7 +10,8 @@ use crate::files::Database;
 use crate::query::{Adding, Query};
 use crate::warning::{Warning, WarningKind};
 
-/// The batches of pages are joined until they have this much, which spreads a reader's cost for each batch.
+/// The small batches from `Database::pages` are joined until they have this many bytes, since each batch has a fixed
+/// cost for its consumer.
 const BATCH_BYTES: usize = 256 << 10;
 
 impl Database {

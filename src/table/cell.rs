@@ -1,4 +1,4 @@
-//! One value of a record batch, for those who write it as text or as an object of another language.
+//! One value of an Arrow record batch, for code that writes it as text or converts it to an object of another language.
 
 use std::ops::Range;
 
@@ -35,7 +35,7 @@ impl<'a> Iterator for Cells<'a> {
 }
 
 impl<'a> Cell<'a> {
-    /// `column` is one of a [`Table`](crate::Table).
+    /// The value at `row` of `column`, which must be a column of a [`Table`](crate::Table).
     pub fn at(column: &'a dyn Array, row: usize) -> Self {
         let span = |offsets: &[i32]| offsets[row] as usize..offsets[row + 1] as usize;
         match column.data_type() {

@@ -1,4 +1,4 @@
-//! The columns that a table may have: their names and types, and how much of a game each takes.
+//! The columns that a table may have: their names and types, and how much of a game must be decoded for each.
 
 use std::str::FromStr;
 use std::sync::Arc;
@@ -15,8 +15,9 @@ pub(super) enum TableColumn {
     /// A tag as it is written.
     Tag(String),
     Tags,
-    /// A row for each ply, or a list of them.
+    /// A value for each ply, in a table with a row for each ply.
     Ply(PlyColumn),
+    /// The values of all plies of a game as one list, in a table with a row for each game.
     List(PlyColumn),
 }
 
@@ -86,7 +87,8 @@ impl TableColumn {
         }
     }
 
-    /// About what it takes for a game of so many plies, besides text of the game's own.
+    /// Roughly how many bytes this column takes for a game of `plies` plies, not counting text that is copied from the
+    /// game.
     pub(super) fn bytes_for(&self, plies: usize) -> usize {
         match self {
             Self::Ply(PlyColumn::Legal) => 512 * plies,
@@ -100,7 +102,7 @@ impl TableColumn {
         matches!(self, Self::Ply(_) | Self::List(_)) || matches!(self, Self::Column(column) if column.uses_moves())
     }
 
-    /// The tags that it is read from. `None` for all.
+    /// The tags that this column is computed from. `None` if it needs all of them.
     pub(super) fn tags(&self) -> Option<Vec<&str>> {
         Some(match self {
             Self::Tags => return None,

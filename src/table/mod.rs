@@ -39,12 +39,12 @@ pub struct Table {
 }
 
 impl Table {
-    /// With the usual columns.
+    /// A table with the usual columns.
     pub fn new(per: Per) -> Self {
         Self::of(per, fields::usual(per))
     }
 
-    /// With these columns. A name that is not a column's is a tag, as it is written.
+    /// A table with these columns. A name that is not a column's gives the tag of that name, as it is written.
     ///
     /// # Errors
     /// [`Error::Invalid`] if there is none, one is named twice, or one belongs to the other kind of row.
@@ -81,7 +81,7 @@ impl Table {
         Self { encoding, filter: self.filter.encoding(encoding), ..self }
     }
 
-    /// Keeps to the plies for which `filter` holds. Their other columns are made only for those.
+    /// Keeps only the plies for which `filter` holds. The columns are computed only for those plies.
     ///
     /// # Errors
     /// [`Error::Invalid`] for a table of games.
@@ -97,7 +97,7 @@ impl Table {
         Arc::clone(&self.schema)
     }
 
-    /// `query`, decoding only what the columns take.
+    /// A copy of `query` that decodes only what the columns and the filter need.
     fn narrow(&self, query: &Query) -> Query {
         let least = if self.per == Per::Ply { Depth::Shapes } else { Depth::Tags };
         let depths = || self.fields.iter().map(TableColumn::depth).chain(self.filter.depths());

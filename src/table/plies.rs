@@ -19,7 +19,7 @@ fn nulls(known: &[bool]) -> Option<NullBuffer> {
     known.contains(&false).then(|| known.into())
 }
 
-/// Lists of `items`, which end at these places.
+/// An Arrow list array over `items`. Each list ends at its offset in `ends`, and is null where `known` is false.
 pub(super) fn lists(items: ArrayRef, ends: Vec<i32>, known: &[bool]) -> Result<ArrayRef, ArrowError> {
     let field = Arc::new(Field::new_list_field(items.data_type().clone(), true));
     Ok(Arc::new(ListArray::try_new(field, offsets(ends), items, nulls(known))?))

@@ -12,27 +12,30 @@ use crate::error::{Error, Result};
 use crate::query;
 use crate::values::{Column, Date, PlyColumn, PlyValues, Row, Value};
 
-/// A table of plies repeats a game's text in each row. A batch of it has about this much of such text at most.
+/// A table of plies repeats a game's text columns in each of its rows. A batch ends once it has about this many bytes
+/// of such text.
 const MOST_REPEATED_BYTES: usize = 4 << 20;
 
 enum Filling {
     OfGames(Box<dyn ArrayBuilder>),
-    /// For a list, with where each game's ends and whether the game has one.
+    /// The values of a column of plies. For a list column, also where each game's list ends, and whether the game has a
+    /// list.
     OfPlies(PlyValues, Vec<i32>, Vec<bool>),
 }
 
-/// Until [`Self::finish`], a column of games has one value for each game, also in a table of plies.
+/// The columns of some games while they are filled. Until `finish`, a column of games has one value for each game, even
+/// in a table of plies.
 #[derive(Default)]
 pub(super) struct Rows {
     columns: Vec<Filling>,
-    /// Each game's chosen plies, and the bytes of text in its columns of games.
+    /// For each game, the number of its chosen plies, and the bytes of text in its columns of games.
     games: Vec<(usize, usize)>,
-    /// The chosen plies of the game in hand.
+    /// The indices of the chosen plies of the game that is being added.
     plies: Vec<usize>,
     is_faulty: bool,
 }
 
-/// Since 1970.
+/// The days since 1970-01-01. `None` if the month or the day is unknown.
 fn days(date: Date) -> Option<i32> {
     chrono::NaiveDate::from_ymd_opt(date.year.into(), date.month?.into(), date.day?.into())
         .map(Date32Type::from_naive_date)
@@ -47,7 +50,7 @@ fn put<T: ArrowPrimitiveType>(column: &mut dyn ArrayBuilder, value: Option<T::Na
 }
 
 impl Rows {
-    /// Gives about how many bytes that takes.
+    /// Adds the rows of one game, and returns roughly how many bytes they take.
     pub(super) fn add(&mut self, table: &Table, row: &Row) -> usize {
         if self.columns.is_empty() {
             let filling = |(field, in_arrow): (&TableColumn, &arrow_schema::FieldRef)| match field {
