@@ -1,4 +1,4 @@
-//! PGN to batches: by the quick reader where it is regular, and by the general one where it is not.
+//! Reads PGN into batches: by the quick reader where it is regular, and by the general one where it is not.
 
 use std::ops::Range;
 
@@ -16,7 +16,7 @@ pub(crate) fn set_plies(plies: &mut [Ply], steps: &[Step]) {
     plies.iter_mut().zip(steps).for_each(|(ply, step)| *ply = Ply::unmarked(Some(step.to_move())));
 }
 
-/// Adds a game as the general reader has it. `text` is where the batch has the game's text, if it has that.
+/// Adds a game from the general reader. `text` is the range of its text in `Batch::texts`, if that is kept.
 pub(crate) fn add_general(batch: &mut Batch, index: usize, game: &Game, depth: Depth, text: Option<Range<usize>>) {
     batch.push(index, game.lend(), text);
     if depth == Depth::Remarks {
@@ -24,12 +24,13 @@ pub(crate) fn add_general(batch: &mut Batch, index: usize, game: &Game, depth: D
     }
 }
 
-/// The one game that `text` is known to be.
+/// Parses `text`, which is known to be one game, with the general reader.
 pub(crate) fn general_reading(text: &[u8]) -> Game {
     pgn::read_game(text).unwrap_or_default().0
 }
 
-/// The games of a chunk, with all their tags and moves. With `wants_text` their text is to be the chunk's.
+/// Reads the games of a chunk, with all their tags and moves. With `wants_text`, each game gets its range in the
+/// chunk's text, which is not copied to `Batch::texts`.
 pub(crate) fn read_text(chunk: &Chunk, depth: Depth, wants_text: bool) -> (Findings, Batch) {
     let mut parsed = Parsed::<NoCoder>::new();
     let mut batch = Batch::default();

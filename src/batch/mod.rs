@@ -1,5 +1,5 @@
-//! Some games as flat arrays, filled as far as a question takes. Every source of games fills these, and every
-//! question reads them.
+//! A batch: some games as flat arrays, filled only as deep as a query needs. Every source of games fills batches, and
+//! every query reads them.
 
 mod from_text;
 
@@ -35,7 +35,7 @@ pub(crate) struct Batch {
 pub(crate) struct GameEntry {
     /// How many games come before it in its block or chunk.
     pub(crate) index: usize,
-    /// Its spans count from here.
+    /// The offset in `Batch::bytes` from which the spans of its tags and annotations count.
     pub(crate) first_byte: usize,
     pub(crate) tags: Range<usize>,
     pub(crate) plies: Range<usize>,
@@ -53,12 +53,12 @@ fn appended<T: Copy>(array: &mut Vec<T>, items: &[T]) -> Range<usize> {
 }
 
 impl Batch {
-    /// Keeps its memory.
+    /// Removes all games, and keeps the allocations.
     pub(crate) fn clear(&mut self) {
         self.truncate([0; _]);
     }
 
-    /// Those of its arrays.
+    /// The lengths of the arrays, to which `truncate` can roll the batch back.
     #[inline]
     pub(crate) fn lengths(&self) -> [usize; 7] {
         let Self { games, bytes, tags, plies, remarks, annotations, texts, .. } = self;
@@ -108,12 +108,13 @@ impl Batch {
         }
     }
 
-    /// A copy of each game that stands by itself.
+    /// An owned copy of each game.
     pub(crate) fn to_games(&self) -> Vec<crate::game::Game> {
         self.games.iter().map(|place| self.game(place).into()).collect()
     }
 
-    /// `earlier` games come before its block or chunk.
+    /// A game as a row of values. `earlier` is how many games come before its block or chunk, and gives the game its
+    /// number.
     #[inline]
     pub(crate) fn row<'a>(&'a self, place: &'a GameEntry, earlier: u64) -> Row<'a> {
         let own = (GameNumber::after(earlier + place.index as u64), &self.source);

@@ -1,6 +1,6 @@
 //! Comparing short texts.
 
-/// Compares two texts of one length, without a call if they are short.
+/// Whether two texts, which must have the same length, are equal. Up to 16 bytes it makes no call to `memcmp`.
 #[inline(always)]
 pub(crate) fn same(one: &[u8], other: &[u8]) -> bool {
     fn ends<const N: usize>(text: &[u8]) -> (Option<&[u8; N]>, Option<&[u8; N]>) {

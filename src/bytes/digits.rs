@@ -1,6 +1,6 @@
-//! Decimal numbers in byte strings. The formatting machinery is too slow for one on every ply.
+//! Reads and writes decimal numbers in byte strings. `std::fmt` is too slow for a number on every ply.
 
-/// Appends `number` with at least `width` digits, at most 20.
+/// Appends `number`, padded with zeros to `width` digits. A width above 20 counts as 20.
 #[inline]
 pub(crate) fn write(mut number: u64, width: usize, out: &mut Vec<u8>) {
     if number < 100 && width <= 2 {

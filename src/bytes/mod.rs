@@ -1,4 +1,5 @@
-//! Numbers as bytes, and zstd.
+//! Helpers for bytes that know nothing of chess: numbers in decimal and LEB128, quick text output and comparison,
+//! UTF-16, zstd and PPMd.
 
 pub(crate) mod compare;
 pub(crate) mod digits;

@@ -6,12 +6,12 @@ use ppmd_rust::{Ppmd7Decoder, Ppmd7Encoder};
 
 const ORDER: u32 = 6;
 
-/// The bytes of the model, which starts afresh when they are used up.
+/// The model's memory in bytes, for a text of this length. The model starts afresh when that memory is full.
 fn memory(text_bytes: usize) -> u32 {
     text_bytes.clamp(1 << 10, 1 << 20) as u32 * 32
 }
 
-/// The data always starts with a zero byte.
+/// Compresses `text` without an end marker. The data always starts with a zero byte, which tells it from a zstd frame.
 pub(crate) fn compress(text: &[u8]) -> io::Result<Vec<u8>> {
     let mut encoder = Ppmd7Encoder::new(Vec::new(), ORDER, memory(text.len())).map_err(io::Error::other)?;
     encoder.write_all(text)?;

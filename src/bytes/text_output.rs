@@ -1,9 +1,11 @@
-//! Text that is written in whole words, past its end, into room that was made beforehand.
+//! Quick text output into a buffer that was allocated beforehand. Short pieces are copied at a fixed size, so a write
+//! may run past the end of the text.
 
-/// What a buffer, or a text that is copied from, has beyond its end.
+/// The spare bytes that an output buffer, or a text that is copied from, has beyond its end for copies of a fixed size.
 pub(crate) const SLACK: usize = 64;
 
-/// What does not fit is dropped but counted, so one look at `at` tells whether all of it did.
+/// A buffer and the offset at which to write next. What does not fit is dropped but still counted in `at`, so one check
+/// at the end tells whether everything fitted.
 pub(crate) struct Out<'a> {
     pub(crate) bytes: &'a mut [u8],
     pub(crate) at: usize,
@@ -42,7 +44,8 @@ impl Out<'_> {
         self.at = self.at.saturating_add(text.len()).min(usize::MAX / 2);
     }
 
-    /// Adds the first `length` bytes of `source`, without a call if they are few.
+    /// Adds the first `length` bytes of `source`. Up to `FEW` bytes it makes one copy of a fixed size, and no call to
+    /// `memcpy`.
     #[inline(always)]
     pub(crate) fn start_of<const FEW: usize>(&mut self, source: &[u8], length: usize) {
         match source.first_chunk::<FEW>() {
@@ -51,7 +54,7 @@ impl Out<'_> {
         }
     }
 
-    /// With at least `width` digits.
+    /// Adds `number` in decimal, padded with zeros to `width` digits.
     #[inline(always)]
     pub(crate) fn number(&mut self, number: u64, width: usize) {
         if number < 10_000 && width <= 4 {

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read};
 
 const MARK: u16 = 0xfeff;
 
-/// How a text that is stored as UTF-8 was written.
+/// The original form of a UTF-16 text that is stored as UTF-8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Utf16 {
     pub(crate) is_big_endian: bool,
@@ -13,18 +13,18 @@ pub(crate) struct Utf16 {
 }
 
 impl Utf16 {
-    /// That of a file which starts with these bytes.
+    /// The form of a file that starts with `head`. `None` if it has no UTF-16 byte order mark.
     pub(crate) fn of(head: &[u8]) -> Option<Self> {
         let is_big_endian = *head.first_chunk()? == MARK.to_be_bytes();
         (is_big_endian || head.starts_with(&MARK.to_le_bytes())).then_some(Self { is_big_endian, has_mark: true })
     }
 
-    /// That of the text which follows.
+    /// The form of a later part of the same file: the same byte order, and no mark.
     pub(crate) fn continued(self) -> Self {
         Self { has_mark: false, ..self }
     }
 
-    /// The original bytes of a text. `None` if [`Decoder`] cannot have made it.
+    /// Converts `text` back to its original UTF-16 bytes. `None` if [`Decoder`] cannot have made it.
     pub(crate) fn encode(self, mut text: &[u8]) -> Option<Vec<u8>> {
         let mut out = Vec::with_capacity(2 * text.len() + 2);
         let mut push = |unit: u16| out.extend(if self.is_big_endian { unit.to_be_bytes() } else { unit.to_le_bytes() });

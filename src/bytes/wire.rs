@@ -14,7 +14,7 @@ pub(crate) fn take(bytes: &mut &[u8]) -> Option<u64> {
     Some(number.iter().rev().fold(0, |number, &byte| number << 7 | u64::from(byte & 0x7f)))
 }
 
-/// How many strings there are, the length of each, and then their bytes.
+/// Joins byte strings: their count and the length of each as LEB128, and then their bytes.
 pub(crate) fn join(strings: &[Vec<u8>]) -> Vec<u8> {
     let mut out = Vec::new();
     put(strings.len() as u64, &mut out);
@@ -23,7 +23,7 @@ pub(crate) fn join(strings: &[Vec<u8>]) -> Vec<u8> {
     out
 }
 
-/// The strings that [`join`] joined. `None` if there are more than `most`.
+/// The strings that [`join`] joined. `None` if `bytes` are malformed, or hold more than `most` strings.
 pub(crate) fn split(mut bytes: &[u8], most: usize) -> Option<Vec<&[u8]>> {
     let count = take(&mut bytes).filter(|&count| count <= most as u64)?;
     let lengths: Vec<u64> = (0..count).map(|_| take(&mut bytes)).collect::<Option<_>>()?;

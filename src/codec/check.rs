@@ -1,6 +1,7 @@
 //! The last defence against a fault in an encoder: a game that does not restore is stored as text.
 //!
-//! No test may get this far, unless it has planted the fault itself. So builds with debug assertions stop here.
+//! No test may need this fallback unless it has planted the fault itself, so builds with debug assertions panic
+//! instead.
 
 use super::{Attempt, BlockCodec, Packed};
 use crate::bytes::utf16::Utf16;
@@ -8,7 +9,8 @@ use crate::container::{Block, Settings};
 use crate::error::{Error, Result};
 use crate::pgn::{Chunk, Holds};
 
-/// Each chunk [can follow](Chunk::can_follow) the one before it. With `check`, each block is decoded again and compared with its input.
+/// Packs `chunks` into blocks with the codec that `settings` name. Each chunk must be one that [can
+/// follow](Chunk::can_follow) the one before it. With `check`, each block is decoded again and compared with its input.
 pub(crate) fn pack(chunks: &[Chunk], settings: Settings, check: bool) -> Result<Packed> {
     pack_with(settings.codec()?, chunks, settings, check)
 }
@@ -24,7 +26,7 @@ pub(super) fn pack_with(codec: &dyn BlockCodec, chunks: &[Chunk], settings: Sett
     Ok(packed)
 }
 
-/// `text` is that of all the blocks.
+/// Records in each block that its text was UTF-16, and in how many code units. `text` is the UTF-8 of all the blocks.
 fn mark_as_utf16(blocks: &mut [Block], mut text: &[u8], mut form: Utf16) -> Result<()> {
     for block in blocks {
         let original = text.split_off(..block.text_bytes).and_then(|own| form.continued().encode(own));
@@ -35,7 +37,8 @@ fn mark_as_utf16(blocks: &mut [Block], mut text: &[u8], mut form: Utf16) -> Resu
     Ok(())
 }
 
-/// Packs the halves of each block that has failed, and their halves, so that only the games at fault become text.
+/// Adds `blocks` to `packed`. A block that has failed is bisected and packed again, so that only the games at fault are
+/// stored as text.
 fn add_sound_blocks(
     codec: &dyn BlockCodec,
     blocks: Vec<Result<Block, Chunk>>,

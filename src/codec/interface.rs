@@ -1,4 +1,4 @@
-//! What a codec does.
+//! The traits and types through which the rest of the crate packs, restores and searches blocks, whatever their codec.
 
 use super::Screen;
 use crate::batch::Batch;
@@ -8,21 +8,24 @@ use crate::game::{AnyPosition, Depth, GameRef};
 use crate::pgn::{Chunk, Findings};
 
 pub(crate) trait BlockCodec: Sync {
-    /// With `check`, each block is decoded again and compared with its input.
+    /// Packs chunks of PGN into blocks. With `check`, each block is decoded again and compared with its input.
     fn pack(&self, chunks: &[Chunk], settings: Settings, check: bool) -> Result<Attempt>;
 
-    /// The text, which the caller compares with its checksum. With `recover`, as a faulty encoder of a release meant it.
+    /// Restores a block's text, which the caller compares with its checksum. With `recover`, it allows for known faults
+    /// of released encoders, and gives the text that they meant to store.
     fn restore(&self, block: &Block, recover: bool) -> Result<Restored>;
 
-    /// The games that a faulty encoder of a release left beyond recovery, in a block whose other games it wrote rightly.
+    /// The indices of the games that a released encoder's fault has left beyond recovery, in a block whose other games
+    /// are sound.
     fn lost_games(&self, _block: &Block) -> Vec<usize> {
         Vec::new()
     }
 
-    /// The rest are only for blocks with games.
+    /// Opens a block to read the wanted parts of its games. This method and those below are only for blocks with games.
     fn open<'a>(&self, block: &'a Block, wanted: Wanted) -> Result<Box<dyn BlockReader + 'a>>;
 
-    /// Whether a tag or a game's moves cost only their own decoding. Such blocks need no copy in an index.
+    /// Whether one tag, or one game's moves, can be decoded without the rest of the block. Such blocks need no copy in
+    /// an index.
     fn has_cheap_columns(&self) -> bool {
         false
     }
@@ -30,14 +33,16 @@ pub(crate) trait BlockCodec: Sync {
     /// The names of the tags that any game has.
     fn tag_names(&self, block: &Block) -> Result<Vec<Vec<u8>>>;
 
-    /// Where the bytes go, and how many of those for moves are for the mainlines and their lengths.
+    /// The block's bytes by what they hold, and how many bytes of `Sizes::moves` are for the mainlines and their
+    /// lengths.
     fn sizes(&self, block: &Block) -> Result<(Sizes, u64)>;
 
-    /// The bytes of each tag, or of each group of tags that share theirs.
+    /// The name and the stored size of each tag, or of each group of tags that are stored together.
     fn tag_sizes(&self, block: &Block) -> Result<Vec<(Vec<u8>, usize)>>;
 }
 
-/// Stands first in each [`BlockCodec::pack`]. The JavaScript package only reads, and so is built without the encoders.
+/// Fails in the JavaScript package, which only reads. Each [`BlockCodec::pack`] calls this first, so that the compiler
+/// drops the encoders from that build.
 #[inline(always)]
 pub(super) fn require_encoders() -> Result<()> {
     match cfg!(all(feature = "web", target_family = "wasm")) {
@@ -48,7 +53,7 @@ pub(super) fn require_encoders() -> Result<()> {
 
 /// What an encoder has made of some chunks, and what was found in each chunk.
 pub(crate) struct Attempt {
-    /// In place of a block that would not restore, its games.
+    /// The blocks in order. An `Err` holds the games of a block that would not restore.
     pub(crate) blocks: Vec<Result<Block, Chunk>>,
     pub(crate) findings: Vec<Findings>,
 }
@@ -62,7 +67,8 @@ pub(crate) struct Packed {
 }
 
 impl Packed {
-    /// For games that are in an archive already, and so must not become text.
+    /// Gives the blocks, or an error if any game failed the check. It is for games that are in an archive already, and
+    /// so must not become text.
     pub(crate) fn with_all_games(self) -> Result<Vec<Block>> {
         match self.failed_games {
             0 => Ok(self.blocks),
@@ -84,7 +90,7 @@ pub(crate) struct Wanted<'a> {
     pub(crate) depth: Depth,
     /// Whether their original text is wanted.
     pub(crate) text: bool,
-    /// Whether their termination markers are, at a depth that has those.
+    /// Whether their termination markers are wanted, at a depth that has markers.
     pub(crate) markers: bool,
     pub(crate) tags: &'a dyn Fn(&[u8]) -> bool,
 }
@@ -94,7 +100,8 @@ pub(crate) trait BlockReader: Send + Sync {
     /// take turns at this. A reader that heeds the `watch` leaves out the games that do not match.
     fn next(&self, batch: &mut Batch, watch: Option<&mut dyn Watch>) -> Result<bool>;
 
-    /// If it can tell cheaply, leaves out each game whose wanted tags are those of an earlier one, and gives the indices of such pairs.
+    /// Leaves out each game whose wanted tags equal those of an earlier game, and gives the pairs `[left out, earlier]`
+    /// of their indices. `None`, with nothing left out, if the reader cannot tell that cheaply.
     fn keep_distinct(&mut self) -> Option<Vec<[usize; 2]>> {
         None
     }
@@ -115,19 +122,22 @@ pub(crate) trait Watch {
     /// Whether [`Self::begin`] needs to see a game.
     fn reads_games(&self) -> bool;
 
-    /// Whether two games that it has not settled by their tags fail at the same ply if they have the same positions up to there.
+    /// Whether the verdict on a game that its tags leave open depends only on its positions, so that games with the
+    /// same opening fail at the same ply.
     fn judges_by_positions(&self) -> bool;
 
     /// Sees a game's tags and shape. Games come in order, each with its index in the block.
     fn begin(&mut self, index: usize, game: Option<GameRef>) -> Verdict;
 
-    /// A reader need not show the positions of ordinary chess that this rules out. A game that it never shows is no match.
+    /// A quick test of positions of ordinary chess. A reader need not pass to `see` the positions that it rules out. A
+    /// game that is still open and is never passed to `see` is no match.
     fn screen(&self) -> Screen;
 
-    /// Sees a game's position after `ply` plies, or none if its start could not be read. The `last` settles it.
+    /// Sees a game's position after `ply` plies, or `None` if its start could not be read. `last` marks the final
+    /// position, which settles the verdict.
     fn see(&mut self, index: usize, ply: usize, position: Option<&AnyPosition>, last: bool) -> Verdict;
 
-    /// How many more plies of a game that matches are wanted.
+    /// How many plies after the matching one are wanted of a game that matches.
     fn further_plies(&self) -> usize;
 }
 

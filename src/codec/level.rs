@@ -8,7 +8,8 @@ use crate::error::Error;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Level {
-    /// Moves by prefix codes, flat columns with static tables, and prose by zstd. It reads several times as fast as the default.
+    /// Moves by prefix codes, flat columns with static tables, and prose by zstd. It reads several times as fast as the
+    /// default.
     Fast,
     /// Moves by [`Codec::Model`](crate::Codec::Model), and prose by PPMd.
     #[default]
@@ -21,7 +22,7 @@ pub enum Level {
 impl Level {
     const ALL: [Self; 3] = [Self::Fast, Self::Default, Self::Best];
 
-    /// The text in a block, unless a game is longer. Larger blocks compress a little better, and
+    /// The most bytes of text in a block, unless one game is longer. Larger blocks compress a little better, and
     /// smaller ones are quicker to find one game in.
     pub(crate) fn block_bytes(self) -> usize {
         match self {

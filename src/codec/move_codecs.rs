@@ -24,11 +24,11 @@ use crate::error::Result;
 pub enum Codec {
     /// A piece ID and that piece's own fields, each of a fixed width.
     Plain,
-    /// The same fields, narrowed to what is legal.
+    /// The fields of `Plain`, narrowed to what is legal.
     Piece,
-    /// The same choices, range coded with odds from the built-in model.
+    /// The choices of `Piece`, range coded with odds from the built-in model.
     Model,
-    /// The same, with odds from a second network that looks at where the likely moves lead.
+    /// As `Model`, with odds from a second network that looks at where the likely moves lead.
     Lookahead,
     /// The piece and then its target, each in a built-in prefix code. The fast level uses it.
     Columnar,

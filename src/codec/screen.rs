@@ -6,10 +6,10 @@ use shakmaty::{Bitboard, Color, Rank};
 /// and Black. The default admits every position.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Screen {
-    /// Squares that the side has a piece on, and those of them that it has a pawn on.
+    /// The squares on which each side must have a piece, and those of them on which it must have a pawn.
     pub(crate) pieces: [Bitboard; 2],
     pub(crate) pawns: [Bitboard; 2],
-    /// Bounds on how many pieces it has, and on how many of those are no pawns.
+    /// The least and the most pieces that each side may have, and the most that are not pawns.
     pub(crate) least: [u8; 2],
     pub(crate) most: [u8; 2],
     pub(crate) most_officers: [u8; 2],
@@ -23,7 +23,7 @@ impl Default for Screen {
 }
 
 impl Screen {
-    /// The same on the board as `mover` sees it, with the mover's side first.
+    /// This screen for the board as `mover` sees it: flipped for Black, and with the mover's side first.
     pub(crate) fn seen_by(self, mover: Color) -> Self {
         let sets = |[white, black]: [Bitboard; 2]| [black, white].map(Bitboard::flip_vertical);
         let counts = |[white, black]: [u8; 2]| [black, white];
@@ -48,7 +48,8 @@ impl Screen {
         admits(0) & admits(1) && self.may_admit_later(sides, pawns)
     }
 
-    /// No piece comes back, and no pawn comes back to its first square.
+    /// Whether this position or a later one could pass. None can once a side has too few pieces, or a required pawn has
+    /// left its first square, since neither comes back.
     #[inline(always)]
     pub(crate) fn may_admit_later(&self, sides: [Bitboard; 2], pawns: Bitboard) -> bool {
         let may = |side: usize, home: Rank| {

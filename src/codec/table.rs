@@ -7,7 +7,8 @@ use crate::container::{Block, Settings, Version};
 use crate::error::{Error, Result};
 use crate::pgn::Chunk;
 
-/// A level writes with its first row. Adding to an archive keeps to the level of that archive's row.
+/// Each codec with its format version, its IDs and its level. A level writes new archives with its first row. Adding to
+/// an archive keeps to the level of that archive's row.
 static CODECS: &[(Version, [u64; 2], Level, &dyn BlockCodec)] = &[
     (Version::Three, [5, 0], Level::Fast, &COLUMNAR),
     (Version::Two, [2, 1], Level::Default, &DEFAULT),
@@ -47,7 +48,7 @@ impl Settings {
     }
 }
 
-/// The games of `chunk` in the codec that is quickest to search.
+/// Packs the games of `chunk` for an index, in the codec that is quickest to search.
 pub(crate) fn pack_for_index(chunk: Chunk) -> Result<Vec<Block>> {
     super::check::pack_with(&columnar::FOR_INDEX, &[chunk], Level::Fast.settings(0), true)?.with_all_games()
 }

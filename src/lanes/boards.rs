@@ -1,9 +1,10 @@
 //! The boards of many games side by side, an array for each part, so that one vector instruction serves several games.
 //!
-//! Each board is as its mover sees it, with the mover's pawns going up. Nothing here lists legal moves or looks at pins:
-//! a move is played first, and found to be illegal if it has left its king in check.
+//! Each board is as its mover sees it, with the mover's pawns going up. Nothing here lists legal moves or looks at
+//! pins: a move is played first, and found to be illegal if it has left its king in check.
 //!
-//! The classes into which pieces and targets are sorted here are part of the columnar codec's format, and are frozen with it.
+//! The classes into which pieces and targets are sorted here are part of the columnar codec's format, and are frozen
+//! with it.
 
 use super::kernel::{FILE_A, FILE_H, Kernel, up};
 use super::step::{
@@ -13,11 +14,11 @@ use crate::rules::{ChessPosition, View};
 use shakmaty::{Bitboard, CastlingMode, Color};
 
 pub(crate) const LANES: usize = 64;
-/// The loops go on to a multiple of this, which is what the widest vector holds.
+/// How many lanes the widest vector holds. Loops over lanes are rounded up to a multiple of it.
 const WIDEST: usize = 8;
 const RANK_1: u64 = 0xff;
 const RANK_8: u64 = RANK_1 << 56;
-/// Turns the two squares of a step upside down.
+/// XOR with this flips the origin and the target of a step vertically.
 const MIRROR: u64 = 56 | 56 << FROM;
 
 type Lanes = [u64; LANES];
@@ -49,7 +50,7 @@ boards! {
     theirs,
     pawns,
     knights,
-    /// Bishops and queens; rooks and queens. What is in none of the four is a king.
+    /// Bishops and queens, and in `straight` rooks and queens. A piece in none of the four sets of roles is a king.
     diagonal,
     straight,
     /// The rooks that may castle, and the square that a pawn has just passed.
@@ -65,33 +66,37 @@ boards! {
     square,
     /// All ones, unless the game is about to start.
     is_playing,
-    /// An encoder's next word of SAN.
+    /// When SAN is being checked, the next word as `Step::parse` gives it.
     word,
     /// What a [`Step`](super::step::Step) says of the move in hand, so far.
     step,
-    /// The officers that are under attack.
+    /// The mover's pieces other than pawns that are attacked by a pawn or by the piece that has just moved, and a king
+    /// in check.
     attacked,
     /// All ones if the piece in hand takes the one that has just moved.
     takes_last,
-    /// The targets that would make its move castling or a promotion.
+    /// The targets that would make the move in hand castling or a promotion.
     special,
-    /// Of the choice in hand: its context, its entry in a table of codes, the options of the chosen class, and the index among them.
+    /// Of the choice in hand: its context, its entry in a table of codes, the options of the chosen class, and the
+    /// index among them.
     context,
     entry,
     options,
     index,
-    /// The index stands for several options if there are more than this.
+    /// If the chosen class has more options than this, the symbol is shared, and plain bits follow its code.
     most,
-    /// A decoder's next bits from the top and then a 1, or an encoder's bits of the move in hand after a 1.
+    /// In a decoder, the next bits from the top down, with a 1 at the bottom whose shift counts the bits used. In an
+    /// encoder, the bits of the move in hand below a leading 1.
     window,
 }
 
-/// All ones or none.
+/// All ones if `holds`, and otherwise 0.
 #[inline(always)]
 pub(crate) fn mask(holds: bool) -> u64 {
     u64::from(holds).wrapping_neg()
 }
 
+/// All ones if the two sets intersect, and otherwise 0.
 #[inline(always)]
 pub(crate) fn meets(one: u64, other: u64) -> u64 {
     mask(one & other != 0)
@@ -121,6 +126,7 @@ fn role([is_pawn, is_knight, is_diagonal, is_straight]: [u64; 4]) -> u64 {
     6 ^ (is_pawn & 7) ^ (is_knight & 4) ^ (is_diagonal & 5) ^ (is_straight & 2) ^ (is_diagonal & is_straight & 4)
 }
 
+/// The first `lanes` lanes, rounded up to whole vectors.
 #[inline(always)]
 pub(crate) fn rounded(lanes: usize) -> std::ops::Range<usize> {
     0..lanes.div_ceil(WIDEST).min(LANES / WIDEST) * WIDEST
@@ -152,7 +158,7 @@ impl Boards {
         self.square[lane] = 64;
         self.is_playing[lane] = 0;
         self.window[lane] = 1;
-        // Until then it has no options, and the codes of this context have no bits.
+        // Until its game starts the lane has no options, and context 0 reads and writes no bits.
         (self.classes[0][lane], self.context[lane]) = (0, 0);
     }
 
@@ -236,7 +242,8 @@ impl Boards {
                 theirs & (to_diagonal & diagonal | to_straight & straight | jumps(king) & knights) | by_pawns & king
                     != 0,
             );
-            // The square that the last move left still blocks, so that the rays also find its rivals for SAN.
+            // The square that the last move left still blocks, so that the rays also find the like pieces from which
+            // SAN must tell the moved one apart.
             let [diagonals, straights] = kernel.rays(self.square[lane], occupied | self.origin[lane]);
             let leaps = jumps(last);
             let takers = ours
@@ -297,7 +304,8 @@ impl Boards {
         1 << ((self.word[lane] ^ self.mirror[lane]) % 64)
     }
 
-    /// Makes each lane's origin the pieces that fit its word, whether or not their move is legal. For castling that is the king.
+    /// Makes each lane's origin the pieces that fit its word, whether or not their move is legal. For castling that is
+    /// the king.
     #[inline(always)]
     pub(crate) fn resolve(&mut self, kernel: impl Kernel, lanes: usize) {
         for lane in rounded(lanes) {
@@ -398,7 +406,8 @@ impl Boards {
         }
     }
 
-    /// Sets the target of a lane's piece. Gives whether it is castling or a promotion, which take more.
+    /// Sets the target of a lane's piece. Gives whether the move is castling or a promotion, which also need `castle`
+    /// or `promote`.
     #[inline(always)]
     pub(crate) fn set_target(&mut self, lane: usize, target: u64) -> bool {
         self.target[lane] = target;
@@ -420,7 +429,7 @@ impl Boards {
         self.origin[lane] = king_lands;
         self.target[lane] = king_lands;
         self.square[lane] = king_lands.trailing_zeros().into();
-        // Its step has the rook as its target all the same.
+        // The step must still name the rook as its target. This XOR cancels the square that `play` will put in.
         self.step[lane] ^= u64::from(CASTLES | rook.trailing_zeros() ^ king_lands.trailing_zeros());
     }
 

@@ -1,4 +1,4 @@
-//! Words of SAN to legal moves. An encoder may look on, and code each move as it is found.
+//! Resolves words of SAN to moves and checks that they are legal. An encoder may code each move as it is found.
 
 use shakmaty::{Bitboard, CastlingMode, Role};
 
@@ -9,18 +9,18 @@ use super::mainline::{Mainline, last_step};
 use super::step::{ILLEGAL, MARKS, PROMOTION, Step};
 use crate::rules::{self, ChessPosition, Legal, LegalMoves};
 
-/// What has become of some games' words.
+/// The result of checking the SAN of some games.
 #[derive(Default)]
 pub(crate) struct CheckedMoves {
-    /// For each game a meaningless entry, and then its moves with the marks that their positions call for.
+    /// For each game a placeholder, and then its moves with the marks that their positions call for.
     pub(crate) steps: Vec<Step>,
     /// For each game, whether all its words are legal moves.
     pub(crate) are_legal: Vec<bool>,
-    /// For each game, whether its words have just the marks that its steps have.
+    /// For each game, whether its words have exactly the disambiguation, capture and check marks of standard SAN.
     pub(crate) are_usual: Vec<bool>,
 }
 
-/// Sees each move as it is found. Its methods must be `#[inline(always)]`. As they stand here, they code nothing.
+/// Sees each move as it is found. Its methods must be `#[inline(always)]`. The default methods code nothing.
 pub(crate) trait MoveCoder {
     /// As [`MoveChooser::piece_context`].
     #[inline(always)]
@@ -34,7 +34,7 @@ pub(crate) trait MoveCoder {
         0
     }
 
-    /// Makes room for so many entries of [`CheckedMoves::steps`].
+    /// Called before the first move, with the number of entries that [`CheckedMoves::steps`] will have.
     fn begin(&mut self, _steps: usize) {}
 
     /// The piece to move is known in the first `lanes` lanes. This must set their `takes_last`.
@@ -43,7 +43,8 @@ pub(crate) trait MoveCoder {
         boards.find_recaptures(lanes);
     }
 
-    /// The squares that those pieces may go to are known. This must set each lane's target, to none if the word names another.
+    /// The squares that those pieces may go to are known. This must set each lane's target, to none if the word names
+    /// another.
     #[inline(always)]
     fn targets(&mut self, boards: &mut Boards, lanes: usize) {
         boards.find_targets(lanes);
@@ -61,7 +62,7 @@ pub(crate) trait MoveCoder {
     fn end_move(&mut self, _boards: &mut Boards, _lane: usize, _index: usize) {}
 }
 
-/// For a reader that wants only the moves.
+/// A coder that codes nothing, for a reader that wants only the moves.
 #[derive(Default)]
 pub(crate) struct NoCoder;
 
@@ -77,7 +78,7 @@ struct Checker<'a, C> {
     coder: &'a mut C,
 }
 
-/// Of several pieces that reach a square, the only one that may go there.
+/// Of several `pieces` that reach `target`, the only one that may legally go there. 0 if none or several may.
 #[cold]
 fn only_legal(position: &ChessPosition, pieces: u64, role: Role, target: u64) -> u64 {
     let to = rules::lowest(Bitboard(target));
@@ -165,7 +166,9 @@ impl<C: MoveCoder> MoveChooser for Checker<'_, C> {
     }
 }
 
-/// `words` are as [`Step::parse`] gives them, with a meaningless one before those of each line. Each line is left at its final position.
+/// Plays the words of all `lines`, and fills `out` with their moves and whether they are legal. `words` are as
+/// [`Step::parse`] gives them, with a placeholder before the words of each line. Each line is left at its final
+/// position.
 pub(crate) fn check_san(words: &[Step], lines: &mut [Mainline], out: &mut CheckedMoves, coder: &mut impl MoveCoder) {
     out.steps.resize(words.len(), Step::default());
     out.are_legal = vec![true; lines.len()];

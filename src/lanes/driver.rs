@@ -1,5 +1,5 @@
-//! Takes games through their moves side by side, a step of the work at a time, in either direction. When a game ends, the
-//! next takes its lane.
+//! The loop that plays many games side by side, one phase of a move at a time, for encoding and decoding alike. When a
+//! game ends, the next takes its lane.
 
 use super::boards::{Boards, LANES};
 use super::kernel::{Kernel, Task};
@@ -10,14 +10,15 @@ use crate::rules::{ChessPosition, Legal};
 #[derive(Clone, Copy, Default)]
 pub(crate) struct LaneState {
     pub(crate) game: usize,
-    /// The place of the last step so far, and of the game's last. The start has a place too.
+    /// The index of the current step, and of the game's last step, among the steps of all games. Each game's start
+    /// position takes an index too.
     pub(crate) place: usize,
     pub(crate) last: usize,
-    /// The next bit of its moves.
+    /// For a decoder, the offset of the next bit of the game's moves.
     pub(crate) bit: usize,
 }
 
-/// Chooses the moves. Its methods must be `#[inline(always)]`.
+/// Supplies the games and their moves, from coded bits or from words of SAN. Its methods must be `#[inline(always)]`.
 pub(crate) trait MoveChooser {
     /// Whether illegal steps are to be marked.
     fn checks(&self) -> bool;
@@ -26,24 +27,26 @@ pub(crate) trait MoveChooser {
     /// last move was a capture, plus 1 in check.
     fn piece_context(situation: u64, classes: [u64; 4]) -> u64;
 
-    /// The same for the choice of a target. `situation` is twice the piece's role from 0, plus 1 if it is under attack.
+    /// The context for the choice of a target. `situation` is twice the piece's role, counted from 0, plus 1 if the
+    /// piece is under attack.
     fn target_context(situation: u64, classes: [u64; 3]) -> u64;
 
     fn next_game(&mut self) -> Option<(LaneState, &ChessPosition)>;
 
-    /// Takes the step that has led to a lane's board, or a meaningless one at the start. Gives whether the game goes on.
+    /// Takes the step that has led to a lane's board, or a meaningless one at the start. Gives whether the game goes
+    /// on.
     fn arrive(&mut self, state: &mut LaneState, step: Step, boards: &mut Boards, lane: usize) -> bool;
 
-    /// Sets the origin of so many lanes, to none where the game is about to start.
+    /// Chooses the piece to move in the first `lanes` lanes. A lane whose game has not begun gets no piece.
     fn pieces(&mut self, kernel: impl Kernel, boards: &mut Boards, lanes: usize);
 
     /// Does what is quicker for all lanes at once, before their targets are asked for.
     fn prepare_targets(&mut self, boards: &mut Boards, lanes: usize);
 
-    /// None for a lane without an origin.
+    /// Chooses the square that a lane's piece goes to, as a bitboard. It is 0 for a lane without a piece.
     fn target(&mut self, kernel: impl Kernel, boards: &mut Boards, lane: usize) -> u64;
 
-    /// A role from 2 to 5.
+    /// Chooses what a lane's pawn becomes, from 2 for a knight to 5 for a queen.
     fn promotion(&mut self, boards: &mut Boards, lane: usize) -> u32;
 }
 

@@ -1,4 +1,5 @@
-//! The two things that a processor may have better instructions for. Every kernel gives the same results.
+//! The two operations that a processor may have better instructions for: the attacks of sliders, and selecting a set
+//! bit by its index. Every kernel gives the same results.
 //!
 //! The loops over lanes are plain code without branches, which the compiler turns into vector code for each kernel.
 
@@ -10,7 +11,8 @@ pub(crate) const FILE_A: u64 = 0x0101_0101_0101_0101;
 pub(crate) const FILE_H: u64 = FILE_A << 7;
 
 pub(crate) trait Kernel: Copy {
-    /// What a bishop and a rook attack from the square of this number. From 64, which is no square, they attack nothing.
+    /// What a bishop and a rook attack from the square of this number. From 64, which is no square, they attack
+    /// nothing.
     fn rays(self, square: u64, occupied: u64) -> [u64; 2];
 
     /// The square of `set` that has `index` others below it, or none. `index` is below 64.
@@ -27,7 +29,7 @@ pub(crate) trait Task {
 #[derive(Clone, Copy)]
 pub(crate) struct Portable;
 
-/// By a byte and an index: the bit that has so many others below it.
+/// By a byte and an index `n`: the set bit of the byte that has `n` set bits below it, or 0.
 static BIT_IN_BYTE: [[u8; 8]; 256] = {
     let mut table = [[0; 8]; 256];
     let mut byte = 0;
@@ -65,13 +67,14 @@ impl Kernel for Portable {
     }
 }
 
-/// A shift by 64 or more leaves nothing, as in a vector.
+/// Shifts `set` left. A shift by 64 or more gives 0, as vector instructions do.
 #[inline(always)]
 pub(crate) fn up(set: u64, by: u64) -> u64 {
     if by < 64 { set << by } else { 0 }
 }
 
-/// As [`Kernel::rays`] by hyperbola quintessence, with masks that are worked out. It needs no table, and so suits vectors.
+/// As [`Kernel::rays`] by hyperbola quintessence, with masks that are worked out. It needs no table, and so suits
+/// vectors.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
 pub(crate) fn computed_rays(square: u64, occupied: u64) -> [u64; 2] {

@@ -1,14 +1,14 @@
-//! One game's moves on their way through the lanes.
+//! A game's mainline as the lanes take it in and hand it back.
 
 use super::boards::Boards;
 use super::step::{CHECKS, MATES, Step};
 use crate::rules::{ChessPosition, Legal};
 
-/// One game's moves.
+/// Where one game's coded moves lie, how many they are, and the position that they are played from.
 pub(crate) struct Mainline {
     /// The game's index in its block.
     pub(crate) index: usize,
-    /// After decoding, the bit after its last.
+    /// The offset of the first bit of its moves. Decoding moves it on to the bit after the last.
     pub(crate) first_bit: usize,
     pub(crate) plies: usize,
     /// Whether it is known to have the usual start.
@@ -22,7 +22,7 @@ impl Mainline {
         Self { index, first_bit, plies, is_usual: false, position }
     }
 
-    /// The position of a lane, so many plies after the start.
+    /// The position on a lane's board, with the move number that this game has after `plies` plies.
     #[inline(always)]
     pub(crate) fn reached(&self, boards: &Boards, lane: usize, plies: usize) -> ChessPosition {
         let start = &self.position;
@@ -34,7 +34,7 @@ impl Mainline {
     }
 }
 
-/// A check is a mate if it leaves no move.
+/// Gives a game's last step with `#` in place of `+` if the final position `end` has no legal move.
 #[inline(always)]
 pub(crate) fn last_step(step: Step, end: &ChessPosition) -> Step {
     if step.has(CHECKS) && Legal::new(end).is_stuck() { Step(step.0 ^ CHECKS | MATES) } else { step }

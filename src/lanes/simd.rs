@@ -1,4 +1,5 @@
-//! Chooses the kernel for this processor. The tests compare each that it has with the portable one.
+//! Chooses the kernel for this processor. The tests compare each kernel that the processor can run with the portable
+//! one.
 #![allow(unsafe_code)]
 
 use super::kernel::Task;
@@ -11,7 +12,8 @@ mod x86 {
 
     use crate::lanes::kernel::{Kernel, Portable, Task, computed_rays};
 
-    /// It is made only in the functions below, and so shows that the processor has BMI2.
+    /// The kernel for AVX2 and AVX-512, which uses `pdep` if `DEPOSITS` is set. It is made only in the functions below,
+    /// so a value proves that the processor has BMI2.
     #[derive(Clone, Copy)]
     struct Vectors<const DEPOSITS: bool>;
 
@@ -38,7 +40,8 @@ mod x86 {
         task.run(Vectors::<true>)
     }
 
-    /// Runs the best kernel up to the one of this number, where 0 is the portable one.
+    /// Runs `task` with the best kernel that the processor has and whose number is at most `kernel`. The portable one
+    /// is 0.
     pub(crate) fn run_at_most<T: Task>(kernel: usize, task: T) -> T::Output {
         // SAFETY: The kernels are numbered as the levels of `instructions` are, and the processor has that level.
         unsafe {
@@ -62,7 +65,7 @@ fn run_at_most<T: Task>(_kernel: usize, task: T) -> T::Output {
 
 #[cfg(test)]
 thread_local! {
-    /// The last kernel that a test lets this thread use.
+    /// The number of the highest kernel that a test lets this thread use.
     pub(crate) static MOST: std::cell::Cell<usize> = const { std::cell::Cell::new(usize::MAX) };
 }
 

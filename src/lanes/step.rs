@@ -4,16 +4,18 @@ use shakmaty::{Move, Role, Square};
 
 use crate::bytes::text_output::Out;
 
-/// The squares are those of the real board. Castling is the king going to its rook.
+/// A move and its marks in SAN. The squares are those of the real board, not mirrored. Castling is the king going to
+/// its rook.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
 pub(crate) struct Step(pub(crate) u32);
 
-// Where its parts start. The target is at the bottom, and roles count from 1 for a pawn.
+// The layout of a step: `FROM`, `ROLE`, `PROMOTION`, `MARKS` and `CAPTURED` are bit offsets, and the rest are flags.
+// The target is in the lowest six bits, and roles count from 1 for a pawn.
 pub(crate) const FROM: u32 = 6;
 pub(crate) const ROLE: u32 = 12;
 pub(crate) const PROMOTION: u32 = 15;
 pub(crate) const CASTLES: u32 = 1 << 18;
-/// The five bits of the marks. The last is `#`, which takes the place of `+`.
+/// The offset of the five marks of SAN, which are the flags below. `MATES` takes the place of `CHECKS`.
 pub(crate) const MARKS: u32 = 19;
 pub(crate) const NAMES_FILE: u32 = 1 << MARKS;
 pub(crate) const NAMES_RANK: u32 = 2 << MARKS;
@@ -92,7 +94,7 @@ impl Step {
         }
     }
 
-    /// `letter` is what castling is written with.
+    /// Writes the move in SAN, with the marks that the step has. `letter` is `O` or `0`, for castling.
     #[inline(always)]
     pub(crate) fn write(self, letter: u8, out: &mut Out) {
         if self.has(CASTLES | 7 << PROMOTION) {
@@ -118,7 +120,7 @@ impl Step {
         out.put([if self.has(MATES) { b'#' } else { b'+' }], self.has(CHECKS | MATES).into());
     }
 
-    /// As [`Self::parse`] would have a word that names both squares.
+    /// The step that [`Self::parse`] gives for this move written with both squares and no marks, such as `Ng1f3`.
     pub(crate) fn naming(played: Move) -> Self {
         let from = played.from().map_or(0, u32::from);
         let role = (played.role() as u32) << ROLE;
@@ -135,7 +137,8 @@ impl Step {
         })
     }
 
-    /// What a word of SAN says. The parts of the origin that it does not name are 0, and castling has the king's side as its target.
+    /// Parses a word of SAN, without a board. The parts of the origin that it does not name are 0. Castling, which is
+    /// written with `letter`, has the target 1 on the king's side and 0 on the queen's.
     pub(crate) fn parse(word: &[u8], letter: u8) -> Option<Self> {
         let (word, check) = match word {
             [rest @ .., b'+'] => (rest, CHECKS),

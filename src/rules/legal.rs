@@ -28,7 +28,7 @@ impl<'a> Legal<'a> {
             Some(checker) => between(king, checker) | checkers,
         };
         let mut legal = Self { position, view, king, checkers, pinned, allowed, en_passant: Default::default() };
-        // Most double steps pass no pawn, so one test of both things is easier to predict than two.
+        // Most double steps pass no enemy pawn, so one branch on both conditions is easier to predict than one on each.
         let [left, right] = pawn_captures(view.all(Role::Pawn) & view.ours, true);
         if let Some(square) = (passed & (left | right)).first() {
             legal.allow_en_passant(square);

@@ -31,8 +31,8 @@ pub(crate) use sliders::{bishop_attacks, open_lines, rook_attacks};
 pub(crate) use start::{after_null_move, from_setup, start_position, variant_named};
 pub(crate) use view::{PROMOTIONS, RAYS, View, ViewMove, expand, knight_jumps, pawn_captures};
 
-/// Whether a start is one that shakmaty cannot play on from. In Racing Kings it takes for granted that no king is in
-/// check, and so lets one stay there.
+/// Whether a start is one that shakmaty cannot play on from. In Racing Kings it assumes that no king is in check, and
+/// so would let a king stay in check and be taken.
 pub(crate) fn lets_a_king_be_taken(start: &VariantPosition) -> bool {
     start.variant() == Variant::RacingKings && start.is_check()
 }

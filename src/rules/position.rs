@@ -46,7 +46,7 @@ impl ChessPosition {
         *USUAL
     }
 
-    /// The sets are on the squares of `view`.
+    /// Builds a position and finds its checks and pins. `castling` and `passed` are on the squares of `view`.
     #[inline(always)]
     pub(crate) fn of_parts(
         view: View,
@@ -93,7 +93,7 @@ impl ChessPosition {
         let mut pinned = Bitboard::EMPTY;
         let [diagonal, straight] = open_lines(king);
         let mut sliders = (diagonal & (bishops | queens) | straight & (rooks | queens)) & view.theirs;
-        // A first round for no slider costs less than a branch on whether there is one.
+        // Running the loop once even without a slider costs less than a branch on whether there is one.
         loop {
             let slider = sliders & Bitboard(sliders.0.wrapping_neg());
             let shield = between(king, super::lowest(sliders)) & view.occupied();

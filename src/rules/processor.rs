@@ -1,4 +1,5 @@
-//! What this processor can do. Both kinds of kernel choose by this: those of the lanes, and those of the move models.
+//! Detects the instruction sets of an x86-64 processor. The kernels of the lanes and of the move models are chosen by
+//! it.
 
 use std::arch::x86_64::__cpuid;
 use std::sync::LazyLock;

@@ -1,12 +1,12 @@
-//! A rook's attacks by hyperbola quintessence. The tables take 2.5 KB, where magic bitboards would
-//! take a large share of the cache that the move model needs. Those of bishops are small enough.
+//! A rook's attacks by hyperbola quintessence. The tables take 2.5 KB, where magic bitboards would take a large share
+//! of the cache that the move model needs. Bishops use shakmaty's magic bitboards, whose tables are small enough.
 
 pub(crate) use shakmaty::attacks::bishop_attacks;
 use shakmaty::{Bitboard, Square};
 
 use super::RAYS;
 
-/// For each square, without it: its file, and its two diagonals.
+/// For each square: its file and its two diagonals, without the square itself, and then the square flipped vertically.
 static LINES: [[u64; 4]; 64] = {
     let mut lines = [[0; 4]; 64];
     let mut square = 0;
@@ -33,7 +33,8 @@ static ALONG_RANK: [[u8; 8]; 64] = {
     attacks
 };
 
-/// Subtracting the slider borrows up to the first blocker. Mirroring the ranks does so downwards.
+/// A slider's attacks along one of its `LINES`. Subtracting the slider borrows up to the first blocker, and the same on
+/// the flipped board finds the first blocker downwards.
 #[inline(always)]
 fn along(from: Square, line: usize, occupied: Bitboard) -> u64 {
     let lines = &LINES[from as usize];

@@ -40,7 +40,8 @@ pub(crate) fn start_position(variant: Variant, mode: CastlingMode, fen: Option<&
     from_setup(variant, mode, setup)
 }
 
-/// Castling rights that fit only Chess960 make it Chess960, and rights that fit nothing are dropped.
+/// Builds a position leniently. Castling rights that fit only Chess960 make it Chess960, and rights that fit nothing
+/// are dropped.
 pub(crate) fn from_setup(variant: Variant, mode: CastlingMode, setup: Setup) -> Option<VariantPosition> {
     let build = |mode| {
         let built = VariantPosition::from_setup(variant, setup.clone(), mode)

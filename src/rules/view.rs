@@ -117,7 +117,7 @@ impl View {
         self.roles.iter().zip([1, 3, 3, 5, 9]).map(|(&pieces, worth)| worth * (pieces & squares).count() as i32).sum()
     }
 
-    /// The three bits of each square's role number, which is 1 for a pawn and 0 for no piece.
+    /// Three bit planes, lowest first, of each square's role number, which is 1 for a pawn and 0 for no piece.
     #[inline(always)]
     pub(crate) fn role_bits(&self) -> [Bitboard; 3] {
         let [pawns, knights, bishops, rooks, queens, kings] = self.roles;
@@ -133,7 +133,7 @@ impl View {
             [bit(one) + 2 * bit(two) + 4 * bit(four)]
     }
 
-    /// The move on the real board, unless it is a drop.
+    /// Converts a move of the view to one on the real board. It must not be a drop.
     #[inline(always)]
     pub(crate) fn to_move(self, ViewMove { role, from, to, promotion }: ViewMove) -> Move {
         let capture = self.role_at(to);

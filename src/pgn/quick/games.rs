@@ -1,5 +1,5 @@
-//! The games of a chunk of PGN. Each is scanned, then the moves of all are checked together, and what the scanner does
-//! not take goes to the general reader.
+//! Reads the games of a chunk of PGN. Each is scanned, then the moves of all are checked together, and what the scanner
+//! rejects goes to the general reader.
 
 use std::ops::Range;
 
@@ -22,25 +22,26 @@ pub(crate) struct ParsedGame {
     pub(crate) tags: Range<usize>,
     pub(crate) style: Style,
     pub(crate) start: Start,
-    /// With its place among the lines. A raw game has none.
+    /// Its movetext, and the index of its mainline in `Parsed::lines`. `None` if its moves are stored as text.
     pub(crate) moves: Option<(Movetext, usize)>,
-    /// Unless it is simple, as the general reader has it.
+    /// The game as the general reader has read it. A simple game with legal moves needs none.
     pub(crate) general: Option<Box<Reading>>,
 }
 
-/// Its memory serves chunk after chunk.
+/// The games of one chunk as the quick reader has read them. Its buffers are reused for the next chunk.
 pub(crate) struct Parsed<C> {
     pub(crate) games: Vec<ParsedGame>,
     pub(crate) scanner: Scanner,
     pub(crate) lines: Vec<Mainline>,
     pub(crate) checked: CheckedMoves,
-    /// It sees each move while that is checked.
+    /// Sees each move as it is checked, and may encode it.
     pub(crate) coder: C,
-    /// A game with only the tags that set the latest start of its own.
+    /// A scratch game for `read_start`, which holds only the tags that set a start position.
     starter: Game,
 }
 
-/// The position that a block's games start from, by their `FEN` tags.
+/// The start position that a block gives a game with this `origin` and `FEN` tag. `None` if the FEN is not a plain and
+/// legal one.
 pub(crate) fn start_position(origin: Origin, fen: &[u8]) -> Option<Chess> {
     let mode = shakmaty::CastlingMode::from_chess960(origin.is_chess960);
     let setup = if origin.has_fen {
@@ -54,7 +55,7 @@ pub(crate) fn start_position(origin: Origin, fen: &[u8]) -> Option<Chess> {
     <Chess as shakmaty::FromSetup>::from_setup(setup, mode).ok()
 }
 
-/// The start that some tags give, if it is one that a block can have. `starter` is memory to work in.
+/// The start position that a game's tags give, or `None` if a block cannot represent it. `starter` is a scratch game.
 pub(crate) fn read_start(text: &[u8], tags: &[Tag], starter: &mut Game) -> Option<(Start, Origin, ChessPosition)> {
     let sets_start = |tag: &&Tag| {
         matches!(tag.name.len(), 3 | 5 | 7)
@@ -140,7 +141,8 @@ impl<C: MoveCoder + Default> Parsed<C> {
         game
     }
 
-    /// Makes sure that the general reader sees a game that is not simple as the quick one does, and else stores it raw.
+    /// Checks a game that is not simple, or has an illegal move, against the general reader. If the two readers
+    /// disagree, its moves are to be stored as text, and its tags too if they differ.
     fn settle(&mut self, text: &[u8], index: usize) {
         let game = &mut self.games[index];
         let is_legal = game.moves.as_ref().is_some_and(|&(_, line)| self.checked.are_legal[line]);
@@ -210,7 +212,7 @@ impl<C: MoveCoder + Default> Parsed<C> {
         }
     }
 
-    /// A game as far as it is at hand: a simple one lacks its plies and its annotations.
+    /// Lends out a game. Unless the general reader has read it, it lacks its plies and its annotations.
     pub(crate) fn lend<'a>(&'a self, text: &'a [u8], game: &'a ParsedGame) -> GameRef<'a> {
         let simple = || GameRef {
             bytes: text,
@@ -235,7 +237,7 @@ impl<C: MoveCoder + Default> Parsed<C> {
 }
 
 impl ParsedGame {
-    /// Has all of its text stored as one string.
+    /// Marks the game to be stored as one string, tags included.
     pub(crate) fn make_raw(&mut self) {
         self.moves = None;
         self.tags = 0..0;

@@ -15,11 +15,12 @@ use crate::lanes::step::Step;
 use crate::pgn::starts_with_tag;
 
 pub(crate) const MOST_TAGS: usize = 64;
+/// The entries in the cache of parsed words of SAN.
 const KNOWN_WORDS: usize = 1 << 13;
-/// A step that is parsed from a word has so many bits, which leaves room for five letters.
+/// The bits of a step that is parsed from a word. A cache entry of 64 bits then has room for five letters above it.
 const STEP_BITS: u32 = 24;
 
-/// Each number with a dot after it, and in the top byte their length.
+/// The text of each move number with its dot, such as `12.`, in little-endian order. The top byte is the text's length.
 pub(crate) static DOTTED: [u64; NUMBERS] = {
     let mut words = [0; NUMBERS];
     let mut number = 0;
@@ -49,12 +50,13 @@ pub(crate) struct Suffix {
 /// Where the parts of one game's moves lie.
 #[derive(Clone, Default)]
 pub(crate) struct Movetext {
-    /// In the words and the suffixes, with one for what stands before the first move.
+    /// The game's range in `Scanner::words` and `Scanner::suffixes`. Its first entry is for what stands before the
+    /// first move.
     pub(crate) places: Range<usize>,
-    /// In the flat text: all of it, and its result with the blanks before that.
+    /// The span in `Scanner::flat` of the whole movetext. `ending` is that of the result with the blanks before it.
     pub(crate) flat: Span,
     pub(crate) ending: Span,
-    /// In the breaks.
+    /// The game's range in `Scanner::breaks`.
     pub(crate) breaks: Range<usize>,
     pub(crate) result: Option<GameResult>,
     /// Whether it has only moves and White's numbers.
@@ -64,15 +66,16 @@ pub(crate) struct Movetext {
 }
 
 pub(crate) struct Scanner {
-    /// Their spans are in the text.
+    /// The tags of all games, with spans into the chunk's text.
     pub(crate) tags: Vec<Tag>,
     pub(crate) words: Vec<Step>,
     pub(crate) suffixes: Vec<Suffix>,
-    /// The moves of each game on one line. A blank that a writer would put there is the code of its kind.
+    /// The movetext of each game on one line. In a game that had line breaks, the blanks before moves and move numbers
+    /// are replaced by the codes of their kinds, such as `BEFORE_PAIR`.
     pub(crate) flat: Vec<u8>,
     /// Where the flat text had line breaks.
     pub(crate) breaks: Vec<u32>,
-    /// Words of SAN that have been parsed, by a hash. Each has its letters above its step.
+    /// A direct-mapped cache of parsed words of SAN. Each entry has a word's letters above its step.
     known: Vec<u64>,
 }
 
@@ -96,7 +99,7 @@ fn length_before(word: u64, bound: u8) -> usize {
 impl Scanner {
     pub(crate) fn new() -> Self {
         let (tags, words, suffixes, flat, breaks) = Default::default();
-        // Five blanks are no word.
+        // An empty entry has five blanks as its letters, which match no word.
         let known = vec![0x20_2020_2020 << STEP_BITS; KNOWN_WORDS];
         Self { tags, words, suffixes, flat, breaks, known }
     }
@@ -136,7 +139,8 @@ impl Scanner {
         (self.tags.len() - first <= MOST_TAGS && is_plain(&text[start..at])).then_some(at)
     }
 
-    /// Copies the lines from `at` on into the flat text, up to the next game or with `is_whole` to the end. Gives where they end.
+    /// Copies the lines from `at` on into the flat text, up to the next game or with `is_whole` to the end. Gives the
+    /// range of the white space after the movetext.
     fn flatten(&mut self, text: &[u8], at: usize, style: &mut Style, is_whole: bool) -> Option<Range<usize>> {
         let starts_game = |&bracket: &usize| text[at + bracket - 1] == b'\n' && starts_with_tag(&text[at + bracket..]);
         let first_line = at + memchr(b'\n', &text[at..]).unwrap_or(text.len() - at);
@@ -197,8 +201,9 @@ impl Scanner {
         Some((step, length))
     }
 
-    /// Reads the moves from `at` on. `ply` is how many plies the start's move number implies, and `style` holds its
-    /// guesses at the blanks after numbers.
+    /// Reads the moves from `at` on. `ply` is how many plies the start's move number implies. `style` comes with
+    /// guesses at the blanks after move numbers, and is updated with what is found. `None` if the movetext is not
+    /// regular.
     pub(crate) fn read_moves(
         &mut self,
         text: &[u8],
@@ -307,7 +312,8 @@ impl Scanner {
         .filter(|_| at == ending)
     }
 
-    /// A game's moves with every blank as the code of its kind, if they have line breaks.
+    /// Sets `out` to a game's movetext on one line, with the code of its kind for each blank that has one. It is only
+    /// for a game that had line breaks.
     pub(crate) fn coded(&self, moves: &Movetext, out: &mut Vec<u8>) {
         moves.flat.of(&self.flat).clone_into(out);
         let starts = self.suffixes[moves.places.clone()]
@@ -323,7 +329,7 @@ impl Scanner {
     }
 }
 
-/// Whether it has none of the control characters that templates and wrapping use.
+/// Whether `text` has none of the control characters that templates and wrapping use.
 pub(crate) fn is_plain(text: &[u8]) -> bool {
     text.iter().fold(u8::MAX, |least, &byte| least.min(byte)) >= LEAST_BYTE
 }

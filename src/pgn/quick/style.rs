@@ -3,7 +3,9 @@
 use crate::bytes::text_output::Out;
 use crate::lanes::mainline::Mainline;
 
-/// While a text is being wrapped, these stand for the blanks at which a line may break. A blank within what follows a move stands for itself.
+/// While a text is being wrapped, these five codes stand for the kinds of blank at which a line may break: before
+/// White's move and its number, after a number, before Black's move, before a suffix, and before the result. A blank
+/// within a suffix stands for itself.
 pub(crate) const BEFORE_PAIR: u8 = 1;
 pub(crate) const AFTER_NUMBER: u8 = 2;
 pub(crate) const BEFORE_BLACK: u8 = 3;
@@ -14,6 +16,7 @@ pub(crate) const BEFORE_RESULT: u8 = 5;
 pub(crate) const LEAST_BYTE: u8 = b'\t';
 /// Move numbers are below this.
 pub(crate) const NUMBERS: usize = 1024;
+/// The largest line width that a `Wrap` may have, in bytes.
 pub(crate) const WIDEST: usize = 220;
 
 /// How much of a game the columns understand.
@@ -22,25 +25,27 @@ pub(crate) enum Form {
     /// Only glyphs and comments stand between its moves.
     #[default]
     Simple,
-    /// So do variations or other words.
+    /// Variations or other words stand between its moves too.
     Annotated,
-    /// All after its tags is one string.
+    /// Only its tags are served from the columns. The rest is text for the general reader.
     RawMoves,
+    /// The whole game is one string.
     Raw,
 }
 
-/// Where a game starts.
+/// How a game's start position is given. The default is the usual start.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
 pub(crate) struct Origin {
     pub(crate) has_fen: bool,
     pub(crate) is_chess960: bool,
 }
 
+/// A rule that predicts where the lines of a movetext break.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
 pub(crate) struct Wrap {
-    /// 0 if lines break only where an exception says so.
+    /// The line width in bytes, or 0 if lines break only where an exception says so.
     pub(crate) width: u8,
-    /// Whether a line ends at the first place from the width on, and not at the last one within it.
+    /// Whether a line breaks at the first allowed blank from the width on, and not at the last one within the width.
     pub(crate) overflows: bool,
     /// A bit for each kind of blank at which a line may break. That of a plain blank is the lowest.
     pub(crate) kinds: u8,
@@ -51,7 +56,7 @@ pub(crate) struct Style {
     pub(crate) form: Form,
     pub(crate) origin: Origin,
     pub(crate) has_returns: bool,
-    /// Between the tags and the moves, from 0 to 3.
+    /// How many empty lines stand between the tags and the moves, from 0 to 3.
     pub(crate) blank_lines: u8,
     /// Whether a blank follows White's move number, and Black's.
     pub(crate) spaced_numbers: [bool; 2],
@@ -61,10 +66,10 @@ pub(crate) struct Style {
     /// Whether a line of the moves keeps the blank at its end.
     pub(crate) keeps_blanks: bool,
     pub(crate) wrap: Wrap,
-    /// Whether White's moves have no numbers either. It takes format 4.
+    /// Whether White's moves lack their numbers, as well as Black's. It needs format 4.
     pub(crate) lacks_numbers: bool,
-    /// The number of its spelling in a block of the columnar codec, if it has one. That takes the place of all that is said above
-    /// of line ends, blanks, numbers and castling.
+    /// The number of the game's spelling in a block of the columnar codec, if it has one. A spelling overrides what the
+    /// fields above say of line ends, blanks, numbers and castling.
     pub(crate) spelling: Option<u8>,
 }
 

@@ -8,7 +8,7 @@ pub(crate) enum Piece {
     Blank,
     Nag(u8),
     Comment,
-    /// With all that it holds.
+    /// A variation, with all the comments and variations within it.
     Variation,
     Word,
 }

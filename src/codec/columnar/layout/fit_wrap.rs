@@ -1,4 +1,5 @@
-//! Finds the rule by which a game's lines are broken. This is the encoder's choice alone: exceptions make any rule right.
+//! Finds the rule by which a game's lines are broken. This is the encoder's choice alone: exceptions make any rule
+//! right.
 
 use crate::pgn::quick::style::{WIDEST, Wrap, kind_of};
 

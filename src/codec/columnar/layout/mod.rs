@@ -1,4 +1,5 @@
-//! How each game's text is laid out: its style, the spelling of a game in an unusual layout, and the exceptions to both.
+//! How each game's text is laid out: its style, the spelling of a game in an unusual layout, and the exceptions to
+//! both.
 
 pub(super) mod encode_spellings;
 pub(super) mod exceptions;

@@ -1,8 +1,8 @@
 //! How a game in an unusual layout writes its tags, move numbers and moves. It takes format 4.
 //!
 //! Such a game's text is a row of *items*: its line end, each tag, the gap before the moves, and for each ply what
-//! leads up to the move and the move itself. Each item has a *key*, which says what kind it is, such as "a capture by
-//! a white knight". The game's *spelling* gives a *pattern* for each key, and an exception may give another to one item.
+//! leads up to the move and the move itself. Each item has a *key*, which says what kind it is, such as "a capture by a
+//! white knight". The game's *spelling* gives a *pattern* for each key, and an exception may give another to one item.
 
 use shakmaty::Color;
 

@@ -76,7 +76,7 @@ impl Boards {
     }
 
     /// Prepares [`Self::put_code`] for the target of each lane's SAN word. A target that the piece cannot reach becomes
-    /// 0.
+    /// the empty set.
     #[inline(always)]
     pub(crate) fn place_targets(&mut self, lanes: usize) {
         for lane in rounded(lanes) {

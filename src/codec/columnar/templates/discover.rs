@@ -1,4 +1,5 @@
-//! Finds the fields in a text that fits no template so far. This is the encoder's choice alone: any template gives the right text.
+//! Finds the fields in a text that fits no template so far. This is the encoder's choice alone: any template gives the
+//! right text.
 
 use super::field::{Field, Kind};
 use super::template::Value;
