@@ -194,14 +194,14 @@ class Column:
         return self.known[i]
 
     def read_numbers(self, i):
-        base, key, other, mood = self.head[4 + 4 * i :][:4]
+        base, key, other, category = self.head[4 + 4 * i :][:4]
         others = self.columns[(other - 1) // 3].numbers((other - 1) % 3) if other else [0] * len(self.slots)
         series, last, memory = Series(self.number_data[i]), 0, {}
         for (game, side), beside in zip(self.slots, others, strict=True):
             if sum(field.is_number for field in fields(self.template(game, side) or b"")) <= i:
                 yield 0
                 continue
-            m = min(self.columns[mood - 1].ids[game], 7) if mood else 0
+            m = min(self.columns[category - 1].ids[game], 7) if category else 0
             own = self.key_in(self.columns[key - 1], game, side) if base == 4 else None
             is_known = base == 4 and own in memory
             plus = [0, last, -last * side, beside, memory.get(own, last)][base]
@@ -227,21 +227,21 @@ PIECE_CAPS, TARGET_CAPS = (2, 2, 8, 8), (3, 3, 24)
 def read_widths():
     widths, by_context = iter(halves((DATA / "codes-1.bin").read_bytes())), {}
     for situations, caps in [(4, PIECE_CAPS), (12, TARGET_CAPS)]:
-        for mood, *counts in product(range(situations), *(range(cap + 1) for cap in caps)):
-            by_context[(mood, *counts)] = [next(widths) for _ in range(sum(counts))]
+        for situation, *counts in product(range(situations), *(range(cap + 1) for cap in caps)):
+            by_context[(situation, *counts)] = [next(widths) for _ in range(sum(counts))]
     return by_context
 
 
 WIDTHS = read_widths()
 
 
-def choose(bits, mood, classes, caps, mover):
+def choose(bits, situation, classes, caps, mover):
     """The class and the square that the next bits name."""
     classes = [sorted(chess.SquareSet(squares), key=lambda at: at if mover else at ^ 56) for squares in classes]
     counts = [min(len(squares), cap) for squares, cap in zip(classes, caps, strict=True)]
     symbols = [(kind, place) for kind, size in enumerate(counts) for place in range(size)]
     code, length = 0, 0
-    for width, (kind, place) in sorted(zip(WIDTHS[(mood, *counts)], symbols, strict=True)):
+    for width, (kind, place) in sorted(zip(WIDTHS[(situation, *counts)], symbols, strict=True)):
         code, length = code << (width - length) | bits.take(width - length), width
         if code == 0:
             more = len(classes[kind]) - caps[kind]
