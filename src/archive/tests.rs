@@ -253,7 +253,7 @@ fn data_that_is_wrong_behind_its_checksum_is_refused_or_gives_legal_games() {
 fn later_versions_ask_for_an_upgrade_and_absurd_claims_are_refused() {
     let framed = |payload: &[u8]| {
         let mut bytes = Vec::new();
-        frame::write(crate::container::Version::LATEST, Kind::LastBlock, payload, &mut bytes);
+        frame::write(crate::container::Version::Three, Kind::LastBlock, payload, &mut bytes);
         restored(&bytes).unwrap_err()
     };
     let mut later = b"\x89PLP\x05\0\0\0\0\0".to_vec();
