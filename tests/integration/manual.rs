@@ -41,3 +41,24 @@ fn every_help_has_an_example() {
         assert!(folder.ok(&format!("{command} --help")).text().contains("Example"), "{command}");
     }
 }
+
+/// The PGN of a specification's worked example, and the bytes in the first column of its table.
+fn worked_example(page: &str, heading: &str) -> (String, Vec<u8>) {
+    let text = std::fs::read_to_string(project(page)).unwrap();
+    let section = text.split(heading).nth(1).unwrap().split("\n## ").next().unwrap();
+    let pgn = section.split("```pgn\n").nth(1).unwrap().split("```").next().unwrap();
+    let cells = section.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next());
+    let cells = cells.filter_map(|cell| cell.split(' ').map(|pair| u8::from_str_radix(pair, 16).ok()).collect());
+    (pgn.to_owned(), cells.collect::<Vec<Vec<u8>>>().concat())
+}
+
+#[test]
+fn the_worked_examples_have_the_bytes_that_are_written() {
+    let folder = Folder::new();
+    let (pgn, archive) = worked_example("docs/format.md", "## An archive, byte by byte\n");
+    assert_eq!(folder.feed("decompress", archive).text(), pgn);
+
+    let (pgn, payload) = worked_example("docs/columnar.md", "## A block, byte by byte\n");
+    let archive = folder.feed("compress --level fast", pgn).out;
+    assert!(payload.len() > 100 && archive.windows(payload.len()).any(|bytes| bytes == payload));
+}
