@@ -192,8 +192,8 @@ impl fmt::Display for Warning {
             ),
             WarningKind::MixedEncodings => write!(
                 out,
-                "it joins text in UTF-16 and in UTF-8, and only the games in the first of the two are read; give the \
-                 parts as files of their own, or if an archive holds them, use `plypack cat` of that archive"
+                "it joins text in UTF-16 and in UTF-8, and only the games in the first of the two are read; give each \
+                 part as a file or an archive of its own"
             ),
             WarningKind::CutOff => {
                 write!(out, "the compressed input is cut off or damaged; what came before that is kept")

@@ -151,17 +151,18 @@ fn hidden_games(chunk: &Chunk) -> Option<&'static str> {
 }
 
 fn mixes_encodings(text: &[u8]) -> bool {
-    const TRACES: [&[u8]; 6] = [
-        // A tag after the mark of UTF-16.
-        b"\xff\xfe[\0",
-        b"\xfe\xff\0[",
-        // `"]` and the next two bytes of a line end and a tag, read as UTF-16 in either byte order.
-        "\u{5d22}\u{5b0a}".as_bytes(),
-        "\u{5d22}\u{0a0d}".as_bytes(),
-        "\u{225d}\u{0a5b}".as_bytes(),
-        "\u{225d}\u{0d0a}".as_bytes(),
-    ];
-    !text.is_ascii() && TRACES.iter().any(|trace| memchr::memmem::find(&text[1..], trace).is_some())
+    /// A tag after the mark of UTF-16.
+    const MARKED_TAGS: [&[u8]; 2] = [b"\xff\xfe[\0", b"\xfe\xff\0["];
+    /// The end of a tag's line in UTF-8, from an even and from an odd place.
+    const TAG_ENDS: [[u8; 4]; 6] = [*b"\"]\n[", *b"\"]\n\n", *b"\"]\r\n", *b"]\n\n1", *b"]\r\n\r", *b"]\r\n["];
+    let has = |trace: &[u8]| memchr::memmem::find(&text[1..], trace).is_some();
+    let has_misread = |&[a, b, c, d]: &[u8; 4]| {
+        let orders = [u16::from_le_bytes, u16::from_be_bytes];
+        orders.iter().any(|unit| has(String::from_utf16_lossy(&[unit([a, b]), unit([c, d])]).as_bytes()))
+    };
+    // Read as UTF-16, a line end becomes a letter of an Indic script, whose UTF-8 starts with this byte.
+    let may_be_misread = || memchr::memchr(0xe0, text).is_some();
+    !text.is_ascii() && (MARKED_TAGS.into_iter().any(has) || may_be_misread() && TAG_ENDS.iter().any(has_misread))
 }
 
 /// Why `text` cannot be read as PGN, if its first bytes tell.

@@ -60,8 +60,11 @@ fn utf16_is_searched_and_comes_back_exactly() {
         let renamed: Vec<u8> = text.replace("Åldor 😀", "Wren").encode_utf16().flat_map(unit).collect();
         assert!(folder.ok("decompress -c a.plp").out == renamed);
 
-        for joined in [[&bytes[..], &sample()], [&sample(), &bytes[..]]] {
-            folder.feed("cat --count", joined.concat()).ends(0, "UTF-16 and in UTF-8");
+        for (event, line_end) in [("a", "\n"), ("ab", "\n"), ("a", "\r\n"), ("ab", "\r\n")] {
+            let plain = format!("[Event \"{event}\"]\n\n1. e4 *\n").replace('\n', line_end).into_bytes();
+            for joined in [[&bytes[..], &plain], [&plain, &bytes[..]]] {
+                folder.feed("cat --count", joined.concat()).ends(0, "UTF-16 and in UTF-8");
+            }
         }
 
         let broken = [&bytes[..40], &unit(0xd800), &bytes[40..], b"x"].concat();
