@@ -9,7 +9,7 @@ use crate::json;
 use clap::{Subcommand, ValueEnum};
 use encoding_rs_io::DecodeReaderBytes;
 
-/// More than any one game takes, so that the library says so.
+/// How much input is read. It is above the limit on one game, so that the library gets to refuse a longer one.
 const MOST_INPUT_BYTES: u64 = 32 << 20;
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -62,7 +62,8 @@ boards! {
     /// The squares of the move in hand. A game that is about to start has neither.
     origin,
     target,
-    /// The number of the origin while a target is chosen, and then that of the target. 64 is none.
+    /// The square, from 0 to 63, of the piece that is to move, and once its target is chosen that of the target. 64
+    /// stands for no square.
     square,
     /// All ones, unless the game is about to start.
     is_playing,

@@ -1,4 +1,6 @@
 //! The board as the mover sees it: mirrored for Black, so that the mover's pawns always go up.
+//!
+//! The codecs number moves by the order of squares and of promotions here, so both are frozen with the formats.
 
 use shakmaty::{Bitboard, Board, Color, Move, Role, Square};
 

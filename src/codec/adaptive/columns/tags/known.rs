@@ -77,7 +77,8 @@ pub(super) struct Spec {
     /// A tag's name, or what follows `White` and `Black` in a pair of tags that share a column.
     pub(super) name: &'static str,
     pub(super) paired: bool,
-    /// Where the value goes in the game's tag values. Black's goes next to White's.
+    /// The slot in which a game keeps this tag's value for other columns to predict from. For a pair of tags it is
+    /// White's slot, and Black's is the next.
     pub(super) known: Option<Known>,
     pub(super) keys: [Key; 2],
     /// Whether the keys' values and the last value are offered as guesses, or only as context.

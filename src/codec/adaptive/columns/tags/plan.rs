@@ -1,4 +1,5 @@
-//! Which column codes which tag, worked out from a block's orders alone.
+//! Assigns each tag name to a column. It needs only the lists of tag names that a block's games have, in their order,
+//! so the decoder arrives at the same columns as the encoder.
 
 use super::known::{self, Known, SPECS, Spec};
 use super::orders::Order;

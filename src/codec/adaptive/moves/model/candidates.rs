@@ -148,7 +148,8 @@ impl<'a> Pieces<'a> {
                 checks & safe,
                 threats[role].0 & safe,
             ];
-            // Left to itself, the compiler works out all 48 before it stores any, and runs out of registers.
+            // This makes the compiler store each role's sets of squares at once. Otherwise it works out those of all six
+            // roles first, and runs out of registers.
             std::hint::black_box(chances);
         }
         Self { features, threat_flags, chances }
