@@ -24,7 +24,6 @@ impl BoardTest {
     }
 
     /// Whether further moves of the game could not change the answer.
-    #[cfg(not(target_family = "wasm"))]
     pub(super) fn is_settled_by(&self, game: GameRef) -> bool {
         matches!(self, Self::Moves(pattern) if pattern.moves.len() <= game.plies.len())
     }

@@ -18,7 +18,6 @@ use crate::parallel::locked;
 use crate::values::{Column, PlyColumn, PlyValues, Row, TIME_TAGS, Value, as_typed, is_unknown};
 use crate::warning::{Warning, WarningKind};
 
-#[cfg(not(target_family = "wasm"))]
 pub(super) const CUT_SHORT: &str = "some of its moves could not be read";
 
 /// A test of a tag, or of a column of `docs/tables.md`. It parses from `NAME=VALUE`, or the same with `!=`, `<`, `<=`,
@@ -263,7 +262,6 @@ impl Condition {
 
     /// Whether the test holds for a game, or else the reason why that is uncertain. An edit changes only games for
     /// which it is certain.
-    #[cfg(not(target_family = "wasm"))]
     pub(super) fn holds_surely(&self, row: &Row) -> Result<bool, &'static str> {
         let trial = self.silenced();
         let holds = trial.holds_for(row);
@@ -301,7 +299,6 @@ impl Condition {
 
     /// If this tests a column that is read from one tag, a test that names that tag. It serves only for the warning
     /// that no game has the tag.
-    #[cfg(not(target_family = "wasm"))]
     pub(super) fn of_its_tag(&self) -> Option<Self> {
         let Subject::Column(column) = self.subject else { return None };
         let is_of_one_tag = matches!(

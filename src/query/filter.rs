@@ -152,7 +152,6 @@ impl Filter {
 
     /// For a game that the filter has chosen, the reason why the choice is uncertain, such as a value that could not be
     /// read. `None` if it is certain.
-    #[cfg(not(target_family = "wasm"))]
     pub(super) fn doubt_about(&self, row: &Row) -> Option<String> {
         let mut doubt = None;
         let holds = self.decide(|test| {

@@ -53,7 +53,6 @@ pub use tree::{Branch, Tree};
 use crate::container::ArchiveRef;
 use crate::encoding::Encoding;
 use crate::game::Depth;
-#[cfg(not(target_family = "wasm"))]
 use crate::values::Row;
 
 /// Which games to read, and how much of each. The default is every game, with its comments.
@@ -223,7 +222,6 @@ impl Query {
     }
 
     /// Extends the warning that no game has a tested tag to the tags that tested columns are read from.
-    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn seeking_tags_of_columns(mut self) -> Self {
         self.later_tests.extend(self.filter.conditions.iter().filter_map(Condition::of_its_tag));
         self
@@ -231,7 +229,6 @@ impl Query {
 
     /// For checking the games that an edit has chosen: a query that reads `games`, and a function that says why it is
     /// uncertain that a game passes the tests, if it is. `None` if there are no tests.
-    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn for_doubts(&self, games: GameRanges) -> Option<(Self, impl Fn(&Row) -> Option<String> + Sync)> {
         let filter = Some(self.prepared().filter).filter(|filter| !filter.is_empty())?;
         let depth = filter.depth().max(if filter.uses_moves() { Depth::Mainline } else { Depth::Tags });
