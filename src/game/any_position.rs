@@ -47,6 +47,7 @@ impl AnyPosition {
     /// Where a capture en passant is legal.
     pub(crate) fn en_passant(&self) -> Option<Square> {
         match self {
+            Self::Chess(position) if position.passed.is_empty() => None,
             Self::Chess(position) => position.view.mirror_all(Legal::new(position).en_passant_square()).first(),
             Self::Variant(position) => position.legal_ep_square(),
         }
