@@ -169,9 +169,16 @@ impl<'a> Reader<'a> {
     }
 
     /// Adds a game with its wanted tags and, from `Depth::Shapes` on, its start, its termination marker and
-    /// placeholders for its plies. `out` is a scratch buffer.
+    /// placeholders for up to `most_plies` plies. `out` is a scratch buffer.
     #[inline]
-    fn add_head(&self, batch: &mut Batch, game: usize, end: Option<&Mainline>, out: &mut Out) -> Option<()> {
+    fn add_head(
+        &self,
+        batch: &mut Batch,
+        game: usize,
+        most_plies: usize,
+        end: Option<&Mainline>,
+        out: &mut Out,
+    ) -> Option<()> {
         let contents = &self.contents;
         let first_tag = batch.tags.len();
         let first_ply = batch.plies.len();
@@ -196,7 +203,7 @@ impl<'a> Reader<'a> {
             }
             place.marker =
                 self.markers.get(contents.columns.all[ENDINGS].template(game) as usize).copied().unwrap_or_default();
-            place.plies = first_ply..first_ply + contents.plies[game] as usize;
+            place.plies = first_ply..first_ply + most_plies.min(contents.plies[game] as usize);
             batch.plies.resize(place.plies.end, Ply::PENDING);
         }
         Some(())
@@ -233,7 +240,7 @@ impl<'a> Reader<'a> {
                 if !is_blind {
                     self.start_batch(batch);
                     with_room(room, self.contents.block.text_bytes, batch, |batch, out| {
-                        self.add_head(batch, game, None, out)
+                        self.add_head(batch, game, usize::MAX, None, out)
                     })?;
                 }
                 verdict = watch.begin(game, batch.games.first().map(|place| batch.game(place)));
@@ -285,7 +292,7 @@ impl<'a> Reader<'a> {
         let mut writer = None;
         let mut values = Values::default();
         let mut budget = 3 * contents.block.text_bytes;
-        for [game, _] in games {
+        for [game, plies] in games {
             let line = lines.next_if(|line| line.index == game);
             let is_general = self.is_general(game);
             let steps = line.and_then(|line| steps.split_off_mut(..line.plies + 1)?.get_mut(1..)).unwrap_or_default();
@@ -303,12 +310,14 @@ impl<'a> Reader<'a> {
                 if is_general {
                     return out.since(0).map(|own| add_general(batch, game, &general_reading(own), self.depth, text));
                 }
-                self.add_head(batch, game, line, out)?;
+                // A game that is wanted only up to the move after its match ends there.
+                let most_plies = if plies > 0 && self.depth == Depth::Mainline { steps.len() } else { usize::MAX };
+                self.add_head(batch, game, most_plies, line, out)?;
                 let place = batch.games.last_mut()?;
                 place.text = text;
                 if let Some(line) = line.filter(|_| self.depth >= Depth::Mainline) {
                     set_plies(&mut batch.plies[place.plies.clone()], steps);
-                    place.end = (steps.len() == place.plies.len()).then_some(line.position);
+                    place.end = (steps.len() == contents.plies[game] as usize).then_some(line.position);
                 }
                 match self.depth {
                     Depth::Remarks => plans.read(&contents.comments, game, &mut values, out, &mut batch.remarks),
