@@ -30,3 +30,20 @@ pub(crate) fn split(mut bytes: &[u8], most: usize) -> Option<Vec<&[u8]>> {
     let strings = lengths.into_iter().map(|length| bytes.split_off(..usize::try_from(length).ok()?)).collect();
     if bytes.is_empty() { strings } else { None }
 }
+
+/// Writes how many numbers there are, and each as its distance from the one before.
+pub(crate) fn put_rising(numbers: &[u64], out: &mut Vec<u8>) {
+    put(numbers.len() as u64, out);
+    numbers.iter().zip([0].iter().chain(numbers)).for_each(|(number, before)| put(number - before, out));
+}
+
+/// Takes what [`put_rising`] wrote from the start of `bytes`.
+pub(crate) fn take_rising(bytes: &mut &[u8]) -> Option<Vec<u64>> {
+    let mut number = 0u64;
+    let count = take(bytes)?;
+    let next = |_| {
+        number = number.checked_add(take(bytes)?)?;
+        Some(number)
+    };
+    (0..count).map(next).collect()
+}

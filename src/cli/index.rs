@@ -8,10 +8,10 @@ use crate::error::Result;
 use clap::Args;
 use indicatif::HumanCount;
 
-/// Write ARCHIVE.index, which makes searches, tables and single games quicker
+/// Write ARCHIVE.index, which makes trees, searches, tables and single games quicker
 #[derive(Args)]
 #[command(
-    after_help = "`append` keeps it up to date. The file may be deleted at any time.\n\nExample:\n  plypack index games.plp"
+    after_help = "`append` and `edit` keep it up to date. The file may be deleted at any time.\n\nExample:\n  plypack index games.plp"
 )]
 pub struct Index {
     /// Archives

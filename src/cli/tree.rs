@@ -10,7 +10,6 @@ use crate::query::{Branch, PositionPattern};
 use crate::shakmaty::Chess;
 use clap::Args;
 use indicatif::HumanCount;
-use serde_json::json;
 
 const BAR_COLUMNS: u64 = 24;
 
@@ -44,16 +43,16 @@ impl Tree {
             let out = &mut output::stdout();
             let rating = |branch: &Branch| branch.average_rating().map(|rating| rating.round() as u64);
             if self.json {
-                let object = |branch: &Branch| {
-                    let Branch { uci, san, games, white, draws, black, .. } = branch;
-                    json!({"uci": uci.to_string(), "san": san.to_string(), "games": games, "white": white, "draws": draws, "black": black, "average_elo": rating(branch)})
-                };
-                let moves: Vec<_> = tree.moves.iter().map(object).collect();
-                return Ok(writeln!(out, "{}", json!({"fen": position.shown(tree.mover()), "games": tree.games, "moves": moves}))?);
+                return Ok(writeln!(out, "{}", tree.to_json(&position))?);
             }
             let has_bars = io::stdout().is_terminal();
             writeln!(out, "{}: {}\n", position.shown(tree.mover()), games(tree.games))?;
-            writeln!(out, "move{:>16}   share   score  rating{}", "games", if has_bars { "  █ 1-0  ▒ draw  ░ 0-1" } else { "" })?;
+            writeln!(
+                out,
+                "move{:>16}   share   score  rating{}",
+                "games",
+                if has_bars { "  █ 1-0  ▒ draw  ░ 0-1" } else { "" }
+            )?;
             for branch in &tree.moves {
                 let share = 100.0 * branch.games as f64 / tree.games as f64;
                 let score = branch.score().map_or("-".to_owned(), |score| format!("{:.1}%", 100.0 * score));

@@ -3,6 +3,7 @@
 
 pub(crate) mod block;
 pub(crate) mod cache;
+pub(crate) mod directory;
 pub(crate) mod frame;
 pub(crate) mod index;
 mod member;

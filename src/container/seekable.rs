@@ -5,16 +5,14 @@ use std::ops::Range;
 
 use super::Settings;
 use super::block::Block;
-use super::cache::{self, Key};
+use super::cache::IndexFile;
+use super::directory::BlockKey;
 use super::index::Listing;
 use super::seek::{ReadSeek, head_at, not_listed, read_block, read_indices};
 use crate::error::{Error, Result};
 use crate::parallel::locked;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Mutex;
-
-use rustc_hash::FxHashMap;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A reader that threads take turns at.
 trait SharedReader: Send + Sync + UnwindSafe + RefUnwindSafe {
@@ -35,13 +33,6 @@ impl dyn SharedReader + '_ {
     }
 }
 
-struct IndexFile<'a> {
-    file: Box<dyn SharedReader + 'a>,
-    parts: FxHashMap<Key, Range<u64>>,
-    /// Whether a search has asked for a block's part, and the file had no sound one.
-    was_lacking: AtomicBool,
-}
-
 /// An open archive that owns its reader. [`ArchiveRef`] has its other methods.
 pub type Archive = ArchiveRef<'static>;
 
@@ -50,6 +41,7 @@ pub struct ArchiveRef<'a> {
     file: Box<dyn SharedReader + 'a>,
     /// Each block, with its offset in the file, and how many games come before it.
     blocks: Vec<(Listing, u64)>,
+    keys: Vec<BlockKey>,
     games: u64,
     /// The largest share of recovery data that any of its members has.
     pub(crate) most_recovery_percent: u8,
@@ -79,49 +71,52 @@ impl<'a> ArchiveRef<'a> {
     pub fn from_reader(mut reader: impl Read + Seek + Send + 'a) -> Result<Self> {
         let length = Some(reader.seek(SeekFrom::End(0))?).filter(|&length| length > 0).ok_or(Error::NotAnArchive)?;
         let mut blocks = Vec::new();
+        let mut keys = Vec::new();
         let mut games = 0;
         let mut most_recovery_percent = 0;
         for (start, index) in read_indices(&mut reader, 0..length)?.0 {
             most_recovery_percent = index.settings.recovery_percent.max(most_recovery_percent);
-            for listing in index.blocks {
+            let ends = index.blocks.iter().skip(1).map(|next| next.offset).chain([index.member_bytes]);
+            for (&listing, end) in index.blocks.iter().zip(ends) {
+                keys.push(BlockKey::new(listing, end - listing.offset, index.settings));
                 blocks.push((Listing { offset: start + listing.offset, ..listing }, games));
                 games += listing.games;
             }
         }
-        Ok(Self { file: Box::new(Mutex::new(reader)), blocks, games, most_recovery_percent, index: None })
+        Ok(Self { file: Box::new(Mutex::new(reader)), blocks, keys, games, most_recovery_percent, index: None })
     }
 
     /// Lets searches use an index that [`build_index`](crate::build_index) wrote. Whatever
     /// in it is stale, damaged or another archive's is passed over. [`Archive::open`] finds one by itself.
     #[must_use]
-    pub fn with_index(self, mut index: impl Read + Seek + Send + 'a) -> Self {
-        let parts = cache::parts(&mut index);
-        Self {
-            index: Some(IndexFile { file: Box::new(Mutex::new(index)), parts, was_lacking: AtomicBool::new(false) }),
-            ..self
-        }
+    pub fn with_index(self, index: impl Read + Seek + Send + 'a) -> Self {
+        self.with_index_file(IndexFile::of_reader(index))
+    }
+
+    pub(crate) fn with_index_file(self, index: IndexFile<'a>) -> Self {
+        Self { index: Some(index), ..self }
     }
 
     /// Whether a search so far had to decode a block that its index does not cover.
     pub fn index_was_lacking(&self) -> bool {
-        self.index.as_ref().is_some_and(|index| index.was_lacking.load(Ordering::Relaxed))
+        self.index.as_ref().is_some_and(IndexFile::was_lacking)
     }
 
-    pub(crate) fn index_key(&self, block: usize) -> Result<Key> {
-        self.read_at(self.blocks[block].0.offset, cache::key_here)
+    pub(crate) fn index(&self) -> Option<&IndexFile<'a>> {
+        self.index.as_ref()
     }
 
-    pub(crate) fn is_indexed(&self, block: usize) -> bool {
-        self.index.as_ref().zip(self.index_key(block).ok()).is_some_and(|(index, key)| index.parts.contains_key(&key))
+    /// What an index knows a block by.
+    pub(crate) fn key(&self, block: usize) -> BlockKey {
+        self.keys[block]
     }
 
-    pub(crate) fn index_part(&self, block: usize) -> Option<Vec<u8>> {
-        let index = self.index.as_ref()?;
-        let range = self.index_key(block).ok().and_then(|key| index.parts.get(&key));
-        let part =
-            range.and_then(|range| index.file.read_at(range.start, |file| Ok(cache::read_part(file, range))).ok()?);
-        index.was_lacking.fetch_or(part.is_none(), Ordering::Relaxed);
-        part
+    /// The numbers of the blocks that hold games, and their keys.
+    pub(crate) fn blocks_with_games(&self) -> (Vec<usize>, Vec<BlockKey>) {
+        (0..self.blocks())
+            .filter(|&block| !self.games_of(block).is_empty())
+            .map(|block| (block, self.key(block)))
+            .unzip()
     }
 
     /// How many games it holds.

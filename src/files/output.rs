@@ -69,7 +69,7 @@ impl OutputFile {
     /// As [`Self::finish`] after [`Self::in_place_of`]. Gives the new file, which is locked where the system has
     /// advisory locks.
     pub(super) fn finish_locked(self) -> Result<File> {
-        let file = self.temporary.step(|temporary| Some(temporary.as_ref()?.as_file().try_clone()))??;
+        let file = self.handle()?;
         if cfg!(unix) {
             file.lock()?;
         }
@@ -83,6 +83,11 @@ impl OutputFile {
     pub(super) fn finish_as(self, name: &std::ffi::OsStr) -> Result<PathBuf> {
         let path = self.path.with_file_name(name);
         Self { path: path.clone(), replace: false, ..self }.finish().map(|()| path)
+    }
+
+    /// Another handle of the file, for a writer that seeks and reads. It fails once the file is cancelled.
+    pub(super) fn handle(&self) -> Result<File> {
+        Ok(self.temporary.step(|temporary| Some(temporary.as_ref()?.as_file().try_clone()))??)
     }
 
     /// Puts the file in its place.

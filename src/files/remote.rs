@@ -10,6 +10,7 @@ use ureq::Body;
 use ureq::http::{Response, StatusCode, header};
 
 use super::http::{Client, dropped, persist};
+use crate::container::cache::IndexFile;
 use crate::container::{RangeReader, TRAILER_BYTES, read_indices};
 use crate::error::{Error, Result};
 use crate::input::{Compression, Streams};
@@ -35,6 +36,9 @@ pub struct RemoteFile(Arc<Server>);
 
 struct Server {
     client: Client,
+    /// Where the index of an archive would be, and that file once it has been found.
+    index_address: String,
+    index: OnceLock<Box<Server>>,
     length: u64,
     validator: Option<Vec<u8>>,
     /// The file's first bytes.
@@ -70,6 +74,23 @@ impl RemoteFile {
     pub fn reader(&self) -> Result<RangeReader<'static>> {
         let server = Arc::clone(&self.0);
         Ok(RangeReader::new(self.length(), move |range| server.fetch_or_recall(range))?.with_head(self.0.head.clone()))
+    }
+
+    /// The index that may lie beside it. Nothing is asked of the server until that is read. `None` if the server sends
+    /// no ranges: the archive is then here already, and quicker to search than an index is to download.
+    pub(super) fn index(&self) -> Option<IndexFile<'static>> {
+        let archive = Arc::clone(&self.0);
+        let fetch = move |range: Range<u64>| {
+            if archive.index.get().is_none() {
+                let _ = archive.index.set(Box::new(Server::open(&archive.index_address).map_err(io::Error::other)?));
+            }
+            let index = archive.index.get().ok_or(io::ErrorKind::NotFound)?;
+            let range = range.start..range.end.min(index.length);
+            let known = (range.end <= HEAD_BYTES).then(|| index.head.get(range.start as usize..range.end as usize));
+            // A time-out may be reported as `WouldBlock`, which means something else to an index.
+            known.flatten().map_or_else(|| index.fetch(range).map_err(io::Error::other), |known| Ok(known.to_vec()))
+        };
+        locked(&self.0.copy).is_none().then(|| IndexFile::remote(fetch))
     }
 
     /// A file that was replaced while it was read seems damaged, unless its server tells of the change.
@@ -111,6 +132,8 @@ impl Server {
         })?;
         Ok(Self {
             client,
+            index_address: index_address(address),
+            index: OnceLock::new(),
             length,
             validator,
             head,
@@ -237,6 +260,12 @@ fn encoding(response: &Response<Body>) -> Option<String> {
 fn validator(response: &Response<Body>) -> Option<Vec<u8>> {
     let value = response.headers().get(header::ETAG).or(response.headers().get(header::LAST_MODIFIED))?.as_bytes();
     Some(value.strip_prefix(b"W/").unwrap_or(value).to_vec())
+}
+
+/// The address with `.index` at the end of its path.
+fn index_address(address: &str) -> String {
+    let (path, rest) = address.split_at(address.find(['?', '#']).unwrap_or(address.len()));
+    format!("{path}.index{rest}")
 }
 
 fn changed() -> io::Error {

@@ -192,7 +192,7 @@ impl Source {
         length.map_err(|error| self.explain(error.into()))
     }
 
-    /// Opens it as an archive, with the index beside a file. A pipe is copied for that. Also gives what a user should
+    /// Opens it as an archive, with the index beside a file or an address. A pipe is copied for that. Also gives what a user should
     /// be told.
     ///
     /// # Errors
@@ -205,7 +205,14 @@ impl Source {
 
     pub(super) fn archive_of(&self, reader: Box<dyn ReadSeek + Send>) -> Result<Archive> {
         let archive = Archive::from_reader(reader)?;
-        Ok(if let Kind::File(file) = &*self.kind { archive.with_index_beside(&file.path) } else { archive })
+        Ok(match &*self.kind {
+            Kind::File(file) => archive.with_index_beside(&file.path),
+            #[cfg(feature = "http")]
+            Kind::Address(_, remote) => {
+                locked(remote).iter().filter_map(super::RemoteFile::index).fold(archive, Archive::with_index_file)
+            }
+            _ => archive,
+        })
     }
 
     /// If the source is an archive, the settings that a copy of it gets. For a pipe they are those of its first block,

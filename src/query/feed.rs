@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::notes::Notes;
-use super::scan::Scan;
+use super::scan::{Scan, Stored};
 use super::task::{AnyOutput, AnyTask, Task, TypedTask, step};
 use super::{OtherText, Query};
 use crate::archive::{Chunks, Options, Tally};
@@ -55,7 +55,7 @@ pub(crate) struct Gathered {
 }
 
 enum Job<'a> {
-    Stored(&'a ArchiveRef<'a>, usize),
+    Stored(&'a Stored, &'a ArchiveRef<'a>, usize),
     Block(Block),
     /// A chunk of PGN, with the counts of games before it and up to its end. Its games are counted only as it is
     /// parsed, so each job waits for the first count and sets the second for the next job.
@@ -89,7 +89,7 @@ fn work<'a, 't>(
     let mut answer = Answer::default();
     let copies_text = query.other_text == OtherText::Copied;
     let scan = match job {
-        Job::Stored(archive, number) if archive.games_of(number).is_empty() => {
+        Job::Stored(_, archive, number) if archive.games_of(number).is_empty() => {
             return work(Job::Block(archive.block(number)?), query, notes, task, offset);
         }
         Job::Block(block) if block.games == 0 => {
@@ -100,7 +100,7 @@ fn work<'a, 't>(
                 !copies_text && (block.text_bytes > MOST_BLANKS || !block.text()?.0.trim_ascii().is_empty());
             return Ok((Answer { end: offset + block.first_index, ..answer }, None));
         }
-        Job::Stored(archive, number) => Scan::stored(query, notes, task.purpose(), archive, number, offset)?,
+        Job::Stored(stored, archive, number) => Scan::stored(query, notes, stored, archive, number)?,
         Job::Block(block) => Scan::of_block(query, notes, task.purpose(), block, offset)?,
         Job::Text(chunk, [before, after]) => {
             let depth = query.depth.max(query.filter.depth());
@@ -187,8 +187,16 @@ impl Feed<'_> {
 
     pub(crate) fn archive(&mut self, archive: &ArchiveRef, name: Option<&Path>) -> Result<()> {
         let offset = self.games.get();
-        let mut wanted = self.query.wanted_blocks(archive, offset, 0);
-        self.run(name, false, &mut || Ok(wanted.next().map(|number| Job::Stored(archive, number))))?;
+        let notes = self.notes;
+        let mut stored = Stored::new(self.query, notes, self.task.purpose(), archive, offset)?;
+        if stored.lookup.tree.games > 0 {
+            let mut output = self.task.new_output();
+            output.add_tree(std::mem::take(&mut stored.lookup.tree));
+            (self.take)(output).inspect_err(|_| self.take_failed = true)?;
+        }
+        let wanted = self.query.wanted_blocks(archive, offset, 0);
+        let mut wanted = wanted.filter(|&block| stored.leaves_open(notes, archive, block));
+        self.run(name, false, &mut || Ok(wanted.next().map(|number| Job::Stored(&stored, archive, number))))?;
         self.games.set(offset + archive.game_count());
         Ok(())
     }

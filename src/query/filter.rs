@@ -192,6 +192,16 @@ impl Filter {
         self.conditions.iter().map(Condition::on_trial).collect()
     }
 
+    /// A position that every game must reach to pass.
+    pub(super) fn required_position(&self) -> Option<&PositionPattern> {
+        let is_required =
+            |place| self.judge(Evidence::default(), |board| (board == place).then_some(false)) == Some(false);
+        self.boards.iter().enumerate().find_map(|(place, test)| match test {
+            BoardTest::Position(position) if is_required(place) => Some(position),
+            _ => None,
+        })
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.conditions.is_empty() && self.boards.is_empty()
     }

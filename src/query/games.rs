@@ -1,7 +1,7 @@
 //! The chosen games of an archive, step by step on the calling thread.
 
 use super::notes::Notes;
-use super::scan::{Purpose, Scan};
+use super::scan::{Purpose, Scan, Stored};
 use super::{Copies, Found, Query, copies};
 use crate::batch::Batch;
 use crate::container::ArchiveRef;
@@ -18,6 +18,8 @@ pub(crate) struct Stepper {
     pub(crate) notes: Notes,
     /// The next block to open.
     pub(crate) block: usize,
+    /// Made in the first step.
+    stored: Option<Stored>,
     scan: Option<Scan>,
     batch: Batch,
 }
@@ -26,12 +28,12 @@ impl Stepper {
     pub(crate) fn new(query: &Query, archive: &ArchiveRef) -> Self {
         let mut query = query.prepared();
         query.numbers.total = archive.game_count();
-        Self { notes: Notes::new(&query), query, block: 0, scan: None, batch: Batch::default() }
+        Self { notes: Notes::new(&query), query, block: 0, stored: None, scan: None, batch: Batch::default() }
     }
 
     /// Decodes the next few games or opens a block, and gives how many more games are chosen. `None` at the end.
     pub(crate) fn step(&mut self, archive: &ArchiveRef, purpose: Purpose) -> Result<Option<usize>> {
-        let Self { query, notes, block, scan, batch } = self;
+        let Self { query, notes, block, stored, scan, batch } = self;
         if let Some(scan) = scan
             && scan.next(query, notes, batch)?
         {
@@ -39,10 +41,21 @@ impl Stepper {
         }
         batch.clear();
         query.numbers.check(archive.game_count())?;
-        let wanted = query.wanted_blocks(archive, 0, *block).find(|&block| !archive.games_of(block).is_empty());
-        *scan = wanted.map(|number| Scan::stored(query, notes, purpose, archive, number, 0)).transpose()?;
+        let stored = match stored {
+            Some(stored) => stored,
+            None => stored.insert(Stored::new(query, notes, purpose, archive, 0)?),
+        };
+        let is_open = |&block: &usize| !archive.games_of(block).is_empty() && stored.leaves_open(notes, archive, block);
+        let wanted = query.wanted_blocks(archive, 0, *block).find(is_open);
+        *scan = wanted.map(|number| Scan::stored(query, notes, stored, archive, number)).transpose()?;
         *block = wanted.map_or(archive.blocks(), |number| number + 1);
         Ok(scan.as_ref().map(|scan| scan.undecoded()))
+    }
+
+    /// What an index has answered in the place of games, once.
+    #[cfg(all(feature = "web", target_family = "wasm"))]
+    pub(crate) fn take_tree(&mut self) -> super::Tree {
+        self.stored.as_mut().map(|stored| std::mem::take(&mut stored.lookup.tree)).unwrap_or_default()
     }
 
     /// One of the games of the last step.

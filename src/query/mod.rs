@@ -13,6 +13,7 @@ pub(crate) mod index;
 mod judges;
 mod material;
 mod moves;
+mod next_moves;
 mod notes;
 mod numbers;
 mod operand;
@@ -45,9 +46,9 @@ pub use ranges::GameRanges;
 pub(crate) use run::{count, duplicates, fold, run};
 pub(crate) use task::{Adding, Task};
 #[cfg(all(feature = "web", target_family = "wasm"))]
-pub(crate) use {games::Stepper, scan::Purpose};
+pub(crate) use {games::Stepper, next_moves::NextMoves, scan::Purpose};
 
-pub(crate) use tree::tree;
+pub(crate) use next_moves::tree;
 pub use tree::{Branch, Tree};
 
 use crate::container::ArchiveRef;

@@ -58,6 +58,11 @@ impl Notes {
         }
     }
 
+    /// Says that an index has answered for these games, which are cut short.
+    pub(super) fn used_from_index(&self, games: impl Iterator<Item = GameNumber>) {
+        locked(&self.cut).extend(games);
+    }
+
     /// Records the doubts and the errors of encoding that came up while a game's values were read.
     #[inline]
     pub(crate) fn after(&self, row: &Row) {

@@ -14,7 +14,7 @@ use super::material::Sought;
 use crate::codec::Verdict;
 use crate::error::{Error, Result};
 use crate::game::{AnyPosition, GameRef, Start};
-use crate::rules::{self, Legal, View, pawn_captures};
+use crate::rules::{self, View, pawn_captures};
 
 /// A position to look for. It parses from a FEN, and the fields that are there must match: pieces, side to move,
 /// castling rights, a possible capture en passant, pockets, promoted pieces and remaining checks. Move counters never
@@ -52,6 +52,12 @@ impl VariantFields {
         self.pockets.is_none_or(|wanted| wanted == setup.pockets.unwrap_or_default())
             && self.remaining_checks.is_none_or(|wanted| wanted == setup.remaining_checks.unwrap_or_default())
             && self.promoted.is_subset(setup.promoted)
+    }
+
+    fn fit_ordinary_chess(&self) -> bool {
+        self.pockets.is_none_or(|wanted| wanted == ByColor::default())
+            && self.remaining_checks.is_none_or(|wanted| wanted == ByColor::default())
+            && self.promoted.is_empty()
     }
 }
 
@@ -137,7 +143,6 @@ impl PositionPattern {
 
     /// The pattern as a FEN for display. If it gives no side to move, `mover` is taken, and without either only the
     /// board is written.
-    #[cfg(feature = "cli")]
     pub(crate) fn shown(&self, mover: Option<Color>) -> String {
         let turn = self.turn.or(mover);
         let fen = Self { turn, ..self.clone() }.fen();
@@ -150,10 +155,7 @@ impl PositionPattern {
         match now {
             AnyPosition::Chess(position) => {
                 let wanted = self.views.get(position.view.mover);
-                let fits = || {
-                    let en_passant = position.view.mirror_all(Legal::new(position).en_passant_square()).first();
-                    self.fits(position.view.mover, position.view.mirror_all(position.castling), en_passant)
-                };
+                let fits = || self.fits(position.view.mover, now.castling_rights(), now.en_passant());
                 if position.view == *wanted && fits() {
                     return Verdict::Match;
                 }
@@ -176,8 +178,8 @@ impl PositionPattern {
     }
 
     /// Whether a position of ordinary chess matches in everything other than the board.
-    fn fits(&self, turn: Color, castling: Bitboard, en_passant: Option<Square>) -> bool {
-        self.has_rights(turn, castling, en_passant) && self.variant.fit(&Setup::empty())
+    pub(super) fn fits(&self, turn: Color, castling: Bitboard, en_passant: Option<Square>) -> bool {
+        self.has_rights(turn, castling, en_passant) && self.variant.fit_ordinary_chess()
     }
 
     fn has_rights(&self, turn: Color, castling: Bitboard, en_passant: Option<Square>) -> bool {

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::filter::Evidence;
-use super::index::IndexPart;
+use super::index::{BlockIndex, Lookup, Need, Signatures};
 use super::judges::Judges;
 use super::notes::Notes;
 use super::{Condition, Query};
@@ -11,7 +11,7 @@ use crate::batch::Batch;
 use crate::codec::{BlockReader, Wanted};
 use crate::container::{ArchiveRef, Block};
 use crate::error::Result;
-use crate::game::Depth;
+use crate::game::{Depth, GameNumber};
 use crate::parallel::locked;
 
 /// What is wanted of the chosen games.
@@ -21,6 +21,52 @@ pub(crate) enum Purpose {
     /// The move after the position at which the filter held.
     NextMove,
     Read,
+}
+
+/// What a search knows of a whole archive before it scans any block.
+pub(super) struct Stored {
+    purpose: Purpose,
+    /// How many games come before the archive.
+    offset: u64,
+    /// Whether the search is for a position that every chosen game must reach.
+    seeks_position: bool,
+    pub(super) lookup: Lookup,
+}
+
+impl Stored {
+    /// Asks the archive's index for the query's position, if there are both.
+    pub(super) fn new(
+        query: &Query,
+        notes: &Notes,
+        purpose: Purpose,
+        archive: &ArchiveRef,
+        offset: u64,
+    ) -> Result<Self> {
+        let filter = &query.filter;
+        let need = if filter.conditions.len() + filter.boards.len() > 1 {
+            Need::TestedGames
+        } else if purpose == Purpose::NextMove && query.numbers.is_all() {
+            Need::Tree
+        } else {
+            Need::Games
+        };
+        let position = filter.required_position();
+        let lookup =
+            position.map(|position| Lookup::new(archive, position, need, offset)).transpose()?.unwrap_or_default();
+        let chosen = lookup.cut_short.iter().filter(|&&game| query.numbers.choose(game..game + 1) == [true]);
+        notes.used_from_index(chosen.map(|&game| GameNumber::after(game)));
+        Ok(Self { purpose, offset, seeks_position: position.is_some(), lookup })
+    }
+
+    fn games_of(&self, archive: &ArchiveRef, block: usize) -> std::ops::Range<u64> {
+        let games = archive.games_of(block);
+        self.offset + games.start..self.offset + games.end
+    }
+
+    /// Whether a block is to be scanned. While it is not known that any game has some tag, all are.
+    pub(super) fn leaves_open(&self, notes: &Notes, archive: &ArchiveRef, block: usize) -> bool {
+        !self.lookup.settles(self.games_of(archive, block)) || notes.seeks_tags()
+    }
 }
 
 type AnyReader<'a> = Box<dyn BlockReader + 'a>;
@@ -52,18 +98,23 @@ pub(crate) struct Scan {
 
 impl Scan {
     /// A scan with the answers that the games' numbers and the index give. It has no games to decode yet.
-    fn new(query: &Query, notes: &Notes, games: std::ops::Range<u64>, purpose: Purpose, index: &IndexPart) -> Self {
+    fn new(
+        query: &Query,
+        notes: &Notes,
+        games: std::ops::Range<u64>,
+        purpose: Purpose,
+        signatures: &Signatures,
+    ) -> Self {
         let earlier = games.start;
         let filter = &query.filter;
         let is_simple = query.filter.needs_its_board_test();
         let unknown = filter.judge(Evidence::default(), |_| None);
-        let has_signatures = !filter.boards.is_empty() && index.has_signatures();
+        let has_signatures = !signatures.is_empty();
         let answer = |(game, is_chosen): (usize, bool)| match is_chosen {
             false => Some(false),
-            true if has_signatures && is_simple => index.rules_out(game, &filter.boards[0]).then_some(false),
-            true if has_signatures => {
-                filter.judge(Evidence::default(), |board| index.rules_out(game, &filter.boards[board]).then_some(false))
-            }
+            true if has_signatures && is_simple => signatures.rules_out(game, &filter.boards[0]).then_some(false),
+            true if has_signatures => filter
+                .judge(Evidence::default(), |board| signatures.rules_out(game, &filter.boards[board]).then_some(false)),
             true => unknown,
         };
         Self {
@@ -75,23 +126,29 @@ impl Scan {
         }
     }
 
-    /// A scan of the block `number` of an archive, which is read only if it is needed. `offset` games come before the
-    /// archive.
+    /// A scan of the block `number` of an archive, which is read only if it is needed.
     pub(super) fn stored(
         query: &Query,
         notes: &Notes,
-        purpose: Purpose,
+        stored: &Stored,
         archive: &ArchiveRef,
         number: usize,
-        offset: u64,
     ) -> Result<Self> {
-        let games = archive.games_of(number);
-        let is_mere_count = purpose == Purpose::Count && query.filter.is_empty();
-        let part = (!is_mere_count).then(|| archive.index_part(number)).flatten();
-        let index = part.and_then(|part| IndexPart::new(part, games.clone())).unwrap_or_default();
-        let scan = Self::new(query, notes, offset + games.start..offset + games.end, purpose, &index);
+        let Stored { purpose, lookup, .. } = stored;
+        let filter = &query.filter;
+        let games = stored.games_of(archive, number);
+        let is_mere_count = *purpose == Purpose::Count && filter.is_empty();
+        // An index on a server pays only where it rules most blocks out.
+        let index = archive.index().filter(|index| !is_mere_count && (!index.is_remote || stored.seeks_position));
+        let block = BlockIndex::new(archive, number, index)?;
+        let signatures = if filter.boards.is_empty() { Signatures::default() } else { block.signatures()? };
+        let mut scan = Self::new(query, notes, games.clone(), *purpose, &signatures);
+        for settled in lookup.settled_within(games.clone()) {
+            scan.answers[(settled.start - games.start) as usize..(settled.end - games.start) as usize]
+                .fill(Some(false));
+        }
         if notes.seeks_tags() || scan.needed().contains(&true) {
-            scan.open(query, notes, index.copy.map_or_else(|| archive.block(number), Ok)?)
+            scan.open(query, notes, block.block()?)
         } else {
             Ok(scan)
         }
@@ -99,7 +156,7 @@ impl Scan {
 
     pub(super) fn of_block(query: &Query, notes: &Notes, purpose: Purpose, block: Block, offset: u64) -> Result<Self> {
         let first = offset + block.first_index;
-        Self::new(query, notes, first..first + block.games as u64, purpose, &IndexPart::default())
+        Self::new(query, notes, first..first + block.games as u64, purpose, &Signatures::default())
             .open(query, notes, block)
     }
 
@@ -113,7 +170,7 @@ impl Scan {
                 .into_iter(),
         );
         let scan =
-            Self::new(query, notes, earlier..earlier + batch.games.len() as u64, Purpose::Read, &IndexPart::default());
+            Self::new(query, notes, earlier..earlier + batch.games.len() as u64, Purpose::Read, &Signatures::default());
         Self { games: Games::Text(Mutex::new(Some(Box::new(batch)))), ..scan }
     }
 

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use super::Query;
 use super::notes::Notes;
 use super::scan::{Purpose, Scan};
+use super::tree::Tree;
 use crate::batch::Batch;
 use crate::error::Result;
 use crate::parallel;
@@ -27,6 +28,9 @@ pub(crate) trait Task: Sync {
 
     /// Adds chosen games that were not decoded, since they are only counted.
     fn add_undecoded(&self, _output: &mut Self::Output, _games: usize) {}
+
+    /// Adds what games played that were not decoded, since an index has their tree. Only for [`Purpose::NextMove`].
+    fn add_tree(&self, _output: &mut Self::Output, _tree: Tree) {}
 
     /// Adds text that is no game, if the query asks for that.
     fn add_other_text(&self, _output: &mut Self::Output, _text: Vec<u8>) {}
@@ -57,6 +61,8 @@ pub(super) trait OpenOutput: Send {
     fn add(&mut self, row: &Row) -> usize;
 
     fn add_undecoded(&mut self, games: usize);
+
+    fn add_tree(&mut self, tree: Tree);
 
     fn add_other_text(&mut self, text: Vec<u8>);
 
@@ -91,6 +97,10 @@ impl<T: Task> OpenOutput for TypedOutput<'_, T> {
 
     fn add_undecoded(&mut self, games: usize) {
         self.of.task.add_undecoded(&mut self.output, games);
+    }
+
+    fn add_tree(&mut self, tree: Tree) {
+        self.of.task.add_tree(&mut self.output, tree);
     }
 
     fn add_other_text(&mut self, text: Vec<u8>) {

@@ -1,19 +1,24 @@
 //! What is played from a position, how often and with what score.
 
-use shakmaty::Color;
+use std::cmp::Reverse;
+
+use arrayvec::ArrayVec;
+use serde_json::json;
 use shakmaty::san::{San, SanPlus};
 use shakmaty::uci::UciMove;
-use shakmaty::variant::VariantPosition;
+use shakmaty::{ByColor, Color};
 
-use super::feed::{Origin, Report};
-use super::position::first_match;
-use super::run::run;
-use super::scan::Purpose;
-use super::task::Task;
-use super::{PositionPattern, Query};
-use crate::error::Result;
-use crate::game::{GameResult, Start};
+use super::PositionPattern;
+use crate::bytes::wire;
+use crate::game::{GameNumber, GameRef, GameResult};
 use crate::values::Row;
+
+/// The tags that a tree reads.
+pub(super) const TREE_TAGS: [&str; 3] = ["WhiteElo", "BlackElo", "Result"];
+const TOP_GAMES: usize = 5;
+
+/// The sum of a game's two ratings, and how many games come before it. The least of these is the best game.
+type Standing = (Reverse<u64>, u64);
 
 /// The moves that games of ordinary chess and Chess960 went on with from one position. A game
 /// counts once, at its first visit.
@@ -24,6 +29,8 @@ pub struct Tree {
     pub games: u64,
     /// The most frequent first.
     pub moves: Vec<Branch>,
+    /// In order.
+    best: ArrayVec<Standing, TOP_GAMES>,
 }
 
 /// One move of a [`Tree`].
@@ -62,12 +69,18 @@ impl Branch {
     }
 }
 
-/// One game's move from the position.
-struct Visit {
-    uci: UciMove,
-    mover: Color,
-    result: GameResult,
-    rating: Option<u32>,
+/// What a tree counts of a game besides its move.
+pub(super) struct Outcome {
+    pub(super) number: GameNumber,
+    pub(super) result: GameResult,
+    pub(super) ratings: ByColor<Option<u32>>,
+}
+
+impl Outcome {
+    pub(super) fn of(row: &Row) -> Self {
+        let number = row.number.unwrap_or(GameNumber::after(0));
+        Self { number, result: row.game.outcome(), ratings: ByColor::new_with(|side| row.rating(side)) }
+    }
 }
 
 /// A branch's move in UCI, with castling written as the king's move. Chess960 writes it as the king taking its rook,
@@ -82,43 +95,71 @@ fn usual_spelling(branch: &Branch) -> UciMove {
 }
 
 impl Tree {
+    /// The five best-rated games that reached the position, the best first. They go by the sum of both ratings, where a
+    /// missing one counts as 0. Of equal games, the earlier comes first.
+    pub fn top(&self) -> impl Iterator<Item = GameNumber> {
+        self.best.iter().map(|&(_, earlier)| GameNumber::after(earlier))
+    }
+
+    /// The object that `plypack tree --json` prints for the tree of `position`.
+    pub fn to_json(&self, position: &PositionPattern) -> String {
+        let object = |branch: &Branch| {
+            json!({
+                "uci": branch.uci.to_string(),
+                "san": branch.san.to_string(),
+                "games": branch.games,
+                "white": branch.white,
+                "draws": branch.draws,
+                "black": branch.black,
+                "average_elo": branch.average_rating().map(|rating| rating.round() as u64),
+            })
+        };
+        let moves: Vec<_> = self.moves.iter().map(object).collect();
+        let top: Vec<_> = self.top().map(GameNumber::get).collect();
+        json!({"fen": position.shown(self.mover()), "games": self.games, "moves": moves, "top": top}).to_string()
+    }
+
     /// The side that plays all of the tree's moves. `None` if there are no moves, or moves of both sides.
-    #[cfg(feature = "cli")]
     pub(crate) fn mover(&self) -> Option<Color> {
         Some(self.moves.first()?.mover).filter(|&mover| self.moves.iter().all(|branch| branch.mover == mover))
     }
 
-    /// Counts one game's move. `position` is called only for a move that is new to the tree, to write its SAN.
-    fn add(&mut self, Visit { uci, mover, result, rating }: Visit, position: impl FnOnce() -> Option<VariantPosition>) {
-        if !self.moves.iter().any(|branch| (branch.uci, branch.mover) == (uci, mover)) {
-            let san = position()
-                .and_then(|position| Some(SanPlus::from_move(position.clone(), uci.to_move(&position).ok()?)));
-            let san = san.unwrap_or(SanPlus { san: San::Null, suffix: None });
-            self.moves.push(Branch {
-                uci,
-                san,
-                mover,
-                games: 0,
-                white: 0,
-                draws: 0,
-                black: 0,
-                rated: 0,
-                rating_sum: 0,
-            });
-        }
-        let Some(branch) = self.moves.iter_mut().find(|branch| (branch.uci, branch.mover) == (uci, mover)) else {
-            return;
+    /// Counts a game that is at the tree's position after `ply` plies.
+    pub(super) fn add(&mut self, game: GameRef, ply: usize, outcome: &Outcome) {
+        let Outcome { number, result, ratings } = *outcome;
+        self.games += 1;
+        self.rank((Reverse(ratings.iter().flatten().map(|&rating| u64::from(rating)).sum()), number.index()));
+        let Some(played) = game.plies.get(ply).map(|next| next.played) else { return };
+        let uci = played.map_or(UciMove::Null, |played| played.to_uci(game.start.castling_mode()));
+        let mover = game.start.mover(ply);
+        let branch = match self.moves.iter().position(|branch| (branch.uci, branch.mover) == (uci, mover)) {
+            Some(place) => &mut self.moves[place],
+            None => {
+                let san = played.and_then(|played| Some(SanPlus::from_move(game.position(ply)?, played)));
+                let san = san.unwrap_or(SanPlus { san: San::Null, suffix: None });
+                let [games, white, draws, black, rated, rating_sum] = [0; 6];
+                self.moves.push_mut(Branch { uci, san, mover, games, white, draws, black, rated, rating_sum })
+            }
         };
         branch.games += 1;
         branch.white += u64::from(result == GameResult::WhiteWins);
         branch.draws += u64::from(result == GameResult::Draw);
         branch.black += u64::from(result == GameResult::BlackWins);
-        branch.rated += u64::from(rating.is_some());
-        branch.rating_sum += u64::from(rating.unwrap_or(0));
+        branch.rated += u64::from(ratings.get(mover).is_some());
+        branch.rating_sum += u64::from(ratings.get(mover).unwrap_or(0));
     }
 
-    fn merge(&mut self, other: Self) {
+    /// Keeps a game if it is among the best.
+    fn rank(&mut self, game: Standing) {
+        if self.best.get(TOP_GAMES - 1).is_none_or(|&worst| game < worst) {
+            self.best.truncate(TOP_GAMES - 1);
+            self.best.insert(self.best.partition_point(|&other| other < game), game);
+        }
+    }
+
+    pub(crate) fn merge(&mut self, other: Self) {
         self.games += other.games;
+        other.best.into_iter().for_each(|game| self.rank(game));
         for more in other.moves {
             let Some(branch) =
                 self.moves.iter_mut().find(|branch| (branch.san, branch.mover) == (more.san, more.mover))
@@ -137,36 +178,57 @@ impl Tree {
             branch.rating_sum += more.rating_sum;
         }
     }
-}
 
-struct Growing<'a>(&'a PositionPattern);
-
-impl Task for Growing<'_> {
-    type Output = Tree;
-    const PURPOSE: Purpose = Purpose::NextMove;
-
-    fn add(&self, tree: &mut Tree, row: &Row) -> usize {
-        let game = row.game;
-        let is_variant = matches!(game.start, Start::Own(start) if !matches!(**start, VariantPosition::Chess(_)));
-        let Some(ply) = first_match(game, |now, _| self.0.judge(now)).filter(|_| !is_variant) else { return 0 };
-        tree.games += 1;
-        if let Some(played) = game.moves().nth(ply) {
-            let uci = played.map_or(UciMove::Null, |played| played.to_uci(game.start.castling_mode()));
-            let mover = game.start.mover(ply);
-            tree.add(Visit { uci, mover, result: game.outcome(), rating: row.rating(mover) }, || game.position(ply));
-        }
-        0
+    /// With its moves in the order that [`Self::moves`] promises.
+    pub(crate) fn sorted(mut self) -> Self {
+        self.moves
+            .sort_by_cached_key(|branch| (Reverse(branch.games), branch.uci.to_string(), branch.mover.is_black()));
+        self
     }
-}
 
-pub(crate) fn tree(origin: &dyn Origin, query: &Query, position: &PositionPattern) -> Result<(Tree, Report)> {
-    let query = Query { omitted: crate::duplicates::Omitted::all_but_the_result(), ..query.clone() };
-    let query = query.filter(position.clone()).mainline_only().only_tags(["WhiteElo", "BlackElo"]);
-    let mut tree = Tree::default();
-    let warnings = run(origin, &query, &Growing(position), |part| {
-        tree.merge(part);
-        Ok(())
-    })?;
-    tree.moves.sort_by_cached_key(|branch| (std::cmp::Reverse(branch.games), branch.uci.to_string()));
-    Ok((tree, warnings))
+    /// With its games numbered on from `earlier` ones.
+    pub(super) fn after(mut self, earlier: u64) -> Self {
+        self.best.iter_mut().for_each(|(_, index)| *index += earlier);
+        self
+    }
+
+    /// Writes it as an index holds it.
+    pub(super) fn write(&self, out: &mut Vec<u8>) {
+        let best = self.best.iter().flat_map(|&(Reverse(ratings), earlier)| [ratings, earlier]);
+        [self.games, self.moves.len() as u64].into_iter().chain(best).for_each(|number| wire::put(number, out));
+        for &Branch { uci, san, mover, games, white, draws, black, rated, rating_sum } in &self.moves {
+            out.extend(format!("{uci} {san} ").bytes());
+            let numbers = [mover.is_white().into(), games, white, draws, black, rated, rating_sum];
+            numbers.into_iter().for_each(|number| wire::put(number, out));
+        }
+    }
+
+    /// Takes what [`Self::write`] wrote from the start of `bytes`.
+    pub(super) fn read(bytes: &mut &[u8]) -> Option<Self> {
+        // No segment has numbers so large, and sums of smaller ones do not overflow.
+        let number = |bytes: &mut &[u8]| wire::take(bytes).filter(|&number| number >> 40 == 0);
+        let mut tree = Self { games: number(bytes)?, ..Self::default() };
+        let moves = number(bytes)?;
+        for _ in 0..tree.games.min(TOP_GAMES as u64) {
+            tree.rank((Reverse(number(bytes)?), number(bytes)?));
+        }
+        for _ in 0..moves {
+            let mut parts = bytes.splitn(3, |&byte| byte == b' ');
+            let uci = UciMove::from_ascii(parts.next()?).ok()?;
+            let san = SanPlus::from_ascii(parts.next()?).ok()?;
+            *bytes = parts.next()?;
+            tree.moves.push(Branch {
+                uci,
+                san,
+                mover: Color::from_white(number(bytes)? == 1),
+                games: number(bytes).filter(|&games| games > 0)?,
+                white: number(bytes)?,
+                draws: number(bytes)?,
+                black: number(bytes)?,
+                rated: number(bytes)?,
+                rating_sum: number(bytes)?,
+            });
+        }
+        Some(tree)
+    }
 }

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
 use super::Search;
-use super::chunks::Chunks;
+use super::chunks::{Chunks, IndexRanges};
+use crate::container::cache::IndexFile;
 use crate::container::{Archive, RangeReader};
 use crate::encoding::Encoding;
 use crate::error::{Error, Result};
@@ -18,13 +19,18 @@ use crate::warning::{Warning, WarningKind};
 /// so nothing is done twice.
 pub struct PartialArchive {
     chunks: Arc<Mutex<Chunks>>,
+    index: Arc<Mutex<IndexRanges>>,
     archive: Option<Rc<Archive>>,
 }
 
 impl PartialArchive {
     /// Starts with none of the bytes of a file that is `length` bytes long.
     pub fn new(length: u64) -> Self {
-        Self { chunks: Arc::new(Mutex::new(Chunks { length, ..Chunks::default() })), archive: None }
+        Self {
+            chunks: Arc::new(Mutex::new(Chunks { length, ..Chunks::default() })),
+            index: Arc::default(),
+            archive: None,
+        }
     }
 
     /// The range of bytes that the last step needed and did not have, if that is why it failed.
@@ -40,6 +46,17 @@ impl PartialArchive {
     /// Frees all bytes that were supplied. This is for when a step is done.
     pub fn release(&self) {
         locked(&self.chunks).present.clear();
+        locked(&self.index).present.clear();
+    }
+
+    /// The bytes of the archive's index for lack of which the last step failed.
+    pub fn missing_of_index(&self) -> Option<Range<u64>> {
+        locked(&self.index).missing.take()
+    }
+
+    /// Takes as much as the index has of a range that was missing, which is nothing if there is no index.
+    pub fn supply_of_index(&self, range: Range<u64>, bytes: Vec<u8>) {
+        locked(&self.index).present.insert(range, bytes);
     }
 
     /// Reads the indices, and gives what a user should be told.
@@ -51,7 +68,9 @@ impl PartialArchive {
         let length = locked(&self.chunks).length;
         let reader = RangeReader::new(length, move |range| locked(&chunks).read(range))?;
         let warning = reader.interrupted().then(|| Warning::new(WarningKind::UnfinishedAppend));
-        self.archive = Some(Rc::new(Archive::from_reader(reader)?));
+        let ranges = Arc::clone(&self.index);
+        let index = IndexFile::remote(move |range| locked(&ranges).read(range));
+        self.archive = Some(Rc::new(Archive::from_reader(reader)?.with_index_file(index)));
         Ok(warning)
     }
 

@@ -38,3 +38,19 @@ impl Chunks {
         Ok(bytes)
     }
 }
+
+/// The ranges of an index that have been fetched. Each piece of an index is read in one go.
+#[derive(Default)]
+pub(super) struct IndexRanges {
+    pub(super) present: FxHashMap<Range<u64>, Vec<u8>>,
+    /// What the last read lacked.
+    pub(super) missing: Option<Range<u64>>,
+}
+
+impl IndexRanges {
+    pub(super) fn read(&mut self, range: Range<u64>) -> io::Result<Vec<u8>> {
+        let bytes = self.present.get(&range).cloned();
+        self.missing = bytes.is_none().then_some(range);
+        bytes.ok_or(io::ErrorKind::WouldBlock.into())
+    }
+}

@@ -8,7 +8,7 @@ mod steps;
 pub use crate::codec::adaptive::models::{load_models, missed_models};
 pub use archive::PartialArchive;
 pub use search::Search;
-pub use steps::steps;
+pub use steps::{legal_moves, steps};
 
 use crate::encoding::Encoding;
 use crate::game::Game;
@@ -19,7 +19,18 @@ use crate::json;
 /// # Errors
 /// As for [`Game::from_token`].
 pub fn token_json(token: &str) -> crate::error::Result<Vec<u8>> {
-    let game = Game::from_token(token)?;
+    Ok(game_json(&Game::from_token(token)?))
+}
+
+/// The same for some moves in SAN or UCI, which may follow tags. Unlike a token, this needs no model.
+///
+/// # Errors
+/// As for [`Game::from_pgn`].
+pub fn line_json(pgn: &str) -> crate::error::Result<Vec<u8>> {
+    Ok(game_json(&Game::from_pgn(pgn.as_bytes())?))
+}
+
+fn game_json(game: &Game) -> Vec<u8> {
     let mut out = Vec::new();
     json::write_game(
         &crate::values::Row::new(game.lend(), None, Some(&game.to_pgn())),
@@ -27,5 +38,5 @@ pub fn token_json(token: &str) -> crate::error::Result<Vec<u8>> {
         true,
         &mut out,
     );
-    Ok(out)
+    out
 }

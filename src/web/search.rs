@@ -8,8 +8,10 @@ use crate::error::Result;
 use crate::game::{Depth, GameNumber};
 use crate::json;
 use crate::pgn::blank_line_after;
-use crate::query::{Condition, GameRanges, Purpose, Query, Stepper};
+use crate::query::{Condition, GameRanges, NextMoves, PositionPattern, Purpose, Query, Stepper, Task, Tree};
 use crate::values::Row;
+use crate::warning::{Warning, WarningKind};
+use shakmaty::Chess;
 
 /// A query on its way through a [`PartialArchive`](super::PartialArchive).
 pub struct Search {
@@ -18,12 +20,38 @@ pub struct Search {
     encoding: Encoding,
     parting: &'static [u8],
     is_finished: bool,
+    /// For a tree: its position, and what has been counted so far.
+    position: PositionPattern,
+    tree: Tree,
 }
 
 impl Search {
     pub(super) fn new(archive: Rc<Archive>, query: Query, encoding: Encoding) -> Self {
         let stepper = Stepper::new(&query.encoding(encoding).with_text().ignoring_moves(true), &archive);
-        Self { archive, stepper, encoding, parting: b"", is_finished: false }
+        let position = PositionPattern::from(&Chess::default());
+        Self { archive, stepper, encoding, parting: b"", is_finished: false, position, tree: Tree::default() }
+    }
+
+    /// Makes it a search for what is played from a position, before its first step.
+    pub fn start_tree(&mut self, position: PositionPattern) {
+        let query = NextMoves(&position).query(&self.stepper.query).ignoring_moves(false);
+        self.stepper = Stepper::new(&query, &self.archive);
+        self.position = position;
+    }
+
+    /// Counts the moves of the next few games. At the end it gives the tree, as `tree --json` prints it.
+    ///
+    /// # Errors
+    /// As for [`Archive::count`].
+    pub fn grow_tree(&mut self) -> Result<Option<String>> {
+        let games = self.step(Purpose::NextMove)?;
+        let mut more = Tree::default();
+        for row in (0..games.unwrap_or(0)).filter_map(|place| self.stepper.row(place)) {
+            NextMoves(&self.position).add(&mut more, &row);
+        }
+        self.tree.merge(more);
+        self.tree.merge(self.stepper.take_tree());
+        Ok(games.is_none().then(|| self.tree.clone().sorted().to_json(&self.position)))
     }
 
     /// Limits the search to these game numbers.
@@ -108,7 +136,8 @@ impl Search {
     /// What a user should be told of the search so far.
     pub fn warnings(&self) -> Vec<String> {
         let of_tests = self.stepper.query.conditions().iter().flat_map(Condition::warnings);
-        let warnings = self.stepper.notes.warnings(self.is_finished).into_iter().chain(of_tests);
+        let lacking = self.archive.index_was_lacking().then(|| Warning::new(WarningKind::LackingIndex));
+        let warnings = self.stepper.notes.warnings(self.is_finished).into_iter().chain(of_tests).chain(lacking);
         warnings
             .map(|warning| format!("{warning}{}", if warning.is_about_encoding() { "; name its encoding" } else { "" }))
             .collect()

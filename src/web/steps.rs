@@ -3,12 +3,13 @@
 use serde_json::{Value, json};
 use shakmaty::fen::Fen;
 use shakmaty::san::SanPlus;
-use shakmaty::variant::VariantPosition;
-use shakmaty::{EnPassantMode, Move, Position};
+use shakmaty::variant::{Variant, VariantPosition};
+use shakmaty::{CastlingMode, EnPassantMode, Move, Position};
 
 use crate::error::{Error, Result};
 use crate::game::{Game, Ply};
 use crate::pgn::read_game;
+use crate::rules;
 use crate::values::Element;
 
 fn describe(position: &VariantPosition) -> Value {
@@ -21,8 +22,11 @@ fn play(position: &mut VariantPosition, played: Option<Move>) -> Option<Value> {
     let san = played.map_or("--".to_owned(), |played| SanPlus::from_move(position.clone(), played).to_string());
     let squares = played.into_iter().flat_map(|played| played.from().into_iter().chain([played.to()]));
     let squares: Vec<_> = squares.map(|square| square.to_string()).collect();
+    let uci = played.map_or("0000".to_owned(), |played| played.to_uci(position.castles().mode()).to_string());
     Ply::play_unmarked(position, played)?;
-    Some(json!({ "kind": "move", "number": number, "san": san, "squares": squares, "after": describe(position) }))
+    Some(
+        json!({ "kind": "move", "number": number, "san": san, "uci": uci, "squares": squares, "after": describe(position) }),
+    )
 }
 
 fn walk(game: &Game, start: &VariantPosition) -> Option<Vec<Value>> {
@@ -66,4 +70,14 @@ pub fn steps(pgn: &str) -> Result<String> {
     let base = game.time_control().map(|control| control.base.as_secs_f64());
     Ok(json!({ "start": describe(&start), "base": base, "steps": walk(&game, &start).ok_or_else(unplayable)? })
         .to_string())
+}
+
+/// The legal moves of ordinary chess or Chess960 in UCI. There are none if `fen` is no such position.
+pub fn legal_moves(fen: &str) -> Vec<String> {
+    let setup = fen.parse::<Fen>().ok().map(Fen::into_setup);
+    let Some(position) = setup.and_then(|setup| rules::from_setup(Variant::Chess, CastlingMode::Standard, setup))
+    else {
+        return Vec::new();
+    };
+    position.legal_moves().iter().map(|played| played.to_uci(position.castles().mode()).to_string()).collect()
 }

@@ -1,16 +1,10 @@
-//! One block's part of an index: a signature for each game, after Scid's, that rules most games out of a search at
-//! once; and the block in the codec of the fast level, unless it is in that already. It is a cache, and no format.
+//! A signature for each game, after Scid's, that rules most games out of a search for a position or for material.
 
 use shakmaty::{Board, Move, Role, Square};
 
-use super::board::BoardTest;
-use super::material::{Counts, Sought};
-use crate::batch::Batch;
-use crate::codec::{self, Wanted};
-use crate::container::{Block, Version};
-use crate::error::Result;
-use crate::game::{Depth, GameRef, Start};
-use crate::pgn::{Chunk, Holds};
+use crate::game::{GameRef, Start};
+use crate::query::board::BoardTest;
+use crate::query::material::{Counts, Sought};
 
 /// The size of a game's signature: a byte of flags; from `MATERIAL` on, the fewest pieces of each kind that the game
 /// ever has; and from `DEPARTURES` on, its pawns in the order that they left their starting squares. A count or a pawn
@@ -24,7 +18,7 @@ const UNKNOWN: u8 = 1 << 6;
 
 type Signature = [u8; SIGNATURE_BYTES];
 
-fn signature(game: GameRef) -> Signature {
+pub(super) fn signature(game: GameRef) -> Signature {
     let mut counts = Sought::of(&Board::default()).counts;
     let mut departures = 0u64;
     let mut flags = 0;
@@ -75,62 +69,18 @@ fn passes(game: &Signature, gone: u16) -> bool {
         && (0..gone.count_ones()).all(|place| gone >> (departures >> (4 * place) & 15) & 1 == 1)
 }
 
-/// Codes the block anew in the codec of the fast level. `None` if the copy's counts of games and plies differ, which
-/// can happen since the writer of format 1 read some odd moves differently.
-fn fast_copy(block: &Block) -> Result<Option<Block>> {
-    let (text, ends) = block.text()?;
-    let copy = codec::pack_for_index(Chunk::new(text, Holds::Games(ends)))?.into_iter().next();
-    let counts = |block: &Block| (block.games, block.plies, block.unread_games);
-    Ok(copy.filter(|copy| counts(copy) == counts(block)))
-}
-
-/// Makes a block's part of the index: the format version and payload of its fast copy, if it has one, and then the
-/// games' signatures.
-pub(crate) fn write_part(block: &Block) -> Result<Vec<u8>> {
-    let copy = if block.settings.codec()?.has_cheap_columns() { None } else { fast_copy(block)? };
-    let mut part =
-        copy.as_ref().map(|copy| [vec![copy.settings.version.number()], copy.payload()].concat()).unwrap_or_default();
-    let block = copy.as_ref().unwrap_or(block);
-    let wanted = Wanted {
-        games: vec![true; block.games],
-        depth: Depth::Mainline,
-        text: false,
-        markers: false,
-        tags: &|_| false,
-    };
-    let reader = block.settings.codec()?.open(block, wanted)?;
-    let mut batch = Batch::default();
-    while reader.next(&mut batch, None)? {
-        part.extend(batch.games.iter().flat_map(|place| signature(batch.game(place))));
-    }
-    Ok(part)
-}
-
+/// The signatures of a block's games. The default rules nothing out.
 #[derive(Default)]
-pub(super) struct IndexPart {
-    signatures: Vec<u8>,
-    pub(super) copy: Option<Block>,
-}
+pub(in crate::query) struct Signatures(pub(super) Vec<u8>);
 
-impl IndexPart {
-    /// Parses the part of the block that holds the games with the indices `games`. `None` if it is too short for their
-    /// signatures.
-    pub(super) fn new(mut bytes: Vec<u8>, games: std::ops::Range<u64>) -> Option<Self> {
-        let count = (games.end - games.start) as usize;
-        let signatures = bytes.split_off(bytes.len().checked_sub(count.checked_mul(SIGNATURE_BYTES)?)?);
-        let version = (!bytes.is_empty()).then(|| Version::with_number(bytes.remove(0)).ok()).flatten();
-        let copy = version.and_then(|version| Block::parse(version, bytes).ok()).filter(|copy| copy.games == count);
-        Some(Self { signatures, copy: copy.map(|copy| Block { first_index: games.start, ..copy }) })
-    }
-
-    pub(super) fn has_signatures(&self) -> bool {
-        !self.signatures.is_empty()
+impl Signatures {
+    pub(in crate::query) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     #[inline]
-    pub(super) fn rules_out(&self, game: usize, test: &BoardTest) -> bool {
-        let Some(game) = self.signatures.as_chunks().0.get(game).filter(|game: &&Signature| game[0] & UNKNOWN == 0)
-        else {
+    pub(in crate::query) fn rules_out(&self, game: usize, test: &BoardTest) -> bool {
+        let Some(game) = self.0.as_chunks().0.get(game).filter(|game: &&Signature| game[0] & UNKNOWN == 0) else {
             return false;
         };
         match test {
