@@ -171,3 +171,32 @@ fn damage_and_a_foreign_file_are_named() {
     run(&folder, "cat @ --games 1", move |request| request.answer(&damaged, "")).0.ends(3, "damaged");
     run(&folder, "info @", |_| response("200 OK", "", b"<html>Sign in</html>")).0.ends(3, "not a plypack archive");
 }
+
+#[test]
+fn a_tree_takes_a_few_small_ranges_of_the_index_beside_an_address() {
+    let (folder, archive) = folder();
+    let rare = folder.ok("cat a.plp --games 7 --format jsonl").json()[0]["fen"].as_str().unwrap().replace(' ', "_");
+    folder.ok("index a.plp");
+    let index: Arc<[u8]> = folder.read("a.plp.index").into();
+    for (position, is_common) in [("--moves e4".to_owned(), true), (format!("--position {rare}"), false)] {
+        let expected = folder.ok(&format!("tree a.pgn {position} --json")).out;
+        for kind in ["index", "none", "page", "stale"] {
+            let (archive, index) = (Arc::clone(&archive), Arc::clone(&index));
+            let (ran, sizes) = run(&folder, &format!("tree @?key=1 {position} --json"), move |request| match kind {
+                _ if request.path != "/games.pgn.plp.index?key=1" => request.answer(&archive, ""),
+                "index" => request.answer(&index, ""),
+                "none" => response("404 Not Found", "", b""),
+                "page" => response("200 OK", "", b"<p>No such file"),
+                _ => request.answer(b"plypack index 4\n", ""),
+            });
+            assert!(
+                ran.out == expected && ran.said.contains("passed over") == (kind == "stale"),
+                "{kind}: {}",
+                ran.said
+            );
+            // Two of the requests open the archive.
+            let is_cheap = sizes.len() <= 5 && sizes.iter().sum::<usize>() < 60_000;
+            assert!(!is_common || is_cheap == (kind == "index"), "{kind}: {sizes:?}");
+        }
+    }
+}

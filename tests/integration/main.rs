@@ -9,6 +9,7 @@ mod copies;
 mod corpus;
 mod database;
 mod differential;
+mod explorer;
 mod filters;
 mod follow;
 mod frozen;
