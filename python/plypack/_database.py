@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import codecs
+import json
 import operator
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, cast, overload
 
 from . import _arguments, _native
 from ._arguments import Given, Level, Path, Source
@@ -32,6 +33,27 @@ class Choice:
     shard: tuple[int, int] | None = None
     unique: bool = False
     without: str | None = None
+
+
+class Branch(TypedDict):
+    """One move of a `Tree`, with how many of its games White won, drew and lost, and the mover's mean rating."""
+
+    uci: str
+    san: str
+    games: int
+    white: int
+    draws: int
+    black: int
+    average_elo: int | None
+
+
+class Tree(TypedDict):
+    """What is played from a position. `top` has the numbers of the five best-rated games that reach it."""
+
+    fen: str
+    games: int
+    moves: list[Branch]
+    top: list[int]
 
 
 class Database:
@@ -159,6 +181,17 @@ class Database:
         drawn, choice = (_arguments.share("share", share), _arguments.whole("seed", seed)), self._settled
         first, rest = (self._with(replace(choice, splits=(*choice.splits, (*drawn, part)))) for part in (True, False))
         return first, rest
+
+    def tree(self, moves: str | None = None, *, position: str | None = None) -> Tree:
+        """What the games played after `moves`, from the FEN `position`, or else at the start, as `tree --json` gives it.
+
+        Transpositions count. With an index beside the archive, it takes about as long for any number of games.
+        """
+        if moves is not None and position is not None:
+            raise ValueError("moves and position both name the position, so give only one")
+        line = "" if moves is None else _arguments.text("moves", moves)
+        fen = None if position is None else _arguments.text("position", position)
+        return cast(Tree, json.loads(self._search().tree(line, fen, self._report())))
 
     def save(
         self,

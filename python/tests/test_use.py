@@ -1,6 +1,7 @@
 """Files, errors, processes and signals."""
 
 import io
+import json
 import multiprocessing
 import pickle
 import signal
@@ -163,3 +164,20 @@ def test_ray_reads_pgn_and_chosen_numbers(folder, local_ray):
 
     dataset = plypack.ray.read(["a.plp", "data/sample.pgn"], fields=["game"], games="199-202")
     assert sorted(row["game"] for row in dataset.take_all()) == [199, 200, 201, 202]
+
+
+def test_a_tree_is_that_of_the_command(folder):
+    def command(*words):
+        return subprocess.run([sys.executable, "-m", "plypack", *words], check=True, capture_output=True).stdout
+
+    expected = json.loads(command("tree", "a.plp", "--moves", "1. e4", "--json"))
+    narrowed = json.loads(command("tree", "a.plp", "--where", "WhiteElo>=2000", "--json"))
+    assert 0 < narrowed["games"] < 200 and len(expected["top"]) == 5
+    for _ in range(2):
+        db = plypack.open("a.plp")
+        assert db.tree(moves="1. e4") == db.tree(position=expected["fen"]) == expected
+        assert db.select("WhiteElo>=2000").tree() == narrowed
+        command("index", "a.plp")
+    for wrong in [{"moves": "e5"}, {"position": "no FEN"}, {"moves": "e4", "position": expected["fen"]}]:
+        with pytest.raises(ValueError):
+            db.tree(**wrong)
