@@ -2,7 +2,7 @@
 #![cfg(target_family = "wasm")]
 
 use plypack::web::{self, PartialArchive};
-use plypack::{Error, Filter, Game, Query};
+use plypack::{Error, Filter, Game, MovesPattern, Query};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 type Result<T> = std::result::Result<T, Failure>;
@@ -45,6 +45,17 @@ impl Archive {
         self.0.supply(start as u64, bytes);
     }
 
+    /// A start and an end in the index, or nothing.
+    #[wasm_bindgen(js_name = missingOfIndex)]
+    pub fn missing_of_index(&self) -> Vec<f64> {
+        self.0.missing_of_index().into_iter().flat_map(|range| [range.start as f64, range.end as f64]).collect()
+    }
+
+    #[wasm_bindgen(js_name = supplyOfIndex)]
+    pub fn supply_of_index(&self, start: f64, end: f64, bytes: Vec<u8>) {
+        self.0.supply_of_index(start as u64..end as u64, bytes);
+    }
+
     pub fn release(&self) {
         self.0.release();
     }
@@ -76,6 +87,19 @@ impl Search {
     pub fn only(&mut self, games: &str) -> Result<()> {
         self.0.only(games.parse()?);
         Ok(())
+    }
+
+    /// The position is a FEN, or else where the moves lead.
+    #[wasm_bindgen(js_name = startTree)]
+    pub fn start_tree(&mut self, position: Option<String>, moves: &str) -> Result<()> {
+        let after_moves = || moves.parse::<MovesPattern>().map(|moves| moves.position());
+        self.0.start_tree(position.map_or_else(after_moves, |fen| fen.parse())?);
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = growTree)]
+    pub fn grow_tree(&mut self) -> Result<Option<String>> {
+        Ok(self.0.grow_tree()?)
     }
 
     pub fn progress(&self) -> f64 {
@@ -121,6 +145,16 @@ pub fn from_token(token: &str) -> Result<Vec<u8>> {
 #[wasm_bindgen]
 pub fn steps(pgn: &str) -> Result<String> {
     Ok(web::steps(pgn)?)
+}
+
+#[wasm_bindgen(js_name = fromMoves)]
+pub fn from_moves(pgn: &str) -> Result<Vec<u8>> {
+    Ok(web::line_json(pgn)?)
+}
+
+#[wasm_bindgen(js_name = legalMoves)]
+pub fn legal_moves(fen: &str) -> Vec<String> {
+    web::legal_moves(fen)
 }
 
 #[wasm_bindgen(js_name = missedModels)]

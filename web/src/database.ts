@@ -4,6 +4,7 @@ import { type Game, parseGame } from "./game.js";
 import { call } from "./module.js";
 import type { Source } from "./ranges.js";
 import { type ArchiveSource, sourceOf } from "./source.js";
+import type { Tree, TreeQuery } from "./tree.js";
 
 export interface OpenOptions {
   /** Of the games' text. The default is UTF-8. */
@@ -25,6 +26,8 @@ export interface Database {
   readonly games: number;
   /** Counts the games that pass a filter, such as `WhiteElo>=2000 and moves('1. e4')`. */
   count(filter?: string, options?: SearchOptions): Promise<number>;
+  /** What is played from a position. With an index beside the archive, a common one takes a single small read. */
+  tree(query?: TreeQuery, options?: SearchOptions): Promise<Tree>;
   /** One game, numbered from 1. It takes one block of the archive. */
   game(number: number): Promise<Game>;
   /** The games that pass a filter, in order. */
@@ -50,6 +53,8 @@ export class OpenArchive implements Database {
   readonly #source: Source;
   readonly #encoding: string;
   readonly #warn: (warning: string) => void;
+  /** Opened on first use. Undefined within if there is none. */
+  #index: Promise<Source | undefined> | undefined;
 
   constructor(archive: Archive, source: Source, { encoding = "utf-8", onWarning = console.warn }: OpenOptions) {
     this.#archive = archive;
@@ -68,6 +73,26 @@ export class OpenArchive implements Database {
     let sum = 0;
     for await (const games of this.search(filter, options, (search) => search.count())) sum += games;
     return sum;
+  }
+
+  /** The viewer lets other work in by a `pause` after each step. */
+  async tree(
+    { moves, position, filter = "" }: TreeQuery = {},
+    options: SearchOptions = {},
+    pause?: () => Promise<void> | undefined,
+  ): Promise<Tree> {
+    if (moves !== undefined && position !== undefined) {
+      throw new PlypackError("invalid", "moves and position both name the position, so give only one");
+    }
+    let json: string | undefined;
+    const steps = this.search(
+      filter,
+      options,
+      (search) => ((json = search.growTree()) === undefined ? true : undefined),
+      (search) => search.startTree(position, moves ?? ""),
+    );
+    while (!(await steps.next()).done) await pause?.();
+    return JSON.parse(json ?? "") as Tree;
   }
 
   async game(number: number): Promise<Game> {
@@ -96,21 +121,22 @@ export class OpenArchive implements Database {
   }
 
   async *#games(filter: string, options: SearchOptions, only?: number): AsyncGenerator<Game, void> {
-    for await (const lines of this.search(filter, options, (search) => search.read(true), only?.toString())) {
+    const prepare = (search: Search) => (only === undefined ? undefined : search.only(String(only)));
+    for await (const lines of this.search(filter, options, (search) => search.read(true), prepare)) {
       yield* new TextDecoder().decode(lines).split("\n").slice(0, -1).map(parseGame);
     }
   }
 
-  /** Gives what each step of a search finds. `only` lists game numbers. The viewer has steps of its own. */
+  /** Gives what each step of a search finds. `prepare` runs before the first. The viewer has steps of its own. */
   async *search<T>(
     filter: string,
     { signal, onProgress }: SearchOptions,
     advance: (search: Search) => T | undefined,
-    only?: string,
+    prepare?: (search: Search) => void,
   ): AsyncGenerator<T, void> {
     const search = await call(() => this.#archive.search(filter, this.#encoding));
     try {
-      if (only !== undefined) await call(() => search.only(only));
+      await call(() => prepare?.(search));
       for (;;) {
         signal?.throwIfAborted();
         const found = await this.#step(() => advance(search));
@@ -125,29 +151,44 @@ export class OpenArchive implements Database {
     }
   }
 
-  /** Runs `work`, and fetches whatever it lacks. */
+  /** As much as the index has of a range. It is only a cache, so where it cannot be read it has nothing. */
+  async #readIndex(start: number, end: number): Promise<Uint8Array> {
+    const index = await (this.#index ??= this.#source.index?.().catch(() => undefined));
+    const last = Math.min(end, index?.size ?? 0);
+    return (start < last ? await index?.read(start, last).catch(() => undefined) : undefined) ?? new Uint8Array();
+  }
+
+  /** Runs `work`, and fetches whatever it lacks. Each try is given all bytes again, since other steps run in between. */
   async #step<T>(work: () => T): Promise<T> {
     let fetched: [start: number, bytes: Uint8Array] | undefined;
+    const ofIndex: [start: number, end: number, bytes: Uint8Array][] = [];
     for (;;) {
       let missing: Iterable<number> = [];
+      let missingOfIndex: Iterable<number> = [];
       try {
         return await call(() => {
           if (fetched) this.#archive.supply(...fetched);
+          for (const piece of ofIndex) this.#archive.supplyOfIndex(...piece);
           try {
             const done = work();
-            if (fetched) this.#archive.release();
+            if (fetched || ofIndex.length > 0) this.#archive.release();
             return done;
           } finally {
             missing = this.#archive.missing();
+            missingOfIndex = this.#archive.missingOfIndex();
           }
         });
       } catch (error) {
         const [start, end] = missing;
-        if (start === undefined || end === undefined) {
+        const [indexStart, indexEnd] = missingOfIndex;
+        if (indexStart !== undefined && indexEnd !== undefined) {
+          ofIndex.push([indexStart, indexEnd, await this.#readIndex(indexStart, indexEnd)]);
+        } else if (start !== undefined && end !== undefined) {
+          fetched = [start, await this.#source.read(start, end)];
+        } else {
           if (error instanceof PlypackError && error.kind === "damaged") await this.#source.check?.();
           throw error;
         }
-        fetched = [start, await this.#source.read(start, end)];
       }
     }
   }

@@ -10,6 +10,7 @@ export { type Database, open, type OpenOptions, type SearchOptions } from "./dat
 export { type ErrorKind, PlypackError } from "./error.js";
 export type { Game } from "./game.js";
 export type { ArchiveSource } from "./source.js";
+export type { Branch, Tree, TreeQuery } from "./tree.js";
 
 /** The exact bytes that were compressed. For text that does not fit in memory, see `Database.restore`. */
 export async function decompress(archive: Uint8Array | ArrayBuffer): Promise<Uint8Array> {

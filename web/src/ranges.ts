@@ -6,4 +6,6 @@ export interface Source {
   read(start: number, end: number): Promise<Uint8Array>;
   /** Fails if the file has been replaced, which would otherwise seem to be damage. */
   check?(): Promise<unknown>;
+  /** Opens the index that may lie beside an archive. */
+  index?: () => Promise<Source>;
 }

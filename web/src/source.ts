@@ -25,9 +25,19 @@ export async function sourceOf(source: ArchiveSource): Promise<Source> {
   if (typeof source === "string" && ("location" in globalThis || /^(https?|file):/i.test(source))) {
     return sourceOf(new URL(source, "location" in globalThis ? location.href : undefined));
   }
-  if (typeof source === "string" || source.protocol === "file:") return file(source).catch(unreadable);
+  if (typeof source === "string" || source.protocol === "file:") {
+    return { ...(await file(source).catch(unreadable)), index: () => file(indexBeside(source)) };
+  }
   const fetched = await remote(source);
-  return fetched instanceof Blob ? sourceOf(fetched) : fetched;
+  // An archive that has come whole is quicker to search than its index is to download.
+  return fetched instanceof Blob ? sourceOf(fetched) : { ...fetched, index: () => sourceOf(indexBeside(source)) };
+}
+
+function indexBeside(archive: string | URL): string | URL {
+  if (typeof archive === "string") return `${archive}.index`;
+  const index = new URL(archive);
+  index.pathname += ".index";
+  return index;
 }
 
 async function file(path: string | URL): Promise<Source> {

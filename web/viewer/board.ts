@@ -2,12 +2,12 @@
 
 import { Chessground } from "@lichess-org/chessground";
 import type { Api } from "@lichess-org/chessground/api";
-import type { Color } from "@lichess-org/chessground/types";
+import type { Color, Key } from "@lichess-org/chessground/types";
 
 import type { Game } from "../src/plypack.js";
 import { byId, make, onClick, onKey } from "./dom.js";
 import { type GameNode, label, nodeAt, placeOf, render } from "./movetext.js";
-import { change, current, type State } from "./state.js";
+import { change, current, showsLine, type State } from "./state.js";
 import type { Shown } from "./worker.js";
 
 const PIECES: Record<string, string> = {
@@ -46,10 +46,13 @@ function pocket(fen: string, color: Color): string {
 }
 
 function goTo(node: GameNode | undefined): void {
-  if (node) change(placeOf(node));
+  // A line opens at its end, so its start has to be named.
+  if (node) change({ ...placeOf(node), ...(showsLine(current()) && { ply: String(node.ply) }) });
 }
 
 export class Board {
+  /** Grows whenever the board goes to another position, or to another game. */
+  changes = 0;
   readonly #text = byId("text", HTMLElement);
   #ground: Api | undefined;
   #shown: Shown | undefined;
@@ -72,12 +75,36 @@ export class Board {
       ["last", "End", end],
     ];
     for (const [id, key, step] of steps) onClick(id, () => goTo(this.#node && step(this.#node)), key);
+    // The library remembers where the board is, but the page moves it when the list or a message appears.
+    for (const press of ["mousedown", "touchstart"]) {
+      byId("board", HTMLElement).addEventListener(press, () => this.#ground?.state.dom.bounds.clear(), {
+        capture: true,
+      });
+    }
     onKey("v", () => goTo(this.#node && sibling(this.#node)));
     onClick("flip", () => change({ flip: current().flip ? "" : "1" }), "f");
   }
 
   get game(): Game | undefined {
     return this.#shown?.game;
+  }
+
+  /** The position on the board. */
+  get node(): GameNode | undefined {
+    return this.#node;
+  }
+
+  /** Lets the pieces be dragged or tapped along these moves in UCI. A pawn becomes a queen. */
+  offerMoves(moves: string[], play: (uci: string) => void): void {
+    const dests = new Map<Key, Key[]>();
+    for (const uci of moves) {
+      const from = uci.slice(0, 2) as Key;
+      dests.set(from, [...(dests.get(from) ?? []), uci.slice(2, 4) as Key]);
+    }
+    const after = (from: Key, to: Key) => play(moves.includes(from + to) ? from + to : `${from}${to}q`);
+    this.#ground?.set({
+      movable: { color: moves.length > 0 ? this.#node?.position.turn : undefined, dests, events: { after } },
+    });
   }
 
   get fen(): string {
@@ -87,6 +114,7 @@ export class Board {
   /** Takes another game, or none. One whose start cannot be read is shown as it is written. */
   load(shown: Shown | undefined): void {
     if (shown === this.#shown) return;
+    this.changes++;
     [this.#shown, this.#root, this.#node] = [shown, undefined, undefined];
     const moves = byId("moves", HTMLElement);
     moves.replaceChildren();
@@ -99,18 +127,25 @@ export class Board {
     byId("variant", HTMLElement).textContent = shown?.game.tags.Variant?.replace(/^standard$/i, "") ?? "";
     if (!shown) return;
     this.#root = shown.movetext && render(shown.movetext, moves, goTo);
+    if (showsLine(current())) return;
     moves.append(shown.movetext ? make("strong", "result", shown.game.result) : make("pre", "", shown.game.pgn));
   }
 
-  draw({ ply, line, flip }: State): void {
+  draw(state: State): void {
     if (!this.#shown || !this.#root) return;
+    const { line, flip } = state;
+    const ply = state.ply || (showsLine(state) ? "Infinity" : "");
     const [{ game, movetext }, node] = [this.#shown, nodeAt(this.#root, ply, line)];
     const [{ fen, turn, check }, bottom] = [node.position, flip ? ("black" as const) : ("white" as const)];
     this.#node?.button?.removeAttribute("aria-current");
     node.button?.setAttribute("aria-current", "step");
+    if (node !== this.#node) this.changes++;
     this.#node = node;
     this.#ground ??= Chessground(byId("board", HTMLElement), {
-      viewOnly: true,
+      movable: { free: false, color: undefined, rookCastle: true },
+      premovable: { enabled: false },
+      drawable: { enabled: false },
+      autoCastle: false,
       ranksPosition: "right",
       animation: { duration: 120 },
     });

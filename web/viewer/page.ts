@@ -4,9 +4,10 @@ import { proxy, wrap } from "comlink";
 
 import { Board } from "./board.js";
 import { byId } from "./dom.js";
+import { Explorer } from "./explorer.js";
 import { lengthOf, List, type Listing, numberAt, placeOf } from "./list.js";
 import * as search from "./search.js";
-import { current, go, NO_GAME, SEARCH, type State } from "./state.js";
+import { current, go, NO_GAME, SEARCH, showsLine, type State } from "./state.js";
 import * as status from "./status.js";
 import type { Reader } from "./worker.js";
 
@@ -18,14 +19,19 @@ worker.addEventListener("error", () =>
 export const [reader, board] = [wrap<Reader>(worker), new Board()];
 /** The files that were chosen in this tab, by the names that the address has for them. */
 export const files = new Map<string, File>();
+/** The indices that were chosen with those files. */
+export const indices = new WeakMap<File, File>();
 const list = new List(openGame);
+const explorer = new Explorer(reader, board);
 const [summary, searchMessage] = [byId("summary", HTMLElement), byId("search-message", HTMLElement)];
 
 /** What each part of the page was last drawn for. */
-const drawn: Partial<Record<"archive" | "list" | "game", { key: string }>> = {};
+const drawn: Partial<Record<"archive" | "list" | "game" | "explorer", { key: string }>> = {};
 /** The games of the open archive, or undefined if it could not be opened. */
 let opening: Promise<number | undefined> = Promise.resolve(undefined);
 let listing: Listing | undefined;
+/** The board stays as it is until the next line is there, so that the piece is seen to move. */
+let awaitsLine = false;
 
 /** Runs `job` if a part is to show something else. `isWanted` says whether it still is. */
 function redraw(part: keyof typeof drawn, parts: unknown[], job: (isWanted: () => boolean) => Promise<unknown>): void {
@@ -75,7 +81,7 @@ async function openArchive(state: State, isWanted: () => boolean): Promise<numbe
     if (!source) throw new Error(`${name} is a file on the computer where it was opened. Choose it again.`);
     return await status.during(
       `Opening ${name}`,
-      reader.open(source, name, state.encoding ?? "utf-8", proxy(tell("warning"))),
+      reader.open(source, file && indices.get(file), name, state.encoding ?? "utf-8", proxy(tell("warning"))),
     );
   } catch (error) {
     return void tell("error")(status.messageOf(error));
@@ -118,8 +124,22 @@ function drawList(): void {
   });
 }
 
+async function loadLine({ start, moves }: State, isWanted: () => boolean): Promise<void> {
+  status.clear("game");
+  awaitsLine = true;
+  const shown = await reader.line(start, moves?.split(",") ?? []).catch((error: unknown) => {
+    if (isWanted()) status.say("game", "error", `These moves cannot be played: ${status.messageOf(error)}`);
+    return undefined;
+  });
+  if (!isWanted()) return;
+  awaitsLine = false;
+  board.load(shown);
+  draw();
+}
+
 async function loadGame({ game, token }: State, isWanted: () => boolean): Promise<void> {
   status.clear("game");
+  awaitsLine = false;
   board.load(undefined);
   const games = token ? 1 : await opening;
   try {
@@ -133,7 +153,7 @@ async function loadGame({ game, token }: State, isWanted: () => boolean): Promis
     const shown = await status.during(`Reading ${game ? `game ${game}` : "the game"}`, reading);
     if (!isWanted()) return;
     board.load(shown);
-    board.draw(current());
+    draw();
   } catch (error) {
     const advice = token
       ? `The token cannot be opened: ${status.messageOf(error)}. Copy all of it again.`
@@ -145,10 +165,14 @@ async function loadGame({ game, token }: State, isWanted: () => boolean): Promis
 export function draw(): void {
   const state = current();
   const archive = [state.url, state.file, files.has(state.file ?? ""), state.encoding];
-  const hasGame = Boolean(state.game || state.token);
+  const hasGame = Boolean(state.game || state.token) || showsLine(state);
+  const explores = hasGame && Boolean(state.explore) && !state.token;
   document.body.dataset.screen = hasGame ? "game" : state.url || state.file ? "list" : "welcome";
   byId("game", HTMLElement).hidden = !hasGame;
-  byId("title", HTMLElement).textContent = state.game ? `Game ${state.game}` : "";
+  byId("title", HTMLElement).textContent = state.game ? `Game ${state.game}` : showsLine(state) ? "Explorer" : "";
+  byId("explorer", HTMLElement).hidden = !explores;
+  byId("game", HTMLElement).classList.toggle("exploring", explores);
+  Object.assign(byId("toggle-explorer", HTMLElement), { hidden: !state.game, ariaPressed: String(explores) });
   byId("encoding", HTMLSelectElement).value = state.encoding ?? "utf-8";
   byId("same-position", HTMLElement).hidden = Boolean(state.token);
   redraw("archive", archive, (isWanted) => (opening = openArchive(state, isWanted)));
@@ -156,7 +180,15 @@ export function draw(): void {
     search.fill(state);
     return listGames(search.filterOf(state), isWanted);
   });
-  redraw("game", [...archive, state.game, state.token], (isWanted) => loadGame(state, isWanted));
-  board.draw(state);
+  const line = showsLine(state) ? [state.start, state.moves, "line"] : [];
+  redraw("game", [...archive, state.game, state.token, ...line], (isWanted) =>
+    (showsLine(state) ? loadLine : loadGame)(state, isWanted),
+  );
+  if (!awaitsLine) board.draw(state);
+  const filter = search.filterOf(state);
+  redraw("explorer", [...archive, explores && filter, explores && board.changes], async (isWanted) => {
+    const games = explores ? await opening : undefined;
+    if (isWanted()) await explorer.show(games, filter, isWanted);
+  });
   drawList();
 }

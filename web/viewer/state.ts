@@ -2,14 +2,34 @@
 
 /** The parts of a search. `filter` is words, or the filter language. */
 export const SEARCH = ["filter", "player", "rating", "result", "from", "to", "position"] as const;
-/** `file` names a file that was chosen in this tab. `line` lists where a variation leaves its line, as `ply-choice`. */
-const PARTS = ["url", "file", "encoding", ...SEARCH, "game", "ply", "line", "flip"] as const;
+/**
+ * `file` names a file that was chosen in this tab. `line` lists where a variation leaves its line, as `ply-choice`.
+ * Without a game, the explorer shows `moves`, in UCI with commas, from the FEN `start` or else the usual position.
+ */
+const PARTS = [
+  "url",
+  "file",
+  "encoding",
+  ...SEARCH,
+  "game",
+  "explore",
+  "start",
+  "moves",
+  "ply",
+  "line",
+  "flip",
+] as const;
 
 /** What is left out or empty has its default. A token stands after the `#`, and takes the place of an archive. */
 export type State = Partial<Record<(typeof PARTS)[number] | "token", string>>;
 
 /** Leaves the game. */
-export const NO_GAME: State = { game: "", ply: "", line: "" };
+export const NO_GAME: State = { game: "", start: "", moves: "", ply: "", line: "" };
+
+/** Whether the board shows the explorer's own line, which is no game of the archive. */
+export function showsLine({ explore, game, token, url, file }: State): boolean {
+  return Boolean(explore && !game && !token && (url || file));
+}
 
 function read(): State {
   const given = new URLSearchParams(location.search);
@@ -22,7 +42,7 @@ function read(): State {
 export function addressOf(state: State): string {
   const parts = PARTS.flatMap((part) => (state[part] ? [[part, state[part]]] : []));
   const address = new URL(location.pathname, location.href);
-  address.search = new URLSearchParams(parts).toString();
+  address.search = new URLSearchParams(parts).toString().replaceAll("%2C", ",");
   address.hash = state.token ?? "";
   return address.href;
 }

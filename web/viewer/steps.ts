@@ -12,6 +12,7 @@ export interface MoveStep {
   kind: "move";
   number: number;
   san: string;
+  uci: string;
   squares: Key[];
   after: Position;
 }

@@ -1,9 +1,9 @@
 // What a person can do on the page. Each action only goes to another state, or saves or copies something.
 
 import { byId, make, onClick, onSubmit } from "./dom.js";
-import { board, draw, files, nameOf, neighbours, openGame, reader } from "./page.js";
+import { board, draw, files, indices, nameOf, neighbours, openGame, reader } from "./page.js";
 import { filterOf, typed } from "./search.js";
-import { addressOf, change, current, go, NO_GAME, type State, watch } from "./state.js";
+import { addressOf, change, current, go, NO_GAME, showsLine, type State, watch } from "./state.js";
 import * as status from "./status.js";
 
 const [picker, encoding, menu] = [
@@ -18,8 +18,13 @@ function archive(): State {
   return { url, file, encoding, flip };
 }
 
-function openFile(file: File | undefined): void {
+/** Opens an archive, with its index if that is chosen too. */
+function openFile(chosen: FileList | null | undefined): void {
+  const all = Array.from(chosen ?? []);
+  const file = all.find(({ name }) => !name.endsWith(".index")) ?? all[0];
   if (!file) return;
+  const index = all.find(({ name }) => name === `${file.name}.index`);
+  if (index) indices.set(file, index);
   const name = files.has(file.name) ? `${file.name} (${files.size + 1})` : file.name;
   // After a reload, the address still has the search and the game of the file that was open.
   const kept = current().file === name ? current() : {};
@@ -60,11 +65,11 @@ async function link(): Promise<string> {
   );
 }
 
-picker.addEventListener("change", () => openFile(picker.files?.[0]));
+picker.addEventListener("change", () => openFile(picker.files));
 document.addEventListener("dragover", (event) => event.preventDefault());
 document.addEventListener("drop", (event) => {
   event.preventDefault();
-  openFile(event.dataTransfer?.files[0]);
+  openFile(event.dataTransfer?.files);
 });
 encoding.addEventListener("change", () =>
   change({ encoding: encoding.value === "utf-8" ? undefined : encoding.value }),
@@ -83,8 +88,13 @@ onSubmit("search", () => {
 });
 onSubmit("jump", () => openGame(byId("number", HTMLInputElement).valueAsNumber));
 onSubmit("token-form", () => go({ token: byId("token", HTMLInputElement).value.trim().replace(/.*#/s, "") }));
-onClick("clear", () => go(archive()));
-onClick("to-list", () => go(current().token ? {} : { ...current(), ...NO_GAME }));
+onClick("clear", () => {
+  const { explore, start, moves } = current();
+  go({ ...archive(), ...(showsLine(current()) && { explore, start, moves }) });
+});
+onClick("explore", () => go({ ...current(), ...NO_GAME, explore: "1" }));
+onClick("toggle-explorer", () => current().game && change({ explore: current().explore ? "" : "1" }), "e");
+onClick("to-list", () => go(current().token ? {} : { ...current(), ...NO_GAME, explore: "" }));
 onClick("previous-game", () => openGame(neighbours()[0]), "p");
 onClick("next-game", () => openGame(neighbours()[1]), "n");
 onClick("last-game", () => openGame(neighbours()[2]), "l");

@@ -2,10 +2,11 @@
 
 import { expose } from "comlink";
 
-import { checkFilter, steps } from "../generated/binding.js";
+import { checkFilter, fromMoves, legalMoves, type Search, steps } from "../generated/binding.js";
 import { type OpenArchive, openSource } from "../src/database.js";
+import { parseGame } from "../src/game.js";
 import { call } from "../src/module.js";
-import { fromToken, type Game, toToken } from "../src/plypack.js";
+import { fromToken, type Game, toToken, type Tree } from "../src/plypack.js";
 import type { Source } from "../src/ranges.js";
 import { sourceOf } from "../src/source.js";
 import { adviceFor, OTHER_ENCODING } from "./advice.js";
@@ -48,6 +49,7 @@ export class Reader {
   #name = "";
   #start = "";
   #searches = 0;
+  #exploring = new AbortController();
 
   async #advised<T>(job: (archive: OpenArchive) => Promise<T>): Promise<T> {
     const name = this.#name;
@@ -56,14 +58,24 @@ export class Reader {
     });
   }
 
-  /** Gives the number of games. */
-  open(file: Blob | string, name: string, encoding: string, warn: (warning: string) => void): Promise<number> {
+  /** Gives the number of games. `index` is that of a file. */
+  open(
+    file: Blob | string,
+    index: Blob | undefined,
+    name: string,
+    encoding: string,
+    warn: (warning: string) => void,
+  ): Promise<number> {
     const onWarning = (warning: string) => warn(warning.endsWith("name its encoding") ? OTHER_ENCODING : warning);
     const open = async (source: Source) =>
-      openSource(keeping(source), { encoding, onWarning }).catch(async (error: unknown) => {
-        this.#start = new TextDecoder().decode(await source.read(0, Math.min(64, source.size)).catch(() => undefined));
-        throw error;
-      });
+      openSource(keeping(index ? { ...source, index: () => sourceOf(index) } : source), { encoding, onWarning }).catch(
+        async (error: unknown) => {
+          this.#start = new TextDecoder().decode(
+            await source.read(0, Math.min(64, source.size)).catch(() => undefined),
+          );
+          throw error;
+        },
+      );
     [this.#archive, this.#name, this.#searches] = [sourceOf(file).then(open), name, this.#searches + 1];
     return this.#advised((archive) => Promise.resolve(archive.games));
   }
@@ -92,10 +104,42 @@ export class Reader {
     });
   }
 
+  /** Stops the last tree, whose answer is then an error. */
+  stopTree(): void {
+    this.#exploring.abort();
+    this.#exploring = new AbortController();
+  }
+
+  /** Tells `progress` the share of the games that have been searched, if that takes a while. */
+  tree(position: string, filter: string, progress: (share: number) => Promise<void> | void): Promise<Tree> {
+    this.stopTree();
+    const { signal } = this.#exploring;
+    return this.#advised((archive) => {
+      let turn = performance.now();
+      let searched = 0;
+      const pause = () => {
+        if (performance.now() < turn + TURN_MS) return undefined;
+        return Promise.resolve(progress(searched / archive.games)).then(() => void (turn = performance.now()));
+      };
+      return archive.tree({ position, filter }, { signal, onProgress: (games) => (searched = games) }, pause);
+    });
+  }
+
+  legalMoves(fen: string): Promise<string[]> {
+    return call(() => legalMoves(fen));
+  }
+
+  /** Some moves in UCI as a game, from a FEN or else the usual start. */
+  async line(start: string | undefined, moves: string[]): Promise<Shown> {
+    const tags = start ? `[FEN ${JSON.stringify(start)}]\n\n` : "";
+    return shown(parseGame(new TextDecoder().decode(await call(() => fromMoves(`${tags}${moves.join(" ")} *`)))));
+  }
+
   headings(numbers: number[]): Promise<Heading[]> {
     return this.#advised(async (archive) => {
       let lines = "";
-      for await (const more of archive.search("", {}, (search) => search.headings(), numbers.join())) lines += more;
+      const prepare = (search: Search) => search.only(numbers.join());
+      for await (const more of archive.search("", {}, (search) => search.headings(), prepare)) lines += more;
       return lines
         .split("\n")
         .slice(0, -1)

@@ -1,0 +1,120 @@
+// What the archive's games played from the position on the board.
+
+import { proxy, type Remote } from "comlink";
+
+import type { Branch, Tree } from "../src/plypack.js";
+import type { Board } from "./board.js";
+import { byId, make } from "./dom.js";
+import { type GameNode, placeOf } from "./movetext.js";
+import { current, go, NO_GAME } from "./state.js";
+import { messageOf } from "./status.js";
+import type { Heading, Reader } from "./worker.js";
+
+const USUAL_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+/** The names of the best games take a block each. From a server, they come unasked only with an archive this small. */
+const FEW_GAMES = 20_000;
+/** A part of a bar that is narrower has no room for its figure. */
+const LEAST_LABELLED_PERCENT = 14;
+
+const summary = byId("explorer-summary", HTMLElement);
+const branches = byId("branches", HTMLElement);
+const best = byId("best", HTMLElement);
+
+function counted(games: number): string {
+  return `${games.toLocaleString("en")} ${games === 1 ? "game" : "games"}`;
+}
+
+/** The shares of White's wins, of draws and of Black's wins, among the games that have one of these results. */
+function bar({ white, draws, black }: Branch): HTMLElement {
+  const parts = Object.entries({ white, draws, black }).map(([kind, games]) => {
+    const percent = (100 * games) / Math.max(white + draws + black, 1);
+    const part = make("span", kind, percent >= LEAST_LABELLED_PERCENT ? `${Math.round(percent)}%` : "");
+    part.style.width = `${percent}%`;
+    return part;
+  });
+  const label = `White won ${white}, ${draws} drawn, Black won ${black}`;
+  return Object.assign(make("span", "bar", ...parts), { role: "img", ariaLabel: label, title: label });
+}
+
+function described([, [white, black], [whiteRating, blackRating], date, result]: Heading): string {
+  const player = (name?: string | null, rating?: number | null) => `${name ?? "?"}${rating ? ` (${rating})` : ""}`;
+  return `${player(white, whiteRating)} – ${player(black, blackRating)}  ${result}  ${date?.slice(0, 4) ?? ""}`;
+}
+
+/** Goes on with the game on the board if it has this move, and otherwise with a line of the explorer's own. */
+function play(node: GameNode, uci: string): void {
+  const known = node.children.find((child) => child.move?.uci === uci);
+  if (known && current().game) return go({ ...current(), ...placeOf(known) });
+  const moves = [uci];
+  let first = node;
+  // A null move cannot be typed, so the line starts after the last one.
+  for (; first.parent && first.move && first.move.uci !== "0000"; first = first.parent) moves.unshift(first.move.uci);
+  const start = first.position.fen === USUAL_START ? "" : first.position.fen;
+  go({ ...current(), ...NO_GAME, start, moves: moves.join() });
+}
+
+export class Explorer {
+  readonly #reader: Remote<Reader>;
+  readonly #board: Board;
+
+  constructor(reader: Remote<Reader>, board: Board) {
+    this.#reader = reader;
+    this.#board = board;
+  }
+
+  /** Shows the tree of the board's position among the games that pass `filter`, or nothing if `games` is undefined. */
+  async show(games: number | undefined, filter: string, isWanted: () => boolean): Promise<void> {
+    const { node, game } = this.#board;
+    void this.#reader.stopTree();
+    this.#board.offerMoves([], () => undefined);
+    summary.textContent = "";
+    branches.replaceChildren();
+    best.replaceChildren();
+    if (games === undefined || !node) return;
+    if (/crazy|atomic|anti|giveaway|suicide|horde|racing|hill|check/i.test(game?.tags.Variant ?? "")) {
+      summary.textContent = "The explorer is for ordinary chess and Chess960.";
+      return;
+    }
+    const progress = (share: number) => {
+      if (isWanted()) summary.textContent = `Searching… ${Math.floor(100 * share)}%`;
+    };
+    try {
+      summary.textContent = "Searching…";
+      const legal = await this.#reader.legalMoves(node.position.fen);
+      if (!isWanted()) return;
+      this.#board.offerMoves(legal, (uci) => play(node, uci));
+      const tree = await this.#reader.tree(node.position.fen, filter, proxy(progress));
+      if (!isWanted()) return;
+      summary.textContent = `${counted(tree.games)}${filter === "" ? "" : " of the search"}`;
+      this.#listMoves(tree, node);
+      this.#listGames(tree, games <= FEW_GAMES || !current().url);
+    } catch (error) {
+      if (isWanted()) summary.textContent = messageOf(error);
+    }
+  }
+
+  #listMoves({ moves }: Tree, node: GameNode): void {
+    const row = (branch: Branch) => {
+      const games = make("span", "count", branch.games.toLocaleString("en"));
+      const button = make("button", "branch", make("span", "san", branch.san), games, bar(branch));
+      return Object.assign(button, { disabled: branch.san === "--", onclick: () => play(node, branch.uci) });
+    };
+    branches.replaceChildren(...moves.map(row));
+  }
+
+  #listGames({ top }: Tree, withNames: boolean): void {
+    if (top.length === 0) return;
+    const open = (game: number) => () => go({ ...current(), ...NO_GAME, game: String(game) });
+    const rows = top.map((game) => Object.assign(make("button", "best", `Game ${game}`), { onclick: open(game) }));
+    const ask = make("button", "", "Show names");
+    const name = async () => {
+      ask.remove();
+      for (const heading of await this.#reader.headings(top).catch(() => [])) {
+        rows[top.indexOf(heading[0])]?.replaceChildren(described(heading));
+      }
+    };
+    ask.addEventListener("click", () => void name());
+    best.replaceChildren(make("p", "tools", make("span", "hint", "Best games"), ask), ...rows);
+    if (withNames) void name();
+  }
+}
