@@ -180,3 +180,43 @@ test("servers that redirect, throttle, shorten, ignore or encode ranges give the
     server.close();
   }
 });
+
+test("a tree is the same with an index, without one and with a wrong one, and a click takes one range", async (t) => {
+  const archive = readFileSync(project("web/tests/sample.plp"));
+  const index = readFileSync(project("web/tests/sample.plp.index"));
+  const other = frozen("3/blocks-fast.plp");
+  const server = await serve({
+    "a.plp": archive,
+    "a.plp.index": index,
+    "b.plp": archive,
+    "c.plp": other,
+    "c.plp.index": index,
+  });
+  t.after(server.close);
+  const warnings = [];
+  const onWarning = (warning) => warnings.push(warning);
+  const bare = await open(archive);
+  const rare = (await bare.game(7)).fen;
+  const questions = [{}, { moves: "1. e4 c5" }, { position: rare }, { moves: "e4", filter: "WhiteElo>=2000" }];
+  const expected = await Promise.all(questions.map((question) => bare.tree(question)));
+  assert.deepEqual([expected[0].games, expected[2].top], [200, [7]]);
+  assert.equal(expected[3].games, await bare.count("WhiteElo>=2000 and moves(e4)"));
+  for (const source of [project("web/tests/sample.plp"), `${server.url}a.plp`, `${server.url}b.plp`]) {
+    const db = await open(source, { onWarning });
+    assert.deepEqual(await Promise.all(questions.map((question) => db.tree(question))), expected);
+    assert.equal(await db.count(`position('${rare}')`), 1);
+  }
+  assert.deepEqual(warnings, []);
+  const foreign = await open(`${server.url}c.plp`, { onWarning });
+  assert.deepEqual(await foreign.tree(), await (await open(other)).tree());
+  assert.match(warnings.join(), /passed over/);
+
+  // Only the index can answer for an archive whose blocks are destroyed.
+  const destroyed = await serve({ "a.plp": Buffer.from(archive).fill(0, 100, 2000), "a.plp.index": index });
+  t.after(destroyed.close);
+  const db = await open(`${destroyed.url}a.plp`);
+  destroyed.log.length = 0;
+  assert.deepEqual(await db.tree(), expected[0]);
+  assert.equal(destroyed.log.length, 1);
+  await assert.rejects(bare.tree({ moves: "e5" }), { kind: "invalid" });
+});

@@ -17,6 +17,9 @@ const files = {
   "long.plp": Buffer.concat(Array(4).fill(frozen("3/many-games-fast.plp"))),
   "fast.plp": fast,
   "best.plp": frozen("2/tags-best.plp"),
+  "sample.plp": readFileSync(project("web/tests/sample.plp")),
+  "sample.plp.index": readFileSync(project("web/tests/sample.plp.index")),
+  "unindexed.plp": readFileSync(project("web/tests/sample.plp")),
   "markup.plp": readFileSync(project("web/tests/markup.plp")),
 };
 let browser, server, otherSite;
@@ -243,4 +246,82 @@ test("a missing, foreign or damaged file is named", async (t) => {
   assert.equal(await page.locator("#messages .error").count(), 0);
   await choose("bad.plp", frozen("1-default.plp").fill(0, 1000, 1100));
   await shows(page, ".error", /bad.plp is damaged.*plypack repair/);
+});
+
+async function centre(page, square) {
+  const { x, y, width } = await page.locator("cg-board").boundingBox();
+  return [x + ((square.charCodeAt(0) - 96.5) * width) / 8, y + ((8.5 - Number(square[1])) * width) / 8];
+}
+
+async function drag(page, from, to) {
+  await page.mouse.move(...(await centre(page, from)));
+  await page.mouse.down();
+  await page.mouse.move(...(await centre(page, to)), { steps: 4 });
+  await page.mouse.up();
+}
+
+async function explores(page, query) {
+  const tree = await (await open(files["sample.plp"])).tree(query);
+  await page.locator(`#board[aria-label="${tree.fen}"]`).waitFor();
+  await shows(page, "#explorer-summary", new RegExp(`^${tree.games} game`));
+  assert.deepEqual(
+    await page.locator(".branch .san, .branch .count").allTextContents(),
+    tree.moves.flatMap(({ san, games }) => [san, String(games)]),
+  );
+  return tree;
+}
+
+for (const [name, width] of [
+  ["sample.plp", 1280],
+  ["unindexed.plp", 375],
+]) {
+  test(`the explorer plays clicked and dragged moves of ${name}, and Back undoes them`, async (t) => {
+    const page = await visit(t, `?url=${name}`, width);
+    await page.click("#explore");
+    await explores(page, {});
+    await page.locator(".branch", { hasText: "e4" }).click();
+    await explores(page, { moves: "e4" });
+    await drag(page, "c7", "c5");
+    await explores(page, { moves: "e4 c5" });
+    assert.ok(page.url().endsWith("explore=1&moves=e2e4,c7c5"), page.url());
+    await page.goBack();
+    await explores(page, { moves: "e4" });
+    await page.goForward();
+    await page.reload();
+    const { top } = await explores(page, { moves: "e4 c5" });
+    await shows(page, ".best", (await (await open(files[name])).game(top[0])).tags.White);
+    await page.click("#first");
+    await explores(page, {});
+    assert.ok(!server.log.some((request) => request.name.endsWith(".bin")));
+    assert.ok(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"));
+  });
+}
+
+test("the explorer follows a game, and a search narrows it", async (t) => {
+  const page = await visit(t, "?url=sample.plp&game=5");
+  const { moves } = await (await open(files["sample.plp"])).game(5);
+  await shows(page, "#played", "Start");
+  await page.keyboard.press("e");
+  await page.keyboard.press("ArrowRight");
+  await explores(page, { moves: moves[0] });
+  await searchFor(page, "WhiteElo>=2000");
+  const { top } = await explores(page, { moves: moves[0], filter: "WhiteElo>=2000" });
+  await page.locator(".best").first().click();
+  await shows(page, "#title", `Game ${top[0]}`);
+});
+
+test("the explorer castles and promotes, and names a line that is wrong", async (t) => {
+  const start = "4k3/P7/8/8/8/8/8/4K2R w K - 0 1";
+  const page = await visit(t, `?url=sample.plp&explore=1&start=${start}`);
+  for (const [from, to, san] of [
+    ["e1", "g1", "O-O"],
+    ["e8", "e7", "Ke7"],
+    ["a7", "a8", "a8=Q"],
+  ]) {
+    await shows(page, "#explorer-summary", "0 games");
+    await drag(page, from, to);
+    await shows(page, "#played", san);
+  }
+  await page.goto(`${server.url}?url=sample.plp&explore=1&moves=e2e5`);
+  await shows(page, "#messages", "cannot be played");
 });
