@@ -8,7 +8,7 @@ use super::block::Block;
 use super::cache::IndexFile;
 use super::directory::BlockKey;
 use super::index::Listing;
-use super::seek::{ReadSeek, head_at, not_listed, read_block, read_indices};
+use super::seek::{ReadSeek, not_listed, read_block, read_indices};
 use crate::error::{Error, Result};
 use crate::parallel::locked;
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -152,9 +152,10 @@ impl<'a> ArchiveRef<'a> {
 
     /// Reads the head of a block, without verifying its checksum. If the head disagrees with the index, the whole block
     /// is read and checked.
+    #[cfg(feature = "cli")]
     pub(crate) fn head(&self, number: usize) -> Result<Block> {
         let listing = self.blocks[number].0;
-        let head = self.read_at(listing.offset, |mut file| Ok(head_at(&mut file, listing.offset)?))?;
+        let head = self.read_at(listing.offset, |mut file| Ok(super::head_at(&mut file, listing.offset)?))?;
         head.filter(|head| Listing::of(head, listing.offset) == listing).map_or_else(|| self.block(number), Ok)
     }
 
