@@ -192,3 +192,12 @@ fn the_index_of_the_web_tests_is_up_to_date() {
     let is_same = folder.read("a.plp.index") == std::fs::read(project("web/tests/sample.plp.index")).unwrap();
     assert!(is_same, "run: plypack index web/tests/sample.plp");
 }
+
+#[test]
+#[cfg(unix)]
+fn an_append_through_a_link_keeps_the_index_up_to_date() {
+    let folder = Folder::with("1. e4 e5 *\n");
+    folder.shell("plypack index a.plp; ln -s a.plp b.plp; echo '1. d4 *' | plypack append b.plp -").ends(0, "");
+    let ran = folder.ok("tree a.plp --json");
+    assert!(ran.json()[0]["games"] == 2 && ran.said.is_empty(), "{}", ran.said);
+}

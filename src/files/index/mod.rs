@@ -6,6 +6,7 @@ mod update;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use super::names::target_of;
 use super::{Attributes, Cancel, OutputFile, refuse_link};
 use crate::container::Archive;
 use crate::container::cache::IndexFile;
@@ -73,8 +74,8 @@ pub(super) fn carry_over(path: &Path, old: &Archive, origins: &[Option<usize>], 
 
 /// Adds what an archive's index lacks, if it has one. An index is only a cache: if this fails, searches pass over the
 /// games that it does not cover, and warn.
-pub(super) fn extend_index(path: &Path, threads: usize) {
-    let extend = || -> Result<()> {
+pub(super) fn extend_index(name: &Path, threads: usize) {
+    let extend = |path: &Path| -> Result<()> {
         let index = path_for(path);
         refuse_link(&index)?;
         let file = File::options().read(true).write(true).open(&index)?;
@@ -91,7 +92,9 @@ pub(super) fn extend_index(path: &Path, threads: usize) {
         }
         Ok(())
     };
-    if path_for(path).is_file() {
-        let _ = extend();
+    // A link to an archive may have an index of its own.
+    let target = target_of(name).ok().filter(|target| target != name);
+    for path in [name].into_iter().chain(target.as_deref()).filter(|path| path_for(path).is_file()) {
+        let _ = extend(path);
     }
 }
