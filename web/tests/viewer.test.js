@@ -308,6 +308,8 @@ test("the explorer follows a game, and a search narrows it", async (t) => {
   const { top } = await explores(page, { moves: moves[0], filter: "WhiteElo>=2000" });
   await page.locator(".best").first().click();
   await shows(page, "#title", `Game ${top[0]}`);
+  await explores(page, { moves: moves[0], filter: "WhiteElo>=2000" });
+  assert.equal(part(page, "ply"), "1");
 });
 
 test("the explorer castles and promotes, and names a line that is wrong", async (t) => {

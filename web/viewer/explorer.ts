@@ -7,7 +7,7 @@ import type { Board } from "./board.js";
 import { byId, make } from "./dom.js";
 import { type GameNode, placeOf } from "./movetext.js";
 import { current, go, NO_GAME } from "./state.js";
-import { messageOf } from "./status.js";
+import { during, messageOf } from "./status.js";
 import type { Heading, Reader } from "./worker.js";
 
 const USUAL_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
@@ -102,9 +102,14 @@ export class Explorer {
     branches.replaceChildren(...moves.map(row));
   }
 
-  #listGames({ top }: Tree, withNames: boolean): void {
+  #listGames({ fen, top }: Tree, withNames: boolean): void {
     if (top.length === 0) return;
-    const open = (game: number) => () => go({ ...current(), ...NO_GAME, game: String(game) });
+    const open = (game: number) => async () => {
+      const before = current();
+      // If the game cannot be read, the page says why once it is opened.
+      const ply = await during(`Reading game ${game}`, this.#reader.plyOf(game, fen)).catch(() => 0);
+      if (current() === before) go({ ...before, ...NO_GAME, game: String(game), ply: ply > 0 ? String(ply) : "" });
+    };
     const rows = top.map((game) => Object.assign(make("button", "best", `Game ${game}`), { onclick: open(game) }));
     const ask = make("button", "", "Show names");
     const name = async () => {

@@ -65,7 +65,8 @@ export function neighbours(): (number | undefined)[] {
 async function openArchive(state: State, isWanted: () => boolean): Promise<number | undefined> {
   const [name, file] = [nameOf(state), files.get(state.file ?? "")];
   const tell = (kind: "warning" | "error") => (text: string) => {
-    if (!isWanted()) return;
+    // The explorer counts a game as far as it can be read, and the game itself tells the rest.
+    if (!isWanted() || (kind === "warning" && current().explore && text.includes("cut short"))) return;
     // Plain words look for tags that an archive need not have.
     if (kind === "error" || text.includes("encoding") || !/tag called|^the test /.test(text))
       status.say("archive", kind, text);

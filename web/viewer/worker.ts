@@ -125,6 +125,19 @@ export class Reader {
     });
   }
 
+  /** After how many plies a game first has this position, or 0 if it never has. */
+  async plyOf(number: number, fen: string): Promise<number> {
+    const { movetext } = await this.game(number);
+    const withoutCounters = (whole: string) => whole.split(" ").slice(0, 4).join();
+    const fens = [movetext?.start.fen ?? ""];
+    let depth = 0;
+    for (const step of movetext?.steps ?? []) {
+      depth += Number(step.kind === "open") - Number(step.kind === "close");
+      if (step.kind === "move" && depth === 0) fens.push(step.after.fen);
+    }
+    return Math.max(fens.map(withoutCounters).indexOf(withoutCounters(fen)), 0);
+  }
+
   legalMoves(fen: string): Promise<string[]> {
     return call(() => legalMoves(fen));
   }
