@@ -127,6 +127,8 @@ impl<'a> Contents<'a> {
         // A move takes at least two bytes of text.
         let mut plies_left = self.block.text_bytes / 2;
         let mut bit = 0usize;
+        self.plies.reserve_exact(self.block.games - self.plies.len());
+        self.first_bits.reserve_exact(self.block.games - self.first_bits.len());
         for game in self.plies.len()..self.block.games {
             let plies = usize::try_from(self.columns.all[PLIES].number(0, game)).ok();
             let plies = plies.filter(|&plies| plies < 2 * NUMBERS && plies <= plies_left);
