@@ -183,7 +183,7 @@ class Database:
         return first, rest
 
     def tree(self, moves: str | None = None, *, position: str | None = None) -> Tree:
-        """What the games played after `moves`, from the FEN `position`, or else at the start, as `tree --json` gives it.
+        """What the games played after `moves`, from the FEN `position` or at the start, as `tree --json` has it.
 
         Transpositions count. With an index beside the archive, it takes about as long for any number of games.
         """

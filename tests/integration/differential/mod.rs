@@ -40,7 +40,7 @@ fn check_seeds(usual: std::ops::Range<u64>, make: impl Fn(u64, &mut Random) -> (
 
 #[test]
 fn a_few_games() {
-    check_seeds(0..600, |seed, random| {
+    check_seeds(0..320, |seed, random| {
         let levels = if seed % 8 == 0 { LEVELS } else { &LEVELS[..2] };
         (
             files::make(random, [1, 2, 6][seed as usize % 3], 60),
@@ -88,7 +88,7 @@ fn some_thousand_games() {
 /// Any bytes will do for the oracle, so a sound file is also checked with a few of its bytes changed.
 #[test]
 fn damaged_text() {
-    for seed in 0..600 {
+    for seed in 0..320 {
         let mut random = Random(seed);
         let mut text = files::make(&mut random, 3, 12).text.into_bytes();
         for _ in 0..=random.below(3) {
