@@ -39,6 +39,11 @@ impl Cancel {
         jobs.running.drain(..).filter_map(|job| job.upgrade()).for_each(|job| job.abandon());
     }
 
+    /// Fails once it is cancelled.
+    pub(super) fn check(&self) -> Result<()> {
+        if locked(&self.0).cancelled { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
     pub(super) fn watch<T: Send + 'static>(&self, start: impl FnOnce() -> Result<T>) -> Result<Cancellable<T>> {
         let mut jobs = locked(&self.0);
         if jobs.cancelled {

@@ -100,11 +100,9 @@ pub fn edit(
             // updated.
             let new = file.finish_locked()?;
             notes.carry_over(&new, &rewritten.counts);
-            let mut names = vec![name, &path];
-            names.dedup();
-            names
-                .into_iter()
-                .for_each(|name| index::carry_over(name, &archive, &rewritten.origins, options.threads, cancel));
+            for name in index::indexed_names(name) {
+                index::carry_over(&name, &archive, &rewritten.origins, options.threads, cancel);
+            }
         }
         Ok(edited(&rewritten, warnings))
     };

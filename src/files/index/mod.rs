@@ -51,7 +51,7 @@ pub fn build_index(
 /// Writes a new file, which takes the index's name once it is whole.
 fn write_anew(update: &Update, cancel: &Cancel, progress: &mut dyn FnMut(u64)) -> Result<()> {
     let output = OutputFile::at(path_for(update.path), true, Attributes::of(update.path.metadata()), cancel)?;
-    update.write(&output.handle()?, &mut |done| output.handle().map(|_| progress(done)))?;
+    update.write(&output.handle()?, &mut |done| cancel.check().map(|()| progress(done)))?;
     output.finish()
 }
 
@@ -59,7 +59,7 @@ fn write_anew(update: &Update, cancel: &Cancel, progress: &mut dyn FnMut(u64)) -
 /// block with the same data, if there is one. As for [`extend_index`], a failure costs only speed.
 pub(super) fn carry_over(path: &Path, old: &Archive, origins: &[Option<usize>], threads: usize, cancel: &Cancel) {
     let index = path_for(path);
-    let is_index = index.is_file() && File::open(&index).is_ok_and(|file| IndexFile::of_reader(file).is_index());
+    let is_index = File::open(&index).is_ok_and(|file| IndexFile::of_reader(file).is_index());
     if is_index
         && !index.is_symlink()
         && let Ok(archive) = Archive::open(path)
@@ -92,9 +92,12 @@ pub(super) fn extend_index(name: &Path, threads: usize) {
         }
         Ok(())
     };
-    // A link to an archive may have an index of its own.
-    let target = target_of(name).ok().filter(|target| target != name);
-    for path in [name].into_iter().chain(target.as_deref()).filter(|path| path_for(path).is_file()) {
-        let _ = extend(path);
-    }
+    indexed_names(name).iter().for_each(|path| _ = extend(path));
+}
+
+/// Those of an archive's name and of the file that it leads to which have an index beside them. A link to an archive
+/// may have an index of its own.
+pub(super) fn indexed_names(name: &Path) -> Vec<PathBuf> {
+    let target = target_of(name).ok().filter(|_| name.is_symlink());
+    [name.to_owned()].into_iter().chain(target).filter(|path| path_for(path).is_file()).collect()
 }

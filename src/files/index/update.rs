@@ -104,7 +104,7 @@ impl<'a> Update<'a> {
         };
         let staying = |&block: &usize| old(block).filter(|_| self.mode == Mode::InPlace).map(|(_, old)| old.clone());
         let mut entries: Vec<Option<BlockEntry>> = blocks.iter().map(staying).collect();
-        let mut jobs = (0..blocks.len()).filter(|&place| staying(&blocks[place]).is_none());
+        let mut jobs = (0..blocks.len()).filter(|&place| entries[place].is_none()).collect::<Vec<_>>().into_iter();
         let work = |place: usize| {
             let known = old(blocks[place]).and_then(|(index, entry)| BlockPieces::read(index, entry));
             let pieces = known.map_or_else(|| BlockPieces::new(&self.archive.block(blocks[place])?), Ok);
