@@ -2,7 +2,7 @@
 #![cfg(target_family = "wasm")]
 
 use plypack::web::{self, PartialArchive};
-use plypack::{Error, Filter, Game, MovesPattern, Query};
+use plypack::{Error, Filter, Game, PositionPattern, Query};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 type Result<T> = std::result::Result<T, Failure>;
@@ -92,8 +92,7 @@ impl Search {
     /// The position is a FEN, or else where the moves lead.
     #[wasm_bindgen(js_name = startTree)]
     pub fn start_tree(&mut self, position: Option<String>, moves: &str) -> Result<()> {
-        let after_moves = || moves.parse::<MovesPattern>().map(|moves| moves.position());
-        self.0.start_tree(position.map_or_else(after_moves, |fen| fen.parse())?);
+        self.0.start_tree(PositionPattern::of_fen_or_moves(position.as_deref(), moves)?);
         Ok(())
     }
 

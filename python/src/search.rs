@@ -150,8 +150,7 @@ impl Search {
 
     /// The JSON of the tree of a FEN, or else of the position that the moves lead to.
     fn tree(&self, py: Python, moves: &str, fen: Option<&str>, report: Option<Py<PyAny>>) -> PyResult<String> {
-        let after_moves = || moves.parse::<MovesPattern>().map(|moves| moves.position());
-        let position = fen.map_or_else(after_moves, str::parse).map_err(raise)?;
+        let position = PositionPattern::of_fen_or_moves(fen, moves).map_err(raise)?;
         let job = self
             .start(report, move |database, query, send| send(database.tree(&query, &position)?.to_json(&position)))?;
         Ok(job.wait(py)?.concat())

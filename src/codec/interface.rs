@@ -4,8 +4,9 @@ use super::Screen;
 use crate::batch::Batch;
 use crate::container::{Block, Settings};
 use crate::error::Result;
-use crate::game::{AnyPosition, Depth, GameRef};
+use crate::game::{AnyPosition, Depth, GameRef, Ply};
 use crate::pgn::{Chunk, Findings};
+use crate::values::Outcome;
 
 pub(crate) trait BlockCodec: Sync {
     /// Packs chunks of PGN into blocks. With `check`, each block is decoded again and compared with its input.
@@ -105,6 +106,24 @@ pub(crate) trait BlockReader: Send + Sync {
     fn keep_distinct(&mut self) -> Option<Vec<[usize; 2]>> {
         None
     }
+
+    /// Starts again with other wishes, and keeps the columns that are decoded already. False if the reader cannot.
+    fn restart(&mut self, _wanted: &Wanted) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// For a tree: takes out, in groups, the games that `watch` matches so early that their first bits tell their next
+    /// move. `watch` must judge by positions alone. `earlier` games come before the block.
+    fn take_common_openings(&mut self, _watch: &mut dyn Watch, _earlier: u64) -> Vec<CommonOpening> {
+        Vec::new()
+    }
+}
+
+/// Games from the usual start that begin with the same moves.
+pub(crate) struct CommonOpening {
+    /// The moves that lead to the position of a search, and the next one.
+    pub(crate) plies: Vec<Ply>,
+    pub(crate) outcomes: Vec<Outcome>,
 }
 
 /// What is known so far of whether a game is wanted.

@@ -183,6 +183,12 @@ impl Filter {
         self.boards.len() == 1 && self.judge(Evidence::default(), |_| Some(false)) == Some(false)
     }
 
+    /// A filter of only its tests of the board, all of which must hold.
+    pub(super) fn of_boards(&self) -> Self {
+        let tests = (0..self.boards.len()).map(|place| Node::Test(Test::Board(place))).collect();
+        Self { root: Node::Joined(true, tests), conditions: Vec::new(), boards: self.boards.clone() }
+    }
+
     /// The `Screen` of the filter's only test of the board, if that test must hold. Otherwise the default one.
     pub(super) fn screen(&self) -> Screen {
         if self.needs_its_board_test() { self.boards[0].screen() } else { Screen::default() }

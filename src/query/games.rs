@@ -52,10 +52,12 @@ impl Stepper {
         Ok(scan.as_ref().map(|scan| scan.undecoded()))
     }
 
-    /// What an index has answered in the place of games, once.
+    /// What has been counted of a tree in the place of games, once.
     #[cfg(all(feature = "web", target_family = "wasm"))]
     pub(crate) fn take_tree(&mut self) -> super::Tree {
-        self.stored.as_mut().map(|stored| std::mem::take(&mut stored.lookup.tree)).unwrap_or_default()
+        let mut tree = self.scan.as_ref().map(Scan::take_tree).unwrap_or_default();
+        self.stored.iter_mut().for_each(|stored| tree.merge(std::mem::take(&mut stored.lookup.tree)));
+        tree
     }
 
     /// One of the games of the last step.

@@ -7,12 +7,12 @@ use super::position::first_match;
 use super::run::run;
 use super::scan::Purpose;
 use super::task::Task;
-use super::tree::{Outcome, TREE_TAGS, Tree};
+use super::tree::Tree;
 use super::{PositionPattern, Query};
 use crate::duplicates::Omitted;
 use crate::error::Result;
 use crate::game::Start;
-use crate::values::Row;
+use crate::values::{Outcome, Row};
 
 /// Counts the moves that games played from a position.
 pub(crate) struct NextMoves<'a>(pub(crate) &'a PositionPattern);
@@ -21,7 +21,7 @@ impl NextMoves<'_> {
     /// Narrows a query to the games that reach the position, and to what a tree needs of them.
     pub(crate) fn query(&self, query: &Query) -> Query {
         let query = Query { omitted: Omitted::all_but_the_result(), ..query.clone() };
-        query.filter(self.0.clone()).mainline_only().only_tags(TREE_TAGS)
+        query.filter(self.0.clone()).mainline_only().only_tags(Outcome::TAGS)
     }
 }
 
@@ -33,7 +33,7 @@ impl Task for NextMoves<'_> {
         let game = row.game;
         let is_variant = matches!(game.start, Start::Own(start) if !matches!(**start, VariantPosition::Chess(_)));
         if !is_variant && let Some(ply) = first_match(game, |now, _| self.0.judge(now)) {
-            tree.add(game, ply, &Outcome::of(row));
+            tree.add(game, ply, &[Outcome::of(row)]);
         }
         0
     }

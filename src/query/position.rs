@@ -141,6 +141,20 @@ impl PositionPattern {
         Fen::try_from_setup(setup).unwrap_or_else(|lossy| lossy.ignore()).to_string()
     }
 
+    /// A FEN if there is one, and otherwise the position that `moves` lead to.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`].
+    pub fn of_fen_or_moves(fen: Option<&str>, moves: &str) -> Result<Self> {
+        fen.map_or_else(|| Ok(moves.parse::<super::MovesPattern>()?.position()), str::parse)
+    }
+
+    /// Whether so few pieces have moved that many games may be here after their first few moves.
+    pub(super) fn is_near_the_start(&self) -> bool {
+        const MOST_MOVED: usize = 4;
+        (Board::default().occupied() & !self.board.occupied()).count() <= MOST_MOVED
+    }
+
     /// The pattern as a FEN for display. If it gives no side to move, `mover` is taken, and without either only the
     /// board is written.
     pub(crate) fn shown(&self, mover: Option<Color>) -> String {

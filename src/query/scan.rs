@@ -6,12 +6,12 @@ use super::filter::Evidence;
 use super::index::{BlockIndex, Lookup, Need, Signatures};
 use super::judges::Judges;
 use super::notes::Notes;
-use super::{Condition, Query};
+use super::{Condition, Filter, Query, Tree};
 use crate::batch::Batch;
-use crate::codec::{BlockReader, Wanted};
+use crate::codec::{BlockReader, Wanted, Watch};
 use crate::container::{ArchiveRef, Block};
 use crate::error::Result;
-use crate::game::{Depth, GameNumber};
+use crate::game::{Depth, Game, GameNumber};
 use crate::parallel::locked;
 
 /// What is wanted of the chosen games.
@@ -69,7 +69,7 @@ impl Stored {
     }
 }
 
-type AnyReader<'a> = Box<dyn BlockReader + 'a>;
+type AnyReader<'a> = Option<Box<dyn BlockReader + 'a>>;
 
 self_cell::self_cell!(
     struct OpenBlock {
@@ -78,6 +78,26 @@ self_cell::self_cell!(
         dependent: AnyReader,
     }
 );
+
+impl OpenBlock {
+    /// Makes the reader ready for the wanted games. It keeps what it has decoded before, if it can.
+    fn start(&mut self, wanted: Wanted) -> Result<()> {
+        self.with_dependent_mut(|block, reader| {
+            if !reader.as_mut().map_or(Ok(false), |reader| reader.restart(&wanted))? {
+                *reader = Some(block.settings.codec()?.open(block, wanted)?);
+            }
+            Ok(())
+        })
+    }
+
+    fn with_reader<T: Default>(&mut self, work: impl FnOnce(&mut dyn BlockReader) -> T) -> T {
+        self.with_dependent_mut(|_, reader| reader.as_mut().map(|reader| work(reader.as_mut())).unwrap_or_default())
+    }
+
+    fn next(&self, batch: &mut Batch, watch: Option<&mut dyn Watch>) -> Result<bool> {
+        self.borrow_dependent().as_ref().map_or(Ok(false), |reader| reader.next(batch, watch))
+    }
+}
 
 enum Games {
     None,
@@ -93,6 +113,10 @@ pub(crate) struct Scan {
     pub(super) answers: Vec<Option<bool>>,
     purpose: Purpose,
     source: Option<Arc<str>>,
+    /// What is left of the query's filter once the tags have answered all but its test of the board.
+    rest_of_filter: Option<Filter>,
+    /// For a tree: what the games played that were counted in groups, and so are in no batch.
+    tree: Mutex<Tree>,
     games: Games,
 }
 
@@ -122,6 +146,8 @@ impl Scan {
             answers: (0..).zip(query.numbers.choose(games)).map(answer).collect(),
             purpose,
             source: notes.source(),
+            rest_of_filter: None,
+            tree: Mutex::default(),
             games: Games::None,
         }
     }
@@ -180,13 +206,15 @@ impl Scan {
         if notes.seeks_tags() {
             notes.meet(codec.tag_names(&block)?.iter().map(Vec::as_slice));
         }
+        let mut block = OpenBlock::new(block, |_| None);
         // Where moves and tags come out of one stream, the tags are tested on the way.
         if self.answers.contains(&None)
             && !filter.conditions.is_empty()
             && (filter.boards.is_empty() || codec.has_cheap_columns())
         {
-            self.test_tags(query, notes, &block, true)?;
+            self.test_tags(filter, notes, &mut block, true)?;
         }
+        let filter = self.rest_of_filter.as_ref().unwrap_or(filter);
         let games = self.needed();
         let is_open = self.answers.contains(&None);
         if games.contains(&true) {
@@ -197,43 +225,65 @@ impl Scan {
             };
             let text = self.purpose == Purpose::Read && query.text || depth == Depth::Text;
             let markers = self.purpose != Purpose::Count || !filter.conditions.is_empty();
-            self.games = Games::Block(OpenBlock::try_new(block, |block| {
-                codec.open(block, Wanted { games, depth, text, markers, tags })
-            })?);
+            block.start(Wanted { games, depth, text, markers, tags })?;
+            self.count_common_openings(filter, notes, &mut block);
+            self.games = Games::Block(block);
         }
         Ok(self)
+    }
+
+    /// For the tree of a position near the start, counts at once the games that begin alike, and takes them from the
+    /// reader.
+    fn count_common_openings(&self, filter: &Filter, notes: &Notes, block: &mut OpenBlock) {
+        let is_near = filter.required_position().is_some_and(|position| position.is_near_the_start());
+        if self.purpose == Purpose::NextMove && is_near && filter.conditions.len() + filter.boards.len() == 1 {
+            let mut judges = Judges::new(filter, notes, &self.answers, self.earlier, None, 1);
+            for opening in block.with_reader(|reader| reader.take_common_openings(&mut judges, self.earlier)) {
+                let game = Game { plies: opening.plies, ..Game::default() };
+                locked(&self.tree).add(game.lend(), game.plies.len() - 1, &opening.outcomes);
+            }
+        }
+    }
+
+    /// What the games played that were counted in groups. It is given once.
+    pub(super) fn take_tree(&self) -> Tree {
+        std::mem::take(&mut locked(&self.tree))
     }
 
     /// Settles as many `answers` as it can without decoding moves. With `by_distinct`, games with the same tags are
     /// tested once. If a value then calls for a warning, all games are tested again one by one, since warnings count
     /// games.
-    fn test_tags(&mut self, query: &Query, notes: &Notes, block: &Block, by_distinct: bool) -> Result<()> {
-        let filter = &query.filter;
+    fn test_tags(&mut self, filter: &Filter, notes: &Notes, block: &mut OpenBlock, by_distinct: bool) -> Result<()> {
         let games = self.answers.iter().map(Option::is_none).collect();
         let mut batch = Batch { source: self.source.clone(), ..Batch::default() };
         let has_shapes = filter.conditions.iter().any(|condition| condition.depth() == Depth::Shapes);
         let depth = if has_shapes { Depth::Shapes } else { Depth::Tags };
-        let wanted = Wanted { games, depth, text: false, markers: true, tags: &|name| filter.reads_tag(name) };
-        let mut reader = block.settings.codec()?.open(block, wanted)?;
+        block.start(Wanted { games, depth, text: false, markers: true, tags: &|name| filter.reads_tag(name) })?;
         let may_skip = by_distinct && filter.conditions.iter().all(Condition::reads_only_tags);
-        let repeats = may_skip.then(|| reader.keep_distinct()).flatten();
+        let repeats = may_skip.then(|| block.with_reader(|reader| reader.keep_distinct())).flatten();
         let trials = repeats.as_ref().map(|_| filter.on_trial());
         let mut answers = self.answers.clone();
-        while reader.next(&mut batch, None)? {
+        // A test of the board that must hold is taken to do so. A game that passes then depends on that test alone.
+        let board = filter.needs_its_board_test().then_some(true);
+        let mut are_tags_done = board.is_some();
+        while block.next(&mut batch, None)? {
             for place in &batch.games {
                 let row = batch.row(place, self.earlier);
                 let evidence = Evidence { conditions: trials.as_deref(), ..Evidence::of(&row, depth) };
-                answers[place.index] = filter.judge(evidence, |_| None);
+                let answer = filter.judge(evidence, |_| board);
+                are_tags_done &= answer.is_some();
+                answers[place.index] = answer.filter(|&holds| !holds || board.is_none());
                 if has_shapes && filter.uses_moves() {
                     notes.used(&row);
                 }
             }
         }
         if trials.iter().flatten().any(Condition::has_met_odd_values) {
-            return self.test_tags(query, notes, block, false);
+            return self.test_tags(filter, notes, block, false);
         }
         repeats.into_iter().flatten().for_each(|[game, first]| answers[game] = answers[first]);
         self.answers = answers;
+        self.rest_of_filter = are_tags_done.then(|| filter.of_boards());
         Ok(())
     }
 
@@ -254,18 +304,16 @@ impl Scan {
     /// Fills `batch` with the next few chosen games, perhaps none. False at the end. Any number of threads may take
     /// turns.
     pub(super) fn next(&self, query: &Query, notes: &Notes, batch: &mut Batch) -> Result<bool> {
+        let filter = self.rest_of_filter.as_ref().unwrap_or(&query.filter);
         let further_plies = match self.purpose {
-            Purpose::Count if query.filter.depth() <= Depth::Shapes => 0,
-            Purpose::NextMove if query.filter.depth() <= Depth::Shapes => 1,
+            Purpose::Count if filter.depth() <= Depth::Shapes => 0,
+            Purpose::NextMove if filter.depth() <= Depth::Shapes => 1,
             _ => usize::MAX,
         };
-        let mut judges =
-            Judges::new(&query.filter, notes, &self.answers, self.earlier, self.source.as_deref(), further_plies);
+        let mut judges = Judges::new(filter, notes, &self.answers, self.earlier, self.source.as_deref(), further_plies);
         let goes_on = match &self.games {
             Games::None => false,
-            Games::Block(block) => {
-                block.borrow_dependent().next(batch, (!query.filter.is_empty()).then_some(&mut judges))?
-            }
+            Games::Block(block) => block.next(batch, (!filter.is_empty()).then_some(&mut judges))?,
             Games::Text(text) => locked(text).take().map(|text| *batch = *text).is_some(),
         };
         batch.source.clone_from(&self.source);
@@ -273,10 +321,10 @@ impl Scan {
         games.retain(|place| {
             let row = || batch.row(place, self.earlier);
             let answer = judges.answer(place.index);
-            let is_chosen = goes_on && answer.unwrap_or_else(|| query.filter.holds_for(&row()));
+            let is_chosen = goes_on && answer.unwrap_or_else(|| filter.holds_for(&row()));
             if goes_on
                 && place.problem.is_some()
-                && (is_chosen && !query.ignores_moves || answer.is_none() && query.filter.uses_moves())
+                && (is_chosen && !query.ignores_moves || answer.is_none() && filter.uses_moves())
             {
                 notes.used(&row());
             }

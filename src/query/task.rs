@@ -29,7 +29,8 @@ pub(crate) trait Task: Sync {
     /// Adds chosen games that were not decoded, since they are only counted.
     fn add_undecoded(&self, _output: &mut Self::Output, _games: usize) {}
 
-    /// Adds what games played that were not decoded, since an index has their tree. Only for [`Purpose::NextMove`].
+    /// Adds what games played that were not decoded one by one, as where an index has their tree. Only for
+    /// [`Purpose::NextMove`].
     fn add_tree(&self, _output: &mut Self::Output, _tree: Tree) {}
 
     /// Adds text that is no game, if the query asks for that.
@@ -150,6 +151,9 @@ pub(super) fn step<'t>(
     let mut undecoded = None;
     if is_done && let games @ 1.. = scan.undecoded() {
         undecoded.insert(task.new_output()).add_undecoded(games);
+    }
+    if let tree @ Tree { games: 1.., .. } = scan.take_tree() {
+        undecoded.get_or_insert_with(|| task.new_output()).add_tree(tree);
     }
     Ok((outputs.into_iter().map(|(_, output)| output).chain(undecoded).collect(), !is_done))
 }

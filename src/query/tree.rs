@@ -4,17 +4,15 @@ use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 use serde_json::json;
+use shakmaty::Color;
 use shakmaty::san::{San, SanPlus};
 use shakmaty::uci::UciMove;
-use shakmaty::{ByColor, Color};
 
 use super::PositionPattern;
 use crate::bytes::wire;
 use crate::game::{GameNumber, GameRef, GameResult};
-use crate::values::Row;
+use crate::values::Outcome;
 
-/// The tags that a tree reads.
-pub(super) const TREE_TAGS: [&str; 3] = ["WhiteElo", "BlackElo", "Result"];
 const TOP_GAMES: usize = 5;
 
 /// The sum of a game's two ratings, and how many games come before it. The least of these is the best game.
@@ -69,20 +67,6 @@ impl Branch {
     }
 }
 
-/// What a tree counts of a game besides its move.
-pub(super) struct Outcome {
-    pub(super) number: GameNumber,
-    pub(super) result: GameResult,
-    pub(super) ratings: ByColor<Option<u32>>,
-}
-
-impl Outcome {
-    pub(super) fn of(row: &Row) -> Self {
-        let number = row.number.unwrap_or(GameNumber::after(0));
-        Self { number, result: row.game.outcome(), ratings: ByColor::new_with(|side| row.rating(side)) }
-    }
-}
-
 /// A branch's move in UCI, with castling written as the king's move. Chess960 writes it as the king taking its rook,
 /// but from the usual squares that is the same move as ordinary castling.
 fn usual_spelling(branch: &Branch) -> UciMove {
@@ -124,11 +108,13 @@ impl Tree {
         Some(self.moves.first()?.mover).filter(|&mover| self.moves.iter().all(|branch| branch.mover == mover))
     }
 
-    /// Counts a game that is at the tree's position after `ply` plies.
-    pub(super) fn add(&mut self, game: GameRef, ply: usize, outcome: &Outcome) {
-        let Outcome { number, result, ratings } = *outcome;
-        self.games += 1;
-        self.rank((Reverse(ratings.iter().flatten().map(|&rating| u64::from(rating)).sum()), number.index()));
+    /// Counts games that are at the tree's position after `ply` plies, and that have the same moves as `game` up to the
+    /// next one.
+    pub(super) fn add(&mut self, game: GameRef, ply: usize, outcomes: &[Outcome]) {
+        self.games += outcomes.len() as u64;
+        for Outcome { number, ratings, .. } in outcomes {
+            self.rank((Reverse(ratings.iter().flatten().map(|&rating| u64::from(rating)).sum()), number.index()));
+        }
         let Some(played) = game.plies.get(ply).map(|next| next.played) else { return };
         let uci = played.map_or(UciMove::Null, |played| played.to_uci(game.start.castling_mode()));
         let mover = game.start.mover(ply);
@@ -141,12 +127,14 @@ impl Tree {
                 self.moves.push_mut(Branch { uci, san, mover, games, white, draws, black, rated, rating_sum })
             }
         };
-        branch.games += 1;
-        branch.white += u64::from(result == GameResult::WhiteWins);
-        branch.draws += u64::from(result == GameResult::Draw);
-        branch.black += u64::from(result == GameResult::BlackWins);
-        branch.rated += u64::from(ratings.get(mover).is_some());
-        branch.rating_sum += u64::from(ratings.get(mover).unwrap_or(0));
+        for &Outcome { result, ratings, .. } in outcomes {
+            branch.games += 1;
+            branch.white += u64::from(result == GameResult::WhiteWins);
+            branch.draws += u64::from(result == GameResult::Draw);
+            branch.black += u64::from(result == GameResult::BlackWins);
+            branch.rated += u64::from(ratings.get(mover).is_some());
+            branch.rating_sum += u64::from(ratings.get(mover).unwrap_or(0));
+        }
     }
 
     /// Keeps a game if it is among the best.

@@ -10,6 +10,7 @@ mod mailbox;
 mod notes;
 mod number;
 mod of_game;
+mod outcome;
 mod ply_column;
 mod ply_values;
 mod reading;
@@ -34,7 +35,8 @@ pub(crate) use date::time_of_day;
 pub use doubt::Doubt;
 pub(crate) use doubt::{DoubtTally, Doubts};
 
-pub(crate) use number::{Decimal, decimal, rating};
+pub(crate) use number::{Decimal, as_rating, decimal, rating};
+pub(crate) use outcome::Outcome;
 pub(crate) use ply_column::{PlyColumn, PlyKind};
 pub(crate) use ply_values::PlyValues;
 pub use reading::{Evaluation, Reading};

@@ -40,7 +40,12 @@ pub(crate) fn rating(text: &[u8]) -> Option<u32> {
     }
     // `1500-1600` is a range, and `15??` a guess at one.
     let is_vague = matches!(text[length..], [b'-', b'0'..=b'9', ..] | [b'?', b'?', ..]);
-    u32::try_from(rating).ok().filter(|&rating| rating < 10_000 && !is_vague)
+    as_rating(rating).filter(|_| !is_vague)
+}
+
+/// A number, if it is small enough to be a rating.
+pub(crate) fn as_rating(number: i64) -> Option<u32> {
+    u32::try_from(number).ok().filter(|&rating| rating < 10_000)
 }
 
 /// A decimal number of any length, from a tag or a query condition. It compares exactly, where a float would round two

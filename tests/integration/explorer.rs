@@ -201,3 +201,34 @@ fn an_append_through_a_link_keeps_the_index_up_to_date() {
     let ran = folder.ok("tree a.plp --json");
     assert!(ran.json()[0]["games"] == 2 && ran.said.is_empty(), "{}", ran.said);
 }
+
+/// Near the start, the fast level counts games in groups and reads their ratings and results from the columns.
+#[test]
+fn a_tree_near_the_start_reads_ratings_and_results_as_any_source_does() {
+    const LINES: [&str; 3] = [
+        "1. e4 c5 2. Nf3 d6 3. d4 cxd4 4. Nxd4 Nf6 5. Nc3 a6 6. Be3 e5 7. Nb3 Be6 8. f3 Be7",
+        "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O",
+        "1. Nf3 Nf6 2. Ng1 Ng8 3. e4 c5 4. c3 d5 5. exd5 Qxd5 6. d4 Nf6 7. Nf3 e6 8. Be2 Nc6",
+    ];
+    let folder = Folder::new();
+    let random = &mut Random(1);
+    for white_elo in [["WhiteElo"; 2], ["WhiteElo", "whiteelo"]] {
+        let game = |_| {
+            let usual = [0; 2].map(|_| (1000 + random.below(2000)).to_string());
+            let [white, black] = usual.each_ref().map(|usual| {
+                random.pick(&[usual, usual, usual, "", "?", "0", "-5", "+1500", "1500?", "2,700", "12000", "01800"])
+            });
+            let name = random.pick(&white_elo);
+            let tagged = random.pick(&["[Result \"1-0\"]\n", "[Result \"*\"]\n", "[Result \"1/2\"]\n", ""]);
+            let words: Vec<_> = random.pick(&LINES).split(' ').take(random.pick(&[0, 2, 3, 5, 24, 24, 24])).collect();
+            let marker = random.pick(&["0-1", "1/2-1/2", "*"]);
+            format!("[{name} \"{white}\"]\n[BlackElo \"{black}\"]\n{tagged}\n{} {marker}\n\n", words.join(" "))
+        };
+        folder.write("a.pgn", (0..1500).map(game).collect::<String>());
+        folder.ok("compress a.pgn --level fast -f -o a.plp");
+        for choice in ["", "--moves e4", "--moves e4_c5", "--moves e4 --where WhiteElo>=2000", "--games 7-900"] {
+            let tree = |source| folder.ok(&format!("tree {source} --json {choice}")).json();
+            assert_eq!(tree("a.plp"), tree("a.pgn"), "{choice}");
+        }
+    }
+}

@@ -7,6 +7,7 @@
 //! holds the encoder and the decoder of one kind of stream.
 
 mod columns;
+mod common_openings;
 mod contents;
 mod effort;
 mod entropy;
@@ -14,6 +15,7 @@ mod fault;
 mod layout;
 mod moves;
 mod new_block;
+mod outcomes;
 mod pack;
 mod reader;
 mod suffixes;

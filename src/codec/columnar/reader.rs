@@ -7,10 +7,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rustc_hash::FxHashMap;
 
 use super::columns::decode::{ENDINGS, FIRST_TAG, ORDERS};
+use super::common_openings;
 use super::contents::Contents;
 use super::fault::{Decoded, OrFault, Stream};
 use super::layout::exceptions::LINES;
 use super::moves::{FailedOpenings, decode, sift};
+use super::outcomes::Outcomes;
 use super::suffixes::decode::Values;
 use super::suffixes::remarks::RemarkPlans;
 use super::tag_values::bad_start;
@@ -18,7 +20,7 @@ use super::text::restore::{PAGE_GAMES, UNWRITABLE, restore};
 use super::text::writer::Writer;
 use crate::batch::{Batch, GameEntry, add_general, general_reading, set_plies};
 use crate::bytes::text_output::{Out, SLACK};
-use crate::codec::{BlockReader, Verdict, Wanted, Watch};
+use crate::codec::{BlockReader, CommonOpening, Verdict, Wanted, Watch};
 use crate::container::Block;
 use crate::error::Result;
 use crate::game::{Annotation, Depth, GameResult, Ply, Span, Start, Tag, TerminationMarker};
@@ -84,35 +86,41 @@ fn with_room(
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(block: &'a Block, wanted: Wanted) -> Decoded<Self> {
-        let mut contents = Contents::new(block)?;
-        let mut tags = Vec::new();
-        let mut names = Vec::new();
-        let mut has_positions = false;
-        contents.decode_styles()?;
-        for place in FIRST_TAG..contents.columns.all.len() {
-            for (side, name) in
-                contents.columns.all[place].tag_names().iter().enumerate().filter(|(_, name)| (wanted.tags)(name))
-            {
-                has_positions |= contents.decode_tag(place)?;
-                tags.push((place, side, Span::push(&mut names, name)));
-            }
-        }
-        let depth = if has_positions { wanted.depth.max(Depth::Mainline) } else { wanted.depth };
-        let wants_text = wanted.text;
         let mut reader = Self {
-            contents,
-            games: (0..).zip(wanted.games).filter(|&(_, is_wanted)| is_wanted).map(|(game, _)| game).collect(),
+            contents: Contents::new(block)?,
+            games: Vec::new(),
             taken: AtomicUsize::new(0),
-            depth,
-            wants_text,
-            has_positions,
-            tags,
-            names,
+            depth: wanted.depth,
+            wants_text: false,
+            has_positions: false,
+            tags: Vec::new(),
+            names: Vec::new(),
             orders: Vec::new(),
             markers: Vec::new(),
             idle: Mutex::default(),
         };
-        reader.decode(wanted.markers).map(|()| reader)
+        reader.contents.decode_styles()?;
+        reader.start(&wanted).map(|()| reader)
+    }
+
+    /// Goes to the first wanted game, and decodes the wanted columns that are not decoded yet.
+    fn start(&mut self, wanted: &Wanted) -> Decoded<()> {
+        self.tags.clear();
+        self.names.clear();
+        self.orders.clear();
+        self.has_positions = false;
+        for place in FIRST_TAG..self.contents.columns.all.len() {
+            let names = self.contents.columns.all[place].tag_names();
+            for (side, name) in names.iter().enumerate().filter(|(_, name)| (wanted.tags)(name)) {
+                self.has_positions |= self.contents.decode_tag(place)?;
+                self.tags.push((place, side, Span::push(&mut self.names, name)));
+            }
+        }
+        self.games = (0..).zip(&wanted.games).filter(|&(_, &is_wanted)| is_wanted).map(|(game, _)| game).collect();
+        self.taken = AtomicUsize::new(0);
+        self.depth = if self.has_positions { wanted.depth.max(Depth::Mainline) } else { wanted.depth };
+        self.wants_text = wanted.text;
+        self.decode(wanted.markers)
     }
 
     fn decode(&mut self, wants_markers: bool) -> Decoded<()> {
@@ -368,6 +376,17 @@ impl BlockReader for Reader<'_> {
             .map_err(|fault| fault.in_block(self.contents.block))?;
         locked(&self.idle).push(memory);
         Ok(games.is_some())
+    }
+
+    fn restart(&mut self, wanted: &Wanted) -> Result<bool> {
+        self.start(wanted).map(|()| true).map_err(|fault| fault.in_block(self.contents.block))
+    }
+
+    fn take_common_openings(&mut self, watch: &mut dyn Watch, earlier: u64) -> Vec<CommonOpening> {
+        let Some(outcomes) = Outcomes::new(&self.contents, &self.markers) else { return Vec::new() };
+        let mut idle = locked(&self.idle);
+        let failed = &mut idle.push_mut(Memory::default()).failed_openings;
+        common_openings::take(&self.contents, &outcomes, &mut self.games, watch, failed, earlier)
     }
 
     fn keep_distinct(&mut self) -> Option<Vec<[usize; 2]>> {

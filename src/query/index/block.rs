@@ -15,13 +15,13 @@ use crate::container::{ArchiveRef, Block, Version};
 use crate::error::Result;
 use crate::game::{Depth, Start};
 use crate::pgn::{Chunk, Holds};
-use crate::query::tree::{Outcome, TREE_TAGS};
+use crate::values::Outcome;
 use crate::values::Row;
 
 /// Shows `see` the mainline of each game of a block, numbered on from `earlier` games. With `outcomes`, the games also
 /// have their results and ratings.
 pub(super) fn for_each_game(block: &Block, earlier: u64, outcomes: bool, see: &mut dyn FnMut(&Row)) -> Result<()> {
-    let tags = &|name: &[u8]| outcomes && TREE_TAGS.iter().any(|tag| name.eq_ignore_ascii_case(tag.as_bytes()));
+    let tags = &|name: &[u8]| outcomes && Outcome::TAGS.iter().any(|tag| name.eq_ignore_ascii_case(tag.as_bytes()));
     let wanted =
         Wanted { games: vec![true; block.games], depth: Depth::Mainline, text: false, markers: outcomes, tags };
     let reader = block.settings.codec()?.open(block, wanted)?;

@@ -20,7 +20,7 @@ use crate::error::Result;
 use crate::game::{AnyPosition, GameRef};
 use crate::parallel;
 use crate::query::position::first_match;
-use crate::query::tree::Outcome;
+use crate::values::Outcome;
 use crate::values::Row;
 
 /// How often the games are read: to count structures, to count boards, and to fill the pages.
@@ -183,7 +183,7 @@ fn cover(row: &Row, [structures, boards]: [&Common; 2], table: &Table, block: &m
         if !history.contains(&rights) {
             // A variant's game counts in no tree, but a search for games must find it.
             history.extend(matches!(visit.position, AnyPosition::Chess(_)).then_some(rights));
-            table.add(board, key, group, history, |tree| tree.add(row.game, visit.ply, &outcome));
+            table.add(board, key, group, history, |tree| tree.add(row.game, visit.ply, &[outcome]));
         }
     });
 }

@@ -9,5 +9,5 @@ mod without_block;
 
 pub(super) use decode::{decode, sift};
 pub(super) use encode::PrefixCoder;
-pub(super) use failed_openings::FailedOpenings;
+pub(super) use failed_openings::{FailedOpenings, OPENING_BITS, opening_bits, sharing_bits};
 pub(in crate::codec) use without_block::{decode_lines, encode_lines};
