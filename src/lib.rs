@@ -126,7 +126,7 @@ pub use record::{Ending, Recorder};
 pub use shakmaty;
 pub use warning::Warning;
 
-pub use values::{Date, Doubt, Element, Evaluation, Reading, Strip, TimeControl};
+pub use values::{Date, Doubt, Element, Evaluation, Opening, Reading, Strip, TimeControl};
 #[cfg(feature = "arrow")]
 pub use {
     arrow_array, arrow_schema,

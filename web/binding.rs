@@ -165,3 +165,8 @@ pub fn missed_models() -> Option<String> {
 pub fn load_models(name: &str, files: Vec<u8>) -> Result<()> {
     Ok(web::load_models(name, files)?)
 }
+
+#[wasm_bindgen(js_name = loadOpenings)]
+pub fn load_openings(file: &[u8]) -> Result<()> {
+    Ok(web::load_openings(file)?)
+}

@@ -54,6 +54,8 @@ class Tree(TypedDict):
     games: int
     moves: list[Branch]
     top: list[int]
+    eco: str | None
+    opening: str | None
 
 
 class Database:

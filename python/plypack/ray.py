@@ -26,7 +26,7 @@ def _with_tensors(block: pyarrow.Table) -> pyarrow.Table:
     """Ray would hand out a column of 64 values as an array of objects."""
     for place, field in enumerate(block.schema):
         if pyarrow.types.is_fixed_size_list(field.type):
-            values = block.column(place).combine_chunks().flatten().to_numpy().reshape(-1, 64)
+            values = block.column(place).combine_chunks().flatten().to_numpy().reshape(-1, field.type.list_size)
             block = block.set_column(place, field.name, ArrowTensorArray.from_numpy(values))
     return block
 

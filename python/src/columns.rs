@@ -2,7 +2,7 @@
 
 use arrow_array::Array;
 use arrow_array::cast::AsArray;
-use arrow_array::types::{Date32Type, Float64Type, Int32Type, TimestampSecondType, UInt8Type, UInt64Type};
+use arrow_array::types::{Date32Type, Float64Type, Int32Type, Int64Type, TimestampSecondType, UInt8Type, UInt64Type};
 use plypack::arrow_schema::{DataType, Field};
 use plypack::python::Cell;
 use pyo3::IntoPyObjectExt;
@@ -18,7 +18,7 @@ fn object<'py>(py: Python<'py>, cell: Cell) -> PyResult<Bound<'py, PyAny>> {
         Cell::Flag(flag) => flag.into_bound_py_any(py),
         Cell::Integer(number) => number.into_bound_py_any(py),
         Cell::Unsigned(number) => number.into_bound_py_any(py),
-        Cell::Seconds(seconds) => seconds.into_bound_py_any(py),
+        Cell::Float(seconds) => seconds.into_bound_py_any(py),
         Cell::Text(text) => text.into_bound_py_any(py),
         Cell::List(items) => items.map(|item| object(py, item)).collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py),
         Cell::Map(names, values) => {
@@ -34,6 +34,7 @@ pub fn column<'py>(py: Python<'py>, field: &Field, values: &dyn Array) -> PyResu
     let (kind, data) = match values.data_type() {
         DataType::UInt8 => ("uint8", bytes(values.as_primitive::<UInt8Type>().values())),
         DataType::Int32 => ("int32", bytes(values.as_primitive::<Int32Type>().values().inner())),
+        DataType::Int64 => ("int64", bytes(values.as_primitive::<Int64Type>().values().inner())),
         DataType::UInt64 => ("uint64", bytes(values.as_primitive::<UInt64Type>().values().inner())),
         DataType::FixedSizeList(item, _) if *item.data_type() == DataType::UInt64 => {
             ("(64,)uint64", bytes(values.as_fixed_size_list().values().as_primitive::<UInt64Type>().values().inner()))
@@ -45,8 +46,9 @@ pub fn column<'py>(py: Python<'py>, field: &Field, values: &dyn Array) -> PyResu
                 .map(|seconds| seconds.unwrap_or(i64::MIN).to_ne_bytes());
             ("datetime64[s]", bytes(seconds.collect::<Vec<_>>().as_flattened()))
         }
-        DataType::FixedSizeList(..) => {
-            ("(64,)uint8", bytes(values.as_fixed_size_list().values().as_primitive::<UInt8Type>().values()))
+        &DataType::FixedSizeList(_, size) => {
+            let kind = if size == 64 { "(64,)uint8" } else { "(448,)uint8" };
+            (kind, bytes(values.as_fixed_size_list().values().as_primitive::<UInt8Type>().values()))
         }
         DataType::Boolean => ("bool", bytes(&values.as_boolean().values().iter().map(u8::from).collect::<Vec<_>>())),
         DataType::Float64 => {

@@ -46,7 +46,8 @@ impl Tree {
                 return Ok(writeln!(out, "{}", tree.to_json(&position))?);
             }
             let has_bars = io::stdout().is_terminal();
-            writeln!(out, "{}: {}\n", position.shown(tree.mover()), games(tree.games))?;
+            let opening = position.opening().map(|opening| format!("{} {}\n", opening.eco, opening.name));
+            writeln!(out, "{}: {}\n{}", position.shown(tree.mover()), games(tree.games), opening.unwrap_or_default())?;
             writeln!(
                 out,
                 "move{:>16}   share   score  rating{}",

@@ -37,7 +37,7 @@ fn bytes_of(value: Value) -> Vec<u8> {
     match value {
         Value::Flag(flag) => flag.to_string().into(),
         Value::Integer(number) => number.to_string().into(),
-        Value::Seconds(number) => number.to_string().into(),
+        Value::Float(number) => number.to_string().into(),
         Value::Date(date) => day(date).into(),
         Value::Moment(date, time) => {
             format!("{}T{:02}-{:02}-{:02}", day(date), time / 3600, time / 60 % 60, time % 60).into()

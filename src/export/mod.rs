@@ -30,7 +30,7 @@ use crate::values::Strip;
 ///
 /// let (database, mut out) = (Database::default().pipe(&b"1. e4 {[%eval 0.3]} e5 *\n"[..], "typed"), Vec::new());
 /// Export::new(Format::Epd).ply_filter("ply=2".parse()?).write(&database, &Query::default(), &mut out)?;
-/// assert!(out.ends_with(b" b KQkq - sm e5; ce -30;\n"));
+/// assert!(out.ends_with(b" b KQkq - sm e5; ce -30; c9 \"*\";\n"));
 /// # Ok::<(), plypack::Error>(())
 /// ```
 #[derive(Clone, Debug)]

@@ -69,7 +69,7 @@ impl SortKey {
         match value {
             Value::Flag(flag) => key.push(flag.into()),
             Value::Integer(value) => number(value as f64, key),
-            Value::Seconds(value) => number(value, key),
+            Value::Float(value) => number(value, key),
             Value::Date(value) => date(value, key),
             Value::Moment(day, time) => (date(day, key), key.extend(time.to_be_bytes())).1,
             Value::Text(value) => text(&value, key),

@@ -97,7 +97,7 @@ fn value(cell: Cell) -> Value {
         Cell::Integer(number) => number.into(),
         Cell::Unsigned(number) => number.into(),
         Cell::Moment(moment) => format!("{moment:?}Z").into(),
-        Cell::Seconds(seconds) => seconds.into(),
+        Cell::Float(seconds) => seconds.into(),
         Cell::Text(text) => text.into(),
         Cell::Date(date) => date.to_string().into(),
         Cell::List(items) => items.map(value).collect(),
@@ -117,12 +117,12 @@ fn jsonl(batch: &RecordBatch) -> Vec<u8> {
 }
 
 /// The columns that [`epd`] takes, in order.
-pub(super) const EPD_FIELDS: [&str; 5] = ["fen", "san", "turn", "centipawns_before", "mate_before"];
+pub(super) const EPD_FIELDS: [&str; 6] = ["fen", "san", "turn", "centipawns_before", "mate_before", "result"];
 
 fn epd(batch: &RecordBatch) -> Vec<u8> {
     let mut out = Vec::new();
     for row in 0..batch.num_rows() {
-        let [Cell::Text(fen), Cell::Text(san), Cell::Flag(is_white), centipawns, mate] =
+        let [Cell::Text(fen), Cell::Text(san), Cell::Flag(is_white), centipawns, mate, Cell::Text(result)] =
             std::array::from_fn(|column| Cell::at(batch.column(column), row))
         else {
             continue;
@@ -135,7 +135,7 @@ fn epd(batch: &RecordBatch) -> Vec<u8> {
             (_, Cell::Integer(moves)) => out.extend(format!(" dm {};", sign * moves).bytes()),
             _ => {}
         }
-        out.push(b'\n');
+        out.extend([" c9 \"", result, "\";\n"].into_iter().flat_map(str::bytes));
     }
     out
 }

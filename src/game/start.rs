@@ -1,7 +1,7 @@
 //! Where a game starts, and under which rules.
 
 use shakmaty::variant::{Variant, VariantPosition};
-use shakmaty::{CastlingMode, Position};
+use shakmaty::{CastlingMode, Chess, Position};
 
 use super::Cause;
 use crate::rules;
@@ -31,6 +31,17 @@ impl Start {
         match self {
             Self::Own(start) if !rules::is_giveaway(start) => start.castles().mode(),
             _ => CastlingMode::Standard,
+        }
+    }
+
+    /// Whether it is the usual start of ordinary chess, also where a `FEN` tag spells that out.
+    pub(crate) fn is_usual(&self) -> bool {
+        match self {
+            Self::Own(start) => {
+                matches!(&**start, VariantPosition::Chess(start) if *start == Chess::default())
+                    && start.castles().mode().is_standard()
+            }
+            _ => matches!(self, Self::Usual),
         }
     }
 

@@ -138,6 +138,8 @@ impl Condition {
                     | Column::Rules
                     | Column::Source
                     | Column::Token
+                    | Column::Year
+                    | Column::Month
             );
             *column != Column::Date && (name == small || !is_common_tag)
         });
@@ -388,7 +390,7 @@ impl Condition {
             (Value::Text(found), Operand::Known) => !found.is_empty() && found != "*",
             (Value::Flag(found), _) => matches!(operand, Operand::Flag(wanted) if found == *wanted),
             (Value::Integer(found), Operand::Number(wanted)) => accepts((found as f64).partial_cmp(wanted)),
-            (Value::Seconds(found), Operand::Number(wanted)) => accepts(found.partial_cmp(wanted)),
+            (Value::Float(found), Operand::Number(wanted)) => accepts(found.partial_cmp(wanted)),
             (Value::Date(found), Operand::Date(wanted)) => accepts(found.compare(*wanted)),
             (Value::Moment(date, time), Operand::Moment(wanted, wanted_time)) => {
                 let by_time = wanted_time.map_or(Ordering::Equal, |(wanted, unit)| (time / unit).cmp(&(wanted / unit)));
@@ -397,7 +399,7 @@ impl Condition {
             (Value::Text(found), Operand::Exact) if self.comparison.searches() => found.contains(&self.given),
             (Value::Text(found), Operand::Exact) => accepts(Some((*found).cmp(&self.given))),
             (Value::Integer(found), _) => fits(found.to_string().as_bytes()),
-            (Value::Seconds(found), _) => fits(format!("{found:?}").as_bytes()),
+            (Value::Float(found), _) => fits(format!("{found:?}").as_bytes()),
             (Value::Date(found) | Value::Moment(found, _), _) => fits(found.to_string().replace('.', "-").as_bytes()),
             (Value::Bytes(found), _) => fits(&found),
             (Value::Text(found), _) => self.fits(operand, found.as_bytes(), Encoding::default()),

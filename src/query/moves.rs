@@ -46,7 +46,7 @@ impl FromStr for MovesPattern {
 impl MovesPattern {
     /// The position that they lead to.
     pub fn position(&self) -> PositionPattern {
-        PositionPattern::from(&*self.end)
+        PositionPattern::from(&*self.end).reached_by(&self.moves)
     }
 
     /// Judges a game by its position after `ply` plies. `expected` carries from one call to the next the board that the
@@ -58,6 +58,16 @@ impl MovesPattern {
         let Some(&wanted) = self.moves.get(ply) else { return Verdict::Match };
         *expected = if now.view() == self.views[ply] { Some(self.views[ply + 1]) } else { after_the_like(now, wanted) };
         Verdict::Open
+    }
+}
+
+impl PositionPattern {
+    /// A FEN if there is one, and otherwise the position that `moves` lead to.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`].
+    pub fn of_fen_or_moves(fen: Option<&str>, moves: &str) -> Result<Self> {
+        fen.map_or_else(|| Ok(moves.parse::<MovesPattern>()?.position()), str::parse)
     }
 }
 

@@ -145,9 +145,13 @@ impl Operand {
                 | Column::RatingChange(_)
                 | Column::Rating(_)
                 | Column::Plies
+                | Column::Year
                 | Column::TimeBase
                 | Column::TimeIncrement,
             ) => Self::Number(number.ok_or(NOT_A_NUMBER)?),
+            Some(Column::Month) => Self::Date(
+                Date::read_exactly(value).filter(|date| date.day.is_none()).ok_or("a month is like 2024-03")?,
+            ),
             Some(Column::Result) if !comparison.orders() => {
                 Self::Result(GameResult::of_tag(bytes).ok_or("a result is like 1-0, 0-1, 1/2-1/2 or *")?)
             }
@@ -158,7 +162,7 @@ impl Operand {
             _ if kind == TagKind::Date => {
                 Self::Date(Date::read_exactly(value).ok_or("a date is like 2024, 2024.03 or 2024-03-01")?)
             }
-            _ if name == "eco"
+            _ if (name == "eco" || column == Some(Column::BookEco))
                 && !comparison.orders()
                 && (eco(bytes).is_none() || value.contains(['-', '–', '*', ','])) =>
             {
@@ -195,7 +199,9 @@ impl Operand {
         }
         match column.kind() {
             PlyKind::Flag => flag(comparison, value),
-            PlyKind::Board | PlyKind::Targets => Err("to test the board, use position(…), material(…) or pattern(…)"),
+            PlyKind::Boards(_) | PlyKind::Targets => {
+                Err("to test the board, use position(…), material(…) or pattern(…)")
+            }
             PlyKind::Key if comparison.orders() || value.parse::<u64>().is_err() => {
                 Err("a hash is tested with = and a decimal number")
             }

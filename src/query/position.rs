@@ -6,15 +6,16 @@ use std::str::FromStr;
 use shakmaty::fen::{Fen, ParseFenError};
 use shakmaty::variant::{Variant, VariantPosition};
 use shakmaty::{
-    Bitboard, Board, ByColor, ByRole, CastlingMode, Color, EnPassantMode, Position, Rank, RemainingChecks, Role, Setup,
-    Square,
+    Bitboard, Board, ByColor, ByRole, CastlingMode, Color, EnPassantMode, Move, Position, Rank, RemainingChecks, Role,
+    Setup, Square,
 };
 
 use super::material::Sought;
 use crate::codec::Verdict;
 use crate::error::{Error, Result};
-use crate::game::{AnyPosition, GameRef, Start};
+use crate::game::{AnyPosition, Game, GameRef, Ply, Start};
 use crate::rules::{self, View, pawn_captures};
+use crate::values::Opening;
 
 /// A position to look for. It parses from a FEN, and the fields that are there must match: pieces, side to move,
 /// castling rights, a possible capture en passant, pockets, promoted pieces and remaining checks. Move counters never
@@ -32,6 +33,9 @@ pub struct PositionPattern {
     /// The move counters, which serve only for writing the pattern as a FEN.
     halfmoves: u32,
     fullmoves: NonZeroU32,
+    /// The moves from the usual start by which it was named, if it was. They serve only to name its opening and to
+    /// begin a book.
+    pub(super) line: Vec<Option<Move>>,
 }
 
 /// The fields of a FEN that only variants have.
@@ -102,6 +106,7 @@ impl FromStr for PositionPattern {
             board: setup.board,
             halfmoves: setup.halfmoves,
             fullmoves: setup.fullmoves,
+            line: Vec::new(),
         })
     }
 }
@@ -120,6 +125,7 @@ impl<P: Position> From<&P> for PositionPattern {
             en_passant: Some(position.legal_ep_square()),
             halfmoves: position.halfmoves(),
             fullmoves: position.fullmoves(),
+            line: Vec::new(),
         }
     }
 }
@@ -127,7 +133,11 @@ impl<P: Position> From<&P> for PositionPattern {
 impl PositionPattern {
     /// As a FEN. Fields that were left out are those of White to move, without rights.
     pub fn fen(&self) -> String {
-        let setup = Setup {
+        Fen::try_from_setup(self.setup()).unwrap_or_else(|lossy| lossy.ignore()).to_string()
+    }
+
+    fn setup(&self) -> Setup {
+        Setup {
             board: self.board.clone(),
             turn: self.turn.unwrap_or(Color::White),
             castling_rights: self.castling.unwrap_or_default(),
@@ -137,16 +147,26 @@ impl PositionPattern {
             pockets: self.variant.pockets,
             promoted: self.variant.promoted,
             remaining_checks: self.variant.remaining_checks,
-        };
-        Fen::try_from_setup(setup).unwrap_or_else(|lossy| lossy.ignore()).to_string()
+        }
     }
 
-    /// A FEN if there is one, and otherwise the position that `moves` lead to.
-    ///
-    /// # Errors
-    /// [`Error::Invalid`].
-    pub fn of_fen_or_moves(fen: Option<&str>, moves: &str) -> Result<Self> {
-        fen.map_or_else(|| Ok(moves.parse::<super::MovesPattern>()?.position()), str::parse)
+    pub(super) fn reached_by(self, line: &[Option<Move>]) -> Self {
+        Self { line: line.to_vec(), ..self }
+    }
+
+    /// The opening that ends in this position. If there is none and the pattern was made of moves, the last one that
+    /// they pass through.
+    pub fn opening(&self) -> Option<Opening> {
+        if !self.line.is_empty() {
+            return Game { plies: self.line.iter().copied().map(Ply::unmarked).collect(), ..Game::default() }.opening();
+        }
+        // Castling rights that are left out are taken to be all that the board allows.
+        let castling_rights = self.castling.unwrap_or(Bitboard::CORNERS);
+        let with_turn = |turn| {
+            let setup = Setup { turn, castling_rights, ..self.setup() };
+            Opening::at(&AnyPosition::new(rules::from_setup(Variant::Chess, CastlingMode::Standard, setup)?))
+        };
+        Color::ALL.into_iter().filter(|&turn| self.turn.is_none_or(|own| own == turn)).find_map(with_turn)
     }
 
     /// Whether so few pieces have moved that many games may be here after their first few moves.

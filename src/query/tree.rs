@@ -100,7 +100,16 @@ impl Tree {
         };
         let moves: Vec<_> = self.moves.iter().map(object).collect();
         let top: Vec<_> = self.top().map(GameNumber::get).collect();
-        json!({"fen": position.shown(self.mover()), "games": self.games, "moves": moves, "top": top}).to_string()
+        let opening = position.opening();
+        let tree = json!({
+            "fen": position.shown(self.mover()),
+            "games": self.games,
+            "moves": moves,
+            "top": top,
+            "eco": opening.map(|opening| opening.eco),
+            "opening": opening.map(|opening| opening.name),
+        });
+        tree.to_string()
     }
 
     /// The side that plays all of the tree's moves. `None` if there are no moves, or moves of both sides.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use arrow_array::Array;
 use arrow_array::cast::AsArray;
-use arrow_array::types::{Date32Type, Float64Type, Int32Type, TimestampSecondType, UInt8Type, UInt64Type};
+use arrow_array::types::{Date32Type, Float64Type, Int32Type, Int64Type, TimestampSecondType, UInt8Type, UInt64Type};
 use arrow_schema::DataType;
 
 /// This is public only for the Python package, and may change with any release.
@@ -14,7 +14,7 @@ pub enum Cell<'a> {
     Flag(bool),
     Integer(i64),
     Unsigned(u64),
-    Seconds(f64),
+    Float(f64),
     Text(&'a str),
     Date(chrono::NaiveDate),
     /// In UTC.
@@ -43,11 +43,12 @@ impl<'a> Cell<'a> {
             DataType::Boolean => Self::Flag(column.as_boolean().value(row)),
             DataType::UInt8 => Self::Integer(column.as_primitive::<UInt8Type>().value(row).into()),
             DataType::Int32 => Self::Integer(column.as_primitive::<Int32Type>().value(row).into()),
+            DataType::Int64 => Self::Integer(column.as_primitive::<Int64Type>().value(row)),
             DataType::UInt64 => Self::Unsigned(column.as_primitive::<UInt64Type>().value(row)),
             DataType::Timestamp(..) => {
                 column.as_primitive::<TimestampSecondType>().value_as_datetime(row).map_or(Self::Null, Self::Moment)
             }
-            DataType::Float64 => Self::Seconds(column.as_primitive::<Float64Type>().value(row)),
+            DataType::Float64 => Self::Float(column.as_primitive::<Float64Type>().value(row)),
             DataType::Date32 => column.as_primitive::<Date32Type>().value_as_date(row).map_or(Self::Null, Self::Date),
             DataType::Utf8 => Self::Text(column.as_string::<i32>().value(row)),
             DataType::List(_) => {

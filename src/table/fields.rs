@@ -60,7 +60,7 @@ impl TableColumn {
         let own_type = match self {
             Self::Column(Column::Game) => DataType::UInt64,
             Self::Column(Column::Date) => DataType::Date32,
-            Self::Column(Column::Rating(_) | Column::RatingChange(_) | Column::Plies) => DataType::Int32,
+            Self::Column(Column::Rating(_) | Column::RatingChange(_) | Column::Plies | Column::Year) => DataType::Int32,
             Self::Column(Column::Moment) => DataType::Timestamp(TimeUnit::Second, Some("UTC".into())),
             Self::Column(Column::HasClocks | Column::HasEvaluations) => DataType::Boolean,
             Self::Column(Column::TimeBase | Column::TimeIncrement) => DataType::Float64,
@@ -91,7 +91,7 @@ impl TableColumn {
     /// game.
     pub(super) fn bytes_for(&self, plies: usize) -> usize {
         match self {
-            Self::Ply(PlyColumn::Legal) => 512 * plies,
+            Self::Ply(PlyColumn::Legal | PlyColumn::History) => 512 * plies,
             Self::Ply(PlyColumn::Fen | PlyColumn::FenAfter | PlyColumn::Board) => 64 * plies,
             Self::Ply(_) | Self::List(_) => 8 * plies,
             _ => 8,
@@ -122,7 +122,7 @@ fn data_type(column: PlyColumn) -> DataType {
         PlyKind::Key => DataType::UInt64,
         PlyKind::Text => DataType::Utf8,
         PlyKind::Bytes => DataType::new_list(DataType::UInt8, true),
-        PlyKind::Board => DataType::new_fixed_size_list(DataType::UInt8, 64, true),
+        PlyKind::Boards(boards) => DataType::new_fixed_size_list(DataType::UInt8, 64 * boards as i32, true),
         PlyKind::Targets => DataType::new_fixed_size_list(DataType::UInt64, 64, true),
     }
 }

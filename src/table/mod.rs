@@ -5,6 +5,7 @@ mod cell;
 mod fields;
 mod plies;
 mod rows;
+mod scalars;
 
 use std::sync::Arc;
 

@@ -28,8 +28,13 @@ pub(super) fn lists(items: ArrayRef, ends: Vec<i32>, known: &[bool]) -> Result<A
 pub(super) fn array(column: PlyColumn, values: PlyValues) -> Result<ArrayRef, ArrowError> {
     let nulls = nulls(&values.known);
     let PlyValues { bytes, integers, seconds, words, ends, .. } = values;
-    let by_square = |items: ArrayRef| {
-        FixedSizeListArray::try_new(Arc::new(Field::new_list_field(items.data_type().clone(), true)), 64, items, None)
+    let by_square = |items: ArrayRef, boards: usize| {
+        FixedSizeListArray::try_new(
+            Arc::new(Field::new_list_field(items.data_type().clone(), true)),
+            64 * boards as i32,
+            items,
+            None,
+        )
     };
     Ok(match column.kind() {
         PlyKind::Flag => Arc::new(BooleanArray::new(bytes.iter().map(|&flag| flag == 1).collect(), nulls)),
@@ -39,7 +44,7 @@ pub(super) fn array(column: PlyColumn, values: PlyValues) -> Result<ArrayRef, Ar
         PlyKind::Key => Arc::new(UInt64Array::from(words)),
         PlyKind::Text => Arc::new(StringArray::try_new(offsets(ends), bytes.into(), nulls)?),
         PlyKind::Bytes => lists(Arc::new(UInt8Array::from(bytes)), ends, &[])?,
-        PlyKind::Board => Arc::new(by_square(Arc::new(UInt8Array::from(bytes)))?),
-        PlyKind::Targets => Arc::new(by_square(Arc::new(UInt64Array::from(words)))?),
+        PlyKind::Boards(boards) => Arc::new(by_square(Arc::new(UInt8Array::from(bytes)), boards)?),
+        PlyKind::Targets => Arc::new(by_square(Arc::new(UInt64Array::from(words)), 1)?),
     })
 }

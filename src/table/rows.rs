@@ -2,15 +2,15 @@
 
 use std::cell::Cell;
 
-use arrow_array::builder::{ArrayBuilder, BooleanBuilder, MapBuilder, PrimitiveBuilder, StringBuilder, make_builder};
-use arrow_array::types::{Date32Type, Float64Type, Int32Type, TimestampSecondType, UInt64Type};
-use arrow_array::{ArrayRef, ArrowPrimitiveType, RecordBatch, UInt32Array};
+use arrow_array::builder::{ArrayBuilder, MapBuilder, StringBuilder, make_builder};
+use arrow_array::{ArrayRef, RecordBatch, UInt32Array};
 
 use super::fields::TableColumn;
+use super::scalars::{append, as_builder};
 use super::{Per, Table, fault, plies};
 use crate::error::{Error, Result};
 use crate::query;
-use crate::values::{Column, Date, PlyColumn, PlyValues, Row, Value};
+use crate::values::{PlyColumn, PlyValues, Row, Value};
 
 /// A table of plies repeats a game's text columns in each of its rows. A batch ends once it has about this many bytes
 /// of such text.
@@ -33,20 +33,6 @@ pub(super) struct Rows {
     /// The indices of the chosen plies of the game that is being added.
     plies: Vec<usize>,
     is_faulty: bool,
-}
-
-/// The days since 1970-01-01. `None` if the month or the day is unknown.
-fn days(date: Date) -> Option<i32> {
-    chrono::NaiveDate::from_ymd_opt(date.year.into(), date.month?.into(), date.day?.into())
-        .map(Date32Type::from_naive_date)
-}
-
-fn as_builder<B: ArrayBuilder>(column: &mut dyn ArrayBuilder) -> Option<&mut B> {
-    column.as_any_mut().downcast_mut()
-}
-
-fn put<T: ArrowPrimitiveType>(column: &mut dyn ArrayBuilder, value: Option<T::Native>) -> Option<()> {
-    as_builder::<PrimitiveBuilder<T>>(column).map(|column| column.append_option(value))
 }
 
 impl Rows {
@@ -90,35 +76,18 @@ impl Rows {
             }
             _ => return None,
         };
-        let put_text = |column: &mut dyn ArrayBuilder, text: Option<&str>| {
-            text_bytes.update(|bytes| bytes + text.map_or(0, str::len));
-            as_builder::<StringBuilder>(column).map(|column| column.append_option(text))
+        let mut put = |value: Option<Value>| {
+            let decoded = match &value {
+                Some(Value::Bytes(bytes)) => Some(Value::Text(row.decode(bytes, table.encoding))),
+                _ => None,
+            };
+            let value = decoded.as_ref().or(value.as_ref());
+            text_bytes.update(|bytes| if let Some(Value::Text(text)) = value { bytes + text.len() } else { bytes });
+            append(column, table.schema.field(place).data_type(), value)
         };
         match field {
-            TableColumn::Column(kind) => match (kind, query::value(*kind, row)) {
-                (Column::Game, _) => put::<UInt64Type>(column, row.number.map(crate::game::GameNumber::get)),
-                (_, Some(Value::Flag(flag))) => {
-                    as_builder::<BooleanBuilder>(column).map(|column| column.append_value(flag))
-                }
-                (_, Some(Value::Integer(number))) => put::<Int32Type>(column, Some(number as i32)),
-                (_, Some(Value::Seconds(time))) => put::<Float64Type>(column, Some(time)),
-                (_, Some(Value::Date(date))) => put::<Date32Type>(column, days(date)),
-                (_, Some(Value::Moment(date, time))) => put::<TimestampSecondType>(
-                    column,
-                    days(date).map(|days| i64::from(days) * 86_400 + i64::from(time)),
-                ),
-                (_, Some(Value::Bytes(bytes))) => put_text(column, Some(&row.decode(&bytes, table.encoding))),
-                (_, Some(Value::Text(text))) => put_text(column, Some(&text)),
-                (Column::Rating(_) | Column::RatingChange(_), None) => put::<Int32Type>(column, None),
-                (Column::TimeBase | Column::TimeIncrement, None) => put::<Float64Type>(column, None),
-                (Column::Date, None) => put::<Date32Type>(column, None),
-                (Column::Moment, None) => put::<TimestampSecondType>(column, None),
-                (_, None) => put_text(column, None),
-            },
-            TableColumn::Tag(name) => put_text(
-                column,
-                row.game.tag(name).as_deref().map(|bytes| row.decode(bytes, table.encoding)).as_deref(),
-            ),
+            TableColumn::Column(kind) => put(query::value(*kind, row)),
+            TableColumn::Tag(name) => put(row.game.tag(name).map(Value::Bytes)),
             _ => {
                 let tags: Vec<_> = row.tags(table.encoding).collect();
                 text_bytes.update(|bytes| {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use shakmaty::fen::Fen;
 use shakmaty::{Color, EnPassantMode};
 
-use super::{Date, Row};
+use super::{Date, Opening, Row};
 use crate::game::Depth;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,12 +31,16 @@ pub(crate) enum Column {
     Source,
     Token,
     Rules,
+    BookEco,
+    BookOpening,
+    Year,
+    Month,
 }
 
 pub(crate) enum Value<'a> {
     Flag(bool),
     Integer(i64),
-    Seconds(f64),
+    Float(f64),
     /// A date whose month and day are known.
     Date(Date),
     /// A date and the seconds since its midnight, in UTC.
@@ -68,7 +72,7 @@ pub(crate) fn seconds(time: Duration) -> f64 {
 }
 
 impl Column {
-    pub(crate) const ALL: [(&str, Self); 29] = [
+    pub(crate) const ALL: [(&str, Self); 33] = [
         ("game", Self::Game),
         ("event", Self::Known("Event")),
         ("site", Self::Known("Site")),
@@ -98,6 +102,10 @@ impl Column {
         ("source", Self::Source),
         ("token", Self::Token),
         ("rules", Self::Rules),
+        ("book_eco", Self::BookEco),
+        ("book_opening", Self::BookOpening),
+        ("year", Self::Year),
+        ("month", Self::Month),
     ];
 
     pub(crate) fn named(name: &str) -> Option<Self> {
@@ -119,8 +127,8 @@ impl Column {
             Self::Result => Value::Text(row.result().name().into()),
             Self::Rating(side) => Value::Integer(row.rating(side)?.into()),
             Self::Plies => Value::Integer(row.game.plies.len() as i64),
-            Self::TimeBase => Value::Seconds(seconds(row.time_control()?.base)),
-            Self::TimeIncrement => Value::Seconds(seconds(row.time_control()?.increment)),
+            Self::TimeBase => Value::Float(seconds(row.time_control()?.base)),
+            Self::TimeIncrement => Value::Float(seconds(row.time_control()?.increment)),
             Self::StartFen => fen(0)?,
             Self::FinalFen => fen(row.game.plies.len())?,
             Self::Problem => Value::Text(row.game.problem()?.to_string().into()),
@@ -134,6 +142,13 @@ impl Column {
             Self::HasEvaluations => Value::Flag(row.has_scores()),
             Self::Rules => Value::Text(row.game.start.rules_name()?.into()),
             Self::Source => Value::Text(row.source?.into()),
+            Self::BookEco => Value::Text(Opening::of(row.game)?.eco.into()),
+            Self::BookOpening => Value::Text(Opening::of(row.game)?.name.into()),
+            Self::Year => Value::Integer(row.date()?.year.into()),
+            Self::Month => {
+                let date = row.date()?;
+                Value::Text(format!("{:04}-{:02}", date.year, date.month?).into())
+            }
             Self::Token => return None,
         })
     }
@@ -145,7 +160,7 @@ impl Column {
             Self::HasClocks | Self::HasEvaluations | Self::Problem | Self::TimeBase | Self::TimeIncrement => {
                 Depth::Remarks
             }
-            Self::FinalFen | Self::Token => Depth::Mainline,
+            Self::FinalFen | Self::Token | Self::BookEco | Self::BookOpening => Depth::Mainline,
             Self::Result | Self::Plies | Self::StartFen | Self::Rules => Depth::Shapes,
             Self::Game
             | Self::Known(_)
@@ -153,6 +168,8 @@ impl Column {
             | Self::Rating(_)
             | Self::Moment
             | Self::RatingChange(_)
+            | Self::Year
+            | Self::Month
             | Self::Source => Depth::Tags,
         }
     }
@@ -161,7 +178,7 @@ impl Column {
     pub(crate) fn tags(&self) -> &[&'static str] {
         match self {
             Self::Known(name) => std::slice::from_ref(name),
-            Self::Date => &["Date", "UTCDate"],
+            Self::Date | Self::Year | Self::Month => &["Date", "UTCDate"],
             Self::Result => &["Result"],
             Self::Rating(side) => side.fold_wb(&["WhiteElo"], &["BlackElo"]),
             Self::TimeBase | Self::TimeIncrement | Self::HasClocks => TIME_TAGS,
@@ -175,6 +192,6 @@ impl Column {
 
     /// Whether this column depends on the whole mainline, and so is wrong for a game whose moves could not all be read.
     pub(crate) fn uses_moves(self) -> bool {
-        matches!(self, Self::Plies | Self::FinalFen | Self::Token)
+        matches!(self, Self::Plies | Self::FinalFen | Self::Token | Self::BookEco | Self::BookOpening)
     }
 }

@@ -66,6 +66,14 @@ impl Date {
     /// Parses a date in any of the common notations. The flag is true if month and day are left out because they could
     /// be either way round, as in `01/02/2024`.
     pub(crate) fn read(text: &[u8]) -> Option<(Self, bool)> {
+        // PGN's own spelling is by far the most common.
+        if let &[a, b, c, d, b'.', e, f, b'.', g, h] = text
+            && let [a, b, c, d, e, f, g, h] = [a, b, c, d, e, f, g, h].map(|digit| digit.wrapping_sub(b'0'))
+            && [a, b, c, d, e, f, g, h].iter().all(|&digit| digit < 10)
+        {
+            let year = 100 * u16::from(10 * a + b) + u16::from(10 * c + d);
+            return Some((Self::new(year, Some(10 * e + f), Some(10 * g + h)), false));
+        }
         let mut numbers = arrayvec::ArrayVec::<(Option<i64>, usize), 3>::new();
         let mut month = None;
         // A time of day has colons, and follows a blank or a `T`.

@@ -143,6 +143,7 @@ pub(super) fn fill(game: GameRef, remarks: &[Remark], readings: &mut [Reading], 
             let start = remarks[0].start_score.and_then(Score::of_list);
             let mut before = start.and_then(|score| value(score, score.unit).ok());
             for (reading, remark) in readings.iter_mut().zip(remarks) {
+                reading.is_own_search = is_own(remark);
                 reading.evaluation_before = if is_own(remark) { reading.evaluation } else { before };
                 before = reading.evaluation.filter(|_| !is_own(remark));
             }

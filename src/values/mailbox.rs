@@ -41,6 +41,10 @@ static KEYS: LazyLock<Keys> = LazyLock::new(|| {
     Keys { pieces, castling: std::array::from_fn(castling) }
 });
 
+pub(crate) fn polyglot_key(position: &AnyPosition) -> u64 {
+    Mailbox::new(position).key()
+}
+
 #[derive(Clone)]
 pub(super) struct Mailbox {
     /// The `code` of the piece on each square from a1 to h8, or 0 for an empty square.
@@ -138,14 +142,14 @@ impl Mailbox {
 
     /// Calls `look` with the board after each number of plies in `plies`, which must be ascending.
     #[inline(always)]
-    pub(super) fn each(game: GameRef, plies: &[usize], mut look: impl FnMut(&Self)) {
+    pub(super) fn each(game: GameRef, plies: impl Iterator<Item = usize>, mut look: impl FnMut(&Self)) {
         static USUAL: LazyLock<Mailbox> = LazyLock::new(|| Mailbox::new(&AnyPosition::at(&Default::default())));
         let (mut board, mut done) = match AnyPosition::at(game.start) {
-            AnyPosition::Variant(_) => return game.each_position(plies.iter().copied(), |now| look(&Self::new(now))),
+            AnyPosition::Variant(_) => return game.each_position(plies, |now| look(&Self::new(now))),
             start if matches!(game.start, crate::game::Start::Own(_)) => (Self::new(&start), 0),
             _ => (USUAL.clone(), 0),
         };
-        for &ply in plies {
+        for ply in plies {
             while done < ply {
                 board.play(game.plies[done].played);
                 done += 1;

@@ -10,6 +10,7 @@ mod mailbox;
 mod notes;
 mod number;
 mod of_game;
+mod opening;
 mod outcome;
 mod ply_column;
 mod ply_values;
@@ -35,7 +36,11 @@ pub(crate) use date::time_of_day;
 pub use doubt::Doubt;
 pub(crate) use doubt::{DoubtTally, Doubts};
 
+pub(crate) use mailbox::polyglot_key;
 pub(crate) use number::{Decimal, as_rating, decimal, rating};
+pub use opening::Opening;
+#[cfg(all(feature = "web", target_family = "wasm"))]
+pub use opening::load_openings;
 pub(crate) use outcome::Outcome;
 pub(crate) use ply_column::{PlyColumn, PlyKind};
 pub(crate) use ply_values::PlyValues;

@@ -36,6 +36,8 @@ pub(crate) enum PlyColumn {
     Depth,
     Nags,
     Comment,
+    History,
+    CentipawnLoss,
 }
 
 /// What one value of a column is.
@@ -49,14 +51,17 @@ pub(crate) enum PlyKind {
     Text,
     /// A list of bytes of any length.
     Bytes,
-    /// A byte for each of the 64 squares.
-    Board,
+    /// A byte for each of the 64 squares, of so many boards.
+    Boards(usize),
     /// A bitboard for each of the 64 squares.
     Targets,
 }
 
 impl PlyColumn {
-    pub(crate) const ALL: [(&str, Self); 31] = [
+    /// How many earlier boards `History` has.
+    pub(crate) const HISTORY_BOARDS: usize = 7;
+
+    pub(crate) const ALL: [(&str, Self); 33] = [
         ("ply", Self::Number),
         ("move", Self::Move),
         ("san", Self::San),
@@ -88,6 +93,8 @@ impl PlyColumn {
         ("depth", Self::Depth),
         ("nags", Self::Nags),
         ("comment", Self::Comment),
+        ("history", Self::History),
+        ("centipawn_loss", Self::CentipawnLoss),
     ];
 
     pub(crate) fn named(name: &str) -> Option<Self> {
@@ -108,7 +115,8 @@ impl PlyColumn {
             Self::Hash => PlyKind::Key,
             Self::Move | Self::San | Self::Fen | Self::FenAfter | Self::Comment => PlyKind::Text,
             Self::Nags => PlyKind::Bytes,
-            Self::Board => PlyKind::Board,
+            Self::Board => PlyKind::Boards(1),
+            Self::History => PlyKind::Boards(Self::HISTORY_BOARDS),
             Self::Legal => PlyKind::Targets,
             _ => PlyKind::Integer,
         }
@@ -124,6 +132,7 @@ impl PlyColumn {
                 | Captured
                 | Promotion
                 | Board
+                | History
                 | Turn
                 | Castling
                 | Check
@@ -136,10 +145,12 @@ impl PlyColumn {
     }
 
     pub(crate) fn depth(self) -> Depth {
-        use PlyColumn::{Centipawns, CentipawnsBefore, Clock, ClockBefore, Mate, MateBefore, Spent};
+        use PlyColumn::{CentipawnLoss, Centipawns, CentipawnsBefore, Clock, ClockBefore, Mate, MateBefore, Spent};
         match self {
             Self::Number | Self::Turn | Self::Elo | Self::OpponentElo => Depth::Shapes,
-            Clock | ClockBefore | Spent | Centipawns | Mate | CentipawnsBefore | MateBefore => Depth::Remarks,
+            Clock | ClockBefore | Spent | Centipawns | Mate | CentipawnsBefore | MateBefore | CentipawnLoss => {
+                Depth::Remarks
+            }
             Self::Depth | Self::Nags | Self::Comment => Depth::Annotations,
             _ => Depth::Mainline,
         }

@@ -11,6 +11,7 @@ use shakmaty::{CastlingMode, EnPassantMode, Move, Position, Role, Square};
 use super::mailbox::{Mailbox, code};
 use super::notes::{self, Note};
 use super::ply_column::{PlyColumn, PlyKind};
+use super::reading::centipawn_loss;
 use super::{Row, Value, seconds};
 use crate::encoding::Encoding;
 use crate::game::{AnyPosition, GameRef};
@@ -120,15 +121,15 @@ impl PlyValues {
         match column {
             PlyColumn::Number => integers.extend(each.map(|ply| ply as i32 + 1)),
             PlyColumn::Move => each.for_each(|ply| put_text(&mut |out| uci(ply).append_ascii_to(out))),
+            PlyColumn::San if plies.len() == game.plies.len() => {
+                game.san().for_each(|san| put_text(&mut |out| san.append_ascii_to(out)))
+            }
             PlyColumn::San => {
-                let mut rest = plies;
-                for (_, san) in game
-                    .san()
-                    .enumerate()
-                    .filter(|(ply, _)| rest.strip_prefix(&[*ply]).map(|later| rest = later).is_some())
-                {
-                    put_text(&mut |out| san.append_ascii_to(out));
-                }
+                let mut moves = each.clone().map(played);
+                game.each_position(each, |now| {
+                    let ply = moves.next().and_then(|played| now.clone().play(played, true));
+                    put_text(&mut |out| ply.into_iter().for_each(|ply| ply.san().append_ascii_to(out)));
+                });
             }
             PlyColumn::FromSquare => put(known, bytes, each.map(|ply| played(ply)?.from().map(u8::from))),
             PlyColumn::ToSquare => put(known, bytes, each.map(|ply| uci(ply).to().map(u8::from))),
@@ -139,9 +140,17 @@ impl PlyValues {
             PlyColumn::FenAfter => {
                 game.each_position(each.map(|ply| ply + 1), |now| put_text(&mut |out| write_fen(now, out)))
             }
-            PlyColumn::Board => Mailbox::each(game, plies, |board| bytes.extend_from_slice(&board.squares)),
-            PlyColumn::Castling => Mailbox::each(game, plies, |board| bytes.push(board.castling)),
-            PlyColumn::Hash => Mailbox::each(game, plies, |board| words.push(board.key())),
+            PlyColumn::Board => Mailbox::each(game, each, |board| bytes.extend_from_slice(&board.squares)),
+            PlyColumn::History => {
+                let mut boards = vec![[0; 64]; PlyColumn::HISTORY_BOARDS];
+                Mailbox::each(game, 0..plies.last().copied().unwrap_or(0), |board| boards.push(board.squares));
+                for ply in each {
+                    let earlier = boards[ply..ply + PlyColumn::HISTORY_BOARDS].iter().rev();
+                    earlier.for_each(|board| bytes.extend_from_slice(board));
+                }
+            }
+            PlyColumn::Castling => Mailbox::each(game, each, |board| bytes.push(board.castling)),
+            PlyColumn::Hash => Mailbox::each(game, each, |board| words.push(board.key())),
             PlyColumn::Turn => bytes.extend(each.map(|ply| u8::from(mover(ply).is_white()))),
             PlyColumn::EnPassant => {
                 game.each_position(each, |now| put(known, bytes, [now.en_passant().map(u8::from)].into_iter()))
@@ -184,6 +193,9 @@ impl PlyValues {
                 put(known, integers, readings().map(|own| own.evaluation_before?.centipawns()))
             }
             PlyColumn::MateBefore => put(known, integers, readings().map(|own| own.evaluation_before?.mate())),
+            PlyColumn::CentipawnLoss => {
+                put(known, integers, each.map(|ply| centipawn_loss(&row.readings()[ply..], mover(ply))))
+            }
             PlyColumn::Depth => {
                 notes::each(game, plies, |own| put(known, integers, [own.iter().find_map(Note::depth)].into_iter()))
             }
@@ -206,11 +218,11 @@ impl PlyValues {
                 PlyKind::Flag => fits(Value::Flag(self.bytes[row] == 1)),
                 PlyKind::Byte => fits(Value::Integer(self.bytes[row].into())),
                 PlyKind::Integer => fits(Value::Integer(self.integers[row].into())),
-                PlyKind::Seconds => fits(Value::Seconds(self.seconds[row])),
+                PlyKind::Seconds => fits(Value::Float(self.seconds[row])),
                 PlyKind::Key => fits(Value::Text(itoa::Buffer::new().format(self.words[row]).into())),
                 PlyKind::Text => fits(Value::Text(String::from_utf8_lossy(bytes()))),
                 PlyKind::Bytes => bytes().iter().any(|&byte| fits(Value::Integer(byte.into()))),
-                PlyKind::Board | PlyKind::Targets => false,
+                PlyKind::Boards(_) | PlyKind::Targets => false,
             }
     }
 }

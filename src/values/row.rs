@@ -161,7 +161,10 @@ impl<'a> Row<'a> {
     /// The value of `Date`, or of `UTCDate` if that says more.
     pub(crate) fn date_tag(&self) -> Option<&'a [u8]> {
         let known_parts = |text: &&[u8]| Date::parse(text).map(|date| (date.day.is_some(), date.month.is_some()));
-        [self.game.value("UTCDate"), self.game.value("Date")].into_iter().flatten().max_by_key(known_parts)
+        match [self.game.value("UTCDate"), self.game.value("Date")] {
+            [Some(utc), Some(own)] => std::cmp::max_by_key(utc, own, known_parts).into(),
+            [utc, own] => own.or(utc),
+        }
     }
 
     pub(crate) fn date(&self) -> Option<Date> {

@@ -6,6 +6,7 @@ mod search;
 mod steps;
 
 pub use crate::codec::adaptive::models::{load_models, missed_models};
+pub use crate::values::load_openings;
 pub use archive::PartialArchive;
 pub use search::Search;
 pub use steps::{legal_moves, steps};

@@ -25,6 +25,7 @@ copyFileSync("generated/binding_bg.wasm", "dist/plypack.wasm");
 copyFileSync("viewer/index.html", "dist/index.html");
 copyFileSync("NOTICES.txt", "dist/NOTICES.txt");
 copyFileSync("../LICENSE", "dist/LICENSE");
+copyFileSync("../data/openings.bin", "dist/openings.bin");
 const joined = (...names) => Buffer.concat(names.map((name) => readFileSync(`../data/${name}`)));
 writeFileSync("dist/default.bin", joined("moves-1.bin", "counts-1.bin"));
 writeFileSync("dist/best.bin", joined("lookahead-1.bin", "numbers-1.bin"));

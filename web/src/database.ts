@@ -1,7 +1,7 @@
 import { Archive, type Search } from "../generated/binding.js";
 import { PlypackError } from "./error.js";
 import { type Game, parseGame } from "./game.js";
-import { call } from "./module.js";
+import { call, openings } from "./module.js";
 import type { Source } from "./ranges.js";
 import { type ArchiveSource, sourceOf } from "./source.js";
 import type { Tree, TreeQuery } from "./tree.js";
@@ -84,6 +84,7 @@ export class OpenArchive implements Database {
     if (moves !== undefined && position !== undefined) {
       throw new PlypackError("invalid", "moves and position both name the position, so give only one");
     }
+    await openings();
     let json: string | undefined;
     const steps = this.search(
       filter,
@@ -134,6 +135,7 @@ export class OpenArchive implements Database {
     advance: (search: Search) => T | undefined,
     prepare?: (search: Search) => void,
   ): AsyncGenerator<T, void> {
+    if (/book_(eco|opening)/i.test(filter)) await openings();
     const search = await call(() => this.#archive.search(filter, this.#encoding));
     try {
       await call(() => prepare?.(search));

@@ -1,6 +1,6 @@
 // Loads the WebAssembly module on first use, and the models of the default and best levels when they are missed.
 
-import init, { Failure, loadModels, missedModels } from "../generated/binding.js";
+import init, { Failure, loadModels, loadOpenings, missedModels } from "../generated/binding.js";
 import { type ErrorKind, PlypackError } from "./error.js";
 import { download } from "./http.js";
 
@@ -28,6 +28,12 @@ const models: Record<string, () => Promise<unknown>> = {
   "default.bin": once(async () => loadModels("default.bin", await read(new URL("default.bin", import.meta.url)))),
   "best.bin": once(async () => loadModels("best.bin", await read(new URL("best.bin", import.meta.url)))),
 };
+
+/** Loads the names of openings, which the module needs before it is asked for one. */
+export const openings = once(async () => {
+  const [file] = await Promise.all([read(new URL("openings.bin", import.meta.url)), module()]);
+  loadOpenings(file);
+});
 
 function translated(error: unknown): unknown {
   if (!(error instanceof Failure)) return error;

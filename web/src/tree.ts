@@ -20,6 +20,9 @@ export interface Tree {
   moves: Branch[];
   /** The numbers of the five best-rated games. */
   top: number[];
+  /** The code and the name of the position's opening, or of the last one on the way if it was given as moves. */
+  eco: string | null;
+  opening: string | null;
 }
 
 /** Without `moves` or `position`, the tree is that of the start. */
