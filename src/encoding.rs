@@ -44,6 +44,13 @@ impl Encoding {
         (!has_misfit).then(|| bytes.into_owned())
     }
 
+    /// Decodes a whole file, whose byte order mark overrules this encoding. `None` if some bytes are invalid.
+    #[cfg(feature = "export")]
+    pub(crate) fn decode_file(self, bytes: &[u8]) -> Option<Cow<'_, str>> {
+        let (text, _, has_misfit) = self.0.decode(bytes);
+        (!has_misfit).then_some(text)
+    }
+
     /// Decodes bytes to text. Also says whether some of them were invalid in this encoding and became U+FFFD.
     pub fn decode(self, bytes: &[u8]) -> (Cow<'_, str>, bool) {
         self.0.decode_without_bom_handling(bytes)

@@ -148,7 +148,7 @@ impl fmt::Display for Warning {
             WarningKind::NoSuchTag(tag) => {
                 write!(out, "no game has a tag called {tag}")?;
                 if PlyColumn::named(tag).is_some() {
-                    write!(out, "; {tag} is a column of plies, which a ply filter tests, as in --ply-filter")?;
+                    write!(out, "; {tag} is a column of plies, which is tested within any(…) or by a ply filter")?;
                 } else if tag.eq_ignore_ascii_case("Variant") {
                     write!(out, "; rules=chess chooses ordinary chess")?;
                 }

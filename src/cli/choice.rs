@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::console::{Console, counted};
-use super::{damage, files};
+use super::{damage, files, lists};
 use crate::encoding::Encoding;
 use crate::error::{Error, Result};
 use crate::files::{Database, Source};
@@ -30,9 +30,12 @@ pub struct Selection {
     /// TAG=VALUE or column=VALUE, or with != < <= > >= ~ (contains) or !~. Player is White or Black. All must hold
     #[arg(long = "where", value_name = "TEST")]
     conditions: Vec<Condition>,
-    /// Tests joined by and, or, not and parentheses; moves(…), position(…), material(…), pattern(…) and has(NAME) are tests too
+    /// Tests joined by and, or, not and parentheses; moves(…), position(…), material(…), pattern(…), has(NAME), any(PLY TESTS) and either(…) are tests too
     #[arg(long, value_name = "EXPR")]
     filter: Vec<String>,
+    /// Games whose tag or column has any of the values in a file, one a line
+    #[arg(long, value_name = "NAME=FILE")]
+    among: Vec<String>,
     /// Games whose mainline begins so
     #[arg(long, value_name = "1. e4 c5")]
     pub moves: Option<MovesPattern>,
@@ -45,6 +48,9 @@ pub struct Selection {
     /// Games that reach at least these pieces on these squares
     #[arg(long, value_name = "BOARD")]
     pattern: Option<PiecePattern>,
+    /// Look for positions, material and patterns in variations too, and count them in a tree
+    #[arg(long)]
+    variations: bool,
     /// About this share of the games, from 0 to 1
     #[arg(long, value_name = "SHARE", value_parser = share)]
     sample: Option<f64>,
@@ -79,13 +85,18 @@ fn share(text: &str) -> Result<f64, &'static str> {
 
 impl Selection {
     pub fn query(&self, console: &Console) -> Result<Query> {
-        let mut query = Query::default().threads(console.threads).unique(self.unique);
+        let mut query = Query::default().threads(console.threads).unique(self.unique).variations(self.variations);
         let encoding = self.encoding;
         query = if self.duplicates { query.duplicates() } else { query };
         query = self.games.clone().into_iter().fold(query, Query::games);
         query = self.shard.into_iter().fold(query, Query::shard);
         query = self.sample.into_iter().fold(query, |query, share| query.sample(share, self.seed));
-        let filters: Vec<Filter> = self.filter.iter().map(|text| text.parse()).collect::<Result<_>>()?;
+        let filters: Vec<Filter> = self
+            .among
+            .iter()
+            .map(|list| lists::among(list, encoding))
+            .chain(self.filter.iter().map(|text| text.parse()))
+            .collect::<Result<_>>()?;
         let boards = [
             self.moves.clone().map(MovesPattern::into_test).transpose()?,
             self.position.clone().map(Filter::from),

@@ -19,6 +19,7 @@ mod files;
 mod index;
 mod info;
 
+mod lists;
 mod output;
 mod record;
 mod remove;

@@ -14,8 +14,10 @@ pub(crate) struct Omitted {
 }
 
 impl Omitted {
-    pub(crate) fn all_but_the_result() -> Self {
-        Self { annotations: vec![Strip::Comments, Strip::Variations, Strip::Nags], players: true }
+    /// For an output of moves and results, which may show variations.
+    pub(crate) fn all_but_the_result(shows_variations: bool) -> Self {
+        let variations = (!shows_variations).then_some(Strip::Variations);
+        Self { annotations: [Strip::Comments, Strip::Nags].into_iter().chain(variations).collect(), players: true }
     }
 
     pub(crate) fn is_nothing(&self) -> bool {

@@ -26,6 +26,8 @@ pub(crate) mod sync;
 mod tail;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "export")]
+mod text_file;
 mod writer;
 
 pub(crate) use append::{Appender, Contents};
@@ -47,4 +49,6 @@ pub use output::OutputFile;
 #[cfg(feature = "http")]
 pub use remote::RemoteFile;
 pub use source::Source;
+#[cfg(feature = "export")]
+pub(crate) use text_file::read_text;
 pub use writer::Writer;

@@ -6,6 +6,7 @@ mod cursor;
 mod depth;
 mod fen_fault;
 mod lent;
+mod lines;
 mod number;
 mod ply;
 mod problem;

@@ -23,6 +23,27 @@ impl BoardTest {
         first_match(game, |now, ply| self.judge(now, ply, &mut memory))
     }
 
+    /// Whether it holds for a position of a game's mainline or of its variations. It must not be a test of moves.
+    pub(super) fn holds_in_any_line(&self, game: GameRef) -> bool {
+        let mut holds = false;
+        game.follow_lines(true, |_, now| {
+            let verdict = self.judge(now, 0, &mut None);
+            holds |= verdict == Verdict::Match;
+            (!holds && verdict == Verdict::Open).then_some(())
+        });
+        holds
+    }
+
+    /// The same test with the colours and the ranks swapped.
+    pub(super) fn mirrored(&self) -> Self {
+        match self {
+            Self::Moves(moves) => Self::Moves(moves.mirrored()),
+            Self::Position(position) => Self::Position(position.mirrored()),
+            Self::Material(material) => Self::Material(material.mirrored()),
+            Self::Pieces(pieces) => Self::Pieces(pieces.mirrored()),
+        }
+    }
+
     /// Whether further moves of the game could not change the answer.
     pub(super) fn is_settled_by(&self, game: GameRef) -> bool {
         matches!(self, Self::Moves(pattern) if pattern.moves.len() <= game.plies.len())

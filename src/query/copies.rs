@@ -48,8 +48,7 @@ pub(super) fn duplicates(origin: &dyn Origin, query: &Query) -> Result<(GameRang
 pub(super) fn resolved(origin: &dyn Origin, query: &Query) -> Result<(Query, Report)> {
     let (dropped, mut report) = duplicates(origin, &query.clone().ignoring_moves(true))?;
     report.warnings.clear();
-    let mut second = Query { copies: Copies::All, ..query.clone() };
-    second.filter.conditions = query.filter.conditions.iter().map(super::Condition::silenced).collect();
+    let second = Query { copies: Copies::All, ..query.clone() }.silenced();
     Ok((if query.copies == Copies::Staying { second.without(&dropped) } else { second.games(dropped) }, report))
 }
 

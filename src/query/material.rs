@@ -50,6 +50,11 @@ impl FromStr for MaterialPattern {
 }
 
 impl MaterialPattern {
+    pub(super) fn mirrored(&self) -> Self {
+        let swapped = |counts: &Counts| std::array::from_fn(|kind| counts[(kind + 6) % 12]);
+        Self { least: swapped(&self.least), most: swapped(&self.most) }
+    }
+
     #[inline]
     pub(super) fn fits(&self, counts: &Counts) -> bool {
         (0..12).fold(true, |fits, kind| fits & (self.least[kind] <= counts[kind]) & (counts[kind] <= self.most[kind]))

@@ -11,6 +11,7 @@ mod found;
 mod games;
 pub(crate) mod index;
 mod judges;
+mod lines_from;
 mod material;
 mod moves;
 mod next_moves;
@@ -54,7 +55,7 @@ pub use tree::{Branch, Tree};
 use crate::container::ArchiveRef;
 use crate::encoding::Encoding;
 use crate::game::Depth;
-use crate::values::Row;
+use crate::values::{Outcome, Row};
 
 /// Which games to read, and how much of each. The default is every game, with its comments.
 #[derive(Clone, Debug, Default)]
@@ -62,6 +63,7 @@ pub struct Query {
     numbers: numbers::Numbers,
     filter: Filter,
     position: Option<PositionPattern>,
+    variations: bool,
     copies: Copies,
     omitted: crate::duplicates::Omitted,
     pub(crate) encoding: Encoding,
@@ -180,6 +182,12 @@ impl Query {
         Self { filter: self.filter.and(filter), ..self }
     }
 
+    /// Makes tests of positions, material and patterns see every line of a game, and so trees and books too.
+    #[must_use]
+    pub fn variations(self, variations: bool) -> Self {
+        Self { variations, ..self }
+    }
+
     /// Sets the encoding of the games' text, for conditions and for the names of duplicates. The default is UTF-8.
     #[must_use]
     pub fn encoding(self, encoding: Encoding) -> Self {
@@ -200,9 +208,14 @@ impl Query {
     fn prepared(&self) -> Self {
         let mut query = self.clone();
         query = query.position.take().into_iter().fold(query, Self::filter);
-        query.filter.conditions =
-            query.filter.conditions.into_iter().map(|condition| self.encoded(condition)).collect();
+        query.filter = query.filter.map_conditions(&|condition| self.encoded(condition));
+        query.filter = if self.variations { query.filter.with_variations() } else { query.filter };
         query
+    }
+
+    /// For a further pass over the same games, which adds nothing to the warnings of the tests.
+    pub(crate) fn silenced(self) -> Self {
+        Self { filter: self.filter.map_conditions(&|condition| condition.silenced()), ..self }
     }
 
     /// Gives a condition the query's encoding, unless that is the default.
@@ -302,6 +315,13 @@ impl Query {
     #[cfg(feature = "export")]
     pub(crate) fn without_comments(self) -> Self {
         Self { depth: Depth::Remarks, ..self }
+    }
+
+    /// For a tree or a book: keeps to the games that reach a position, and to their moves, results and ratings.
+    fn for_moves_from(&self, position: &PositionPattern) -> Self {
+        let omitted = crate::duplicates::Omitted::all_but_the_result(self.variations);
+        let depth = if self.variations { Depth::Annotations } else { Depth::Mainline };
+        Self { omitted, depth, text: false, ..self.clone() }.filter(position.clone()).only_tags(Outcome::TAGS)
     }
 
     pub(crate) fn chooses_all(&self) -> bool {

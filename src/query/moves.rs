@@ -49,6 +49,15 @@ impl MovesPattern {
         PositionPattern::from(&*self.end).reached_by(&self.moves)
     }
 
+    /// The same moves by the other sides, so the first is Black's. It serves only as a test.
+    pub(super) fn mirrored(&self) -> Self {
+        Self {
+            moves: self.moves.iter().map(|played| played.map(Move::to_mirrored)).collect(),
+            views: self.views.iter().map(|&view| View { mover: !view.mover, ..view }).collect(),
+            end: self.end.clone(),
+        }
+    }
+
     /// Judges a game by its position after `ply` plies. `expected` carries from one call to the next the board that the
     /// pattern's move leads to.
     pub(super) fn judge(&self, now: &AnyPosition, ply: usize, expected: &mut Option<View>) -> Verdict {

@@ -1,27 +1,27 @@
 //! The search that makes a [`Tree`].
 
-use shakmaty::variant::VariantPosition;
-
 use super::feed::{Origin, Report};
+use super::lines_from::{LinesFrom, is_chess};
 use super::position::first_match;
 use super::run::run;
 use super::scan::Purpose;
 use super::task::Task;
 use super::tree::Tree;
 use super::{PositionPattern, Query};
-use crate::duplicates::Omitted;
 use crate::error::Result;
-use crate::game::Start;
 use crate::values::{Outcome, Row};
 
 /// Counts the moves that games played from a position.
-pub(crate) struct NextMoves<'a>(pub(crate) &'a PositionPattern);
+pub(crate) struct NextMoves<'a>(LinesFrom<'a>);
 
-impl NextMoves<'_> {
+impl<'a> NextMoves<'a> {
+    pub(crate) fn new(query: &Query, position: &'a PositionPattern) -> Self {
+        Self(LinesFrom { root: position, depth: 1, with_variations: query.variations })
+    }
+
     /// Narrows a query to the games that reach the position, and to what a tree needs of them.
     pub(crate) fn query(&self, query: &Query) -> Query {
-        let query = Query { omitted: Omitted::all_but_the_result(), ..query.clone() };
-        query.filter(self.0.clone()).mainline_only().only_tags(Outcome::TAGS)
+        query.for_moves_from(self.0.root)
     }
 }
 
@@ -31,9 +31,17 @@ impl Task for NextMoves<'_> {
 
     fn add(&self, tree: &mut Tree, row: &Row) -> usize {
         let game = row.game;
-        let is_variant = matches!(game.start, Start::Own(start) if !matches!(**start, VariantPosition::Chess(_)));
-        if !is_variant && let Some(ply) = first_match(game, |now, _| self.0.judge(now)) {
-            tree.add(game, ply, &[Outcome::of(row)]);
+        let outcome = [Outcome::of(row)];
+        if self.0.with_variations {
+            let mode = game.start.castling_mode();
+            let root = self.0.follow(game, |played, now, _| {
+                tree.add_move(played, now.view().mover, mode, || Some(now.clone()), &outcome);
+            });
+            root.inspect(|_| tree.add_games(&outcome));
+        } else if is_chess(game)
+            && let Some(ply) = first_match(game, |now, _| self.0.root.judge(now))
+        {
+            tree.add(game, ply, &outcome);
         }
         0
     }
@@ -44,7 +52,7 @@ impl Task for NextMoves<'_> {
 }
 
 pub(crate) fn tree(origin: &dyn Origin, query: &Query, position: &PositionPattern) -> Result<(Tree, Report)> {
-    let task = NextMoves(position);
+    let task = NextMoves::new(query, position);
     let mut tree = Tree::default();
     let report = run(origin, &task.query(query), &task, |part| {
         tree.merge(part);

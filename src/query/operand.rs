@@ -1,7 +1,10 @@
 //! The value that a test compares with. Its kind says how the games' values are read.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+use shakmaty::san::{San, SanPlus};
 use shakmaty::{Piece, Square};
 
 use super::Comparison;
@@ -17,6 +20,10 @@ pub(super) enum Operand {
     Text,
     /// Text in which letter case matters, such as SAN or a FEN.
     Exact,
+    /// As `Exact`, for a whole move in SAN.
+    San(San),
+    /// Any of a list of values of this kind, by their keys.
+    Among(Box<Operand>, Arc<FxHashSet<Vec<u8>>>),
     Flag(bool),
     /// A date, and perhaps a time of day: the seconds since midnight, and the unit in seconds that it was given to.
     Moment(Date, Option<(u32, u32)>),
@@ -206,6 +213,10 @@ impl Operand {
                 Err("a hash is tested with = and a decimal number")
             }
             PlyKind::Text if column == PlyColumn::Comment => Ok(Self::Text),
+            PlyKind::Text if column == PlyColumn::San && !comparison.searches() && !comparison.orders() => {
+                let san = value.parse::<SanPlus>().ok().filter(|san| san.to_string() == value);
+                san.map(|san| Self::San(san.san)).ok_or("a move is written like e4, Nxf7+, O-O or e8=Q")
+            }
             PlyKind::Key | PlyKind::Text => Ok(Self::Exact),
             _ if comparison.searches() => Err("~ is for text, and this column holds numbers"),
             _ => decimal(value.as_bytes()).map(Self::Number).ok_or(NOT_A_NUMBER),
@@ -239,7 +250,13 @@ impl Operand {
                 (first..=last).contains(&&eco(value).ok_or(Unreadable)?).then_some(Ordering::Equal)
             }
             Self::Result(wanted) => (value == wanted.name().as_bytes()).then_some(Ordering::Equal),
-            Self::Text | Self::Exact | Self::Flag(_) | Self::Moment(..) | Self::Known => None,
+            Self::Text
+            | Self::Exact
+            | Self::San(_)
+            | Self::Among(..)
+            | Self::Flag(_)
+            | Self::Moment(..)
+            | Self::Known => None,
         })
     }
 

@@ -50,6 +50,15 @@ impl FromStr for PiecePattern {
 }
 
 impl PiecePattern {
+    pub(super) fn mirrored(&self) -> Self {
+        Self {
+            turn: self.turn.map(Color::other),
+            castling: self.castling.flip_vertical(),
+            en_passant: self.en_passant.map(Square::flip_vertical),
+            ..self.board.clone().into_mirrored().into()
+        }
+    }
+
     fn has_rights(&self, now: &AnyPosition) -> bool {
         self.turn.is_none_or(|turn| {
             turn == now.view().mover

@@ -150,6 +150,21 @@ impl PositionPattern {
         }
     }
 
+    pub(super) fn mirrored(&self) -> Self {
+        let setup = self.setup().into_mirrored();
+        Self {
+            variant: VariantFields::of(&setup),
+            turn: self.turn.map(|_| setup.turn),
+            castling: self.castling.map(|_| setup.castling_rights),
+            en_passant: self.en_passant.map(|_| setup.ep_square),
+            views: ByColor::new_with(|mover| View::new(&setup.board, mover)),
+            sought: Sought::of(&setup.board),
+            board: setup.board,
+            line: Vec::new(),
+            ..*self
+        }
+    }
+
     pub(super) fn reached_by(self, line: &[Option<Move>]) -> Self {
         Self { line: line.to_vec(), ..self }
     }

@@ -43,7 +43,7 @@ impl Stored {
         offset: u64,
     ) -> Result<Self> {
         let filter = &query.filter;
-        let need = if filter.conditions.len() + filter.boards.len() > 1 {
+        let need = if filter.len() > 1 {
             Need::TestedGames
         } else if purpose == Purpose::NextMove && query.numbers.is_all() {
             Need::Tree
@@ -218,7 +218,7 @@ impl Scan {
         let games = self.needed();
         let is_open = self.answers.contains(&None);
         if games.contains(&true) {
-            let depth = if self.purpose == Purpose::Read { query.depth } else { Depth::Mainline };
+            let depth = if self.purpose == Purpose::Count { Depth::Mainline } else { query.depth };
             let depth = if is_open { depth.max(filter.depth()).max(Depth::Mainline) } else { depth };
             let tags = &|name: &[u8]| {
                 self.purpose != Purpose::Count && query.wants_tag(name) || is_open && filter.reads_tag(name)
@@ -236,7 +236,7 @@ impl Scan {
     /// reader.
     fn count_common_openings(&self, filter: &Filter, notes: &Notes, block: &mut OpenBlock) {
         let is_near = filter.required_position().is_some_and(|position| position.is_near_the_start());
-        if self.purpose == Purpose::NextMove && is_near && filter.conditions.len() + filter.boards.len() == 1 {
+        if self.purpose == Purpose::NextMove && is_near && filter.len() == 1 {
             let mut judges = Judges::new(filter, notes, &self.answers, self.earlier, None, 1);
             for opening in block.with_reader(|reader| reader.take_common_openings(&mut judges, self.earlier)) {
                 let game = Game { plies: opening.plies, ..Game::default() };
@@ -313,7 +313,7 @@ impl Scan {
         let mut judges = Judges::new(filter, notes, &self.answers, self.earlier, self.source.as_deref(), further_plies);
         let goes_on = match &self.games {
             Games::None => false,
-            Games::Block(block) => block.next(batch, (!filter.is_empty()).then_some(&mut judges))?,
+            Games::Block(block) => block.next(batch, (!filter.boards.is_empty()).then_some(&mut judges))?,
             Games::Text(text) => locked(text).take().map(|text| *batch = *text).is_some(),
         };
         batch.source.clone_from(&self.source);

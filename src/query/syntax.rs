@@ -2,11 +2,15 @@
 
 use std::str::FromStr;
 
+use super::filter::Link;
 use super::{Comparison, Condition, Filter, MaterialPattern, MovesPattern, PiecePattern, PositionPattern};
 use crate::error::{Error, Result};
 
 const MOST_BYTES: usize = 1 << 16;
 const MOST_NESTING: usize = 100;
+/// Each `either` doubles the tests within it.
+const MOST_EITHERS: usize = 3;
+const MISPLACED_LINK: &str = "`then` and `next` stand only in any(…), outside other parentheses";
 /// How many characters on either side of a mistake an error message shows.
 const SHOWN: usize = 40;
 
@@ -26,11 +30,12 @@ impl Filter {
         if text.len() > MOST_BYTES {
             return Err(Error::Invalid(format!("a filter is longer than the limit of {MOST_BYTES} bytes")));
         }
-        let mut parser = Parser { text, rest: text.trim_start(), condition };
+        let mut parser = Parser { text, rest: text.trim_start(), condition, eithers: 0, is_in_sequence: false };
         let filter = parser.any(0)?;
         match parser.rest.chars().next() {
             None => Ok(filter),
             Some(')') => Err(parser.mistake("this parenthesis closes none")),
+            _ if parser.is_at_link() => Err(parser.mistake(MISPLACED_LINK)),
             _ => Err(parser.mistake("expected `and` or `or`; a value with blanks stands in quotes")),
         }
     }
@@ -42,6 +47,9 @@ struct Parser<'a> {
     /// The text that is still to be parsed. It never starts with a blank.
     rest: &'a str,
     condition: NewCondition,
+    /// How many `either(` are open, and whether an `any(` is.
+    eithers: usize,
+    is_in_sequence: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -86,8 +94,52 @@ impl<'a> Parser<'a> {
         self.rest.starts_with(sign) && !self.take(1).is_empty()
     }
 
+    fn link(&mut self) -> Option<Link> {
+        self.keyword("then").then_some(Link::Then).or_else(|| self.keyword("next").then_some(Link::Next))
+    }
+
+    fn is_at_link(mut self) -> bool {
+        self.link().is_some()
+    }
+
     fn close(&mut self) -> Result<()> {
-        if self.sign(')') { Ok(()) } else { Err(self.mistake("expected `and`, `or` or a closing parenthesis")) }
+        match self.sign(')') {
+            true => Ok(()),
+            false if self.is_at_link() => Err(self.mistake(MISPLACED_LINK)),
+            false if self.is_in_sequence => {
+                Err(self.mistake("expected `and`, `or`, `then`, `next` or a closing parenthesis"))
+            }
+            false => Err(self.mistake("expected `and`, `or` or a closing parenthesis")),
+        }
+    }
+
+    /// Parses what follows `any(`. `start` is the parser before that word.
+    fn sequence(&mut self, start: Self, depth: usize) -> Result<Filter> {
+        if self.is_in_sequence {
+            return Err(start.mistake("any(…) cannot stand within another; join their tests with `then`"));
+        }
+        let mut inner = Self { condition: Condition::of_ply, is_in_sequence: true, ..*self };
+        let mut steps = vec![(inner.any(depth + 1)?, Link::Then)];
+        while let Some(link) = inner.link() {
+            steps.last_mut().into_iter().for_each(|(_, own)| *own = link);
+            steps.push((inner.any(depth + 1)?, Link::Then));
+        }
+        inner.close()?;
+        self.rest = inner.rest;
+        Ok(Filter::sequence(steps))
+    }
+
+    /// Parses what follows `either(`. `start` is the parser before that word.
+    fn either(&mut self, start: Self, depth: usize) -> Result<Filter> {
+        if self.eithers == MOST_EITHERS {
+            return Err(start.mistake(format_args!("either(…) nests deeper than its limit of {MOST_EITHERS}")));
+        }
+        let mut inner = Self { eithers: self.eithers + 1, ..*self };
+        let filter = inner.any(depth + 1)?;
+        inner.close()?;
+        self.rest = inner.rest;
+        let mirrored = filter.mirrored().map_err(|error| start.mistake(error))?;
+        Ok(filter.or(mirrored))
     }
 
     fn any(&mut self, depth: usize) -> Result<Filter> {
@@ -119,6 +171,10 @@ impl<'a> Parser<'a> {
         let name = self.word();
         if name.is_empty() {
             return Err(self.mistake("expected a test, like WhiteElo>=2500 or moves('1. e4')"));
+        } else if name.eq_ignore_ascii_case("any") && self.sign('(') {
+            return self.sequence(start, depth);
+        } else if name.eq_ignore_ascii_case("either") && self.sign('(') {
+            return self.either(start, depth);
         } else if self.sign('(') {
             let at_argument = *self;
             let argument = self.value(|letter| letter == ')')?;
@@ -132,9 +188,9 @@ impl<'a> Parser<'a> {
                 "material" => argument.parse::<MaterialPattern>().map(Filter::from),
                 "pattern" => argument.parse::<PiecePattern>().map(Filter::from),
                 _ => {
-                    return Err(
-                        start.mistake("the tests with parentheses are moves, position, material, pattern and has")
-                    );
+                    return Err(start.mistake(
+                        "the tests with parentheses are moves, position, material, pattern, has, any and either",
+                    ));
                 }
             };
             let test = test.map_err(|error| at_argument.mistake(error))?;

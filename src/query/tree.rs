@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 use serde_json::json;
-use shakmaty::Color;
 use shakmaty::san::{San, SanPlus};
 use shakmaty::uci::UciMove;
+use shakmaty::{CastlingMode, Color, Move};
 
 use super::PositionPattern;
 use crate::bytes::wire;
-use crate::game::{GameNumber, GameRef, GameResult};
+use crate::game::{AnyPosition, GameNumber, GameRef, GameResult};
 use crate::values::Outcome;
 
 const TOP_GAMES: usize = 5;
@@ -120,18 +120,36 @@ impl Tree {
     /// Counts games that are at the tree's position after `ply` plies, and that have the same moves as `game` up to the
     /// next one.
     pub(super) fn add(&mut self, game: GameRef, ply: usize, outcomes: &[Outcome]) {
+        self.add_games(outcomes);
+        if let Some(next) = game.plies.get(ply) {
+            let position = || game.position(ply).map(AnyPosition::new);
+            self.add_move(next.played, game.start.mover(ply), game.start.castling_mode(), position, outcomes);
+        }
+    }
+
+    /// Counts games that reach the tree's position, but not their moves.
+    pub(super) fn add_games(&mut self, outcomes: &[Outcome]) {
         self.games += outcomes.len() as u64;
         for Outcome { number, ratings, .. } in outcomes {
             self.rank((Reverse(ratings.iter().flatten().map(|&rating| u64::from(rating)).sum()), number.index()));
         }
-        let Some(played) = game.plies.get(ply).map(|next| next.played) else { return };
-        let uci = played.map_or(UciMove::Null, |played| played.to_uci(game.start.castling_mode()));
-        let mover = game.start.mover(ply);
+    }
+
+    /// Counts a move of some games. `position` gives the position before it, and is called only for a new move.
+    #[inline]
+    pub(super) fn add_move(
+        &mut self,
+        played: Option<Move>,
+        mover: Color,
+        mode: CastlingMode,
+        position: impl FnOnce() -> Option<AnyPosition>,
+        outcomes: &[Outcome],
+    ) {
+        let uci = played.map_or(UciMove::Null, |played| played.to_uci(mode));
         let branch = match self.moves.iter().position(|branch| (branch.uci, branch.mover) == (uci, mover)) {
             Some(place) => &mut self.moves[place],
             None => {
-                let san = played.and_then(|played| Some(SanPlus::from_move(game.position(ply)?, played)));
-                let san = san.unwrap_or(SanPlus { san: San::Null, suffix: None });
+                let san = position().and_then(|mut now| now.play(played, true)).unwrap_or_default().san();
                 let [games, white, draws, black, rated, rating_sum] = [0; 6];
                 self.moves.push_mut(Branch { uci, san, mover, games, white, draws, black, rated, rating_sum })
             }

@@ -76,7 +76,6 @@ impl Decimal {
     }
 
     /// A sort key: bytes that sort as the numbers do. No number's key is a prefix of another's.
-    #[cfg(feature = "export")]
     pub(crate) fn key(&self) -> &[u8] {
         &self.0
     }

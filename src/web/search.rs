@@ -34,7 +34,7 @@ impl Search {
 
     /// Makes it a search for what is played from a position, before its first step.
     pub fn start_tree(&mut self, position: PositionPattern) {
-        let query = NextMoves(&position).query(&self.stepper.query).ignoring_moves(false);
+        let query = NextMoves::new(&self.stepper.query, &position).query(&self.stepper.query).ignoring_moves(false);
         self.stepper = Stepper::new(&query, &self.archive);
         self.position = position;
     }
@@ -47,7 +47,7 @@ impl Search {
         let games = self.step(Purpose::NextMove)?;
         let mut more = Tree::default();
         for row in (0..games.unwrap_or(0)).filter_map(|place| self.stepper.row(place)) {
-            NextMoves(&self.position).add(&mut more, &row);
+            NextMoves::new(&self.stepper.query, &self.position).add(&mut more, &row);
         }
         self.tree.merge(more);
         self.tree.merge(self.stepper.take_tree());

@@ -1,5 +1,9 @@
 //! A test of one tag or column, such as `WhiteElo>=2500`.
 
+mod among;
+mod mirror;
+mod plies;
+
 use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
@@ -15,7 +19,7 @@ use crate::encoding::Encoding;
 use crate::error::{Error, Result};
 use crate::game::{Depth, Game, unescape};
 use crate::parallel::locked;
-use crate::values::{Column, PlyColumn, PlyValues, Row, TIME_TAGS, Value, as_typed, is_unknown};
+use crate::values::{Column, PlyColumn, Row, TIME_TAGS, Value, as_typed, is_unknown};
 use crate::warning::{Warning, WarningKind};
 
 pub(super) const CUT_SHORT: &str = "some of its moves could not be read";
@@ -45,6 +49,8 @@ pub struct Condition {
     player: Option<Name>,
     /// The given value, parsed. The error says why the test can never match.
     operand: Result<Operand, &'static str>,
+    /// Whether it tests the game's mirror image, as within `either(…)`.
+    is_mirrored: bool,
     encoding: Encoding,
     experience: Arc<Experience>,
 }
@@ -85,10 +91,12 @@ fn joins_tests(name: &str, value: &str) -> bool {
             .unwrap_or(rest)
             .trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
         after.len() < rest.len() && Comparison::parse(after.trim_start()).is_some()
-            || ["has(", "moves(", "position(", "material(", "pattern("].iter().any(|test| rest.starts_with(test))
+            || ["has(", "moves(", "position(", "material(", "pattern(", "any(", "either("]
+                .iter()
+                .any(|test| rest.starts_with(test))
     };
     [" and ", " or ", "&&", "||", " & ", " | "].iter().any(|joint| value.split(joint).skip(1).any(starts_test))
-        || name.starts_with('(')
+        || name.contains('(')
         || name.starts_with("not ")
 }
 
@@ -166,36 +174,15 @@ impl Condition {
             folded,
             player,
             operand,
+            is_mirrored: false,
             encoding: Encoding::default(),
             experience: Arc::default(),
         }
     }
 
-    /// As [`Self::new`], but `name` is first looked up among the columns of a ply.
-    pub(super) fn of_ply(name: &str, comparison: Comparison, value: &str) -> Self {
-        let test = Self::new(name, comparison, value);
-        let Some(column) = PlyColumn::named(name) else { return test };
-        Self { subject: Subject::Ply(column), operand: Operand::of_ply(column, comparison, value), ..test }
-    }
-
     /// Makes it the test `has(NAME)`, which holds where the value is there and does not say that it is unknown.
     pub(super) fn for_any_value(self) -> Self {
         Self { operand: Ok(Operand::Known), comparison: Comparison::Equal, ..self }
-    }
-
-    /// For each of these plies of a game, whether it holds.
-    pub(super) fn holds_for_plies(&self, row: &Row, plies: &[usize]) -> Vec<bool> {
-        let (Subject::Ply(column), Ok(operand)) = (self.subject, &self.operand) else {
-            return vec![self.holds_for(row); plies.len()];
-        };
-        let mut values = PlyValues::default();
-        values.add(column, row, plies, self.encoding);
-        let fits = |place| values.fits(column, place, |value| self.fits_value(operand, value));
-        (0..plies.len())
-            .map(fits)
-            .inspect(|&fits| self.experience.note(fits))
-            .map(|fits| fits != self.comparison.is_negated())
-            .collect()
     }
 
     /// Fails if its value can never match.
@@ -353,12 +340,17 @@ impl Condition {
 
     pub(super) fn holds_for(&self, row: &Row) -> bool {
         let fits = self.operand.as_ref().is_ok_and(|operand| self.fits_game(operand, row));
+        self.take_doubts(row);
+        self.experience.note(fits);
+        fits != self.comparison.is_negated()
+    }
+
+    /// Keeps the doubts that have come up about a game's values, for this test's warnings.
+    fn take_doubts(&self, row: &Row) {
         let doubts = row.doubts.take();
         if !doubts.is_empty() {
             locked(&self.experience.doubts).add(doubts, row.number);
         }
-        self.experience.note(fits);
-        fits != self.comparison.is_negated()
     }
 
     fn fits_game(&self, operand: &Operand, row: &Row) -> bool {
@@ -385,7 +377,7 @@ impl Condition {
     fn fits_value(&self, operand: &Operand, value: Value) -> bool {
         let fits = |value: &[u8]| self.fits(operand, value.trim_ascii(), self.encoding);
         let accepts = |ordering: Option<_>| ordering.is_some_and(|ordering| self.comparison.accepts(ordering));
-        match (value, operand) {
+        match (if self.is_mirrored { self.mirrored_value(value) } else { value }, operand) {
             (Value::Flag(_), Operand::Known) => true,
             (Value::Text(found), Operand::Known) => !found.is_empty() && found != "*",
             (Value::Flag(found), _) => matches!(operand, Operand::Flag(wanted) if found == *wanted),
@@ -396,8 +388,10 @@ impl Condition {
                 let by_time = wanted_time.map_or(Ordering::Equal, |(wanted, unit)| (time / unit).cmp(&(wanted / unit)));
                 accepts(date.compare(*wanted).map(|by_date| by_date.then(by_time)))
             }
-            (Value::Text(found), Operand::Exact) if self.comparison.searches() => found.contains(&self.given),
-            (Value::Text(found), Operand::Exact) => accepts(Some((*found).cmp(&self.given))),
+            (Value::Text(found), Operand::Exact | Operand::San(_)) if self.comparison.searches() => {
+                found.contains(&self.given)
+            }
+            (Value::Text(found), Operand::Exact | Operand::San(_)) => accepts(Some((*found).cmp(&self.given))),
             (Value::Integer(found), _) => fits(found.to_string().as_bytes()),
             (Value::Float(found), _) => fits(format!("{found:?}").as_bytes()),
             (Value::Date(found) | Value::Moment(found, _), _) => fits(found.to_string().replace('.', "-").as_bytes()),
@@ -418,6 +412,8 @@ impl Condition {
         let is_text = matches!(operand, Operand::Text);
         let ordering = if matches!(operand, Operand::Known) {
             return !is_unknown(value);
+        } else if let Operand::Among(kind, keys) = operand {
+            return among::key(kind, value, folded).is_some_and(|key| keys.contains(&key));
         } else if self.comparison.searches() {
             let found = folded();
             let is_the_player = |player: &Name| {
@@ -447,6 +443,7 @@ impl fmt::Display for Condition {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.operand {
             Ok(Operand::Known) => write!(out, "has({})", self.name),
+            Ok(Operand::Among(..)) => write!(out, "{}=(one of a list)", self.name),
             _ => write!(out, "{}{}{}", self.name, self.comparison.sign(), self.given),
         }
     }
