@@ -66,6 +66,9 @@ pub struct Selection {
     /// Only the games that --unique would leave out
     #[arg(long, conflicts_with = "unique")]
     duplicates: bool,
+    /// Only the first so many, after any sorting
+    #[arg(long, value_name = "N")]
+    limit: Option<u64>,
     /// The encoding of the games' text, for tests and for output other than PGN, such as latin1 or windows-1251
     #[arg(long, value_name = "LABEL", default_value = "utf-8")]
     pub encoding: Encoding,
@@ -90,6 +93,7 @@ impl Selection {
         query = if self.duplicates { query.duplicates() } else { query };
         query = self.games.clone().into_iter().fold(query, Query::games);
         query = self.shard.into_iter().fold(query, Query::shard);
+        query = self.limit.into_iter().fold(query, Query::limit);
         query = self.sample.into_iter().fold(query, |query, share| query.sample(share, self.seed));
         let filters: Vec<Filter> = self
             .among

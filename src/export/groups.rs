@@ -111,8 +111,9 @@ impl Groups {
         Ok(Self { all, sorted: Arc::new(Mutex::new(sorter.finish().map_err(in_temporary)?)), sources: sources.into() })
     }
 
-    /// The games of the next group, whose keys start with `prefix`, as a database to read from.
-    pub(super) fn games(&self, prefix: &[u8]) -> Database {
+    /// The first `most` games of the next group, whose keys start with `prefix`, as a database to read from.
+    pub(super) fn games(&self, prefix: &[u8], most: Option<u64>) -> Database {
+        let room = Mutex::new(0..most.unwrap_or(u64::MAX));
         let sorted = Arc::clone(&self.sorted);
         let sources = Arc::clone(&self.sources);
         let prefix = prefix.to_vec();
@@ -120,6 +121,7 @@ impl Groups {
             let mut sorted = locked(&sorted);
             let mut games = Gathered { text: Vec::new(), ends: Vec::new(), origins: Vec::new() };
             while games.text.len() < SHARE_BYTES
+                && locked(&room).next().is_some()
                 && let Some(record) = sorted.next(&prefix)?
             {
                 games.text.extend(record.text);

@@ -117,7 +117,16 @@ impl Export {
         let inputs = database.files().collect::<Vec<_>>();
         let mut names = FileNames::default();
         let query = &self.for_duplicates(query);
-        let groups = Groups::new(database, query, Some(&by.parse()?), &self.order.clone().unwrap_or_default())?;
+        let by = by.parse()?;
+        let groups = match (&self.order, query.unlimited()) {
+            // The limit is for all games in their order, so they are sorted before they are split.
+            (Some(order), (all, limit @ Some(_))) => {
+                let first = Groups::new(database, &all, None, order)?.games(&[], limit);
+                let groups = Groups::new(&first, &query.for_gathered(), Some(&by), order);
+                database.keep(groups, first.take_warnings())?
+            }
+            (order, _) => Groups::new(database, query, Some(&by), &order.clone().unwrap_or_default())?,
+        };
         let paths: Vec<PathBuf> =
             groups.all.values().map(|group| pattern.replace("{}", &names.add(group.value.as_deref())).into()).collect();
         for path in paths.iter().filter(|path| path.symlink_metadata().is_ok()) {
@@ -129,10 +138,10 @@ impl Export {
             // Starting threads takes longer than writing a few games.
             let threads = if group.bytes < crate::pgn::SHARE_BYTES { 1 } else { query.threads };
             let export = export.clone().options(export.options.clone().threads(threads));
-            let games = groups.games(prefix);
+            let games = groups.games(prefix, None);
             let mut file = OutputFile::from_inputs(path, replace, &inputs, cancel)?;
             export
-                .write(&games, &Query::default().encoding(query.encoding).threads(threads), &mut file)
+                .write(&games, &query.for_gathered().threads(threads), &mut file)
                 .and_then(|_| file.finish())
                 .map_err(|error| error.in_file(path))?;
             database.keep((), games.take_warnings());
@@ -202,9 +211,9 @@ impl Export {
         let query = &self.for_duplicates(query);
         if let Some(order) = &self.order {
             let export = self.for_gathered(database)?;
-            let all = Query::default().encoding(query.encoding).threads(query.threads);
-            let games = Groups::new(database, query, None, order)?.games(&[]);
-            return database.keep(export.write(&games, &all, out), games.take_warnings());
+            let (all, limit) = query.unlimited();
+            let games = Groups::new(database, &all, None, order)?.games(&[], limit);
+            return database.keep(export.write(&games, &query.for_gathered(), out), games.take_warnings());
         }
         match self.table()? {
             Some(table) => tables::write(database, query, &table.encoding(query.encoding), self.format, out)?,

@@ -260,11 +260,21 @@ pub(super) fn feed<T: Task>(
     task: &T,
     take: &mut dyn FnMut(T::Output) -> Result<()>,
 ) -> Result<Report> {
+    feed_while(origin, query, task, &mut |output| take(output).map(|()| true))
+}
+
+/// As `feed`, but stops reading once `take` gives false.
+pub(super) fn feed_while<T: Task>(
+    origin: &dyn Origin,
+    query: &Query,
+    task: &T,
+    take: &mut dyn FnMut(T::Output) -> Result<bool>,
+) -> Result<Report> {
     let typed = TypedTask { task, finished: Default::default() };
     feed_any(origin, query, &typed, &mut |output| {
         output.hand_over();
         let output = parallel::locked(&typed.finished).take();
-        output.map_or(Ok(()), &mut *take)
+        output.map_or(Ok(true), &mut *take)
     })
 }
 
@@ -272,13 +282,21 @@ fn feed_any(
     origin: &dyn Origin,
     query: &Query,
     task: &dyn AnyTask,
-    take: &mut dyn FnMut(AnyOutput) -> Result<()>,
+    take: &mut dyn FnMut(AnyOutput) -> Result<bool>,
 ) -> Result<Report> {
     let notes = &Notes::new(query);
     let games = &Cell::new(0);
+    // Only an error stops the threads and the sources, so one is raised and then dropped here.
+    let has_enough = Cell::new(false);
+    let take = &mut |output: AnyOutput| {
+        has_enough.set(!take(output)?);
+        if has_enough.get() { Err(Error::Cancelled) } else { Ok(()) }
+    };
     let mut feed = Feed { query, notes, task, take, take_failed: false, games, warnings: Vec::new() };
-    origin.feed(&mut feed)?;
-    query.numbers.check(games.get())?;
+    let fed = origin.feed(&mut feed);
+    if !has_enough.get() {
+        fed.and_then(|()| query.numbers.check(games.get()))?;
+    }
     Ok(Report { warnings: [feed.warnings, notes.warnings(true)].concat(), duplicates: 0 })
 }
 

@@ -104,6 +104,10 @@ impl<'a> Games<'a> {
         if self.stepper.query.copies != Copies::All {
             self.stepper.query = copies::resolved(self.archive, &self.stepper.query)?.0;
         }
+        if let Some(limit) = &mut self.stepper.query.limit {
+            let Some(left) = limit.checked_sub(1) else { return Ok(false) };
+            *limit = left;
+        }
         while self.stepper.row(self.passed).map(|row| _ = self.found.set(&row)).is_none() {
             self.passed = 0;
             if self.stepper.step(self.archive, Purpose::Read)?.is_none() {

@@ -17,6 +17,7 @@ mod moves;
 mod next_moves;
 mod notes;
 mod numbers;
+mod one_pass;
 mod operand;
 mod pieces;
 mod ply_filter;
@@ -65,6 +66,7 @@ pub struct Query {
     position: Option<PositionPattern>,
     variations: bool,
     copies: Copies,
+    limit: Option<u64>,
     omitted: crate::duplicates::Omitted,
     pub(crate) encoding: Encoding,
     /// Whether the output does without the moves, so that a game that is cut short needs no warning.
@@ -167,6 +169,25 @@ impl Query {
     #[must_use]
     pub fn duplicates(self) -> Self {
         Self { copies: Copies::Dropped, ..self }
+    }
+
+    /// Keeps to the first so many of the games that are chosen otherwise, and reads no further. An export that sorts
+    /// keeps the first in its order.
+    #[must_use]
+    pub fn limit(self, games: u64) -> Self {
+        Self { limit: Some(games), ..self }
+    }
+
+    /// The same query without its limit, and the limit.
+    #[cfg(feature = "export")]
+    pub(crate) fn unlimited(&self) -> (Self, Option<u64>) {
+        (Self { limit: None, ..self.clone() }, self.limit)
+    }
+
+    /// A query for all of some games that this one has chosen already.
+    #[cfg(feature = "export")]
+    pub(crate) fn for_gathered(&self) -> Self {
+        Self::default().encoding(self.encoding).threads(self.threads)
     }
 
     /// Leaves out these game numbers.
@@ -325,7 +346,11 @@ impl Query {
     }
 
     pub(crate) fn chooses_all(&self) -> bool {
-        self.numbers.is_all() && self.filter.is_empty() && self.position.is_none() && self.copies == Copies::All
+        self.numbers.is_all()
+            && self.limit.is_none()
+            && self.filter.is_empty()
+            && self.position.is_none()
+            && self.copies == Copies::All
     }
 
     /// For an output that takes only the games' numbers.

@@ -1,11 +1,13 @@
-//! Runs a query with a task, such as a count or a fold, after the extra pass that a shard or a search for duplicates
-//! needs.
+//! Runs a query with a task, such as a count or a fold, after the extra pass that a shard, a search for duplicates or a
+//! limit needs.
 
-use super::feed::{Origin, Report, feed};
+use super::feed::{Origin, Report, feed, feed_while};
+use super::numbers::Numbers;
 use super::scan::Purpose;
 use super::task::{Adding, Task};
-use super::{Copies, Found, Query, copies};
+use super::{Copies, Filter, Found, Query, copies, one_pass};
 use crate::error::{Error, Result};
+use crate::game::GameNumber;
 use crate::values::Row;
 
 /// Runs a query, hands the task's outputs to `take` in order, and gives the warnings and the count of duplicates.
@@ -16,13 +18,32 @@ pub(crate) fn run<T: Task>(
     mut take: impl FnMut(T::Output) -> Result<()>,
 ) -> Result<Report> {
     let query = prepared(origin, query)?;
-    if query.copies == Copies::All {
-        return feed(origin, &query, task, &mut take);
-    } else if origin.pipe().is_some() {
-        return copies::in_one_pass(origin, &query, task, &mut take);
+    if origin.pipe().is_some() && (query.copies != Copies::All || query.limit.is_some()) {
+        return one_pass::run(origin, &query, task, &mut take);
     }
-    let (second, Report { duplicates, .. }) = copies::resolved(origin, &query)?;
-    Ok(Report { duplicates, ..feed(origin, &second, task, &mut take)? })
+    let (query, Report { duplicates, .. }) =
+        if query.copies == Copies::All { (query, Report::default()) } else { copies::resolved(origin, &query)? };
+    let (query, first) = if query.limit.is_some() { first_games(origin, query)? } else { (query, Report::default()) };
+    let Report { warnings, .. } = feed(origin, &query, task, &mut take)?;
+    Ok(Report { duplicates, warnings: [first.warnings, warnings].concat() })
+}
+
+/// Reads until a prepared query has reached its limit. Gives a query that chooses those games by their numbers, and the
+/// report of that pass.
+fn first_games(origin: &dyn Origin, query: Query) -> Result<(Query, Report)> {
+    let limit = query.limit.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX);
+    let add = |numbers: &mut Vec<GameNumber>, row: &Row| {
+        numbers.extend(row.number);
+        size_of::<GameNumber>()
+    };
+    let mut chosen = Vec::new();
+    let first = Query { other_text: Default::default(), ..query.clone().numbers_only() };
+    let report = feed_while(origin, &first, &Adding(&add), &mut |numbers| {
+        chosen.extend(numbers);
+        Ok(chosen.len() < limit)
+    })?;
+    let numbers = Numbers { ranges: Some(chosen.into_iter().take(limit).collect()), ..Numbers::default() };
+    Ok((Query { numbers, filter: Filter::default(), ..query }, report))
 }
 
 pub(crate) fn count(origin: &dyn Origin, query: &Query) -> Result<(u64, Report)> {
