@@ -107,7 +107,7 @@ pub use diagram::Diagram;
 pub use encoding::Encoding;
 pub use error::{Error, Result};
 #[cfg(feature = "export")]
-pub use export::{Export, Format, Order};
+pub use export::{BookFormat, Export, Format, Order};
 #[cfg(feature = "http")]
 pub use files::RemoteFile;
 pub use files::{
@@ -119,7 +119,7 @@ pub use input::Input;
 pub use journal::{Journal, JournalOptions};
 pub use measure::{CodecFigures, Measurement, measure};
 pub use query::{
-    Branch, Comparison, Condition, Filter, Found, GameRanges, Games, MaterialPattern, MovesPattern, PiecePattern,
+    Book, Branch, Comparison, Condition, Filter, Found, GameRanges, Games, MaterialPattern, MovesPattern, PiecePattern,
     PlyFilter, PositionPattern, Query, Shard, Tree,
 };
 pub use record::{Ending, Recorder};

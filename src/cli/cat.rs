@@ -72,6 +72,9 @@ pub struct Cat {
     /// Choose the rows of a table of plies, as --filter chooses games
     #[arg(long, value_name = "EXPR", conflicts_with_all = ["strip", "count"])]
     ply_filter: Option<String>,
+    /// In a table of plies, keep only the first row of each position
+    #[arg(long, conflicts_with_all = ["strip", "count"])]
+    unique_positions: bool,
     /// Sort by these columns or tags; - is descending
     #[arg(long, value_name = "date,-white_elo", allow_hyphen_values = true)]
     sort: Option<Order>,
@@ -96,7 +99,8 @@ impl Write for Terminal<'_> {
 
 impl Cat {
     fn format(&self, path: &Path) -> Result<Format> {
-        let wants_table = self.fields.is_some() || self.per == Some(Per::Ply) || self.ply_filter.is_some();
+        let wants_table =
+            self.fields.is_some() || self.per == Some(Per::Ply) || self.ply_filter.is_some() || self.unique_positions;
         match (self.format, Format::of(path)) {
             (None, Ok(named)) | (Some(Format::Pgn), Ok(named @ Format::Archive)) => Ok(named),
             (Some(format), Ok(named)) if format != named => {
@@ -112,8 +116,10 @@ impl Cat {
 
     fn export(&self, format: Format, console: &Console) -> Result<Export> {
         let options = self.level.into_iter().fold(Options::default().threads(console.threads), Options::level);
-        let export =
-            Export::new(format).strip(&self.strip).options(self.recovery.into_iter().fold(options, Options::recovery));
+        let export = Export::new(format)
+            .strip(&self.strip)
+            .unique_positions(self.unique_positions)
+            .options(self.recovery.into_iter().fold(options, Options::recovery));
         let export = self.fields.iter().fold(self.per.into_iter().fold(export, Export::per), Export::fields);
         let export = self
             .ply_filter

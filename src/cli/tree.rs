@@ -2,10 +2,14 @@
 
 use std::io::{self, IsTerminal, Write};
 
+use std::path::{Path, PathBuf};
+
 use super::choice::Search;
-use super::console::{Console, games};
-use super::output;
+use super::console::{Console, counted, games};
+use super::files;
+use super::output::{self, Content};
 use crate::error::Result;
+use crate::export::BookFormat;
 use crate::query::{Branch, PositionPattern};
 use crate::shakmaty::Chess;
 use clap::Args;
@@ -17,14 +21,28 @@ const BAR_COLUMNS: u64 = 24;
 #[derive(Args)]
 #[command(after_help = "--moves or --position names the position, by default the start. Transpositions count.
 
-Example:
-  plypack tree twic.plp --moves '1. e4 c5' --where 'Black~Carlsen'")]
+Examples:
+  plypack tree twic.plp --moves '1. e4 c5' --where 'Black~Carlsen'
+  plypack tree twic.plp --depth 12 --min-games 5 -o lines.pgn
+  plypack tree twic.plp --depth 20 --min-games 3 -o book.bin")]
 pub struct Tree {
     #[command(flatten)]
     search: Search,
     /// Print one JSON object
-    #[arg(long)]
+    #[arg(long, conflicts_with = "depth")]
     json: bool,
+    /// Make a book of so many plies from the position on
+    #[arg(long, value_name = "PLIES")]
+    depth: Option<usize>,
+    /// Leave out of the book the moves that fewer games play
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "depth")]
+    min_games: u64,
+    /// Write the book to this file: .pgn for a game with variations, or .bin for Polyglot [default: print PGN]
+    #[arg(short, long, value_name = "FILE", requires = "depth")]
+    output: Option<PathBuf>,
+    /// Replace an output file that exists
+    #[arg(short, long, requires = "output")]
+    force: bool,
 }
 
 /// As long as the move is frequent, and parted into White's wins, draws and Black's wins.
@@ -35,9 +53,25 @@ fn bar(branch: &Branch, most: u64) -> String {
 }
 
 impl Tree {
+    fn write_book(&self, position: &PositionPattern, depth: usize, console: &Console) -> Result<()> {
+        let path = self.output.as_deref().unwrap_or(Path::new("-"));
+        let format = if files::is_standard(path) { BookFormat::Pgn } else { BookFormat::of(path)? };
+        self.search.run(console, |database, query| {
+            output::write(path, Content::Selection, self.force, &self.search.sources(), |out| {
+                let book = database.book(&query, position, depth, self.min_games)?;
+                out.write_all(&format.bytes(&book)?)?;
+                console.say(format_args!("the book has {}", counted(book.len() as u64, "move", "moves")));
+                Ok(())
+            })
+        })
+    }
+
     pub fn run(mut self, console: &Console) -> Result<()> {
         let named = self.search.choice.position.take().or_else(|| Some(self.search.choice.moves.take()?.position()));
         let position = named.unwrap_or_else(|| PositionPattern::from(&Chess::default()));
+        if let Some(depth) = self.depth {
+            return self.write_book(&position, depth, console);
+        }
         self.search.run(console, |database, query| {
             let tree = database.tree(&query, &position)?;
             let out = &mut output::stdout();

@@ -1,5 +1,6 @@
 //! Writes chosen games in any format.
 
+mod book;
 mod file_names;
 mod format;
 mod games;
@@ -11,6 +12,7 @@ mod tables;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+pub use book::BookFormat;
 use file_names::FileNames;
 pub use format::Format;
 use groups::Groups;
@@ -41,6 +43,7 @@ pub struct Export {
     per: Option<Per>,
     fields: Option<Vec<String>>,
     ply_filter: Option<PlyFilter>,
+    unique_positions: bool,
     order: Option<Order>,
 }
 
@@ -54,6 +57,7 @@ impl Export {
             per: None,
             fields: None,
             ply_filter: None,
+            unique_positions: false,
             order: None,
         }
     }
@@ -86,6 +90,12 @@ impl Export {
     #[must_use]
     pub fn ply_filter(self, filter: PlyFilter) -> Self {
         Self { ply_filter: Some(filter), ..self }
+    }
+
+    /// Keeps only the first row of each position, in a table of plies.
+    #[must_use]
+    pub fn unique_positions(self, unique_positions: bool) -> Self {
+        Self { unique_positions, ..self }
     }
 
     /// Sorts the games. What does not fit in 128 MiB waits in the system's folder for temporary files.
@@ -166,15 +176,14 @@ impl Export {
     /// The table that it writes, if it writes one. Fails if its settings do not go together.
     pub(crate) fn table(&self) -> Result<Option<Table>> {
         let invalid = |why: &str| Err(Error::Invalid(why.to_owned()));
-        let per = self.per.unwrap_or(if self.ply_filter.is_some() || self.format == Format::Epd {
-            Per::Ply
-        } else {
-            Per::Game
-        });
-        let wants_table = self.fields.is_some() || per == Per::Ply || self.ply_filter.is_some();
+        let chooses_plies = self.ply_filter.is_some() || self.unique_positions;
+        let per = self.per.unwrap_or(if chooses_plies || self.format == Format::Epd { Per::Ply } else { Per::Game });
+        let wants_table = self.fields.is_some() || per == Per::Ply || chooses_plies;
         let table = match (self.format, &self.fields) {
             (Format::Archive | Format::Pgn | Format::Uci, _) if wants_table => {
-                return invalid("--fields, --per and --ply-filter are for csv, parquet, jsonl and epd");
+                return invalid(
+                    "--fields, --per, --ply-filter and --unique-positions are for csv, parquet, jsonl and epd",
+                );
             }
             (Format::Archive | Format::Pgn | Format::Uci | Format::Jsonl, _) if !wants_table => return Ok(None),
             _ if !self.strip.is_empty() => return invalid("--strip is not for a table"),
@@ -183,6 +192,7 @@ impl Export {
             (_, Some(fields)) => Table::with_fields(per, fields)?,
             (_, None) => Table::new(per),
         };
+        let table = if self.unique_positions { table.unique_positions()? } else { table };
         self.ply_filter.clone().into_iter().try_fold(table, Table::filter).map(Some)
     }
 

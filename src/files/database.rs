@@ -10,7 +10,7 @@ use crate::container::{Archive, MAGIC, Settings, may_be_archive};
 use crate::error::{Error, Result};
 use crate::input::{Bytes, Input};
 use crate::parallel::locked;
-use crate::query::{self, Feed, Found, GameRanges, Gathered, Origin, PositionPattern, Query, Report, Task, Tree};
+use crate::query::{self, Book, Feed, Found, GameRanges, Gathered, Origin, PositionPattern, Query, Report, Task, Tree};
 use crate::warning::{Warning, WarningKind};
 
 /// Any number of [`Source`]s, whose games are numbered on as if they were joined.
@@ -122,6 +122,15 @@ impl Database {
     /// As for [`Self::count`].
     pub fn tree(&self, query: &Query, position: &PositionPattern) -> Result<Tree> {
         query::tree(self, query, position).map(|(tree, report)| self.report(tree, report))
+    }
+
+    /// The moves that at least `min_games` of the chosen games play within `depth` plies of a position. With
+    /// `min_games` above 1 the games are read twice, unless a source is a pipe, so that rare moves take little memory.
+    ///
+    /// # Errors
+    /// As for [`Self::count`], and [`Error::Invalid`] unless `depth` is from 1 to 1,000.
+    pub fn book(&self, query: &Query, position: &PositionPattern, depth: usize, min_games: u64) -> Result<Book> {
+        query::book(self, query, position, depth, min_games).map(|(book, report)| self.report(book, report))
     }
 
     /// Hands the outputs of a task to `take`, in order.

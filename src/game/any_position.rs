@@ -1,7 +1,9 @@
 //! A position under any rules. Ordinary chess has a form of its own, which is quicker to play on.
 
 use shakmaty::variant::VariantPosition;
-use shakmaty::{Bitboard, Move, Position, Square};
+use shakmaty::zobrist::Zobrist64;
+use shakmaty::{Bitboard, EnPassantMode, Move, Position, Square};
+use twox_hash::XxHash3_64;
 
 use super::{Ply, Start};
 use crate::rules::{self, ChessPosition, Legal, View};
@@ -51,6 +53,21 @@ impl AnyPosition {
             Self::Chess(position) => position.view.mirror_all(Legal::new(position).en_passant_square()).first(),
             Self::Variant(position) => position.legal_ep_square(),
         }
+    }
+
+    /// A hash of what makes two positions the same: the rules, and all of a FEN but its move counters.
+    pub(crate) fn key(&self) -> u64 {
+        let View { mover, ours, roles, .. } = self.view();
+        let of_variant = match self {
+            Self::Chess(_) => 0,
+            Self::Variant(position) => {
+                position.zobrist_hash::<Zobrist64>(EnPassantMode::Legal).0 ^ position.variant() as u64
+            }
+        };
+        let state = 2 * self.en_passant().map_or(64, u64::from) + u64::from(mover.is_white());
+        let [a, b, c, d, e, f] = roles.map(u64::from);
+        let words = [a, b, c, d, e, f, ours.0, self.castling_rights().0, state, of_variant];
+        XxHash3_64::oneshot(words.map(u64::to_le_bytes).as_flattened())
     }
 
     pub(crate) fn is_check(&self) -> bool {

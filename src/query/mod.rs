@@ -1,6 +1,7 @@
 //! Choosing games from an archive, and decoding no more of it than that takes.
 
 mod board;
+mod book;
 mod comparison;
 mod condition;
 mod copies;
@@ -11,6 +12,7 @@ mod found;
 mod games;
 pub(crate) mod index;
 mod judges;
+mod key_counts;
 mod lines_from;
 mod material;
 mod moves;
@@ -30,6 +32,8 @@ mod syntax;
 mod task;
 mod tree;
 
+pub use book::Book;
+pub(crate) use book::book;
 pub use comparison::Comparison;
 pub use condition::Condition;
 
@@ -38,6 +42,8 @@ pub use filter::Filter;
 pub use found::Found;
 pub(crate) use found::value;
 pub use games::Games;
+#[cfg(feature = "arrow")]
+pub(crate) use key_counts::KeyCounts;
 pub use material::MaterialPattern;
 pub use moves::MovesPattern;
 pub use numbers::Shard;

@@ -56,14 +56,62 @@ pub struct Branch {
 impl Branch {
     /// The mover's mean rating, in the games that give one.
     pub fn average_rating(&self) -> Option<f64> {
-        (self.rated > 0).then(|| self.rating_sum as f64 / self.rated as f64)
+        self.figures().average_rating()
     }
 
     /// The mover's share of the points, in the games that were won or drawn.
     pub fn score(&self) -> Option<f64> {
+        self.figures().score(self.mover)
+    }
+
+    fn figures(&self) -> Figures {
+        let &Self { games, white, draws, black, rated, rating_sum, .. } = self;
+        Figures { games, white, draws, black, rated, rating_sum }
+    }
+
+    fn add(&mut self, more: Figures) {
+        self.games += more.games;
+        self.white += more.white;
+        self.draws += more.draws;
+        self.black += more.black;
+        self.rated += more.rated;
+        self.rating_sum += more.rating_sum;
+    }
+}
+
+/// What is counted for a move, as in a [`Branch`].
+#[derive(Clone, Copy, Default)]
+pub(super) struct Figures {
+    pub(super) games: u64,
+    pub(super) white: u64,
+    pub(super) draws: u64,
+    pub(super) black: u64,
+    rated: u64,
+    rating_sum: u64,
+}
+
+impl Figures {
+    #[inline]
+    pub(super) fn add(&mut self, &Outcome { result, ratings, .. }: &Outcome, mover: Color) {
+        self.games += 1;
+        self.white += u64::from(result == GameResult::WhiteWins);
+        self.draws += u64::from(result == GameResult::Draw);
+        self.black += u64::from(result == GameResult::BlackWins);
+        self.rated += u64::from(ratings.get(mover).is_some());
+        self.rating_sum += u64::from(ratings.get(mover).unwrap_or(0));
+    }
+
+    pub(super) fn average_rating(&self) -> Option<f64> {
+        (self.rated > 0).then(|| self.rating_sum as f64 / self.rated as f64)
+    }
+
+    pub(super) fn half_points(&self, mover: Color) -> u64 {
+        2 * mover.fold_wb(self.white, self.black) + self.draws
+    }
+
+    pub(super) fn score(&self, mover: Color) -> Option<f64> {
         let decided = self.white + self.draws + self.black;
-        (decided > 0)
-            .then(|| (self.mover.fold_wb(self.white, self.black) as f64 + self.draws as f64 / 2.0) / decided as f64)
+        (decided > 0).then(|| self.half_points(mover) as f64 / (2 * decided) as f64)
     }
 }
 
@@ -154,14 +202,9 @@ impl Tree {
                 self.moves.push_mut(Branch { uci, san, mover, games, white, draws, black, rated, rating_sum })
             }
         };
-        for &Outcome { result, ratings, .. } in outcomes {
-            branch.games += 1;
-            branch.white += u64::from(result == GameResult::WhiteWins);
-            branch.draws += u64::from(result == GameResult::Draw);
-            branch.black += u64::from(result == GameResult::BlackWins);
-            branch.rated += u64::from(ratings.get(mover).is_some());
-            branch.rating_sum += u64::from(ratings.get(mover).unwrap_or(0));
-        }
+        let mut figures = Figures::default();
+        outcomes.iter().for_each(|outcome| figures.add(outcome, mover));
+        branch.add(figures);
     }
 
     /// Keeps a game if it is among the best.
@@ -185,12 +228,7 @@ impl Tree {
             if branch.uci != more.uci {
                 branch.uci = usual_spelling(branch);
             }
-            branch.games += more.games;
-            branch.white += more.white;
-            branch.draws += more.draws;
-            branch.black += more.black;
-            branch.rated += more.rated;
-            branch.rating_sum += more.rating_sum;
+            branch.add(more.figures());
         }
     }
 

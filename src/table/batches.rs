@@ -7,7 +7,7 @@ use super::rows::Rows;
 use super::{Table, fault};
 use crate::error::Result;
 use crate::files::Database;
-use crate::query::{Adding, Query};
+use crate::query::{Adding, KeyCounts, Query};
 use crate::warning::{Warning, WarningKind};
 
 /// The small batches from `Database::pages` are joined until they have this many bytes, since each batch has a fixed
@@ -56,11 +56,17 @@ impl Database {
             if let TableColumn::Tag(name) = field { Some((place, name.clone())) } else { None }
         };
         let mut unmet: Vec<_> = table.fields.iter().enumerate().filter_map(tag).collect();
-        self.run(&table.narrow(query), &Adding(&|rows: &mut Rows, row| rows.add(table, row)), |rows| {
-            rows.finish(table, |batch| {
+        let mut seen = table.unique_positions.then(KeyCounts::<0>::default);
+        self.run(&table.narrow(query), &Adding(&|rows: &mut Rows, row| rows.add(table, row)), |mut rows| {
+            let mut keys = std::mem::take(&mut rows.keys).into_iter();
+            rows.finish(table, |mut batch| {
                 unmet.retain(|&(place, _)| batch.column(place).null_count() == batch.num_rows());
                 any_row = true;
-                take(batch)
+                if let Some(seen) = &mut seen {
+                    let is_new: Vec<bool> = keys.by_ref().take(batch.num_rows()).map(|key| seen.add(key)).collect();
+                    batch = arrow_select::filter::filter_record_batch(&batch, &is_new.into()).map_err(fault)?;
+                }
+                if batch.num_rows() > 0 { take(batch) } else { Ok(()) }
             })
         })?;
         let unmet = unmet.into_iter().filter(|_| any_row).map(|(_, name)| WarningKind::NoSuchField(name));

@@ -37,6 +37,7 @@ pub struct Table {
     schema: SchemaRef,
     encoding: Encoding,
     filter: PlyFilter,
+    unique_positions: bool,
 }
 
 impl Table {
@@ -73,6 +74,7 @@ impl Table {
             schema,
             encoding: Encoding::default(),
             filter: PlyFilter::default(),
+            unique_positions: false,
         }
     }
 
@@ -93,6 +95,18 @@ impl Table {
         Ok(Self { filter: filter.encoding(self.encoding), ..self })
     }
 
+    /// Keeps only the first row of each position, among those that pass the filter. Positions are told apart by a hash
+    /// of 64 bits, and each takes up to 15 bytes of memory.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] for a table of games.
+    pub fn unique_positions(self) -> Result<Self> {
+        if self.per == Per::Game {
+            return Err(Error::Invalid("unique positions are for a table with a row per ply".to_owned()));
+        }
+        Ok(Self { unique_positions: true, ..self })
+    }
+
     /// The names and types of its columns.
     pub fn schema(&self) -> SchemaRef {
         Arc::clone(&self.schema)
@@ -100,7 +114,11 @@ impl Table {
 
     /// A copy of `query` that decodes only what the columns and the filter need.
     fn narrow(&self, query: &Query) -> Query {
-        let least = if self.per == Per::Ply { Depth::Shapes } else { Depth::Tags };
+        let least = match self.per {
+            Per::Game => Depth::Tags,
+            Per::Ply if self.unique_positions => Depth::Mainline,
+            Per::Ply => Depth::Shapes,
+        };
         let depths = || self.fields.iter().map(TableColumn::depth).chain(self.filter.depths());
         let tags: Option<Vec<_>> = self.fields.iter().map(TableColumn::tags).collect();
         query

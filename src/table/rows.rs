@@ -32,6 +32,8 @@ pub(super) struct Rows {
     games: Vec<(usize, usize)>,
     /// The indices of the chosen plies of the game that is being added.
     plies: Vec<usize>,
+    /// In a table of unique positions, the key of each row's position.
+    pub(super) keys: Vec<u64>,
     is_faulty: bool,
 }
 
@@ -52,6 +54,9 @@ impl Rows {
             return 0;
         }
         self.games.push((self.plies.len(), 0));
+        if table.unique_positions {
+            row.game.each_position(self.plies.iter().copied(), |now| self.keys.push(now.key()));
+        }
         self.is_faulty |= (0..table.fields.len()).try_for_each(|column| self.fill(table, column, row)).is_none();
         self.games.last().map_or(0, |&(_, bytes)| bytes)
             + table.fields.iter().map(|field| field.bytes_for(self.plies.len())).sum::<usize>()

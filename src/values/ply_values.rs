@@ -5,7 +5,7 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 use shakmaty::fen::Fen;
 use shakmaty::uci::UciMove;
-use shakmaty::zobrist::Zobrist64;
+
 use shakmaty::{CastlingMode, EnPassantMode, Move, Position, Role, Square};
 
 use super::mailbox::{Mailbox, code};
@@ -72,15 +72,10 @@ fn repetitions(game: GameRef) -> Vec<i32> {
     let mut visits = FxHashMap::default();
     let mut counts = Vec::new();
     game.each_position(0..game.plies.len(), |now| {
-        let view = now.view();
-        let mut variant = 0;
-        match now {
-            AnyPosition::Chess(position) if position.halfmoves == 0 => visits.clear(),
-            AnyPosition::Chess(_) => {}
-            AnyPosition::Variant(position) => variant = position.zobrist_hash::<Zobrist64>(EnPassantMode::Legal).0,
+        if matches!(now, AnyPosition::Chess(position) if position.halfmoves == 0) {
+            visits.clear();
         }
-        let visit = (view.roles, view.ours, view.mover, now.castling_rights(), now.en_passant(), variant);
-        counts.push(*visits.entry(visit).and_modify(|count| *count += 1).or_default());
+        counts.push(*visits.entry(now.key()).and_modify(|count| *count += 1).or_default());
     });
     counts
 }
