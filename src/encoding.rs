@@ -38,10 +38,12 @@ impl fmt::Display for Encoding {
 }
 
 impl Encoding {
-    /// Encodes text. `None` if the encoding lacks one of its characters.
-    pub(crate) fn encode(self, text: &str) -> Option<Vec<u8>> {
+    /// Encodes text. It fails if the encoding lacks one of its characters.
+    pub(crate) fn encode(self, text: &str) -> Result<Vec<u8>> {
         let (bytes, _, has_misfit) = self.0.encode(text);
-        (!has_misfit).then(|| bytes.into_owned())
+        (!has_misfit)
+            .then(|| bytes.into_owned())
+            .ok_or_else(|| Error::Invalid(format!("{text:?} cannot be written in {self}")))
     }
 
     /// Decodes a whole file, whose byte order mark overrules this encoding. `None` if some bytes are invalid.

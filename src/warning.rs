@@ -42,6 +42,8 @@ pub(crate) enum WarningKind {
     Padding(u64),
     UnfinishedAppend,
     NoSuchTag(String),
+    /// The names of a list of renames that none of the chosen games has.
+    NoSuchPlayers(Vec<String>),
     #[cfg(feature = "arrow")]
     NoSuchField(String),
     /// The first game whose text is not in this encoding.
@@ -157,6 +159,10 @@ impl fmt::Display for Warning {
             #[cfg(feature = "arrow")]
             WarningKind::NoSuchField(name) => {
                 write!(out, "{name} is no column, and none of the chosen games has a tag called so")
+            }
+            WarningKind::NoSuchPlayers(names) => {
+                write!(out, "none of the chosen games has these names, which must be spelt exactly:")?;
+                names.iter().try_for_each(|name| write!(out, "\n  {name}"))
             }
             WarningKind::Misfit(game, encoding) => write!(out, "game {game} has text that is not {encoding}"),
             WarningKind::HardLinks => {

@@ -14,9 +14,10 @@ use crate::error::Result;
 /// Change tags, delete games or join small blocks, in place
 #[derive(Args)]
 #[command(
-    group = ArgGroup::new("change").required(true).multiple(true).args(["set", "remove_tag", "delete", "repack", "level", "recovery"]),
+    group = ArgGroup::new("change").required(true).multiple(true).args(["set", "remove_tag", "rename", "classify", "delete", "repack", "level", "recovery"]),
     after_help = "Examples:
   plypack edit games.plp --where 'Player=Aldor,B' --set 'Player=Aldor, Bo' --dry-run
+  plypack edit games.plp --rename names.csv --classify
   plypack edit games.plp --duplicates --delete --repack"
 )]
 pub struct Edit {
@@ -30,6 +31,12 @@ pub struct Edit {
     /// Remove a tag from the chosen games
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     remove_tag: Vec<String>,
+    /// Rename players on both sides, by a CSV file with the columns from and to
+    #[arg(long, value_name = "FILE")]
+    rename: Option<PathBuf>,
+    /// Give the tags ECO and Opening to the chosen games that lack them
+    #[arg(long)]
+    classify: bool,
     /// Remove the chosen games
     #[arg(long)]
     delete: bool,
@@ -52,12 +59,18 @@ pub struct Edit {
 
 impl Edit {
     pub fn run(self, console: &Console) -> Result<()> {
-        let touches_games = self.delete || !self.set.is_empty() || !self.remove_tag.is_empty();
+        let touches_games = self.delete
+            || self.classify
+            || self.rename.is_some()
+            || !self.set.is_empty()
+            || !self.remove_tag.is_empty();
         let edit = crate::files::Edit::default()
             .delete(self.delete)
             .force(self.force)
             .repack(self.repack)
+            .classify(self.classify)
             .dry_run(self.dry_run);
+        let edit = self.rename.iter().try_fold(edit, |edit, path| edit.rename_listed(path, self.choice.encoding))?;
         let edit = self.set.into_iter().fold(edit, |edit, (name, value)| edit.set(name, value));
         let edit = self.remove_tag.into_iter().fold(edit, crate::files::Edit::remove_tag);
         let options = self.level.into_iter().fold(Options::default().threads(console.threads), Options::level);

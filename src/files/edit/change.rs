@@ -1,17 +1,22 @@
 //! What an edit does to the text of a chosen game.
 
+use unicode_normalization::UnicodeNormalization;
+
+use super::renames::Renames;
 use crate::encoding::Encoding;
 use crate::error::{Error, Result};
-use crate::game::{GameNumber, GameResult};
+use crate::game::{GameNumber, GameRef, GameResult};
 use crate::pgn::{self, retag};
 use crate::query::{Condition, Query};
-use crate::values::{Column, Date, PlyColumn, TagKind, is_unknown};
+use crate::values::{Column, Date, Opening, PlyColumn, TagKind, is_unknown};
 
 /// What [`edit`](crate::edit) does. The default changes nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Edit {
     set: Vec<(String, String)>,
     remove: Vec<String>,
+    renames: Vec<(String, String)>,
+    classify: bool,
     delete: bool,
     pub(super) repack: bool,
     pub(super) dry_run: bool,
@@ -33,6 +38,21 @@ impl Edit {
     pub fn remove_tag(mut self, name: impl Into<String>) -> Self {
         self.remove.push(name.into());
         self
+    }
+
+    /// Gives a player another name, on either side. The old one must be spelt exactly, and is always one that a game had
+    /// before the edit, so two names may be swapped.
+    #[must_use]
+    pub fn rename(mut self, from: impl Into<String>, to: impl Into<String>) -> Self {
+        self.renames.push((from.into(), to.into()));
+        self
+    }
+
+    /// Gives the tags `ECO` and `Opening` to the chosen games that lack them, as [`Game::opening`](crate::Game::opening)
+    /// has them.
+    #[must_use]
+    pub fn classify(self, classify: bool) -> Self {
+        Self { classify, ..self }
     }
 
     /// Removes the chosen games.
@@ -67,6 +87,11 @@ pub(super) struct Change<'a> {
     set: Vec<(&'a str, Vec<u8>)>,
     remove: Vec<&'a str>,
     players: Vec<Condition>,
+    pub(super) renames: Renames,
+    /// The old and the new names, as they were given.
+    pub(super) name_pairs: &'a [(String, String)],
+    classifies: bool,
+    encoding: Encoding,
 }
 
 impl<'a> Change<'a> {
@@ -79,7 +104,7 @@ impl<'a> Change<'a> {
         } else if edit.delete && query.chooses_unique() {
             let why = "--unique chooses the games worth keeping; to delete their copies, give --duplicates --delete";
             return Err(Error::Invalid(why.to_owned()));
-        } else if edit.delete && !(edit.set.is_empty() && edit.remove.is_empty()) {
+        } else if edit.delete && (edit.classify || edit.set.len() + edit.remove.len() + edit.renames.len() > 0) {
             return Err(Error::Invalid("games are either deleted or changed, not both at once".to_owned()));
         }
         let checked = |(name, value): &'a (String, String)| {
@@ -93,11 +118,41 @@ impl<'a> Change<'a> {
                 return Err(Error::Invalid(format!("{value:?} is no result: those are 1-0, 0-1, 1/2-1/2 and *")));
             }
             let date = (TagKind::of(name) == TagKind::Date).then(|| pgn_date(value)).transpose()?;
-            Ok((name, encoded(date.as_ref().unwrap_or(value), query.encoding)?))
+            Ok((name, query.encoding.encode(date.as_ref().unwrap_or(value))?))
         };
         let set = edit.set.iter().map(checked).collect::<Result<_>>()?;
         let remove = edit.remove.iter().map(|name| tag_for(name)).collect::<Result<_>>()?;
-        Ok(Self { deletes: edit.delete, set, remove, players })
+        Ok(Self {
+            deletes: edit.delete,
+            set,
+            remove,
+            players,
+            renames: Renames::new(&edit.renames, query.encoding)?,
+            name_pairs: &edit.renames,
+            classifies: edit.classify,
+            encoding: query.encoding,
+        })
+    }
+
+    /// A query that decodes what `concerns` and the list of names need of the chosen games.
+    pub(super) fn narrow(&self, query: &Query) -> Query {
+        let tags = ["White", "Black", "ECO", "Opening"];
+        match query.clone().numbers_only() {
+            query if self.classifies => query.mainline_only().only_tags(tags).ignoring_moves(false),
+            query if !self.name_pairs.is_empty() => query.only_tags(tags),
+            query => query,
+        }
+    }
+
+    /// Whether it may change this game, if that is chosen.
+    pub(super) fn concerns(&self, game: GameRef) -> bool {
+        self.concerns_every_game()
+            || self.renames.of(game).next().is_some()
+            || self.classifies && lacking_opening_tags(game).next().is_some()
+    }
+
+    fn concerns_every_game(&self) -> bool {
+        self.deletes || !self.set.is_empty() || !self.remove.is_empty()
     }
 
     pub(super) fn sets(&self, tag: &str) -> bool {
@@ -105,7 +160,7 @@ impl<'a> Change<'a> {
     }
 
     pub(super) fn touches_games(&self) -> bool {
-        self.deletes || !self.set.is_empty() || !self.remove.is_empty()
+        self.concerns_every_game() || self.classifies || !self.name_pairs.is_empty()
     }
 
     /// Applies the change to a game's text, and gives the new text. `None` if the game is deleted.
@@ -114,6 +169,10 @@ impl<'a> Change<'a> {
             return Ok(None);
         }
         let mut text = old.to_vec();
+        if !self.name_pairs.is_empty() {
+            let game = pgn::read_game(old).unwrap_or_default().0;
+            self.renames.of(game.lend()).for_each(|(side, _, name)| retag::set_tag(&mut text, side, name));
+        }
         self.remove.iter().for_each(|name| retag::remove_tag(&mut text, name));
         for (name, value) in &self.set {
             if name.eq_ignore_ascii_case("Player") {
@@ -137,6 +196,13 @@ impl<'a> Change<'a> {
                     ))
                 };
                 retag::set_marker(&mut text, result).ok_or_else(refusal)?;
+            }
+        }
+        if self.classifies {
+            for (tag, value) in lacking_opening_tags(pgn::read_game(&text).unwrap_or_default().0.lend()) {
+                // An encoding without the ü of Grünfeld gets a u.
+                let plain = |_| value.nfkd().filter(char::is_ascii).collect::<String>().into_bytes();
+                retag::set_tag(&mut text, tag, &self.encoding.encode(value).unwrap_or_else(plain));
             }
         }
         if text.trim_ascii().is_empty() {
@@ -188,6 +254,10 @@ fn result_of(value: &[u8]) -> Option<GameResult> {
     GameResult::parse(value).filter(|&(_, length)| length == value.len()).map(|(result, _)| result)
 }
 
-fn encoded(value: &str, encoding: Encoding) -> Result<Vec<u8>> {
-    encoding.encode(value).ok_or_else(|| Error::Invalid(format!("{value:?} cannot be written in {encoding}")))
+/// Those of the tags `ECO` and `Opening` that a game lacks, with the values that its moves give.
+fn lacking_opening_tags(game: GameRef) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let lacks = move |tag: &str| game.value(tag).is_none_or(is_unknown);
+    let opening = (lacks("ECO") || lacks("Opening")).then(|| Opening::of(game)).flatten();
+    let tags = opening.into_iter().flat_map(|opening| [("ECO", opening.eco), ("Opening", opening.name)]);
+    tags.filter(move |(tag, _)| lacks(tag))
 }

@@ -11,12 +11,15 @@ use crate::warning::{Warning, WarningKind};
 /// The indices of the chosen games in order, and what a user should be told.
 pub(super) fn choose(database: &Database, query: &Query, change: &Change) -> Result<(Vec<u64>, Vec<Warning>)> {
     let mut chosen = Vec::new();
-    let add_index = |indices: &mut Vec<u64>, row: &Row| {
-        indices.extend(row.number.map(GameNumber::index));
+    let mut is_met = vec![false; change.name_pairs.len()];
+    let add = |(indices, names): &mut (Vec<u64>, Vec<usize>), row: &Row| {
+        indices.extend(row.number.filter(|_| change.concerns(row.game)).map(GameNumber::index));
+        names.extend(change.renames.of(row.game).map(|(_, place, _)| place));
         size_of::<u64>()
     };
-    database.run(&query.clone().numbers_only().seeking_tags_of_columns(), &Adding(&add_index), |indices| {
+    database.run(&change.narrow(query).seeking_tags_of_columns(), &Adding(&add), |(indices, names)| {
         chosen.extend(indices);
+        names.into_iter().for_each(|place| is_met[place] = true);
         Ok(())
     })?;
 
@@ -32,6 +35,9 @@ pub(super) fn choose(database: &Database, query: &Query, change: &Change) -> Res
         return Err(Error::Refused(format!("{mistyped}; nothing is changed")));
     }
     refuse_doubtful_games(database, query, &chosen)?;
+    let unmet = change.name_pairs.iter().zip(is_met).filter(|&(_, is_met)| !is_met);
+    let unmet: Vec<_> = unmet.map(|((from, _), _)| from.clone()).collect();
+    warnings.extend((!unmet.is_empty()).then(|| Warning::new(WarningKind::NoSuchPlayers(unmet))));
     Ok((chosen, warnings))
 }
 

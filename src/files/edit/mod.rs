@@ -2,6 +2,9 @@
 
 mod change;
 mod choose;
+mod renames;
+#[cfg(feature = "export")]
+mod renames_file;
 mod rewrite;
 
 use std::path::Path;
