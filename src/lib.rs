@@ -107,7 +107,7 @@ pub use diagram::Diagram;
 pub use encoding::Encoding;
 pub use error::{Error, Result};
 #[cfg(feature = "export")]
-pub use export::{BookFormat, Export, Format, Order};
+pub use export::{BookFormat, Export, Format, Order, Stats};
 #[cfg(feature = "http")]
 pub use files::RemoteFile;
 pub use files::{

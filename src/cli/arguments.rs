@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use super::console::Console;
 use super::output::Destination;
 use super::{
-    append, bench, cat, compress, decompress, edit, exit, files, index, info, record, repair, show, token, tree, verify,
+    append, bench, cat, compress, decompress, edit, exit, files, index, info, record, repair, show, stats, token, tree,
+    verify,
 };
 use crate::error::Result;
 use clap::{ArgGroup, CommandFactory, Parser, Subcommand};
@@ -99,6 +100,7 @@ enum Command {
     Verify(verify::Verify),
     Cat(Box<cat::Cat>),
     Tree(Box<tree::Tree>),
+    Stats(Box<stats::Stats>),
     Edit(Box<edit::Edit>),
     Index(index::Index),
     Show(show::Show),
@@ -148,6 +150,7 @@ impl Arguments {
             Some(Command::Verify(command)) => command.run(console),
             Some(Command::Cat(command)) => command.run(console),
             Some(Command::Tree(command)) => command.run(console),
+            Some(Command::Stats(command)) => command.run(console),
             Some(Command::Edit(command)) => command.run(console),
             Some(Command::Index(command)) => command.run(console),
             Some(Command::Show(command)) => command.run(console),

@@ -101,17 +101,7 @@ impl Cat {
     fn format(&self, path: &Path) -> Result<Format> {
         let wants_table =
             self.fields.is_some() || self.per == Some(Per::Ply) || self.ply_filter.is_some() || self.unique_positions;
-        match (self.format, Format::of(path)) {
-            (None, Ok(named)) | (Some(Format::Pgn), Ok(named @ Format::Archive)) => Ok(named),
-            (Some(format), Ok(named)) if format != named => {
-                Err(Error::Invalid("its name does not agree with --format".to_owned()).in_file(path))
-            }
-            (Some(format), _) => Ok(format),
-            (None, Err(_)) if files::is_standard(path) || path.exists() && !path.is_file() => {
-                Ok(if wants_table { Format::Csv } else { Format::Pgn })
-            }
-            (None, Err(error)) => Err(error),
-        }
+        Ok(output::format(self.format, path)?.unwrap_or(if wants_table { Format::Csv } else { Format::Pgn }))
     }
 
     fn export(&self, format: Format, console: &Console) -> Result<Export> {
@@ -145,11 +135,8 @@ impl Cat {
                 let paths = export.split(database, &query, by, pattern, self.force, signals::cancel())?;
                 console.say(format_args!("{} written", console::counted(paths.len() as u64, "file", "files")));
                 return Ok(());
-            } else if on_terminal && format == Format::Parquet {
-                return Err(Error::Refused(
-                    "Parquet is not written to a terminal; name a file with -o, or use a pipe".to_owned(),
-                ));
             }
+            output::refuse_parquet_on_terminal(Some(format), on_terminal)?;
             let content = if format == Format::Archive { Content::Archive } else { Content::Selection };
             output::write(path, content, self.force, &self.search.sources(), |out| {
                 // All but PGN is UTF-8 already.

@@ -1,4 +1,4 @@
-//! The flags that choose games, and the sources that `cat` and `tree` choose them from.
+//! The flags that choose games, and the sources that `cat`, `tree` and `stats` choose them from.
 
 use std::path::PathBuf;
 
@@ -68,7 +68,7 @@ pub struct Selection {
     duplicates: bool,
     /// Only the first so many, after any sorting
     #[arg(long, value_name = "N")]
-    limit: Option<u64>,
+    pub limit: Option<u64>,
     /// The encoding of the games' text, for tests and for output other than PGN, such as latin1 or windows-1251
     #[arg(long, value_name = "LABEL", default_value = "utf-8")]
     pub encoding: Encoding,

@@ -26,6 +26,7 @@ mod remove;
 mod repair;
 mod show;
 mod signals;
+mod stats;
 mod token;
 mod tree;
 mod verify;

@@ -11,6 +11,7 @@ use super::files::{self, is_standard};
 use super::remove::Removal;
 use super::signals;
 use crate::error::{Error, Result};
+use crate::export::Format;
 use crate::files::OutputFile;
 use clap::Args;
 use same_file::Handle;
@@ -86,6 +87,23 @@ pub fn local(source: &Path) -> PathBuf {
         Some(_) => files::name(source).file_name().unwrap_or_default().into(),
         None => source.to_owned(),
     }
+}
+
+/// The format that `--format` or an output's name gives. `None` if neither does, and the output is no ordinary file.
+pub fn format(given: Option<Format>, path: &Path) -> Result<Option<Format>> {
+    match (given, Format::of(path)) {
+        (None, Ok(named)) | (Some(Format::Pgn), Ok(named @ Format::Archive)) => Ok(Some(named)),
+        (Some(format), Ok(named)) if format != named => {
+            Err(Error::Invalid("its name does not agree with --format".to_owned()).in_file(path))
+        }
+        (None, Err(error)) if !is_standard(path) && (!path.exists() || path.is_file()) => Err(error),
+        (given, _) => Ok(given),
+    }
+}
+
+pub fn refuse_parquet_on_terminal(format: Option<Format>, on_terminal: bool) -> Result<()> {
+    let message = "Parquet is not written to a terminal; name a file with -o, or use a pipe";
+    if on_terminal && format == Some(Format::Parquet) { Err(Error::Refused(message.to_owned())) } else { Ok(()) }
 }
 
 /// What an output holds.

@@ -1,9 +1,11 @@
 //! A book as a file.
 
+use std::io::Write;
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::query::Book;
+use crate::files::{Cancel, Database, OutputFile};
+use crate::query::{Book, PositionPattern, Query};
 
 /// A kind of file that a [`Book`] can be written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,5 +41,27 @@ impl BookFormat {
             return Err(Error::Refused(why.to_owned()));
         }
         Ok(bytes)
+    }
+}
+
+impl Database {
+    /// Writes a [book](Self::book) as its name's ending says, to a file that appears only once it is whole. `size` is
+    /// the book's depth, and the least games of a move.
+    ///
+    /// # Errors
+    /// As for [`Self::book`], [`BookFormat::of`], [`BookFormat::bytes`] and [`OutputFile::from_inputs`].
+    pub fn save_book(
+        &self,
+        query: &Query,
+        position: &PositionPattern,
+        size: (usize, u64),
+        path: &Path,
+        replace: bool,
+        cancel: &Cancel,
+    ) -> Result<()> {
+        let format = BookFormat::of(path)?;
+        let mut file = OutputFile::from_inputs(path, replace, &self.files().collect::<Vec<_>>(), cancel)?;
+        let bytes = format.bytes(&self.book(query, position, size.0, size.1)?)?;
+        file.write_all(&bytes).map_err(Error::Io).and_then(|()| file.finish()).map_err(|error| error.in_file(path))
     }
 }

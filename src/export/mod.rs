@@ -7,6 +7,7 @@ mod games;
 mod groups;
 mod order;
 mod sorter;
+mod stats;
 mod tables;
 
 use std::io::Write;
@@ -17,6 +18,7 @@ use file_names::FileNames;
 pub use format::Format;
 use groups::Groups;
 pub use order::Order;
+pub use stats::Stats;
 
 use crate::archive::{Options, Summary};
 use crate::error::{Error, Result};
@@ -162,8 +164,11 @@ impl Export {
     /// A copy of `query` that knows which annotations this export leaves out, so that they are no reason to keep a
     /// duplicate.
     pub(crate) fn for_duplicates(&self, query: &Query) -> Query {
-        let all = [Strip::Comments, Strip::Variations, Strip::Nags];
-        query.clone().stripping(if self.format == Format::Uci { &all } else { &self.strip })
+        if self.format == Format::Uci {
+            query.clone().without_annotations()
+        } else {
+            query.clone().stripping(&self.strip)
+        }
     }
 
     /// The export to apply to games that have been read from `database` and sorted already. It does not sort again, and
@@ -226,7 +231,15 @@ impl Export {
             return database.keep(export.write(&games, &query.for_gathered(), out), games.take_warnings());
         }
         match self.table()? {
-            Some(table) => tables::write(database, query, &table.encoding(query.encoding), self.format, out)?,
+            Some(table) => {
+                let table = table.encoding(query.encoding);
+                // Text is written as soon as it is decoded, whereas Parquet is quicker with larger batches.
+                let batches = |take: &mut tables::Take| match self.format {
+                    Format::Parquet => database.batches(query, &table, take),
+                    _ => database.pages(query, &table, take),
+                };
+                tables::write(table.schema(), &batches, self.format, out)?;
+            }
             None if self.format == Format::Archive => {
                 return database.compress(query, &self.strip, out, &self.options).map(Some);
             }

@@ -5,14 +5,13 @@ use std::sync::Arc;
 
 use super::Format;
 use crate::error::{Error, Result};
-use crate::files::Database;
+
 use crate::json;
-use crate::query::Query;
-use crate::table::{Cell, Table};
+use crate::table::Cell;
 use arrow_array::cast::AsArray;
 use arrow_array::types::{TimestampMillisecondType, TimestampSecondType};
 use arrow_array::{ArrayRef, RecordBatch};
-use arrow_schema::FieldRef;
+use arrow_schema::{FieldRef, SchemaRef};
 use parquet::arrow::ArrowWriter;
 use parquet::basic::Compression;
 use parquet::file::properties::WriterProperties;
@@ -21,26 +20,25 @@ use serde_json::Value;
 /// A Parquet row group is held in memory until it is written, which happens once it takes more than this.
 const ROW_GROUP_BYTES: usize = 32 << 20;
 
-pub(super) fn write(
-    database: &Database,
-    query: &Query,
-    table: &Table,
-    format: Format,
-    out: &mut dyn Write,
-) -> Result<()> {
+pub(super) type Take<'a> = dyn FnMut(RecordBatch) -> Result<()> + 'a;
+
+/// Hands the batches of a table to its argument, in order.
+type Batches<'a> = &'a dyn Fn(&mut Take) -> Result<()>;
+
+pub(super) fn write(schema: SchemaRef, batches: Batches, format: Format, out: &mut dyn Write) -> Result<()> {
     let mut print = |text: Vec<u8>| Ok(out.write_all(&text)?);
     match format {
-        Format::Parquet => parquet(database, query, table, out)?,
-        Format::Jsonl => database.pages(query, table, |batch| print(jsonl(&batch)))?,
-        Format::Epd => database.pages(query, table, |batch| print(epd(&batch)))?,
+        Format::Parquet => parquet(schema, batches, out)?,
+        Format::Jsonl => batches(&mut |batch| print(jsonl(&batch)))?,
+        Format::Epd => batches(&mut |batch| print(epd(&batch)))?,
         _ => {
             let mut heading = csv::Writer::from_writer(Vec::new());
             heading
-                .write_record(table.schema().fields().iter().map(|field| guard(field.name()).to_owned() + field.name()))
+                .write_record(schema.fields().iter().map(|field| guard(field.name()).to_owned() + field.name()))
                 .map_err(io::Error::from)?;
             let mut text = heading.into_inner().map_err(csv::IntoInnerError::into_error)?;
             // The heading is held back until the first rows, so that nothing is printed if the input cannot be read.
-            database.pages(query, table, |batch| {
+            batches(&mut |batch| {
                 csv(&batch, &mut text).map_err(Error::Io).and_then(|()| print(std::mem::take(&mut text)))
             })?;
             print(text)?;
@@ -157,16 +155,13 @@ fn in_milliseconds(batch: &RecordBatch) -> io::Result<RecordBatch> {
         .map_err(io::Error::other)
 }
 
-fn parquet(database: &Database, query: &Query, table: &Table, out: &mut dyn Write) -> Result<()> {
+fn parquet(schema: SchemaRef, batches: Batches, out: &mut dyn Write) -> Result<()> {
     let properties = WriterProperties::builder().set_compression(Compression::ZSTD(Default::default())).build();
     // The writer wants an output that can go to another thread, so its bytes are passed on from a buffer.
-    let mut writer = ArrowWriter::try_new(
-        Vec::new(),
-        in_milliseconds(&RecordBatch::new_empty(table.schema()))?.schema(),
-        Some(properties),
-    )
-    .map_err(io::Error::other)?;
-    database.batches(query, table, |batch| {
+    let mut writer =
+        ArrowWriter::try_new(Vec::new(), in_milliseconds(&RecordBatch::new_empty(schema))?.schema(), Some(properties))
+            .map_err(io::Error::other)?;
+    batches(&mut |batch| {
         writer.write(&in_milliseconds(&batch)?).map_err(io::Error::other)?;
         if writer.memory_size() > ROW_GROUP_BYTES {
             writer.flush().map_err(io::Error::other)?;

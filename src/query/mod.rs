@@ -262,6 +262,13 @@ impl Query {
         self
     }
 
+    /// Says that the output shows no annotation, so that none is a reason to keep a duplicate.
+    #[cfg(feature = "export")]
+    pub(crate) fn without_annotations(self) -> Self {
+        use crate::values::Strip;
+        self.stripping(&[Strip::Comments, Strip::Variations, Strip::Nags])
+    }
+
     /// Extends the warning that no game has a tested tag to the tags that tested columns are read from.
     pub(crate) fn seeking_tags_of_columns(mut self) -> Self {
         self.later_tests.extend(self.filter.conditions.iter().filter_map(Condition::of_its_tag));
@@ -344,11 +351,16 @@ impl Query {
         Self { depth: Depth::Remarks, ..self }
     }
 
+    /// Says that the output shows no players and no annotations, but perhaps variations.
+    pub(crate) fn for_results(self, shows_variations: bool) -> Self {
+        Self { omitted: crate::duplicates::Omitted::all_but_the_result(shows_variations), ..self }
+    }
+
     /// For a tree or a book: keeps to the games that reach a position, and to their moves, results and ratings.
     fn for_moves_from(&self, position: &PositionPattern) -> Self {
-        let omitted = crate::duplicates::Omitted::all_but_the_result(self.variations);
         let depth = if self.variations { Depth::Annotations } else { Depth::Mainline };
-        Self { omitted, depth, text: false, ..self.clone() }.filter(position.clone()).only_tags(Outcome::TAGS)
+        let query = Self { depth, text: false, ..self.clone() }.for_results(self.variations);
+        query.filter(position.clone()).only_tags(Outcome::TAGS)
     }
 
     pub(crate) fn chooses_all(&self) -> bool {

@@ -18,6 +18,8 @@ use crate::query::{PlyFilter, Query};
 pub use cell::Cell;
 pub use fields::Per;
 use fields::TableColumn;
+#[cfg(feature = "export")]
+pub(crate) use scalars::append;
 
 /// The columns to make of games. Their types never depend on the data, and what is unknown is null.
 ///
@@ -133,6 +135,6 @@ impl Table {
     }
 }
 
-fn fault(error: ArrowError) -> Error {
+pub(crate) fn fault(error: ArrowError) -> Error {
     Error::Refused(format!("a table could not be made: {error}"))
 }
