@@ -94,7 +94,12 @@ pub(crate) struct Wanted<'a> {
     /// Whether their termination markers are wanted, at a depth that has markers.
     pub(crate) markers: bool,
     pub(crate) tags: &'a dyn Fn(&[u8]) -> bool,
+    /// Unless this is empty, a reader may leave out the games that have none of these runs.
+    pub(crate) runs: Vec<MoveRun>,
 }
+
+/// Moves that follow each other, without their marks of check. `None` stands for any move.
+pub(crate) type MoveRun = Vec<Option<shakmaty::san::San>>;
 
 pub(crate) trait BlockReader: Send + Sync {
     /// Fills `batch` with the next few of the wanted games, perhaps none. False at the end. Any number of threads may

@@ -14,7 +14,9 @@ mod words;
 pub(crate) use check::pack;
 #[cfg(test)]
 pub(crate) use check::planted;
-pub(crate) use interface::{Attempt, BlockCodec, BlockReader, CommonOpening, Packed, Restored, Verdict, Wanted, Watch};
+pub(crate) use interface::{
+    Attempt, BlockCodec, BlockReader, CommonOpening, MoveRun, Packed, Restored, Verdict, Wanted, Watch,
+};
 pub use interface::{Encoded, Sizes};
 pub use level::Level;
 pub use move_codecs::Codec;

@@ -75,15 +75,16 @@ impl<'a> GameRef<'a> {
     }
 
     /// The value of the first tag of this name in any letter case, still escaped as it is written.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn value(self, name: &str) -> Option<&'a [u8]> {
         self.values(name).next()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn values(self, name: &str) -> impl Iterator<Item = &'a [u8]> {
-        let named =
-            move |tag: &&Tag| tag.name.len() == name.len() && self.text(tag.name).eq_ignore_ascii_case(name.as_bytes());
+        // Most files spell a tag as it is asked for, and equal bytes are compared sooner than equal letters.
+        let is_name = move |own: &[u8]| own == name.as_bytes() || own.eq_ignore_ascii_case(name.as_bytes());
+        let named = move |tag: &&Tag| tag.name.len() == name.len() && is_name(self.text(tag.name));
         self.tags.iter().filter(named).map(move |tag| self.text(tag.value))
     }
 

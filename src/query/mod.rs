@@ -25,6 +25,7 @@ mod pieces;
 mod ply_filter;
 mod position;
 mod ranges;
+mod required_moves;
 mod run;
 mod scan;
 mod search;

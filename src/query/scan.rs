@@ -225,7 +225,7 @@ impl Scan {
             };
             let text = self.purpose == Purpose::Read && query.text || depth == Depth::Text;
             let markers = self.purpose != Purpose::Count || !filter.conditions.is_empty();
-            block.start(Wanted { games, depth, text, markers, tags })?;
+            block.start(Wanted { games, depth, text, markers, tags, runs: filter.required_runs() })?;
             self.count_common_openings(filter, notes, &mut block);
             self.games = Games::Block(block);
         }
@@ -258,7 +258,14 @@ impl Scan {
         let mut batch = Batch { source: self.source.clone(), ..Batch::default() };
         let has_shapes = filter.conditions.iter().any(|condition| condition.depth() == Depth::Shapes);
         let depth = if has_shapes { Depth::Shapes } else { Depth::Tags };
-        block.start(Wanted { games, depth, text: false, markers: true, tags: &|name| filter.reads_tag(name) })?;
+        block.start(Wanted {
+            games,
+            depth,
+            text: false,
+            markers: true,
+            tags: &|name| filter.reads_tag(name),
+            runs: Vec::new(),
+        })?;
         let may_skip = by_distinct && filter.conditions.iter().all(Condition::reads_only_tags);
         let repeats = may_skip.then(|| block.with_reader(|reader| reader.keep_distinct())).flatten();
         let trials = repeats.as_ref().map(|_| filter.on_trial());

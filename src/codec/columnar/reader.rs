@@ -11,7 +11,7 @@ use super::common_openings;
 use super::contents::Contents;
 use super::fault::{Decoded, OrFault, Stream};
 use super::layout::exceptions::LINES;
-use super::moves::{FailedOpenings, decode, sift};
+use super::moves::{FailedOpenings, StepRun, decode, have_runs, sift};
 use super::outcomes::Outcomes;
 use super::suffixes::decode::Values;
 use super::suffixes::remarks::RemarkPlans;
@@ -48,6 +48,8 @@ pub(crate) struct Reader<'a> {
     /// If several tags are wanted: for each tag order of the block, its wanted tags as indices into `tags`.
     orders: Vec<Vec<usize>>,
     markers: Vec<TerminationMarker>,
+    /// If there are any, only the games that have one of them are wanted.
+    runs: Vec<StepRun>,
     /// Scratch buffers that no thread is using, kept for the next batch.
     idle: Mutex<Vec<Memory>>,
 }
@@ -97,6 +99,7 @@ impl<'a> Reader<'a> {
             names: Vec::new(),
             orders: Vec::new(),
             markers: Vec::new(),
+            runs: Vec::new(),
             idle: Mutex::default(),
         };
         reader.contents.decode_styles()?;
@@ -120,6 +123,7 @@ impl<'a> Reader<'a> {
         self.taken = AtomicUsize::new(0);
         self.depth = if self.has_positions { wanted.depth.max(Depth::Mainline) } else { wanted.depth };
         self.wants_text = wanted.text;
+        self.runs = wanted.runs.iter().map(StepRun::new).collect();
         self.decode(wanted.markers)
     }
 
@@ -278,13 +282,19 @@ impl<'a> Reader<'a> {
         let reads_positions = |watch: &dyn Watch| {
             self.has_positions && self.tags.iter().any(|&(.., name)| watch.reads_tag(name.of(&self.names)))
         };
-        let games = match watch.filter(|watch| self.depth >= Depth::Mainline && !reads_positions(*watch)) {
+        let mut games = match watch.filter(|watch| self.depth >= Depth::Mainline && !reads_positions(*watch)) {
             Some(watch) => self.sift(games, watch, batch, memory)?,
             None => {
                 games.iter().map(|&game| [game, if self.depth >= Depth::Mainline { usize::MAX } else { 0 }]).collect()
             }
         };
         let Memory { lines, steps, room, plans, .. } = memory;
+        if !self.runs.is_empty() {
+            lines.clear();
+            games.iter().try_for_each(|&[game, _]| contents.mainline(game).map(|line| lines.push(line)))?;
+            let mut have_runs = have_runs(contents.streams[1], lines, &self.runs, steps).into_iter();
+            games.retain(|&[game, _]| have_runs.next() == Some(true) || contents.style(game).form >= Form::RawMoves);
+        }
         lines.clear();
         for &[game, plies] in &games {
             if self.wants_text || self.has_positions || self.depth > Depth::Mainline || self.is_general(game) {

@@ -33,7 +33,8 @@ fn blocks(text: &[u8]) -> Vec<Block> {
 }
 
 fn read(block: &Block, depth: Depth, mut visit: impl FnMut(GameRef, &[Remark])) -> crate::Result<()> {
-    let wanted = Wanted { games: vec![true; block.games], depth, text: false, markers: true, tags: &|_| true };
+    let wanted =
+        Wanted { games: vec![true; block.games], depth, text: false, markers: true, tags: &|_| true, runs: Vec::new() };
     let reader = COLUMNAR.open(block, wanted)?;
     let mut batch = Batch::default();
     while reader.next(&mut batch, None)? {

@@ -18,7 +18,7 @@ use crate::query::Query;
 use keys::By;
 use rows::Layout;
 
-/// What to group games by, and which of the groups to give. `docs/database.md` lists the columns.
+/// What to group games by, and which of the groups to give. `docs/questions.md` lists the columns.
 ///
 /// ```
 /// use plypack::{Database, Format, Query, Stats};

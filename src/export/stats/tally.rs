@@ -85,10 +85,16 @@ impl Counted {
     }
 }
 
-#[derive(Default)]
 struct Page {
     keys: Vec<u8>,
     games: Vec<Counted>,
+}
+
+impl Default for Page {
+    /// With room for the games of one batch, which spares the allocator a trail of outgrown buffers.
+    fn default() -> Self {
+        Self { keys: Vec::with_capacity(16 << 10), games: Vec::with_capacity(512) }
+    }
 }
 
 #[derive(Default)]
@@ -162,11 +168,12 @@ impl Pass<'_> {
             }
             page.keys.len()
         });
+        let name_hash = |side| XxHash3_64::oneshot(row.game.value(side).unwrap_or_default());
         page.games.push(Counted {
             outcome: Outcome::of(row),
             date: row.date().filter(|date| date.day.is_some()),
             key_ends,
-            players: ["White", "Black"].map(|side| XxHash3_64::oneshot(row.game.value(side).unwrap_or_default())),
+            players: [name_hash("White"), name_hash("Black")],
             has_own_start: !row.game.start.is_usual(),
             meeting: self.pairs.and_then(|_| Meeting::of(row.game)),
         });

@@ -1,7 +1,7 @@
 //! A condition in a filter of plies.
 
-use shakmaty::Move;
 use shakmaty::san::San;
+use shakmaty::{Move, Rank};
 
 use super::{Condition, Subject};
 use crate::query::Comparison;
@@ -28,12 +28,22 @@ impl Condition {
         Self { subject: Subject::Ply(column), operand: Operand::of_ply(column, comparison, value), ..test }
     }
 
+    /// The move that a ply must have to pass, if it is a test such as `san=Nf3`.
+    #[inline]
+    pub(in crate::query) fn required_move(&self) -> Option<San> {
+        let (&Ok(Operand::San(mut san)), Comparison::Equal) = (&self.operand, self.comparison) else { return None };
+        if let (San::Normal { to, rank, .. }, true) = (&mut san, self.is_mirrored) {
+            *to = to.flip_vertical();
+            *rank = rank.map(Rank::flip_vertical);
+        }
+        Some(san)
+    }
+
     /// Removes some of the plies for which it does not hold, in far less time than `keep_plies` takes.
     #[inline]
     pub(in crate::query) fn keep_possible_plies(&self, row: &Row, plies: &mut Vec<usize>) {
-        if let (Ok(Operand::San(san)), Comparison::Equal) = (&self.operand, self.comparison) {
-            let is_possible = |played: Move| may_be(*san, if self.is_mirrored { played.to_mirrored() } else { played });
-            plies.retain(|&ply| row.game.plies[ply].played.is_none_or(is_possible));
+        if let Some(san) = self.required_move() {
+            plies.retain(|&ply| row.game.plies[ply].played.is_none_or(|played| may_be(san, played)));
         }
     }
 

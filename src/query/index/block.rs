@@ -22,8 +22,14 @@ use crate::values::Row;
 /// have their results and ratings.
 pub(super) fn for_each_game(block: &Block, earlier: u64, outcomes: bool, see: &mut dyn FnMut(&Row)) -> Result<()> {
     let tags = &|name: &[u8]| outcomes && Outcome::TAGS.iter().any(|tag| name.eq_ignore_ascii_case(tag.as_bytes()));
-    let wanted =
-        Wanted { games: vec![true; block.games], depth: Depth::Mainline, text: false, markers: outcomes, tags };
+    let wanted = Wanted {
+        games: vec![true; block.games],
+        depth: Depth::Mainline,
+        text: false,
+        markers: outcomes,
+        tags,
+        runs: Vec::new(),
+    };
     let reader = block.settings.codec()?.open(block, wanted)?;
     let mut batch = Batch::default();
     while reader.next(&mut batch, None)? {
