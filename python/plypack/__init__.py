@@ -1,7 +1,7 @@
 """Chess games from compact, byte-exact PGN archives, as objects, Arrow tables and NumPy arrays."""
 
 from ._database import Database, open
-from ._files import Writer, compress, decompress
+from ._files import Writer, compress, decompress, edit
 from ._native import VERSION, DamagedError, Game, from_token, pack, to_token, unpack
 from ._table import Table
 
@@ -15,6 +15,7 @@ __all__ = [
     "Writer",
     "compress",
     "decompress",
+    "edit",
     "from_token",
     "open",
     "pack",

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import codecs
 import io
+import math
 import operator
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import IO, Any, Literal
 
@@ -105,13 +107,40 @@ def game_numbers(games: str | Iterable[int]) -> str:
         return games or " "
     if isinstance(games, range) and games.step == 1 and games and games.start > 0:
         return f"{games.start}-{games[-1]}"
-    given: Any = games
-    given = next((getattr(given, way)() for way in ("to_pylist", "to_list", "tolist") if hasattr(given, way)), given)
-    if isinstance(given, bytes) or not isinstance(given, Iterable):
-        raise wrong_type("games is a list of game numbers, or text like '7,10-20'", games)
-    # A database gives each row as a tuple, also if it has only one column.
-    numbers = (one[0] if isinstance(one, tuple) and len(one) == 1 else one for one in given)
+    numbers = items("games is a list of game numbers, or text like '7,10-20'", games)
     return ",".join(str(whole("a game's number", number, 1)) for number in numbers)
+
+
+def items(rule: str, given: Any) -> Iterable[Any]:
+    """The values of a list, of a column of any library, or of the rows of a query with one column."""
+    values = next((getattr(given, way)() for way in ("to_pylist", "to_list", "tolist") if hasattr(given, way)), given)
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        raise wrong_type(rule, given)
+    return (one[0] if isinstance(one, tuple) and len(one) == 1 else one for one in values)
+
+
+def among(lists: Mapping[str, Iterable[object]]) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    def texts(name: str, given: Iterable[object]) -> Iterable[str]:
+        # None and NaN are how a column says that a value is missing.
+        for value in items(f"the values of {name} are a list", given):
+            if isinstance(value, bytes):
+                raise wrong_type(f"each value of {name} is a str or a number", value)
+            if value is not None and not (isinstance(value, float) and math.isnan(value)):
+                yield str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+    if not isinstance(lists, Mapping):
+        raise wrong_type("among is a dict like {'Player': names}", lists)
+    return tuple((text("a name in among", name), tuple(texts(name, given))) for name, given in lists.items())
+
+
+def root(moves: str | None, position: str | None) -> tuple[str, str | None]:
+    if moves is not None and position is not None:
+        raise ValueError("moves and position both name the position, so give only one")
+    return "" if moves is None else text("moves", moves), None if position is None else text("position", position)
+
+
+def encoding(name: str) -> str:
+    return codecs.lookup(text("encoding", name)).name
 
 
 def shard(value: Sequence[int]) -> tuple[int, int]:

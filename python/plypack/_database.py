@@ -2,37 +2,24 @@
 
 from __future__ import annotations
 
-import codecs
 import json
 import operator
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, cast, overload
 
 from . import _arguments, _native
 from ._arguments import Given, Level, Path, Source
+from ._choice import Choice
 from ._native import Game
 from ._progress import Progress, reporter
-from ._table import Table
+from ._table import Groups, Rows, Table
 
 if TYPE_CHECKING:
     import polars
-
-
-@dataclass(frozen=True)
-class Choice:
-    threads: int
-    encoding: str
-    tests: tuple[tuple[str, str], ...] = ()
-    games: tuple[str, ...] = ()
-    sample: tuple[float, int] | None = None
-    splits: tuple[tuple[float, int, bool], ...] = ()
-    shard: tuple[int, int] | None = None
-    unique: bool = False
-    without: str | None = None
 
 
 class Branch(TypedDict):
@@ -56,6 +43,11 @@ class Tree(TypedDict):
     top: list[int]
     eco: str | None
     opening: str | None
+
+
+def table_rows(per: str, fields: Sequence[str] | None, filter: str | None = None) -> Rows:
+    names = None if fields is None else _arguments.names("fields", fields)
+    return Rows(per, names, None if filter is None else _arguments.text("filter", filter))
 
 
 class Database:
@@ -95,14 +87,20 @@ class Database:
     def _numbers(self) -> Sequence[int]:
         if self._is_whole:
             return range(1, len(self) + 1)
-        numbers, batches = array("Q"), self._search().table("game", ["game"], None, self._report())
+        numbers, batches = array("Q"), self._search().table("game", ["game"], None, False, self._report())
         while columns := batches.columns(1 << 16):
             numbers.frombytes(columns[0][2])
         return numbers
 
+    def _by_number(self, numbers: Sequence[int]) -> Choice:
+        choice, games = self._choice, _arguments.game_numbers(numbers)
+        return Choice(choice.threads, choice.encoding, variations=choice.variations, games=(games,))
+
     @cached_property
     def _settled(self) -> Choice:
-        """The same games with their duplicates named by number, so that a narrower choice cannot bring one back."""
+        """The same games, such that a narrower choice brings back no duplicate, and none from beyond a limit."""
+        if self._choice.limit is not None:
+            return self._by_number(self._numbers)
         if not self._choice.unique:
             return self._choice
         dropped = [*filter(None, [self._choice.without]), *map(str, self._search().duplicates(self._report()))]
@@ -119,9 +117,11 @@ class Database:
         names, choice = [repr(name) for name in self._opened.names()], self._choice
         parts = [", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")]
         parts += [f"{kind}={text!r}" for kind, text in choice.tests]
+        parts += [f"{name} among {len(values):,} values" for name, values in choice.among]
         parts += [f"games={games[:40] + '…' * (len(games) > 40)!r}" for games in choice.games]
         parts += [f"{'split' if is_first else 'the rest of split'} {share}" for share, _, is_first in choice.splits]
-        parts += [f"{name}={value}" for name in ("sample", "shard", "unique") if (value := getattr(choice, name))]
+        flags = ("variations", "sample", "shard", "unique", "limit")
+        parts += [f"{name}={value}" for name in flags if (value := getattr(choice, name))]
         if "_count" in vars(self) or (self._is_whole and self._opened.are_archives()):
             parts.append(f"{len(self):,} games")
         return f"<plypack.Database of {', '.join(parts)}>"
@@ -137,8 +137,7 @@ class Database:
         if isinstance(index, slice):
             if (index.step or 1) < 0:
                 raise ValueError("a slice keeps the games' order, so its step is positive")
-            numbers = _arguments.game_numbers(self._numbers[index])
-            return self._with(Choice(self._choice.threads, self._choice.encoding, games=(numbers,)))
+            return self._with(self._by_number(self._numbers[index]))
         if not hasattr(index, "__index__"):
             raise _arguments.wrong_type("an index is a whole number or a slice; for several games use select", index)
         if not -len(self._numbers) <= (place := operator.index(index)) < len(self._numbers):
@@ -153,20 +152,34 @@ class Database:
         position: str | None = None,
         material: str | None = None,
         pattern: str | None = None,
+        among: Mapping[str, Iterable[object]] | None = None,
+        variations: bool = False,
         unique: bool = False,
         games: str | Iterable[int] | None = None,
         sample: float | None = None,
         seed: int = 0,
         shard: tuple[int, int] | None = None,
+        limit: int | None = None,
     ) -> Database:
         """The games for which all of this holds too. Each argument means what the command's flag of that name does.
 
         `games`, `sample` and `shard` go by the games' numbers in the sources, which count from 1. `games` may be any
         iterable of those, and the games stay in their sources' order. The other two can be given only once.
+        `among` is like `{"Player": names}`. `variations` also holds for all later choices, trees and books.
         """
         given = {"filter": filter, "moves": moves, "position": position, "material": material, "pattern": pattern}
         tests = tuple((kind, _arguments.text(kind, text)) for kind, text in given.items() if text is not None)
-        choice = replace(self._settled, tests=self._choice.tests + tests, unique=bool(unique))
+        # Earlier tests must not come to see variations too.
+        widens = variations and self._choice.tests and not self._choice.variations
+        choice = self._by_number(self._numbers) if widens else self._settled
+        choice = replace(
+            choice,
+            tests=choice.tests + tests,
+            among=choice.among + (() if among is None else _arguments.among(among)),
+            variations=choice.variations or bool(variations),
+            unique=bool(unique),
+            limit=None if limit is None else _arguments.whole("limit", limit),
+        )
         if games is not None:
             choice = replace(choice, games=(*choice.games, _arguments.game_numbers(games)))
         numbers: dict[str, Any] = {
@@ -189,11 +202,25 @@ class Database:
 
         Transpositions count. With an index beside the archive, it takes about as long for any number of games.
         """
-        if moves is not None and position is not None:
-            raise ValueError("moves and position both name the position, so give only one")
-        line = "" if moves is None else _arguments.text("moves", moves)
-        fen = None if position is None else _arguments.text("position", position)
-        return cast(Tree, json.loads(self._search().tree(line, fen, self._report())))
+        return cast(Tree, json.loads(self._search().tree(*_arguments.root(moves, position), self._report())))
+
+    def save_book(
+        self,
+        path: Path,
+        depth: int,
+        min_games: int = 1,
+        *,
+        moves: str | None = None,
+        position: str | None = None,
+        force: bool = False,
+    ) -> None:
+        """Write the moves that at least `min_games` games play within `depth` plies of a position, as for `tree`.
+
+        A name that ends in .pgn gives one game with variations, and .bin a Polyglot book.
+        """
+        size = _arguments.whole("depth", depth, 1, 1000), _arguments.whole("min_games", min_games)
+        target = _arguments.path_of(path), bool(force)
+        self._search().save_book(target, _arguments.root(moves, position), size, self._report())
 
     def save(
         self,
@@ -214,11 +241,25 @@ class Database:
 
     def games(self, fields: Sequence[str] | None = None) -> Table:
         """A table with a row for each game. A field that is not a column's name is a tag."""
-        return Table(self, "game", fields)
+        return Table(self, table_rows("game", fields))
 
-    def plies(self, fields: Sequence[str] | None = None, filter: str | None = None) -> Table:
-        """A table with a row for each ply of the mainlines, or for each that passes `filter`, as for `--ply-filter`."""
-        return Table(self, "ply", fields, filter)
+    def plies(
+        self, fields: Sequence[str] | None = None, filter: str | None = None, *, unique_positions: bool = False
+    ) -> Table:
+        """A table with a row for each ply of the mainlines, or for each that passes `filter`, as for `--ply-filter`.
+
+        With `unique_positions`, only the first such row of each position stays.
+        """
+        return Table(self, replace(table_rows("ply", fields, filter), unique_positions=bool(unique_positions)))
+
+    def stats(self, by: Sequence[str] = (), *, sort: Sequence[str] | None = None, limit: int | None = None) -> Table:
+        """A table of games and results, with a row for each value of the columns or tags `by`, as `plypack stats`.
+
+        `sort` names columns of that table, with `-` for descending, and `limit` keeps its first rows.
+        """
+        order = None if sort is None else ",".join(_arguments.names("sort", sort))
+        rows = None if limit is None else _arguments.whole("limit", limit)
+        return Table(self, Groups(_arguments.names("by", by), order, rows))
 
     def scan_polars(
         self, per: Literal["game", "ply"] = "game", fields: Sequence[str] | None = None
@@ -228,12 +269,9 @@ class Database:
 
         return scan(lambda names, tests: self._narrowed(per, names, tests), per, fields)
 
-    def _batches(self, per: str, fields: Sequence[str] | None, filter: str | None) -> _native.Batches:
-        return self._search().table(per, fields, filter, self._report())
-
     def _narrowed(self, per: str, fields: Sequence[str] | None, tests: dict[str, str]) -> Table:
         """`tests` has a filter for games, and one for plies."""
-        return Table(self.select(tests["game"]) if "game" in tests else self, per, fields, tests.get("ply"))
+        return Table(self.select(tests["game"]) if "game" in tests else self, table_rows(per, fields, tests.get("ply")))
 
 
 def open(
@@ -245,7 +283,7 @@ def open(
     `progress` is True, or a function that is told how many games have been read.
     """
     given = _arguments.sources_of(source)
-    choice = Choice(_arguments.whole("threads", threads), codecs.lookup(_arguments.text("encoding", encoding)).name)
+    choice = Choice(_arguments.whole("threads", threads), _arguments.encoding(encoding))
     opened = _native.Sources(given)
     sources = [replace(one, state=state) for one, state in zip(given, opened.states(), strict=True)]
     database = Database(sources, choice, progress)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from types import TracebackType
 from typing import IO, TYPE_CHECKING
 
 from . import _arguments, _native
 from ._arguments import Level, Path, Source
+from ._choice import Choice
 from ._progress import Progress, reporter
 
 if TYPE_CHECKING:
@@ -40,6 +41,31 @@ def decompress(
     """Restore an archive's exact bytes, and give the number of games. The options are those of `compress`."""
     files = _arguments.source_of(source), _arguments.target_of(target), bool(force)
     return _native.decompress(files, _arguments.whole("threads", threads), reporter(progress, "bytes"))
+
+
+def edit(
+    archive: Path,
+    *,
+    rename: Mapping[str, str] | Path | None = None,
+    classify: bool = False,
+    filter: str | None = None,
+    dry_run: bool = False,
+    encoding: str = "utf-8",
+    threads: int = 0,
+) -> int:
+    """Change the games of an archive that pass `filter`, wholly or not at all, and give how many are changed.
+
+    `rename` maps players' old names to new ones, or is a CSV file with the columns `from` and `to`. `classify` gives
+    the tags ECO and Opening to games that lack them.
+    """
+    tests = () if filter is None else (("filter", _arguments.text("filter", filter)),)
+    choice = Choice(_arguments.whole("threads", threads), _arguments.encoding(encoding), tests)
+    renames: str | list[tuple[str, str]] = []
+    if isinstance(rename, Mapping):
+        renames = [(_arguments.text("a name", old), _arguments.text("a name", new)) for old, new in rename.items()]
+    elif rename is not None:
+        renames = _arguments.path_of(rename)
+    return _native.edit(_arguments.path_of(archive), choice, renames, bool(classify), bool(dry_run))
 
 
 class Writer:

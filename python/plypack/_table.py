@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
     import pandas
     from numpy.typing import NDArray
 
-    from ._native import Batches, _Column
+    from ._native import Batches, Search, _Column, _Report
 
 
 class Games(Protocol):
@@ -20,7 +21,46 @@ class Games(Protocol):
 
     def __len__(self) -> int: ...
 
-    def _batches(self, per: str, fields: Sequence[str] | None, filter: str | None) -> Batches: ...
+    def _search(self) -> Search: ...
+
+    def _report(self) -> _Report: ...
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A row for each game or each ply."""
+
+    per: str
+    fields: list[str] | None
+    filter: str | None = None
+    unique_positions: bool = False
+
+    def batches(self, games: Games) -> Batches:
+        return games._search().table(self.per, self.fields, self.filter, self.unique_positions, games._report())
+
+    def count(self, games: Games) -> int:
+        return len(games) if self.per == "game" else replace(self, fields=["turn"]).batches(games).count()
+
+    def __str__(self) -> str:
+        return ("position" if self.unique_positions else self.per) + (f" where {self.filter!r}" if self.filter else "")
+
+
+@dataclass(frozen=True)
+class Groups:
+    """A row for each group of games."""
+
+    by: list[str]
+    sort: str | None
+    limit: int | None
+
+    def batches(self, games: Games) -> Batches:
+        return games._search().stats(self.by, self.sort, self.limit, games._report())
+
+    def count(self, games: Games) -> int:
+        return self.batches(games).count()
+
+    def __str__(self) -> str:
+        return "group"
 
 
 def arrays(columns: list[_Column]) -> dict[str, NDArray[Any]]:
@@ -39,14 +79,12 @@ class Table:
     It holds no rows: each reading decodes them anew, in order.
     """
 
-    def __init__(self, database: Games, per: str, fields: Sequence[str] | None, filter: str | None = None) -> None:
-        self._database, self._per = database, per
-        self._fields = None if fields is None else _arguments.names("fields", fields)
-        self._filter = None if filter is None else _arguments.text("filter", filter)
+    def __init__(self, database: Games, rows: Rows | Groups) -> None:
+        self._database, self._rows = database, rows
         self._batches()
 
     def _batches(self) -> Batches:
-        return self._database._batches(self._per, self._fields, self._filter)
+        return self._rows.batches(self._database)
 
     @property
     def columns(self) -> list[str]:
@@ -55,17 +93,13 @@ class Table:
 
     @cached_property
     def _count(self) -> int:
-        if self._per == "game":
-            return len(self._database)
-        batches = Table(self._database, "ply", ["turn"], self._filter)._batches()
-        return sum(len(columns[0][2]) for columns in iter(lambda: batches.columns(1 << 16), None))
+        return self._rows.count(self._database)
 
     def __len__(self) -> int:
         return self._count
 
     def __repr__(self) -> str:
-        chosen = "" if self._filter is None else f" where {self._filter!r}"
-        return f"<plypack.Table with a row for each {self._per}{chosen}: {', '.join(self.columns)}>"
+        return f"<plypack.Table with a row for each {self._rows}: {', '.join(self.columns)}>"
 
     def __arrow_c_schema__(self) -> object:
         return self._batches().schema()

@@ -13,7 +13,7 @@ from ray.data.block import BlockMetadata
 from ray.data.extensions import ArrowTensorArray
 
 from ._arguments import Path
-from ._database import open
+from ._database import open, table_rows
 from ._table import Table
 
 __all__ = ["PlypackDatasource", "read"]
@@ -58,10 +58,8 @@ class PlypackDatasource(Datasource):
         if select.get("unique"):
             raise ValueError("tasks cannot know each other's games; drop duplicates first, with `plypack cat --unique`")
         self._database = open(paths, threads=1, encoding=encoding).select(**select)
-        self._paths, self._table = (
-            self._database._opened.names(),
-            partial(Table, per=per, fields=fields, filter=ply_filter),
-        )
+        self._paths = self._database._opened.names()
+        self._table = partial(Table, rows=table_rows(per, fields, ply_filter))
         self._schema = _with_tensors(pyarrow.schema(self._table(self._database)).empty_table()).schema
         self._ends = list(accumulate(games for games in self._database._opened.games_by_part() if games))
 
@@ -92,7 +90,7 @@ def read(
 ) -> Dataset:
     """A dataset with a row for each game or ply. Only the chosen games, and only their `fields`, are decoded.
 
-    `board` and `legal` are tensors of 64 values a row. `ply_filter` chooses plies, as the `filter` of `Database.plies`
+    `board`, `history` and `legal` are tensors. `ply_filter` chooses plies, as the `filter` of `Database.plies`
     does. Further arguments go to `Database.select`.
     """
     source = PlypackDatasource(paths, per, fields, encoding=encoding, ply_filter=ply_filter, filter=filter, **select)

@@ -2,11 +2,13 @@
 
 mod chess;
 mod columns;
+mod edit;
 mod errors;
 mod files;
 mod game;
 mod job;
 mod search;
+mod selection;
 mod sources;
 mod stream;
 
@@ -20,6 +22,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
+        edit::edit,
         errors::DamagedError,
         files::{Writer, compress, decompress},
         game::{Game, from_token, pack, parse, to_token, unpack},

@@ -4,9 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use plypack::{
-    Cancel, Condition, Database, Encoding, Error, Export, Filter, Format, Found, GameNumber, GameRanges,
-    MaterialPattern, MovesPattern, PiecePattern, PlyFilter, PositionPattern, Query, Result, Shard, Source, Strip,
-    Table,
+    Cancel, Condition, Database, Encoding, Error, Export, Format, Found, GameNumber, PlyFilter, PositionPattern, Query,
+    Result, Source, Stats, Strip, Table,
 };
 use pyo3::prelude::*;
 
@@ -14,6 +13,7 @@ use crate::errors::{NAME_ENCODING, raise, warn, warn_of};
 use crate::files::Settings;
 use crate::game::Game;
 use crate::job::Job;
+use crate::selection::Selection;
 use crate::sources::Given;
 use crate::stream::Batches;
 
@@ -68,51 +68,6 @@ impl Sources {
     }
 }
 
-/// The attributes of the package's `Selection`.
-#[derive(FromPyObject, Clone)]
-struct Selection {
-    /// Each test's kind, and its text.
-    tests: Vec<(String, String)>,
-    games: Vec<String>,
-    sample: Option<(f64, u64)>,
-    splits: Vec<(f64, u64, bool)>,
-    shard: Option<(u64, u64)>,
-    unique: bool,
-    /// Numbers to leave out, as `games` lists them.
-    without: Option<String>,
-    threads: usize,
-    encoding: String,
-}
-
-impl Selection {
-    fn query(&self) -> Result<(Query, Encoding)> {
-        let mut query = Query::default().threads(self.threads).unique(self.unique);
-        let encoding = self.encoding.parse::<Encoding>()?;
-        for (kind, text) in &self.tests {
-            query = query.filter(match kind.as_str() {
-                "moves" => text.parse::<MovesPattern>()?.into_test()?,
-                "position" => text.parse::<PositionPattern>()?.into(),
-                "material" => text.parse::<MaterialPattern>()?.into(),
-                "pattern" => text.parse::<PiecePattern>()?.into(),
-                _ => text.parse::<Filter>()?,
-            });
-        }
-        for games in &self.games {
-            query = query.games(if games.is_empty() { GameRanges::from_iter([]) } else { games.parse()? });
-        }
-        query = self
-            .shard
-            .map(|(number, count)| Shard::new(number, count))
-            .transpose()?
-            .into_iter()
-            .fold(query, Query::shard);
-        query = self.without.as_deref().map(str::parse).transpose()?.iter().fold(query, Query::without);
-        query = self.sample.into_iter().fold(query, |query, (share, seed)| query.sample(share, seed));
-        query = self.splits.iter().fold(query, |query, &(share, seed, is_first)| query.split(share, seed, is_first));
-        Ok((query.encoding(encoding), encoding))
-    }
-}
-
 #[pyclass(frozen)]
 pub struct Search {
     database: Arc<Database>,
@@ -156,6 +111,38 @@ impl Search {
         Ok(job.wait(py)?.concat())
     }
 
+    /// `root` has the moves and the FEN of `tree`, and `size` the depth and the least games of a move.
+    fn save_book(
+        &self,
+        py: Python,
+        target: (PathBuf, bool),
+        root: (String, Option<String>),
+        size: (usize, u64),
+        report: Option<Py<PyAny>>,
+    ) -> PyResult<()> {
+        let position = PositionPattern::of_fen_or_moves(root.1.as_deref(), &root.0).map_err(raise)?;
+        let cancel = Cancel::default();
+        let stop = cancel.clone();
+        let job = self.start::<()>(report, move |database, query, _| {
+            database.save_book(&query, &position, size, &target.0, target.1, &stop)
+        });
+        job?.wait(py).map(drop).inspect_err(|_| cancel.cancel())
+    }
+
+    fn stats(
+        slf: Py<Self>,
+        by: Vec<String>,
+        sort: Option<&str>,
+        limit: Option<u64>,
+        report: Option<Py<PyAny>>,
+    ) -> PyResult<Batches> {
+        let stats = Stats::by(by).and_then(|stats| sort.into_iter().try_fold(stats, Stats::sort)).map_err(raise)?;
+        let stats = limit.into_iter().fold(stats, Stats::limit);
+        Ok(Batches::new(stats.schema(), move || {
+            slf.get().start(report, move |database, query, send| send(stats.rows(database, &query)?))
+        }))
+    }
+
     /// The numbers of the chosen games that `unique` would leave out.
     fn duplicates(&self, py: Python, report: Option<Py<PyAny>>) -> PyResult<Vec<u64>> {
         let job = self.start(report, |database, query, send| send(database.duplicates(&query)?))?;
@@ -197,6 +184,7 @@ impl Search {
         per: &str,
         fields: Option<Vec<String>>,
         filter: Option<&str>,
+        unique_positions: bool,
         report: Option<Py<PyAny>>,
     ) -> PyResult<Batches> {
         let per = per.parse().map_err(raise)?;
@@ -206,6 +194,7 @@ impl Search {
             .encoding(slf.get().encoding);
         let filter = filter.map(str::parse::<PlyFilter>).transpose().map_err(raise)?;
         let table = filter.into_iter().try_fold(table, Table::filter).map_err(raise)?;
+        let table = if unique_positions { table.unique_positions().map_err(raise)? } else { table };
         Ok(Batches::new(table.schema(), move || {
             slf.get().start(report, move |database, query, send| database.batches(&query, &table, send))
         }))

@@ -101,6 +101,11 @@ impl Batches {
         stream_of(py, RecordBatch::new_empty(self.schema.clone()))
     }
 
+    /// Reads the rest, and gives how many rows that is.
+    fn count(&mut self, py: Python) -> PyResult<usize> {
+        std::iter::from_fn(|| inner(&mut self.job).next(py).transpose()).map(|batch| Ok(batch?.num_rows())).sum()
+    }
+
     /// The next so many rows, or the rest.
     fn columns<'py>(&mut self, py: Python<'py>, rows: usize) -> PyResult<Option<Vec<Column<'py>>>> {
         let even = inner(&mut self.even).get_or_insert_with(|| BatchCoalescer::new(self.schema.clone(), rows));
