@@ -200,6 +200,11 @@ test("a tree is the same with an index, without one and with a wrong one, and a 
   const questions = [{}, { moves: "1. e4 c5" }, { position: rare }, { moves: "e4", filter: "WhiteElo>=2000" }];
   const expected = await Promise.all(questions.map((question) => bare.tree(question)));
   assert.deepEqual([expected[0].games, expected[2].top], [200, [7]]);
+  assert.deepEqual([expected[0].opening, expected[1].eco, expected[1].opening], [null, "B20", "Sicilian Defense"]);
+  assert.equal(
+    await bare.count("book_eco=B20-B99 and moves(e4 c5)"),
+    await bare.count("any(ply=1 and san=e4 next san=c5)"),
+  );
   assert.equal(expected[3].games, await bare.count("WhiteElo>=2000 and moves(e4)"));
   for (const source of [project("web/tests/sample.plp"), `${server.url}a.plp`, `${server.url}b.plp`]) {
     const db = await open(source, { onWarning });

@@ -290,9 +290,10 @@ for (const [name, width] of [
     await page.reload();
     const { top } = await explores(page, { moves: "e4 c5" });
     await shows(page, ".best", (await (await open(files[name])).game(top[0])).tags.White);
+    await shows(page, "#opening", "B20 Sicilian Defense");
     await page.click("#first");
     await explores(page, {});
-    assert.ok(!server.log.some((request) => request.name.endsWith(".bin")));
+    assert.ok(!server.log.some((request) => /(default|best)\.bin$/.test(request.name)));
     assert.ok(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"));
   });
 }

@@ -17,6 +17,7 @@ const FEW_GAMES = 20_000;
 const LEAST_LABELLED_PERCENT = 14;
 
 const summary = byId("explorer-summary", HTMLElement);
+const opening = byId("opening", HTMLElement);
 const branches = byId("branches", HTMLElement);
 const best = byId("best", HTMLElement);
 
@@ -41,16 +42,20 @@ function described([, [white, black], [whiteRating, blackRating], date, result]:
   return `${player(white, whiteRating)} – ${player(black, blackRating)}  ${result}  ${date?.slice(0, 4) ?? ""}`;
 }
 
+/** The moves that lead to a node, and their start unless it is the usual one. A null move cannot be typed, so they start after the last one. */
+function lineTo(node: GameNode): { start: string; moves: string[] } {
+  const moves = [];
+  let first = node;
+  for (; first.parent && first.move && first.move.uci !== "0000"; first = first.parent) moves.unshift(first.move.uci);
+  return { start: first.position.fen === USUAL_START ? "" : first.position.fen, moves };
+}
+
 /** Goes on with the game on the board if it has this move, and otherwise with a line of the explorer's own. */
 function play(node: GameNode, uci: string): void {
   const known = node.children.find((child) => child.move?.uci === uci);
   if (known && current().game) return go({ ...current(), ...placeOf(known) });
-  const moves = [uci];
-  let first = node;
-  // A null move cannot be typed, so the line starts after the last one.
-  for (; first.parent && first.move && first.move.uci !== "0000"; first = first.parent) moves.unshift(first.move.uci);
-  const start = first.position.fen === USUAL_START ? "" : first.position.fen;
-  go({ ...current(), ...NO_GAME, start, moves: moves.join() });
+  const { start, moves } = lineTo(node);
+  go({ ...current(), ...NO_GAME, start, moves: [...moves, uci].join() });
 }
 
 export class Explorer {
@@ -68,6 +73,7 @@ export class Explorer {
     void this.#reader.stopTree();
     this.#board.offerMoves([], () => undefined);
     summary.textContent = "";
+    opening.textContent = "";
     branches.replaceChildren();
     best.replaceChildren();
     if (games === undefined || !node) return;
@@ -83,8 +89,12 @@ export class Explorer {
       const legal = await this.#reader.legalMoves(node.position.fen);
       if (!isWanted()) return;
       this.#board.offerMoves(legal, (uci) => play(node, uci));
-      const tree = await this.#reader.tree(node.position.fen, filter, proxy(progress));
+      // Given moves, the tree names the last opening on the way to its position.
+      const { start, moves } = lineTo(node);
+      const root = start === "" ? { moves: moves.join(" ") } : { position: node.position.fen };
+      const tree = await this.#reader.tree({ ...root, filter }, proxy(progress));
       if (!isWanted()) return;
+      opening.textContent = [tree.eco, tree.opening].join(" ").trim();
       summary.textContent = `${counted(tree.games)}${filter === "" ? "" : " of the search"}`;
       this.#listMoves(tree, node);
       this.#listGames(tree, games <= FEW_GAMES || !current().url);

@@ -11,7 +11,7 @@ function field(part: string): HTMLInputElement | HTMLSelectElement {
 
 /** Whether a text is in the filter language, and not plain words. */
 export function isFilter(text = ""): boolean {
-  return /[=<>~]|\b(moves|position|material|pattern)\s*\(/i.test(text);
+  return /[=<>~]|\b(moves|position|material|pattern|has|any|either)\s*\(/i.test(text);
 }
 
 function quoted(value: string): string {

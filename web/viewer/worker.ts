@@ -6,7 +6,7 @@ import { checkFilter, fromMoves, legalMoves, type Search, steps } from "../gener
 import { type OpenArchive, openSource } from "../src/database.js";
 import { parseGame } from "../src/game.js";
 import { call } from "../src/module.js";
-import { fromToken, type Game, toToken, type Tree } from "../src/plypack.js";
+import { fromToken, type Game, toToken, type Tree, type TreeQuery } from "../src/plypack.js";
 import type { Source } from "../src/ranges.js";
 import { sourceOf } from "../src/source.js";
 import { adviceFor, OTHER_ENCODING } from "./advice.js";
@@ -111,7 +111,7 @@ export class Reader {
   }
 
   /** Tells `progress` the share of the games that have been searched, if that takes a while. */
-  tree(position: string, filter: string, progress: (share: number) => Promise<void> | void): Promise<Tree> {
+  tree(query: TreeQuery, progress: (share: number) => Promise<void> | void): Promise<Tree> {
     this.stopTree();
     const { signal } = this.#exploring;
     return this.#advised((archive) => {
@@ -121,7 +121,7 @@ export class Reader {
         if (performance.now() < turn + TURN_MS) return undefined;
         return Promise.resolve(progress(searched / archive.games)).then(() => void (turn = performance.now()));
       };
-      return archive.tree({ position, filter }, { signal, onProgress: (games) => (searched = games) }, pause);
+      return archive.tree(query, { signal, onProgress: (games) => (searched = games) }, pause);
     });
   }
 
