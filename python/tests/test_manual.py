@@ -27,7 +27,7 @@ def test_the_jobs(folder, local_ray):
     games = list(names["db"])
     results = Counter(game.result for game in games)
     assert round(sum(count * rate for _, _, count, rate in names["rates"])) == results["1-0"]
-    totals = [sum(row[column] for row in names["standings"]) for column in (1, 2, 3)]
+    totals = [names["standings"][column].sum() for column in ("wins", "draws", "losses")]
     assert totals == [results["1-0"] + results["0-1"], 2 * results["1/2-1/2"], results["1-0"] + results["0-1"]]
     assert names["spent"]["spent"].mean() > 0 and (folder / "spent.png").read_bytes().startswith(b"\x89PNG")
     batches = [batch for worker in (0, 1) for batch in names["batches"](names["train"], 3, worker, 2)]

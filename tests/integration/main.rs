@@ -26,6 +26,7 @@ mod model;
 mod odd_fens;
 mod odd_pgn;
 mod query;
+mod questions;
 #[cfg(feature = "export")]
 mod random;
 mod record;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use plypack::shakmaty::{EnPassantMode, Position, fen::Fen};
 use plypack::{
     Database, Error, Export, Filter, Format, Found, GameNumber, Level, Options, Per, PlyFilter, PositionPattern, Query,
-    Strip,
+    Stats, Strip,
 };
 
 use crate::random::Random;
@@ -27,6 +27,10 @@ enum Question {
     Count,
     Tree(String),
     Game(GameNumber),
+    Stats(&'static str),
+    /// Its position, and the least games of a move.
+    Book(String, u64),
+    UniquePositions,
 }
 
 /// The games that a question is about.
@@ -35,11 +39,27 @@ struct Selection {
     filter: Option<String>,
     games: Option<String>,
     is_unique: bool,
+    variations: bool,
+    limit: Option<u64>,
+    among: Option<(&'static str, [&'static str; 3])>,
 }
 
 const TAGS: [&str; 8] = ["White", "FEN", "Termination", "CurrentPosition", "Opening", "Annotator", "Result", "Board"];
 
-const TESTS: [&str; 24] = [
+const LISTS: [(&str, [&str; 3]); 3] =
+    [("Player", ["rnb", "aldor, bo", "?"]), ("game", ["1", "3", "64"]), ("ECO", ["B1*", "C00", "a00"])];
+
+const GROUPS: [&str; 5] = ["player", "player,opponent", "year,book_eco", "Termination,plies", "player,color,month"];
+
+const TESTS: [&str; 32] = [
+    "any(san=O-O)",
+    "any(san=e4 then captured>0 next check=true)",
+    "any(clock<1800 or nags=1 next comment~morphy)",
+    "either(any(san=Nf3 next piece=p) and result=1-0)",
+    "either(any(centipawn_loss>0 and turn=true))",
+    "either(material('KQ*R*B*N*P*vKR*B*N*P*') and white_elo>1500)",
+    "book_eco=A00-A09",
+    "year>=2023",
     "WhiteElo>=2000",
     "black_elo<2000",
     "Player~aldor",
@@ -164,7 +184,7 @@ fn questions(games: &[Found], random: &mut Random, effort: &Effort) -> Vec<(Ques
 
     for _ in 0..if games.is_empty() { 0 } else { effort.random_questions } {
         let number = games[random.below(games.len())].number;
-        let question = match random.below(10) {
+        let question = match random.below(14) {
             0..4 => {
                 let per = random.pick(&[Per::Game, Per::Ply]);
                 let mut names: Vec<_> = (0..=random.below(5)).map(|_| random.pick(&columns(per))).collect();
@@ -180,12 +200,19 @@ fn questions(games: &[Found], random: &mut Random, effort: &Effort) -> Vec<(Ques
             5 => Question::Sorted(random.pick(&["date,round", "-white_elo", "plies,White", "fen"])),
             6 => Question::Count,
             7 | 8 => some_position(games, random).map_or(Question::Count, Question::Tree),
+            9 | 10 => Question::Stats(random.pick(&GROUPS)),
+            11 => some_position(games, random)
+                .map_or(Question::Count, |fen| Question::Book(fen, 1 + random.below(2) as u64)),
+            12 => Question::UniquePositions,
             _ => Question::Game(number),
         };
         let selection = Selection {
             filter: (random.below(3) > 0).then(|| filter(games, random, 0)),
             games: (random.below(4) == 0).then(|| format!("{number}-{}", number.get() + random.below(70) as u64)),
             is_unique: random.below(6) == 0,
+            variations: random.below(5) == 0,
+            limit: (random.below(6) == 0).then(|| random.pick(&[0, 1, 3, 70])),
+            among: (random.below(8) == 0).then(|| random.pick(&LISTS)),
         };
         questions.push((question, selection));
     }
@@ -194,7 +221,10 @@ fn questions(games: &[Found], random: &mut Random, effort: &Effort) -> Vec<(Ques
 
 fn answer(source: &Path, question: &Question, selection: &Selection) -> String {
     let database = Database::default().path(source);
-    let query = Query::default().threads(1).unique(selection.is_unique);
+    let query = Query::default().threads(1).unique(selection.is_unique).variations(selection.variations);
+    let query = selection.limit.into_iter().fold(query, Query::limit);
+    let query =
+        selection.among.into_iter().fold(query, |query, (name, list)| query.filter(Filter::among(name, list).unwrap()));
     let query = selection.filter.iter().fold(query, |query, text| query.filter(text.parse::<Filter>().unwrap()));
     let query = selection.games.iter().fold(query, |query, text| query.games(text.parse().unwrap()));
     let written = |export: Export| {
@@ -214,6 +244,18 @@ fn answer(source: &Path, question: &Question, selection: &Selection) -> String {
             Ok(position) => database.tree(&query, &position).map(|tree| format!("{tree:#?}")),
             Err(_) => Ok(String::new()),
         },
+        Question::Stats(by) => {
+            let mut text = Vec::new();
+            let written = Stats::by(by.split(',')).unwrap().write(&database, &query, Format::Jsonl, &mut text);
+            written.map(|()| String::from_utf8(text).unwrap())
+        }
+        Question::Book(fen, min_games) => match fen.parse::<PositionPattern>() {
+            Ok(position) => database
+                .book(&query, &position, 6, *min_games)
+                .map(|book| format!("{}\n{:?}", String::from_utf8(book.to_pgn()).unwrap(), book.to_polyglot())),
+            Err(_) => Ok(String::new()),
+        },
+        Question::UniquePositions => written(Export::new(Format::Csv).fields(["game", "ply"]).unique_positions(true)),
         Question::Game(number) => database.game(*number).map(|Found { game, text, .. }| {
             let parts: Vec<String> = game.walk().map(|part| format!("{part:?}")).collect();
             let values =
