@@ -25,7 +25,7 @@ STUDY = """[Result "1-0"]
 
 [Result "0-1"]
 
-1. Nf3 Nf6 2. Ng1 Ng8 3. e4 d5 4. exd5 c6 5. dxc6 Qd7 6. cxb7 Nc6 7. bxa8=N (7. bxc8=Q+) Bb7 8. a3 O-O-O 0-1
+1. Nf3 Nf6 2. Ng1 Ng8 3. e4 d5 4. exd5 c6 5. dxc6 Qd7 6. cxb7 Nc6 7. bxa8=N (7. bxc8=Q+) Bb7 8. a3 Bxa8 0-1
 
 """
 POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
@@ -171,7 +171,7 @@ def test_a_polyglot_book(db, games, tmp_path, variations, min_games):
     nodes = [chess.pgn.read_game(io.StringIO((tmp_path / "book.pgn").read_text()))]
     assert not nodes[0].errors
     for node in nodes:
-        written = [int(child.comment.split()[0]) for child in node.variations]
+        written = [int(child.comments[0].split()[0]) for child in node.variations]
         assert written == sorted(written, reverse=True) and min(written, default=min_games) >= min_games
         for child, count in zip(node.variations, written, strict=True):
             assert (

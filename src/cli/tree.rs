@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use super::choice::Search;
-use super::console::{Console, counted, games};
+use super::console::{Console, games};
 use super::files;
 use super::output::{self, Content};
 use crate::error::Result;
@@ -58,10 +58,7 @@ impl Tree {
         let format = if files::is_standard(path) { BookFormat::Pgn } else { BookFormat::of(path)? };
         self.search.run(console, |database, query| {
             output::write(path, Content::Selection, self.force, &self.search.sources(), |out| {
-                let book = database.book(&query, position, depth, self.min_games)?;
-                out.write_all(&format.bytes(&book)?)?;
-                console.say(format_args!("the book has {}", counted(book.len() as u64, "move", "moves")));
-                Ok(())
+                Ok(out.write_all(&format.bytes(&database.book(&query, position, depth, self.min_games)?)?)?)
             })
         })
     }

@@ -33,14 +33,19 @@ impl BookFormat {
     /// The contents of the file.
     ///
     /// # Errors
-    /// [`Error::Refused`] if a Polyglot book would be empty although there are moves, as where no game has a result.
+    /// [`Error::Refused`] if it would have no move.
     pub fn bytes(self, book: &Book) -> Result<Vec<u8>> {
         let bytes = if self == Self::Pgn { book.to_pgn() } else { book.to_polyglot() };
-        if bytes.is_empty() && !book.is_empty() {
-            let why = "no move has a win or a draw, which give it its weight, so the Polyglot book would be empty";
-            return Err(Error::Refused(why.to_owned()));
-        }
-        Ok(bytes)
+        let why = if !book.is_reached() {
+            "none of the chosen games reaches its position, which is the usual start unless another is named"
+        } else if book.is_empty() {
+            "no move is played in enough games"
+        } else if bytes.is_empty() {
+            "no move has a win or a draw, which give it its weight"
+        } else {
+            return Ok(bytes);
+        };
+        Err(Error::Refused(format!("the book would be empty, since {why}")))
     }
 }
 

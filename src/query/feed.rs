@@ -47,6 +47,14 @@ pub(crate) struct Report {
     pub(crate) duplicates: u64,
 }
 
+impl Report {
+    /// Drops the warnings that are only about games after `last`, which were read ahead of a limit.
+    pub(super) fn up_to(mut self, last: Option<GameNumber>) -> Self {
+        self.warnings.retain(|warning| !matches!(warning.kind, WarningKind::CutShort(_, first) if Some(first) > last));
+        self
+    }
+}
+
 /// Games from anywhere in some sources, each with its number and its source's name.
 pub(crate) struct Gathered {
     pub(crate) text: Vec<u8>,

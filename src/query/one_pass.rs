@@ -42,6 +42,7 @@ pub(super) fn run<T: Task>(
     let mut seen = Seen::default();
     let mut duplicates = 0;
     let mut room = query.limit.unwrap_or(u64::MAX);
+    let mut last = None;
     let notes = Notes::default();
     let report = feed_while(origin, &reading, &Adding(&copy), &mut |games| {
         let mut output = None;
@@ -53,9 +54,11 @@ pub(super) fn run<T: Task>(
                 task.add(output.get_or_insert_default(), &row);
                 notes.after(&row);
                 room -= 1;
+                last = row.number;
             }
         }
         output.map_or(Ok(()), &mut *take).map(|()| room > 0)
     })?;
+    let report = if room == 0 { report.up_to(last) } else { report };
     Ok(Report { duplicates, warnings: [report.warnings, notes.warnings(true)].concat() })
 }

@@ -260,6 +260,18 @@ impl Operand {
         })
     }
 
+    /// Bytes that two values have in common exactly if a test with an operand of this kind takes them for equal. `folded`
+    /// gives the value without its letter case. `None` if the value cannot be read, or the kind has no such bytes.
+    pub(super) fn key(&self, value: &[u8], folded: impl FnOnce() -> String) -> Option<Vec<u8>> {
+        match self {
+            Self::Text => Some(folded().into_bytes()),
+            Self::Exact => Some(value.to_vec()),
+            Self::Number(_) | Self::Decimal(_) => Some(Decimal::parse(value)?.key().to_vec()),
+            Self::Rating(_) => Some(rating(value).filter(|&rating| rating > 0)?.to_be_bytes().to_vec()),
+            _ => None,
+        }
+    }
+
     pub(super) fn compare_control(&self, found: TimeControl) -> Option<Ordering> {
         let Self::TimeControl(wanted, by_increment) = self else { return None };
         let key = |control: TimeControl| (control.base, by_increment.then_some(control.increment));

@@ -42,7 +42,9 @@ fn first_games(origin: &dyn Origin, query: Query) -> Result<(Query, Report)> {
         chosen.extend(numbers);
         Ok(chosen.len() < limit)
     })?;
-    let numbers = Numbers { ranges: Some(chosen.into_iter().take(limit).collect()), ..Numbers::default() };
+    chosen.truncate(limit);
+    let report = if chosen.len() == limit { report.up_to(chosen.last().copied()) } else { report };
+    let numbers = Numbers { ranges: Some(chosen.into_iter().collect()), ..Numbers::default() };
     Ok((Query { numbers, filter: Filter::default(), ..query }, report))
 }
 

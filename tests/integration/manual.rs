@@ -5,7 +5,8 @@ use crate::common::{Folder, project, sample};
 
 #[test]
 fn each_page_runs_alone_and_after_the_others() {
-    const PAGES: [&str; 5] = ["README.md", "docs/commands.md", "docs/database.md", "docs/questions.md",  "docs/tables.md"];
+    const PAGES: [&str; 5] =
+        ["README.md", "docs/commands.md", "docs/database.md", "docs/questions.md", "docs/tables.md"];
     for pages in PAGES[1..].chunks(1).chain([&PAGES[..]]) {
         let folder = Folder::new();
         std::fs::create_dir(folder.path("data")).unwrap();

@@ -43,6 +43,8 @@ fn a_wrong_expression_says_where_and_why() {
     folder.run("stats a.plp --by Evnt").ends(0, "Evnt is no column");
     folder.run("tree a.plp --depth 2 -o book.txt").ends(2, ".pgn, or in .bin");
     folder.run("tree a.plp --games 2 --depth 2 -o book.bin").ends(1, "no move has a win or a draw");
+    folder.run("tree a.plp --depth 2 --min-games 2 -o book.bin").ends(1, "no move is played in enough games");
+    folder.run("tree a.plp --moves h4 --depth 2 -o book.pgn").ends(1, "none of the chosen games reaches");
     assert_eq!(folder.names(), ["a.pgn", "a.plp"]);
 }
 
@@ -63,6 +65,8 @@ fn a_limit_comes_after_sorting_and_stops_reading() {
     folder.ok("cat a.plp --sort -plies --limit 5 --split-by result -o {}.part.pgn");
     let parts: Vec<_> = folder.names().into_iter().filter(|name| name.ends_with(".part.pgn")).collect();
     assert_eq!(folder.ok(&format!("cat {} --count", parts.join(" "))).text(), "5\n");
+    folder.write("cut.pgn", "1. e4 e5 *\n\n1. e4 Kz9 *\n");
+    assert_eq!(folder.ok("tree cut.pgn --limit 1").said, "");
     folder.write("damaged.plp", &folder.read("a.plp")[..100]);
     assert_eq!(folder.ok("cat a.plp damaged.plp --limit 200 --count").text(), "200\n");
     folder.run("cat a.plp damaged.plp --limit 201 --count").ends(3, "damaged.plp");
@@ -78,9 +82,10 @@ fn a_list_of_values_is_read_as_it_is_saved() {
     for list in [&b"\xef\xbb\xbf\"aldor,b\"\r\n\r\nx\r\n"[..], b"x\rAldor,B ", &utf16("Hu\u{308}bner\r\nWren")] {
         assert_eq!(count(list, "Player").text(), "2\n");
     }
-    assert_eq!(count(b"02\n7", "game").text(), "1\n");
+    assert_eq!(count(b"game\n02\n7", "game").text(), "1\n");
     assert_eq!(count(b"\n", "White").text(), "0\n");
     count(b"H\xfcbner", "Player").ends(2, "not text in UTF-8");
+    count(b"Wren;2000", "Player").ends(0, "one whole value a line");
     count(b"first", "game").ends(2, "no number");
     folder.write("list", "");
     folder.run("edit a.plp --among White=list --delete").ends(0, "0 games deleted");
@@ -90,7 +95,8 @@ fn a_list_of_values_is_read_as_it_is_saved() {
 fn names_are_changed_in_one_pass_by_a_list_as_spreadsheets_save_it() {
     for list in [
         b"from,to\n\"Aldor,B\",Wren\nWren,\"Aldor, Bo\"\nNobody,x\n".to_vec(),
-        b"\xef\xbb\xbfsep=;\r\nTo;From;Note\r\nWren;Aldor,B;\r\nAldor, Bo;Wren;so\r\nx;Nobody;\r\n;;\r\n".to_vec(),
+        b"\xef\xbb\xbfsep=;\r\nTo;From;Note\r\nWren;Aldor,B;\r\nAldor, Bo;Wren;\"two\nlines\"\r\nx;Nobody;\r\n;;\r\n"
+            .to_vec(),
         utf16("from\tto\r\nAldor,B \tWren\r\nWren\tAldor, Bo\r\nNobody\tx"),
     ] {
         let folder = players();
@@ -126,7 +132,11 @@ fn classifying_adds_only_the_tags_that_are_lacking() {
     let second = game("Wren", "Aldor,B", "[ECO \"Z99\"]\n[Opening \"Dutch Defense\"]\n", "1. d4 f5 *");
     assert_eq!(folder.ok("decompress a.plp -c").text(), first + &second);
     folder.run("edit a.plp --classify").ends(0, "0 games changed");
-    assert!(folder.ok("tree a.plp --moves e4_c5_h4_h5").text().contains("\nB20 Sicilian Defense\n"));
+    assert!(folder.ok("tree a.plp --moves e4_c5_Qh5_a6").text().contains("\nB20 Sicilian Defense\n"));
+    let latin = Folder::with(b"[White \"M\xfcller\"]\n\n1. d4 Nf6 2. c4 g6 3. Nc3 d5 *\n");
+    latin.write("names.csv", "from,to\nMüller,X");
+    latin.run("edit a.plp --classify --rename names.csv").ends(0, "--encoding");
+    assert_eq!(latin.ok("cat a.plp --fields opening").text(), "opening\nGrunfeld Defense\n");
     let by_board = folder.ok("tree a.plp --json --position rnbqkbnr/pp1ppppp/8/2p5/4P3/8/PPPP1PPP/RNBQKBNR").json();
     assert_eq!(by_board[0]["opening"], "Sicilian Defense");
 }

@@ -125,7 +125,7 @@ fn tests_and_orders_read_a_value_as_its_kind() {
     for (filter, games) in [("to_square=f5", "1"), ("piece=N", "1"), ("piece=p and from_square=D7", "2")] {
         assert_eq!(chosen(&folder, &["--ply-filter", filter]), games, "{filter}");
     }
-    folder.run("cat a.plp --where san~x").ends(0, "--ply-filter");
+    folder.run("cat a.plp --where san~x").ends(0, "any(…)");
 }
 
 #[test]

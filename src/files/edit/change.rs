@@ -199,10 +199,12 @@ impl<'a> Change<'a> {
             }
         }
         if self.classifies {
+            let is_in_other_encoding = self.encoding.decode(&text).1;
             for (tag, value) in lacking_opening_tags(pgn::read_game(&text).unwrap_or_default().0.lend()) {
-                // An encoding without the ü of Grünfeld gets a u.
-                let plain = |_| value.nfkd().filter(char::is_ascii).collect::<String>().into_bytes();
-                retag::set_tag(&mut text, tag, &self.encoding.encode(value).unwrap_or_else(plain));
+                // Grünfeld gets a u if the encoding has no ü, or is not this game's.
+                let plain = || value.nfkd().filter(char::is_ascii).collect::<String>().into_bytes();
+                let value = self.encoding.encode(value).ok().filter(|_| !is_in_other_encoding).unwrap_or_else(plain);
+                retag::set_tag(&mut text, tag, &value);
             }
         }
         if text.trim_ascii().is_empty() {

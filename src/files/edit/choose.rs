@@ -15,6 +15,13 @@ pub(super) fn choose(database: &Database, query: &Query, change: &Change) -> Res
     let add = |(indices, names): &mut (Vec<u64>, Vec<usize>), row: &Row| {
         indices.extend(row.number.filter(|_| change.concerns(row.game)).map(GameNumber::index));
         names.extend(change.renames.of(row.game).map(|(_, place, _)| place));
+        if !change.name_pairs.is_empty() {
+            // A name in another encoding matches none of the list, which calls for a warning.
+            ["White", "Black"]
+                .iter()
+                .filter_map(|side| row.game.value(side))
+                .for_each(|name| drop(row.decode(name, query.encoding)));
+        }
         size_of::<u64>()
     };
     database.run(&change.narrow(query).seeking_tags_of_columns(), &Adding(&add), |(indices, names)| {

@@ -23,14 +23,17 @@ fn pairs(text: &str, delimiter: u8) -> Option<Result<Vec<(String, String)>>> {
     let heading = rows.next()?;
     let [from, to] = ["from", "to"].map(|name| heading.iter().position(|cell| cell.eq_ignore_ascii_case(name)));
     let (from, to) = from.zip(to)?;
+    // A quote that is never closed takes in the rows after it.
+    let has_open_quote = text.matches('"').count() % 2 == 1;
+    let has_break = |cell: &str| cell.contains(['\r', '\n']);
     let pair = |row: csv::StringRecord| {
         let [from, to] = [from, to].map(|column| row.get(column).unwrap_or_default());
         let why = if row.iter().skip(heading.len()).any(|cell| !cell.is_empty()) {
             "has more cells than the heading; a name with a comma stands in quotes, right after the comma before it"
         } else if from.is_empty() || to.is_empty() {
             "lacks a name"
-        } else if row.iter().any(|cell| cell.contains(['\r', '\n']))
-            || [from, to].iter().any(|name| name.starts_with('"'))
+        } else if [from, to].iter().any(|name| name.starts_with('"') || has_break(name))
+            || has_open_quote && row.iter().any(has_break)
         {
             "has a line break or a stray quote in a cell"
         } else {

@@ -132,6 +132,11 @@ impl Book {
         self.entries.is_empty()
     }
 
+    /// Whether any game reaches its first position.
+    pub fn is_reached(&self) -> bool {
+        self.root.is_some()
+    }
+
     /// The moves from one position, the most frequent first.
     fn moves_from(&self, key: u64) -> &[Entry] {
         let rest = &self.entries[self.entries.partition_point(|entry| entry.key < key)..];

@@ -9,19 +9,6 @@ use super::{Condition, fold};
 use crate::error::Result;
 use crate::query::Comparison;
 use crate::query::operand::Operand;
-use crate::values::{Decimal, rating};
-
-/// Bytes that two values have in common exactly if a test with an operand of this kind takes them for equal. `folded`
-/// gives the value without its letter case. `None` if the value cannot be read, or the kind has no such bytes.
-pub(super) fn key(kind: &Operand, value: &[u8], folded: impl FnOnce() -> String) -> Option<Vec<u8>> {
-    match kind {
-        Operand::Text => Some(folded().into_bytes()),
-        Operand::Exact => Some(value.to_vec()),
-        Operand::Number(_) | Operand::Decimal(_) => Some(Decimal::parse(value)?.key().to_vec()),
-        Operand::Rating(_) => Some(rating(value).filter(|&rating| rating > 0)?.to_be_bytes().to_vec()),
-        _ => None,
-    }
-}
 
 impl Condition {
     /// Tests of which one holds exactly if `NAME=VALUE` does for one of the values. There is at least one.
@@ -36,7 +23,7 @@ impl Condition {
             let is_alike = |(first, own, _): &&mut (Self, Operand, _)| {
                 first.subject == test.subject && discriminant(own) == discriminant(&kind)
             };
-            match (key(&kind, value.as_bytes(), || fold(value, Comparison::Equal)), sets.iter_mut().find(is_alike)) {
+            match (kind.key(value.as_bytes(), || fold(value, Comparison::Equal)), sets.iter_mut().find(is_alike)) {
                 (None, _) => single.push(test),
                 (Some(key), Some((.., keys))) => _ = keys.insert(key),
                 (Some(key), None) => sets.push((test, kind, FxHashSet::from_iter([key]))),

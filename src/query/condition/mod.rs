@@ -120,8 +120,7 @@ impl FromStr for Condition {
         }
         let condition = parse().ok_or_else(|| Error::Invalid(form.to_owned()))?;
         if joins_tests(&condition.name.to_lowercase(), &condition.given.to_lowercase()) {
-            let advice =
-                "this looks like several tests; to join tests, use --filter 'WhiteElo>=2500 and BlackElo>=2500'";
+            let advice = "this looks like several tests; to join tests, or for any(…) and the like, use --filter 'WhiteElo>=2500 and BlackElo>=2500'";
             return Err(Error::Invalid(advice.to_owned()));
         }
         condition.checked()
@@ -243,8 +242,13 @@ impl Condition {
             && (self.given.contains(['*', '%', '|', '^', '$', '\\'])
                 || self.given.contains('?') && !is_unknown(self.given.as_bytes()));
         let pattern = "there are no wildcards or regular expressions; ~ finds a part of a text";
-        let hopeless =
-            self.operand.as_ref().err().copied().or((is_pattern && self.experience.only_missed()).then_some(pattern));
+        let suspicion = match &self.operand {
+            Ok(Operand::Among(_, keys)) if !keys.is_empty() => {
+                Some("a list has one whole value a line, and no other column")
+            }
+            _ => is_pattern.then_some(pattern),
+        };
+        let hopeless = self.operand.as_ref().err().copied().or(suspicion.filter(|_| self.experience.only_missed()));
         let hopeless = hopeless.map(|why| WarningKind::HopelessTest(self.to_string(), why.to_owned()));
         self.experience.warnings(&self.to_string()).into_iter().chain(hopeless).map(Warning::new).collect()
     }
@@ -413,7 +417,7 @@ impl Condition {
         let ordering = if matches!(operand, Operand::Known) {
             return !is_unknown(value);
         } else if let Operand::Among(kind, keys) = operand {
-            return among::key(kind, value, folded).is_some_and(|key| keys.contains(&key));
+            return kind.key(value, folded).is_some_and(|key| keys.contains(&key));
         } else if self.comparison.searches() {
             let found = folded();
             let is_the_player = |player: &Name| {
