@@ -9,21 +9,22 @@ permissions:
   contents: read
 
 jobs:
-  everything:
+  linux:
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 22
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - run: rustup default 1.95
-      - run: rustup target add wasm32-unknown-unknown x86_64-pc-windows-msvc aarch64-apple-darwin aarch64-unknown-linux-gnu
+      - run: rustup target add wasm32-unknown-unknown x86_64-pc-windows-gnu
       - run: sudo apt-get update
-      - run: sudo apt-get install -y strace pgn-extract qemu-user gcc-aarch64-linux-gnu
+      # The runner comes with Chromium, and with Go to build actionlint.
+      - run: sudo apt-get install -y strace pgn-extract wine wine64 gcc-mingw-w64-x86-64
       - run: bash .ci/run
 
   rust:
@@ -34,6 +35,6 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup default 1.95
       - run: cargo test --locked --all-features
