@@ -102,7 +102,8 @@ impl Folder {
         self.run(arguments).ends(0, "")
     }
 
-    /// Runs a bash script with `plypack` on its path.
+    /// Runs a bash script with `plypack` on its path. On macOS, that is bash 3.2 with BSD's tools.
+    #[cfg(unix)]
     pub fn shell(&self, script: &str) -> Ran {
         let binaries = Path::new(env!("CARGO_BIN_EXE_plypack")).parent().unwrap();
         let mut command = Command::new("bash");

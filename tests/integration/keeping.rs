@@ -1,6 +1,11 @@
 //! `edit`, `cat --sort`, `cat --split-by`, and zstd's flags.
 #![cfg(all(feature = "cli", unix))]
 
+use std::collections::BTreeSet;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
 use plypack::Follower;
 
 use crate::common::{Folder, sample};
@@ -49,7 +54,8 @@ fn an_edit_keeps_other_blocks_the_settings_the_mode_the_link_and_the_index() {
     folder.ok("edit b.plp --games 201 --set White=New");
     let (after, member) = (folder.read("a.plp"), before.len() / 3);
     assert!(after.starts_with(&before[..member]) && after.ends_with(&before[2 * member..]));
-    assert_eq!(folder.shell("stat -c %a a.plp; readlink b.plp").text(), "640\na.plp\n");
+    assert_eq!(fs::metadata(folder.path("a.plp")).unwrap().permissions().mode() & 0o7777, 0o640);
+    assert_eq!(fs::read_link(folder.path("b.plp")).unwrap(), Path::new("a.plp"));
     for edit in ["--games 1-150 --delete", "--repack", "--level fast"] {
         folder.ok(&format!("edit a.plp {edit}"));
         let found = folder.ok("cat a.plp --where White=New --fields game");
@@ -105,10 +111,11 @@ fn each_value_has_a_file_of_its_own_within_the_folder() {
     folder.run("cat a.plp --split-by white -o out/{}.csv").ends(1, "exists");
     assert_eq!(folder.shell("ls out").text(), "unknown.csv\n");
     folder.shell("ulimit -n 20; plypack cat a.plp --split-by white --fields game -o 'new/{}.csv'").ends(0, "8 files");
-    assert_eq!(
-        folder.shell("ls new | tr A-Z a-z | sort -u | wc -l; cat new/A.csv new/a~2.csv").text(),
-        "8\ngame\n4\n12\ngame\n3\n11\n"
-    );
+    // No file is hidden, and the names differ also on a file system that ignores case.
+    let listed = folder.shell("ls new").ends(0, "").text().to_ascii_lowercase();
+    assert_eq!(listed.lines().collect::<BTreeSet<_>>().len(), 8);
+    assert_eq!(folder.read("new/A.csv"), b"game\n4\n12\n");
+    assert_eq!(folder.read("new/a~2.csv"), b"game\n3\n11\n");
     assert_eq!(folder.names(), ["a.pgn", "a.plp", "new", "out"]);
 }
 

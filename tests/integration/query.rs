@@ -119,10 +119,10 @@ fn tokens() {
     let folder = Folder::new();
     let token = folder.ok("token encode 1._e4_e5_2._Nf3").text().trim().to_owned();
     assert_eq!(folder.feed("token encode", "e2e4 e7e5\ng1f3\n").text().trim(), token);
-    assert_eq!(
-        folder.shell(&format!("plypack token decode {token}; plypack token decode {token} --format uci")).text(),
-        "1. e4 e5 2. Nf3 *\ne2e4 e7e5 g1f3\n"
-    );
+    let decode = ["token", "decode", token.as_str()];
+    assert_eq!(folder.run_words(decode).ends(0, "").text(), "1. e4 e5 2. Nf3 *\n");
+    let as_uci = decode.into_iter().chain(["--format", "uci"]);
+    assert_eq!(folder.run_words(as_uci).ends(0, "").text(), "e2e4 e7e5 g1f3\n");
     folder.run("token encode e4_e4").ends(1, "1... e4 is illegal");
     folder.run("token decode hello").ends(1, "not a plypack token");
     folder.run("token decode DAAA").ends(1, "upgrade");

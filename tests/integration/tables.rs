@@ -42,7 +42,8 @@ fn every_column_alone_is_as_from_pgn() {
         for field in fields.split(' ') {
             for choice in ["--games 190-", "--moves e4 --where WhiteElo!=1"] {
                 let [archive, pgn] = ["a.plp", "a.pgn"].map(|source| {
-                    folder.shell(&format!("plypack cat {source} --per {per} --fields {field} {choice}")).ends(0, "").out
+                    let arguments = format!("cat {source} --per {per} --fields {field} {choice}");
+                    folder.run_words(arguments.split(' ')).ends(0, "").out
                 });
                 assert!(archive == pgn, "{field} per {per}");
             }
