@@ -22,6 +22,17 @@ fn the_short_flags() {
 }
 
 #[test]
+fn tar_packs_and_unpacks_through_the_command() {
+    let folder = Folder::with(sample());
+    // GNU tar adds `-d` to the program when it reads. The tar of macOS runs the program as it is given.
+    let is_gnu = folder.shell("tar --version").text().contains("GNU tar");
+    let reader = if is_gnu { "plypack" } else { "plypack -d" };
+    folder.shell("tar --use-compress-program plypack -cf a.tar.plp a.pgn; mkdir out").ends(0, "");
+    folder.shell(&format!("tar --use-compress-program '{reader}' -xf a.tar.plp -C out")).ends(0, "");
+    assert!(folder.read("out/a.pgn") == sample());
+}
+
+#[test]
 fn an_input_is_removed_only_if_all_of_it_is_stored() {
     let folder = Folder::with(sample());
     folder
