@@ -11,3 +11,14 @@ export class PlypackError extends Error {
     this.kind = kind;
   }
 }
+
+/** One of the package's own files, such as a model, could not be loaded. The archive is not at fault. */
+export class PackageFileError extends PlypackError {
+  readonly file: string;
+
+  constructor(file: string, cause: unknown) {
+    const why = cause instanceof Error ? cause.message : String(cause);
+    super("io", `plypack's own file ${file} did not load: ${why}`, { cause });
+    this.file = file;
+  }
+}

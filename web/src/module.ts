@@ -1,39 +1,63 @@
 // Loads the WebAssembly module on first use, and the models of the default and best levels when they are missed.
 
 import init, { Failure, loadModels, loadOpenings, missedModels } from "../generated/binding.js";
-import { type ErrorKind, PlypackError } from "./error.js";
+import { type ErrorKind, PackageFileError, PlypackError } from "./error.js";
 import { download } from "./http.js";
+import { unlessAborted, type Waiting } from "./waiting.js";
 
 /** Node's files. Asking for them like this keeps bundlers for the browser from looking for them. */
 export function nodeFiles(): typeof import("node:fs") {
   return process.getBuiltinModule("node:fs");
 }
 
-async function read(url: URL): Promise<Uint8Array> {
-  return url.protocol === "file:" ? nodeFiles().promises.readFile(url) : download(url);
-}
-
-/** Runs `load` once, or again after it has failed. */
-function once(load: () => Promise<unknown>): () => Promise<unknown> {
-  let loading: Promise<unknown> | undefined;
-  return () =>
-    (loading ??= load().catch((error: unknown) => {
+/**
+ * Gives a function that reads one of the package's files and hands it to `load`: once, or again after a failure.
+ * All callers share the one download, so a signal ends only its own caller's wait.
+ */
+function loader(
+  name: string,
+  url: () => URL,
+  load: (file: Uint8Array) => unknown,
+): (waiting: Waiting) => Promise<void> {
+  const read = async ({ onWait, onWaitEnd }: Waiting) => {
+    const isLocal = url().protocol === "file:";
+    await load(await (isLocal ? nodeFiles().promises.readFile(url()) : download(url(), { onWait, onWaitEnd })));
+  };
+  let loading: Promise<void> | undefined;
+  return (waiting) => {
+    loading ??= read(waiting).catch((error: unknown) => {
       loading = undefined;
-      throw translated(error);
-    }));
+      throw new PackageFileError(name, translated(error));
+    });
+    return unlessAborted(loading, waiting.signal);
+  };
 }
 
-const module = once(async () => init({ module_or_path: await read(new URL("plypack.wasm", import.meta.url)) }));
-const models: Record<string, () => Promise<unknown>> = {
-  "default.bin": once(async () => loadModels("default.bin", await read(new URL("default.bin", import.meta.url)))),
-  "best.bin": once(async () => loadModels("best.bin", await read(new URL("best.bin", import.meta.url)))),
+// Each address is spelt out, since that is how bundlers find the files that a module needs.
+const module = loader(
+  "plypack.wasm",
+  () => new URL("plypack.wasm", import.meta.url),
+  (file) => init({ module_or_path: file }),
+);
+const models: Record<string, (waiting: Waiting) => Promise<void>> = {
+  "default.bin": loader(
+    "default.bin",
+    () => new URL("default.bin", import.meta.url),
+    (file) => loadModels("default.bin", file),
+  ),
+  "best.bin": loader(
+    "best.bin",
+    () => new URL("best.bin", import.meta.url),
+    (file) => loadModels("best.bin", file),
+  ),
 };
 
 /** Loads the names of openings, which the module needs before it is asked for one. */
-export const openings = once(async () => {
-  const [file] = await Promise.all([read(new URL("openings.bin", import.meta.url)), module()]);
-  loadOpenings(file);
-});
+export const openings = loader(
+  "openings.bin",
+  () => new URL("openings.bin", import.meta.url),
+  (file) => call(() => loadOpenings(file)),
+);
 
 function translated(error: unknown): unknown {
   if (!(error instanceof Failure)) return error;
@@ -43,14 +67,14 @@ function translated(error: unknown): unknown {
 }
 
 /** Runs `work`, which calls the module. */
-export async function call<T>(work: () => T): Promise<T> {
-  await module();
+export async function call<T>(work: () => T, waiting: Waiting = {}): Promise<T> {
+  await module(waiting);
   try {
     return work();
   } catch (error) {
     const [ours, load] = [translated(error), models[missedModels() ?? ""]];
     if (!load) throw ours;
-    await load();
+    await load(waiting);
   }
-  return call(work);
+  return call(work, waiting);
 }

@@ -4,6 +4,7 @@ import { PlypackError } from "./error.js";
 import { remote } from "./http.js";
 import { nodeFiles } from "./module.js";
 import type { Source } from "./ranges.js";
+import type { Waiting } from "./waiting.js";
 
 /** An archive's bytes, or where they are. In Node, a string that is no address is a path. */
 export type ArchiveSource = Uint8Array | ArrayBuffer | Blob | URL | string;
@@ -12,7 +13,7 @@ function unreadable(cause: unknown): never {
   throw new PlypackError("io", `the file cannot be read, or has changed: ${String(cause)}`, { cause });
 }
 
-export async function sourceOf(source: ArchiveSource): Promise<Source> {
+export async function sourceOf(source: ArchiveSource, waiting: Waiting = {}): Promise<Source> {
   if (source instanceof Blob) {
     const read = async (start: number, end: number) =>
       new Uint8Array(await source.slice(start, end).arrayBuffer().catch(unreadable));
@@ -23,14 +24,15 @@ export async function sourceOf(source: ArchiveSource): Promise<Source> {
     return { size: source.length, read: (start, end) => Promise.resolve(source.subarray(start, end)) };
   }
   if (typeof source === "string" && ("location" in globalThis || /^(https?|file):/i.test(source))) {
-    return sourceOf(new URL(source, "location" in globalThis ? location.href : undefined));
+    return sourceOf(new URL(source, "location" in globalThis ? location.href : undefined), waiting);
   }
   if (typeof source === "string" || source.protocol === "file:") {
     return { ...(await file(source).catch(unreadable)), index: () => file(indexBeside(source)) };
   }
-  const fetched = await remote(source);
+  const fetched = await remote(source, waiting);
   // An archive that has come whole is quicker to search than its index is to download.
-  return fetched instanceof Blob ? sourceOf(fetched) : { ...fetched, index: () => sourceOf(indexBeside(source)) };
+  if (fetched instanceof Blob) return sourceOf(fetched);
+  return { ...fetched, index: (waiting) => sourceOf(indexBeside(source), waiting) };
 }
 
 function indexBeside(archive: string | URL): string | URL {

@@ -13,7 +13,7 @@ export function frozen(name) {
 }
 
 export function sendRange(request, response, bytes, headers = {}) {
-  const [first, last] = /(\d+)-(\d+)/.exec(request.headers.range).slice(1).map(Number);
+  const [first, last = bytes.length - 1] = request.headers.range.match(/\d+/g).map(Number);
   const part = bytes.subarray(first, last + 1);
   response.writeHead(206, { ...headers, "Content-Range": `bytes ${first}-${first + part.length - 1}/${bytes.length}` });
   response.end(part);

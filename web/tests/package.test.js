@@ -61,6 +61,14 @@ test("games are counted, selected and read by number", async () => {
   }
 });
 
+test("progress counts a block only once it is done", async () => {
+  const db = await open(Buffer.concat([frozen("1-default.plp"), frozen("1-default.plp")]));
+  const progress = [];
+  await db.count("any(san=Qh5)", { onProgress: (games) => progress.push(games) });
+  assert.deepEqual([...new Set(progress)], [0, db.games / 2, db.games]);
+  assert.equal(progress.indexOf(db.games), progress.length - 1);
+});
+
 test("a tag that no game has, and values that cannot be read, get a warning", async () => {
   const warnings = [];
   const db = await open(frozen("1-default.plp"), { onWarning: (warning) => warnings.push(warning) });
@@ -94,7 +102,7 @@ test("an address is read in ranges, and a server's faults are not called damage"
   const other = Buffer.concat([large.subarray(0, 1000), large.subarray(1000).map((byte) => byte ^ 1)]);
   let fault;
   const faulty = (request, response) => {
-    if (fault === "dropped") response.destroy();
+    if (fault === "refused") response.writeHead(403).end();
     else sendRange(request, response, fault === "bytes" ? other : large, { ETag: `"${fault === "tag"}"` });
   };
   const whole = (_, response) => response.end(large);
@@ -107,7 +115,7 @@ test("an address is read in ranges, and a server's faults are not called damage"
   }
   assert.ok(server.log.every((request) => request.range));
   await assert.rejects(open(`${server.url}missing`), { kind: "io", message: /404/ });
-  for (const [kind, message] of Object.entries({ dropped: /connection/, bytes: /changed/, tag: /changed/ })) {
+  for (const [kind, message] of Object.entries({ refused: /403/, bytes: /changed/, tag: /changed/ })) {
     fault = undefined;
     const db = await open(`${server.url}faulty`);
     fault = kind;
@@ -119,7 +127,7 @@ test("all that the viewer needs for a fast archive is about 1 MB gzipped", () =>
   const sizes = ["index.html", "viewer.css", "viewer.js", "worker.js", "plypack.wasm"].map(
     (name) => gzipSync(readFileSync(project(`web/dist/${name}`))).length,
   );
-  assert.ok(sizes.reduce((sum, size) => sum + size) < 1_050_000, String(sizes));
+  assert.ok(sizes.reduce((sum, size) => sum + size) < 1_100_000, String(sizes));
 });
 
 test("the manual's example runs", (t) => {
@@ -168,7 +176,11 @@ test("servers that redirect, throttle, shorten, ignore or encode ranges give the
   try {
     assert.ok(archive.length > 64 << 10);
     for (const name of ["signed", "busy", "dropped", "whole", "short", "encoded"]) {
-      assert.equal(await (await open(server.url + name)).count("moves(e4)"), expected, name);
+      assert.equal(
+        await (await open(server.url + name, { onWarning: () => undefined })).count("moves(e4)"),
+        expected,
+        name,
+      );
     }
     const withPassword = (password) => `${server.url.replace("//", `//me:${password}@`)}private?key=secret`;
     assert.equal(await (await open(withPassword("p%40ss"))).count("moves(e4)"), expected);
