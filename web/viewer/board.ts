@@ -120,6 +120,9 @@ export class Board {
     moves.replaceChildren();
     byId("position", HTMLElement).hidden = shown?.movetext === undefined;
     byId("problem", HTMLElement).textContent = shown?.game.problem ?? "";
+    // Any bytes pass for text in the other encodings, so with one of them any letter beyond ASCII may be wrong.
+    const oddLetter = current().encoding ? /\P{ASCII}/u : /\uFFFD/;
+    byId("odd-letters", HTMLElement).hidden = !oddLetter.test(shown?.game.pgn ?? "");
     const tags = Object.entries(shown?.game.tags ?? {});
     byId("tags", HTMLElement).replaceChildren(
       ...tags.flatMap(([name, value]) => [make("dt", "", name), make("dd", "", value ?? "")]),

@@ -7,14 +7,12 @@ import type { Board } from "./board.js";
 import { byId, make } from "./dom.js";
 import { type GameNode, placeOf } from "./movetext.js";
 import { current, go, NO_GAME } from "./state.js";
-import { during, messageOf } from "./status.js";
+import { during, messageOf, percent } from "./status.js";
 import type { Heading, Reader } from "./worker.js";
 
 const USUAL_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 /** The names of the best games take a block each. From a server, they come unasked only with an archive this small. */
 const FEW_GAMES = 20_000;
-/** A part of a bar that is narrower has no room for its figure. */
-const LEAST_LABELLED_PERCENT = 14;
 
 const summary = byId("explorer-summary", HTMLElement);
 const opening = byId("opening", HTMLElement);
@@ -29,7 +27,7 @@ function counted(games: number): string {
 function bar({ white, draws, black }: Branch): HTMLElement {
   const parts = Object.entries({ white, draws, black }).map(([kind, games]) => {
     const percent = (100 * games) / Math.max(white + draws + black, 1);
-    const part = make("span", kind, percent >= LEAST_LABELLED_PERCENT ? `${Math.round(percent)}%` : "");
+    const part = make("span", kind, make("span", "", `${Math.round(percent)}%`));
     part.style.width = `${percent}%`;
     return part;
   });
@@ -61,45 +59,53 @@ function play(node: GameNode, uci: string): void {
 export class Explorer {
   readonly #reader: Remote<Reader>;
   readonly #board: Board;
+  /** The best game that was clicked last, while it is being read. */
+  #opening: symbol | undefined;
 
   constructor(reader: Remote<Reader>, board: Board) {
     this.#reader = reader;
     this.#board = board;
   }
 
-  /** Shows the tree of the board's position among the games that pass `filter`, or nothing if `games` is undefined. */
-  async show(games: number | undefined, filter: string, isWanted: () => boolean): Promise<void> {
+  /**
+   * Shows the tree of the board's position among the games that pass `filter`, or nothing if `games` is undefined.
+   * Gives false if that failed.
+   */
+  async show(games: number | undefined, filter: string, isWanted: () => boolean): Promise<boolean> {
     const { node, game } = this.#board;
-    void this.#reader.stopTree();
+    void this.#reader.stop("tree", "names");
     this.#board.offerMoves([], () => undefined);
     summary.textContent = "";
     opening.textContent = "";
     branches.replaceChildren();
     best.replaceChildren();
-    if (games === undefined || !node) return;
+    if (games === undefined || !node) return true;
     if (/crazy|atomic|anti|giveaway|suicide|horde|racing|hill|check/i.test(game?.tags.Variant ?? "")) {
       summary.textContent = "The explorer is for ordinary chess and Chess960.";
-      return;
+      return true;
     }
+    let isOver = false;
     const progress = (share: number) => {
-      if (isWanted()) summary.textContent = `Searching… ${Math.floor(100 * share)}%`;
+      if (isWanted() && !isOver) summary.textContent = `Searching…${percent(share)}`;
     };
     try {
       summary.textContent = "Searching…";
       const legal = await this.#reader.legalMoves(node.position.fen);
-      if (!isWanted()) return;
+      if (!isWanted()) return true;
       this.#board.offerMoves(legal, (uci) => play(node, uci));
       // Given moves, the tree names the last opening on the way to its position.
       const { start, moves } = lineTo(node);
       const root = start === "" ? { moves: moves.join(" ") } : { position: node.position.fen };
-      const tree = await this.#reader.tree({ ...root, filter }, proxy(progress));
-      if (!isWanted()) return;
+      const tree = await this.#reader.tree({ ...root, filter }, proxy(progress)).finally(() => (isOver = true));
+      if (!isWanted()) return true;
       opening.textContent = [tree.eco, tree.opening].join(" ").trim();
       summary.textContent = `${counted(tree.games)}${filter === "" ? "" : " of the search"}`;
       this.#listMoves(tree, node);
       this.#listGames(tree, games <= FEW_GAMES || !current().url);
+      return true;
     } catch (error) {
       if (isWanted()) summary.textContent = messageOf(error);
+      return false;
     }
   }
 
@@ -116,15 +122,17 @@ export class Explorer {
     if (top.length === 0) return;
     const open = (game: number) => async () => {
       const before = current();
+      const click = (this.#opening = Symbol());
       // If the game cannot be read, the page says why once it is opened.
       const ply = await during(`Reading game ${game}`, this.#reader.plyOf(game, fen)).catch(() => 0);
-      if (current() === before) go({ ...before, ...NO_GAME, game: String(game), ply: ply > 0 ? String(ply) : "" });
+      if (current() !== before || click !== this.#opening) return;
+      go({ ...before, ...NO_GAME, game: String(game), ply: ply > 0 ? String(ply) : "" });
     };
     const rows = top.map((game) => Object.assign(make("button", "best", `Game ${game}`), { onclick: open(game) }));
     const ask = make("button", "", "Show names");
     const name = async () => {
       ask.remove();
-      for (const heading of await this.#reader.headings(top).catch(() => [])) {
+      for (const heading of (await this.#reader.headings("names", top).catch(() => undefined)) ?? []) {
         rows[top.indexOf(heading[0])]?.replaceChildren(described(heading));
       }
     };

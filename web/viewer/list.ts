@@ -9,12 +9,16 @@ const ROW_PIXELS = 52;
 const MOST_PIXELS = 8_000_000;
 const PAGE_ROWS = 250;
 const MOST_PAGES = 40;
+/** A page that has left the view is read on for this long, so that scrolling does not start a read for each frame. */
+const GRACE_MS = 250;
 
 export interface Listing {
   /** The numbers of the games found so far, or undefined for all games. */
   numbers: number[] | undefined;
   games: number;
-  headings(numbers: number[]): Promise<Heading[]>;
+  /** Gives none after an error, which has been shown, and undefined after `stopHeadings`. */
+  headings(numbers: number[]): Promise<Heading[] | undefined>;
+  stopHeadings(): void;
 }
 
 export function lengthOf({ numbers, games }: Listing): number {
@@ -53,7 +57,8 @@ export class List {
   #seeks = false;
   #rows = new Map<number, HTMLElement>();
   #pages = new Map<number, Heading[]>();
-  #isReading = false;
+  /** The page that is being read, and the timer that stops the read if the page is out of view. */
+  #reading: { page: number; timer?: ReturnType<typeof setTimeout> } | undefined;
 
   constructor(choose: (game: number) => void) {
     this.#choose = choose;
@@ -90,6 +95,10 @@ export class List {
     }
     const top = view.scrollTop * rowsPerPixel;
     const [first, end] = [Math.max(0, Math.floor(top) - 3), Math.min(length, Math.ceil(top + inView) + 3)];
+    const reading = this.#reading;
+    if (reading && (end <= reading.page * PAGE_ROWS || first >= (reading.page + 1) * PAGE_ROWS)) {
+      reading.timer ??= setTimeout(() => listing.stopHeadings(), GRACE_MS);
+    }
     for (const [place, row] of this.#rows) {
       if ((place < first || place >= end) && this.#rows.delete(place)) row.remove();
     }
@@ -114,14 +123,14 @@ export class List {
 
   /** One page is read at a time, so the pages that were only scrolled past are never asked for. */
   async #read(listing: Listing, page: number): Promise<void> {
-    if (this.#isReading) return;
+    if (this.#reading) return;
     const [pages, places] = [this.#pages, Array.from({ length: PAGE_ROWS }, (_, row) => page * PAGE_ROWS + row)];
-    this.#isReading = true;
+    this.#reading = { page };
     const headings = await listing.headings(places.flatMap((place) => numberAt(listing, place) ?? []));
-    this.#isReading = false;
+    clearTimeout(this.#reading.timer);
+    this.#reading = undefined;
     if (pages.size >= MOST_PAGES) pages.clear();
-    pages.set(page, headings);
-    // No headings mean an error, which has been shown.
-    if (headings.length > 0 || listing !== this.#listing) this.draw();
+    if (headings) pages.set(page, headings);
+    if (headings?.length !== 0 || listing !== this.#listing) this.draw();
   }
 }

@@ -21,24 +21,53 @@ export const [reader, board] = [wrap<Reader>(worker), new Board()];
 export const files = new Map<string, File>();
 /** The indices that were chosen with those files. */
 export const indices = new WeakMap<File, File>();
+void reader.watchWaits(proxy((isWaiting: boolean) => (byId("waiting", HTMLElement).hidden = !isWaiting)));
 const list = new List(openGame);
 const explorer = new Explorer(reader, board);
 const [summary, searchMessage] = [byId("summary", HTMLElement), byId("search-message", HTMLElement)];
 
-/** What each part of the page was last drawn for. */
-const drawn: Partial<Record<"archive" | "list" | "game" | "explorer", { key: string }>> = {};
+const PARTS = ["archive", "list", "game", "explorer"] as const;
+type Part = (typeof PARTS)[number];
+
+/** What each part of the page was last drawn for, and whether that failed. */
+const drawn: Partial<Record<Part, { key: string; hasFailed?: boolean }>> = {};
 /** The games of the open archive, or undefined if it could not be opened. */
 let opening: Promise<number | undefined> = Promise.resolve(undefined);
 let listing: Listing | undefined;
 /** The board stays as it is until the next line is there, so that the piece is seen to move. */
 let awaitsLine = false;
+/** The token that could not be opened. The page then shows it in its field, to be corrected. */
+let badToken: string | undefined;
 
 /** Runs `job` if a part is to show something else. `isWanted` says whether it still is. */
-function redraw(part: keyof typeof drawn, parts: unknown[], job: (isWanted: () => boolean) => Promise<unknown>): void {
+function redraw(part: Part, parts: unknown[], job: (isWanted: () => boolean) => Promise<unknown>): void {
   const own = { key: JSON.stringify(parts.map((part) => part || "")) };
   if (drawn[part]?.key === own.key) return;
   drawn[part] = own;
   void job(() => drawn[part] === own);
+}
+
+function fail(part: Part, message?: string): void {
+  Object.assign(drawn[part] ?? {}, { hasFailed: true });
+  if (part !== "explorer" && message) status.say(part, "error", message);
+}
+
+/** Goes to a state at the user's wish, and tries again whatever has failed, even if the state is the same. */
+export function goAgain(next: State): void {
+  const needsAll = drawn.archive?.hasFailed;
+  for (const part of PARTS) if (needsAll || drawn[part]?.hasFailed) delete drawn[part];
+  badToken = undefined;
+  go(next);
+}
+
+/** Says what is wrong with a search, or nothing. */
+export async function mistakeIn(state: State): Promise<string> {
+  try {
+    for (const { test, advice } of search.testsOf(state)) await reader.check(test, advice);
+    return "";
+  } catch (error) {
+    return status.messageOf(error);
+  }
 }
 
 export function nameOf({ url, file }: State): string {
@@ -51,7 +80,7 @@ export function nameOf({ url, file }: State): string {
 }
 
 export function openGame(game: number | undefined): void {
-  if (game !== undefined) go({ ...current(), ...NO_GAME, game: String(game) });
+  if (game !== undefined) goAgain({ ...current(), ...NO_GAME, game: String(game) });
 }
 
 /** The listed game before the open one, the one after it, and the last. */
@@ -64,14 +93,16 @@ export function neighbours(): (number | undefined)[] {
 
 async function openArchive(state: State, isWanted: () => boolean): Promise<number | undefined> {
   const [name, file] = [nameOf(state), files.get(state.file ?? "")];
-  const tell = (kind: "warning" | "error") => (text: string) => {
+  let isOpen = false;
+  const warn = (text: string) => {
     // The explorer counts a game as far as it can be read, and the game itself tells the rest.
-    if (!isWanted() || (kind === "warning" && current().explore && text.includes("cut short"))) return;
+    if (!isWanted() || (current().explore && text.includes("a move that cannot be read"))) return;
     // Plain words look for tags that an archive need not have.
-    if (kind === "error" || text.includes("encoding") || !/tag called|^the test /.test(text))
-      status.say("archive", kind, text);
+    if (!/tag called|^The test /.test(text)) status.say(isOpen ? "list" : "archive", "warning", text);
     else if (search.isFilter(current().filter)) searchMessage.textContent = text;
   };
+  void reader.close();
+  status.clear("saving");
   status.clear("archive");
   [listing, byId("archive", HTMLElement).hidden] = [undefined, true];
   byId("name", HTMLElement).textContent = name;
@@ -80,41 +111,56 @@ async function openArchive(state: State, isWanted: () => boolean): Promise<numbe
   try {
     const source = state.url ? new URL(state.url, location.href).href : file;
     if (!source) throw new Error(`${name} is a file on the computer where it was opened. Choose it again.`);
-    return await status.during(
+    const games = await status.during(
       `Opening ${name}`,
-      reader.open(source, file && indices.get(file), name, state.encoding ?? "utf-8", proxy(tell("warning"))),
+      reader.open(source, file && indices.get(file), name, state.encoding ?? "utf-8", proxy(warn)),
     );
+    isOpen = true;
+    return games;
   } catch (error) {
-    return void tell("error")(status.messageOf(error));
+    if (isWanted()) fail("archive", status.messageOf(error));
+    return undefined;
   }
 }
 
-async function listGames(filter: string, isWanted: () => boolean): Promise<void> {
-  const [games, fail] = [
-    await opening,
-    (error: unknown) => isWanted() && status.say("archive", "error", status.messageOf(error)),
-  ];
-  const mistake = await reader.check(filter).then(() => "", status.messageOf);
+async function listGames(state: State, isWanted: () => boolean): Promise<void> {
+  void reader.stop("search", "list");
+  status.clear("list");
+  const games = await opening;
+  const mistake = games === undefined ? "" : await mistakeIn(state);
   if (!isWanted() || games === undefined) return;
-  [searchMessage.textContent, byId("archive", HTMLElement).hidden] = [mistake, false];
-  if (mistake && listing) return;
+  searchMessage.textContent = mistake;
+  byId("archive", HTMLElement).hidden = false;
+  const filter = mistake ? "" : search.filterOf(state);
+  const failed = (error: unknown) => void (isWanted() && fail("list", status.messageOf(error)));
   const headings = (numbers: number[]) =>
-    status.during("Reading the list", reader.headings(numbers)).catch((error: unknown) => (fail(error), []));
-  const own: Listing = (listing = { numbers: filter === "" || mistake ? undefined : [], games, headings });
-  const found = (numbers: number[], searched: number) => {
+    status.during("Reading the list", reader.headings("list", numbers)).catch((error: unknown) => failed(error) ?? []);
+  const numbers: number[] | undefined = filter === "" ? undefined : [];
+  listing = { numbers, games, headings, stopHeadings: () => void reader.stop("list") };
+  /** `unfinished` says why the numbers may not be all. */
+  const show = (unfinished: string) => {
     if (!isWanted()) return;
-    numbers.forEach((number) => own.numbers?.push(number));
-    const [all, chosen] = [`${games.toLocaleString("en")} ${games === 1 ? "game" : "games"}`, own.numbers?.length];
-    const progress =
-      chosen !== undefined && searched < games ? `, searching… ${Math.floor((100 * searched) / games)}%` : "";
-    summary.textContent = chosen === undefined ? all : `${chosen.toLocaleString("en")} of ${all}${progress}`;
-    byId("save-chosen", HTMLElement).hidden = !chosen;
+    const all = `${games.toLocaleString("en")} ${games === 1 ? "game" : "games"}`;
+    summary.textContent = numbers ? `${numbers.length.toLocaleString("en")} of ${all}${unfinished}` : all;
+    byId("save-chosen", HTMLElement).hidden = !numbers?.length;
     byId("save-all", HTMLElement).hidden = games === 0;
-    byId("none", HTMLElement).hidden = chosen !== 0 || progress !== "";
+    byId("none", HTMLElement).hidden = numbers?.length !== 0 || unfinished !== "";
     drawList();
   };
+  if (!numbers) return show("");
+  let isOver = false;
+  const found = (more: number[], share: number) => {
+    more.forEach((number) => numbers.push(number));
+    if (!isOver) show(`, searching…${status.percent(share)}`);
+  };
   found([], 0);
-  await reader.search(own.numbers ? filter : "", proxy(found)).catch(fail);
+  try {
+    await reader.search(filter, proxy(found)).finally(() => (isOver = true));
+    show("");
+  } catch (error) {
+    failed(error);
+    show(", but the search broke off");
+  }
 }
 
 function drawList(): void {
@@ -126,6 +172,7 @@ function drawList(): void {
 }
 
 async function loadLine({ start, moves }: State, isWanted: () => boolean): Promise<void> {
+  void reader.stop("game");
   status.clear("game");
   awaitsLine = true;
   const shown = await reader.line(start, moves?.split(",") ?? []).catch((error: unknown) => {
@@ -139,6 +186,7 @@ async function loadLine({ start, moves }: State, isWanted: () => boolean): Promi
 }
 
 async function loadGame({ game, token }: State, isWanted: () => boolean): Promise<void> {
+  void reader.stop("game");
   status.clear("game");
   awaitsLine = false;
   board.load(undefined);
@@ -156,17 +204,19 @@ async function loadGame({ game, token }: State, isWanted: () => boolean): Promis
     board.load(shown);
     draw();
   } catch (error) {
-    const advice = token
-      ? `The token cannot be opened: ${status.messageOf(error)}. Copy all of it again.`
-      : status.messageOf(error);
-    if (isWanted()) status.say("game", "error", advice);
+    if (!isWanted()) return;
+    fail("game", status.messageOf(error));
+    badToken = token;
+    if (token) byId("token", HTMLInputElement).value = token;
+    draw();
   }
 }
 
 export function draw(): void {
   const state = current();
   const archive = [state.url, state.file, files.has(state.file ?? ""), state.encoding];
-  const hasGame = Boolean(state.game || state.token) || showsLine(state);
+  if (state.token !== badToken) badToken = undefined;
+  const hasGame = Boolean(state.game || (state.token && state.token !== badToken)) || showsLine(state);
   const explores = hasGame && Boolean(state.explore) && !state.token;
   document.body.dataset.screen = hasGame ? "game" : state.url || state.file ? "list" : "welcome";
   byId("game", HTMLElement).hidden = !hasGame;
@@ -174,12 +224,12 @@ export function draw(): void {
   byId("explorer", HTMLElement).hidden = !explores;
   byId("game", HTMLElement).classList.toggle("exploring", explores);
   Object.assign(byId("toggle-explorer", HTMLElement), { hidden: !state.game, ariaPressed: String(explores) });
-  byId("encoding", HTMLSelectElement).value = state.encoding ?? "utf-8";
+  for (const id of ["encoding", "game-encoding"]) byId(id, HTMLSelectElement).value = state.encoding ?? "utf-8";
   byId("same-position", HTMLElement).hidden = Boolean(state.token);
   redraw("archive", archive, (isWanted) => (opening = openArchive(state, isWanted)));
   redraw("list", [...archive, ...SEARCH.map((part) => state[part])], (isWanted) => {
     search.fill(state);
-    return listGames(search.filterOf(state), isWanted);
+    return listGames(state, isWanted);
   });
   const line = showsLine(state) ? [state.start, state.moves, "line"] : [];
   redraw("game", [...archive, state.game, state.token, ...line], (isWanted) =>
@@ -189,7 +239,7 @@ export function draw(): void {
   const filter = search.filterOf(state);
   redraw("explorer", [...archive, explores && filter, explores && board.changes], async (isWanted) => {
     const games = explores ? await opening : undefined;
-    if (isWanted()) await explorer.show(games, filter, isWanted);
+    if (isWanted() && !(await explorer.show(games, filter, isWanted)) && isWanted()) fail("explorer");
   });
   drawList();
 }

@@ -18,22 +18,61 @@ function quoted(value: string): string {
   return `"${value.replaceAll('"', " ")}"`;
 }
 
-export function filterOf({ filter = "", player = "", rating, result, from, to, position }: State): string {
-  const words = (text: string) => text.split(/[\s,"]+/).filter((word) => word !== "");
-  const named = (tag: string) =>
-    words(player)
-      .map((word) => `${tag}~${quoted(word)}`)
-      .join(" and ");
-  // A filter comes first and bare if it is alone, so that a message counts its characters as they were typed.
-  const tests = [
-    ...(isFilter(filter) ? [filter] : words(filter).map((word) => `Player~${quoted(word)} or Event~${quoted(word)}`)),
-    named("White") && `${named("White")} or ${named("Black")}`,
-    rating && `white_elo>=${quoted(rating)} and black_elo>=${quoted(rating)}`,
-    result && `result=${quoted(result)}`,
-    from && `Date>=${quoted(from)}`,
-    to && `Date<=${quoted(to)}`,
-    position && `position(${quoted(position)})`,
-  ].filter(Boolean);
+function wordsOf(text: string): string[] {
+  return text.split(/[\s,"]+/).filter((word) => word !== "");
+}
+
+/**
+ * Tests for a full name that the archive has shortened. The filter language knows initials, as in `Giri,A`. The Week
+ * in Chess also keeps two letters of a first name, as in `Nakamura,Hi`.
+ */
+function shortened(words: string[]): string[] {
+  if (words.length < 2) return [];
+  const twoLetters = (surname: string[], given = "") => `Player=${quoted(`${surname.join(" ")},${given.slice(0, 2)}`)}`;
+  return [
+    `Player~${quoted(words.join(" "))}`,
+    twoLetters(words.slice(1), words[0]),
+    twoLetters(words.slice(0, -1), words.at(-1)),
+  ];
+}
+
+/** Each of the words is in a player's name or in the event. */
+function anywhere(words: string[]): string {
+  const each = words.map((word) => `(Player~${quoted(word)} or Event~${quoted(word)})`);
+  return [each.join(" and "), ...shortened(words)].join(" or ");
+}
+
+/** All of the words are in the name of one player. */
+function onePlayer(words: string[]): string {
+  const named = (tag: string) => words.map((word) => `${tag}~${quoted(word)}`).join(" and ");
+  return words.length === 0 ? "" : [named("White"), named("Black"), ...shortened(words)].join(" or ");
+}
+
+/** The test of each field that is filled in, and what to say if the library refuses that test. */
+export function testsOf(state: State): { test: string; advice?: string }[] {
+  const { filter = "", player = "", rating, result, from, to, position } = state;
+  const date = "takes a date such as 2024, 2024-03 or 2024-03-01.";
+  const tests: [test: string | undefined, advice?: string][] = [
+    // The library's own message points into a filter as it was typed.
+    isFilter(filter) ? [filter] : [anywhere(wordsOf(filter)), "These words cannot be searched for."],
+    [onePlayer(wordsOf(player)), "This name cannot be searched for."],
+    [
+      rating && `white_elo>=${quoted(rating)} and black_elo>=${quoted(rating)}`,
+      "A rating is a whole number, such as 2000.",
+    ],
+    [result && `result=${quoted(result)}`, "A result is 1-0, 1/2-1/2 or 0-1."],
+    [from && `Date>=${quoted(from)}`, `"From" ${date}`],
+    [to && `Date<=${quoted(to)}`, `"Until" ${date}`],
+    [
+      position && `position(${quoted(position)})`,
+      '"Position" takes a FEN. "Copy FEN", under "More" beside a game, gives one.',
+    ],
+  ];
+  return tests.flatMap(([test, advice]) => (test ? [{ test, advice }] : []));
+}
+
+export function filterOf(state: State): string {
+  const tests = testsOf(state).map(({ test }) => test);
   return tests.length === 1 ? tests.join("") : tests.map((test) => `(${test})`).join(" and ");
 }
 

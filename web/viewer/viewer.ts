@@ -1,16 +1,15 @@
 // What a person can do on the page. Each action only goes to another state, or saves or copies something.
 
+import { proxy } from "comlink";
+
 import { byId, make, onClick, onSubmit } from "./dom.js";
-import { board, draw, files, indices, nameOf, neighbours, openGame, reader } from "./page.js";
+import { clearCopy, closeMenu, setUpMenu } from "./menu.js";
+import { board, draw, files, goAgain, indices, mistakeIn, nameOf, neighbours, openGame, reader } from "./page.js";
 import { filterOf, typed } from "./search.js";
-import { addressOf, change, current, go, NO_GAME, showsLine, type State, watch } from "./state.js";
+import { change, current, go, NO_GAME, showsLine, type State, watch } from "./state.js";
 import * as status from "./status.js";
 
-const [picker, encoding, menu] = [
-  byId("file", HTMLInputElement),
-  byId("encoding", HTMLSelectElement),
-  byId("menu", HTMLDetailsElement),
-];
+const picker = byId("file", HTMLInputElement);
 
 /** The state without its search and its game. */
 function archive(): State {
@@ -33,36 +32,25 @@ function openFile(chosen: FileList | null | undefined): void {
   go({ ...kept, file: name });
 }
 
-function attempt(what: string, job: () => Promise<void>): void {
-  status.clear("saving");
-  status.during(what, job()).catch((error: unknown) => status.say("saving", "error", status.messageOf(error)));
-}
-
-function save(filter: string): void {
+async function save(filter: string): Promise<void> {
   const download = `${nameOf(current()).replace(/(\.pgn)?(\.plp)?$/i, "")}${filter === "" ? "" : "-chosen"}.pgn`;
-  attempt(`Saving ${download}`, async () => {
-    Object.assign(make("a", ""), { download, href: URL.createObjectURL(await reader.pgn(filter)) }).click();
-  });
+  const text = make("span", "", `Saving ${download}…`);
+  const cancel = Object.assign(make("button", "", "Cancel"), { onclick: () => reader.stop("save") });
+  const progress = (share: number) => (text.textContent = `Saving ${download}…${status.percent(share)}`);
+  status.clear("saving");
+  try {
+    const pgn = await status.during(make("p", "", text, cancel), reader.pgn(filter, proxy(progress)));
+    if (pgn) Object.assign(make("a", ""), { download, href: URL.createObjectURL(pgn) }).click();
+  } catch (error) {
+    status.say("saving", "error", status.messageOf(error));
+  }
 }
 
-function onCopy(id: string, text: () => string | Promise<string>): void {
-  onClick(id, () =>
-    attempt("Copying", async () => {
-      const box = Object.assign(byId("copied", HTMLTextAreaElement), { hidden: false, value: await text() });
-      box.select();
-      // Browsers give pages the clipboard only over HTTPS. Elsewhere the text stays selected in its box.
-      if (isSecureContext) await navigator.clipboard.writeText(box.value);
-      byId("copy-message", HTMLElement).textContent = isSecureContext ? "Copied." : "Copy this text:";
-    }),
-  );
-}
-
-/** A file of this computer has no address, so the link to one of its games holds the moves. */
-async function link(): Promise<string> {
-  const { file, ply, line, flip } = current();
-  return addressOf(
-    file ? { token: await reader.tokenOf(board.game?.pgn ?? ""), ply: line ? "" : ply, flip } : current(),
-  );
+async function submitSearch(): Promise<void> {
+  const wanted = typed();
+  const mistake = await mistakeIn(wanted);
+  byId("search-message", HTMLElement).textContent = mistake;
+  if (!mistake) goAgain({ ...current(), ...wanted });
 }
 
 picker.addEventListener("change", () => openFile(picker.files));
@@ -71,40 +59,47 @@ document.addEventListener("drop", (event) => {
   event.preventDefault();
   openFile(event.dataTransfer?.files);
 });
-encoding.addEventListener("change", () =>
-  change({ encoding: encoding.value === "utf-8" ? undefined : encoding.value }),
+byId("game-encoding", HTMLSelectElement).append(
+  ...Array.from(byId("encoding", HTMLSelectElement).options, (option) => option.cloneNode(true)),
 );
-menu.addEventListener("toggle", () => {
-  [byId("copied", HTMLElement).hidden, byId("copy-message", HTMLElement).textContent] = [true, ""];
-});
+for (const id of ["encoding", "game-encoding"]) {
+  const choice = byId(id, HTMLSelectElement);
+  choice.addEventListener("change", () => change({ encoding: choice.value === "utf-8" ? undefined : choice.value }));
+}
 
-onSubmit("search", () => {
-  const [wanted, message] = [typed(), byId("search-message", HTMLElement)];
-  const search = () => {
-    message.textContent = "";
-    go({ ...current(), ...wanted });
-  };
-  reader.check(filterOf(wanted)).then(search, (error: unknown) => (message.textContent = status.messageOf(error)));
+onSubmit("search", () => void submitSearch());
+onSubmit("jump", () => {
+  const field = byId("number", HTMLInputElement);
+  // The arrow keys now belong to the game.
+  field.blur();
+  openGame(field.valueAsNumber);
 });
-onSubmit("jump", () => openGame(byId("number", HTMLInputElement).valueAsNumber));
-onSubmit("token-form", () => go({ token: byId("token", HTMLInputElement).value.trim().replace(/.*#/s, "") }));
+onSubmit("token-form", () => goAgain({ token: byId("token", HTMLInputElement).value.trim().replace(/.*#/s, "") }));
 onClick("clear", () => {
   const { explore, start, moves } = current();
   go({ ...archive(), ...(showsLine(current()) && { explore, start, moves }) });
 });
-onClick("explore", () => go({ ...current(), ...NO_GAME, explore: "1" }));
+onClick("explore", () => goAgain({ ...current(), ...NO_GAME, explore: "1" }));
 onClick("toggle-explorer", () => current().game && change({ explore: current().explore ? "" : "1" }), "e");
 onClick("to-list", () => go(current().token ? {} : { ...current(), ...NO_GAME, explore: "" }));
 onClick("previous-game", () => openGame(neighbours()[0]), "p");
 onClick("next-game", () => openGame(neighbours()[1]), "n");
-onClick("last-game", () => openGame(neighbours()[2]), "l");
+onClick(
+  "last-game",
+  () => {
+    closeMenu();
+    openGame(neighbours()[2]);
+  },
+  "l",
+);
 onClick("same-position", () => {
-  menu.open = false;
-  go({ ...archive(), position: board.fen });
+  closeMenu();
+  goAgain({ ...archive(), position: board.fen });
 });
-onClick("save-chosen", () => save(filterOf(current())));
-onClick("save-all", () => save(""));
-onCopy("copy-pgn", () => board.game?.pgn ?? "");
-onCopy("copy-fen", () => board.fen);
-onCopy("copy-link", link);
-watch(draw);
+onClick("save-chosen", () => void save(filterOf(current())));
+onClick("save-all", () => void save(""));
+setUpMenu();
+watch(() => {
+  clearCopy();
+  draw();
+});

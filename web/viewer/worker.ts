@@ -2,14 +2,18 @@
 
 import { expose } from "comlink";
 
-import { checkFilter, fromMoves, legalMoves, type Search, steps } from "../generated/binding.js";
+import { checkFilter, fromMoves, fromToken, legalMoves, type Search, steps, toToken } from "../generated/binding.js";
 import { type OpenArchive, openSource } from "../src/database.js";
-import { parseGame } from "../src/game.js";
+import { PlypackError } from "../src/error.js";
+import { type Game, parseGame } from "../src/game.js";
 import { call } from "../src/module.js";
-import { fromToken, type Game, toToken, type Tree, type TreeQuery } from "../src/plypack.js";
 import type { Source } from "../src/ranges.js";
 import { sourceOf } from "../src/source.js";
-import { adviceFor, OTHER_ENCODING } from "./advice.js";
+import type { Tree, TreeQuery } from "../src/tree.js";
+import type { Waiting } from "../src/waiting.js";
+import { adviceFor, warningFor } from "./advice.js";
+import { GameReader } from "./games.js";
+import { type Job, pause, start, stop, stopAll } from "./jobs.js";
 import type { Movetext } from "./steps.js";
 
 /** A game's number; its players and event; their ratings; its date; its result. */
@@ -21,15 +25,16 @@ export interface Shown {
   movetext: Movetext | undefined;
 }
 
+/** Is told the share of the games that are done, from 0 to 1. */
+type Progress = (share: number) => unknown;
+
 /** So many reads are kept, since a list and its games are mostly in the same block. */
 const KEPT_READS = 8;
-/** A search lets other requests in this often. */
-const TURN_MS = 40;
 
 function keeping(source: Source): Source {
   const reads = new Map<string, Uint8Array>();
-  const read = async (start: number, end: number) => {
-    const bytes = reads.get(`${start}-${end}`) ?? (await source.read(start, end));
+  const read = async (start: number, end: number, waiting: Waiting) => {
+    const bytes = reads.get(`${start}-${end}`) ?? (await source.read(start, end, waiting));
     reads.set(`${start}-${end}`, bytes);
     for (const oldest of [...reads.keys()].slice(0, -KEPT_READS)) reads.delete(oldest);
     return bytes;
@@ -44,84 +49,122 @@ async function shown(game: Game): Promise<Shown> {
   };
 }
 
+function undefinedIfStopped(error: Error): undefined {
+  if (!(error.cause instanceof DOMException && error.cause.name === "AbortError")) throw error;
+}
+
+function gameOf(json: Uint8Array): Game {
+  return parseGame(new TextDecoder().decode(json));
+}
+
+/** A method that starts a job stops the last job of that kind, whose answer is then an error. */
 export class Reader {
-  #archive: Promise<OpenArchive> = new Promise(() => undefined);
+  #opened: Promise<{ archive: OpenArchive; games: GameReader }> = new Promise(() => undefined);
   #name = "";
   #start = "";
-  #searches = 0;
-  #exploring = new AbortController();
+  #waiting: Waiting = {};
 
-  async #advised<T>(job: (archive: OpenArchive) => Promise<T>): Promise<T> {
+  /** Tells `listener` when the first request begins to wait for a server, and when the last one stops. */
+  watchWaits(listener: (isWaiting: boolean) => unknown): void {
+    let waits = 0;
+    this.#waiting = { onWait: () => listener(++waits > 0), onWaitEnd: () => listener(--waits > 0) };
+  }
+
+  async #run<T>(
+    job: Job,
+    work: (archive: OpenArchive, signal: AbortSignal, games: GameReader) => Promise<T>,
+  ): Promise<T> {
+    const signal = start(job);
     const name = this.#name;
-    return this.#archive.then(job).catch((cause: unknown) => {
+    try {
+      const { archive, games } = await this.#opened;
+      return await work(archive, signal, games);
+    } catch (cause) {
       throw new Error(adviceFor(cause, name, this.#start), { cause });
-    });
+    }
+  }
+
+  /** Calls the library for something that needs no archive. `ifInvalid` words a refusal of the input. */
+  async #call<T>(work: () => T, ifInvalid?: string): Promise<T> {
+    try {
+      return await call(work, this.#waiting);
+    } catch (cause) {
+      const isInvalid = cause instanceof PlypackError && cause.kind === "invalid";
+      throw new Error(isInvalid ? (ifInvalid ?? cause.message) : adviceFor(cause), { cause });
+    }
+  }
+
+  stop(...jobs: Job[]): void {
+    jobs.forEach(stop);
+  }
+
+  /** Stops all work on the archive. */
+  close(): void {
+    stopAll();
   }
 
   /** Gives the number of games. `index` is that of a file. */
-  open(
+  async open(
     file: Blob | string,
     index: Blob | undefined,
     name: string,
     encoding: string,
-    warn: (warning: string) => void,
+    warn: (warning: string) => unknown,
   ): Promise<number> {
-    const onWarning = (warning: string) => warn(warning.endsWith("name its encoding") ? OTHER_ENCODING : warning);
-    const open = async (source: Source) =>
-      openSource(keeping(index ? { ...source, index: () => sourceOf(index) } : source), { encoding, onWarning }).catch(
-        async (error: unknown) => {
-          this.#start = new TextDecoder().decode(
-            await source.read(0, Math.min(64, source.size)).catch(() => undefined),
-          );
-          throw error;
-        },
-      );
-    [this.#archive, this.#name, this.#searches] = [sourceOf(file).then(open), name, this.#searches + 1];
-    return this.#advised((archive) => Promise.resolve(archive.games));
+    stopAll();
+    const waiting = { ...this.#waiting, signal: start("archive") };
+    const options = { ...waiting, encoding, onWarning: (warning: string) => warn(warningFor(warning)) };
+    const open = async (source: Source) => {
+      try {
+        const archive = await openSource(
+          keeping(index ? { ...source, index: () => sourceOf(index) } : source),
+          options,
+        );
+        return { archive, games: new GameReader(archive) };
+      } catch (error) {
+        this.#start = new TextDecoder().decode(
+          await source.read(0, Math.min(64, source.size), waiting).catch(() => undefined),
+        );
+        throw error;
+      }
+    };
+    this.#name = name;
+    this.#opened = sourceOf(file, waiting).then(open);
+    try {
+      return (await this.#opened).archive.games;
+    } catch (cause) {
+      throw new Error(adviceFor(cause, name, this.#start), { cause });
+    }
   }
 
   /** Fails if the filter is wrong. */
-  check(filter: string): Promise<void> {
-    return call(() => (filter === "" ? undefined : checkFilter(filter)));
+  check(filter: string, ifInvalid?: string): Promise<void> {
+    return this.#call(() => checkFilter(filter), ifInvalid);
   }
 
-  /** Tells `found` the next numbers and how many games have been searched, until the end or the next search. */
-  search(filter: string, found: (numbers: number[], searched: number) => Promise<void> | void): Promise<void> {
-    const search = ++this.#searches;
-    return this.#advised(async (archive) => {
-      let [numbers, searched, turn] = [[] as number[], 0, performance.now()];
-      const onProgress = (games: number) => (searched = games);
-      if (filter === "") return;
-      for await (const more of archive.search(filter, { onProgress }, (search) => search.numbers())) {
+  /** Tells `found` the next numbers, with the share of the games that are done. */
+  search(filter: string, found: (numbers: number[], share: number) => unknown): Promise<void> {
+    return this.#run("search", async (archive, signal) => {
+      const numbers: number[] = [];
+      let searched = 0;
+      const options = { signal, onProgress: (games: number) => (searched = games) };
+      // The page must have all numbers before it hears that the search is over.
+      let told: unknown;
+      const report = () => (told = found(numbers.splice(0), searched / archive.games));
+      for await (const more of archive.search(filter, options, (search) => search.numbers())) {
         more.forEach((number) => numbers.push(number));
-        if (performance.now() > turn + TURN_MS) {
-          await found(numbers, searched);
-          [numbers, turn] = [[], performance.now()];
-        }
-        if (search !== this.#searches) return;
+        await pause(report);
       }
-      await found(numbers, archive.games);
+      if (numbers.length > 0) report();
+      await told;
     });
   }
 
-  /** Stops the last tree, whose answer is then an error. */
-  stopTree(): void {
-    this.#exploring.abort();
-    this.#exploring = new AbortController();
-  }
-
-  /** Tells `progress` the share of the games that have been searched, if that takes a while. */
-  tree(query: TreeQuery, progress: (share: number) => Promise<void> | void): Promise<Tree> {
-    this.stopTree();
-    const { signal } = this.#exploring;
-    return this.#advised((archive) => {
-      let turn = performance.now();
+  tree(query: TreeQuery, progress: Progress): Promise<Tree> {
+    return this.#run("tree", (archive, signal) => {
       let searched = 0;
-      const pause = () => {
-        if (performance.now() < turn + TURN_MS) return undefined;
-        return Promise.resolve(progress(searched / archive.games)).then(() => void (turn = performance.now()));
-      };
-      return archive.tree(query, { signal, onProgress: (games) => (searched = games) }, pause);
+      const options = { signal, onProgress: (games: number) => (searched = games) };
+      return archive.tree(query, options, () => pause(() => progress(searched / archive.games)));
     });
   }
 
@@ -139,45 +182,59 @@ export class Reader {
   }
 
   legalMoves(fen: string): Promise<string[]> {
-    return call(() => legalMoves(fen));
+    return this.#call(() => legalMoves(fen));
   }
 
   /** Some moves in UCI as a game, from a FEN or else the usual start. */
   async line(start: string | undefined, moves: string[]): Promise<Shown> {
     const tags = start ? `[FEN ${JSON.stringify(start)}]\n\n` : "";
-    return shown(parseGame(new TextDecoder().decode(await call(() => fromMoves(`${tags}${moves.join(" ")} *`)))));
+    return shown(gameOf(await this.#call(() => fromMoves(`${tags}${moves.join(" ")} *`))));
   }
 
-  headings(numbers: number[]): Promise<Heading[]> {
-    return this.#advised(async (archive) => {
+  /** Gives undefined if it is stopped. */
+  headings(job: "list" | "names", numbers: number[]): Promise<Heading[] | undefined> {
+    return this.#run(job, async (archive, signal) => {
       let lines = "";
       const prepare = (search: Search) => search.only(numbers.join());
-      for await (const more of archive.search("", {}, (search) => search.headings(), prepare)) lines += more;
+      for await (const more of archive.search("", { signal }, (search) => search.headings(), prepare)) {
+        lines += more;
+        await pause();
+      }
       return lines
         .split("\n")
         .slice(0, -1)
         .map((line) => JSON.parse(line) as Heading);
-    });
+    }).catch(undefinedIfStopped);
   }
 
-  pgn(filter: string): Promise<Blob> {
-    return this.#advised(async (archive) => {
+  /** Gives undefined if it is stopped. */
+  pgn(filter: string, progress: Progress): Promise<Blob | undefined> {
+    return this.#run("save", async (archive, signal) => {
       const parts = [];
-      for await (const part of archive.restore(filter)) parts.push(new Blob([part as Uint8Array<ArrayBuffer>]));
+      let done = 0;
+      for await (const part of archive.restore(filter, { signal, onProgress: (games) => (done = games) })) {
+        parts.push(new Blob([part as Uint8Array<ArrayBuffer>]));
+        await pause(() => progress(done / archive.games));
+      }
+      signal.throwIfAborted();
       return new Blob(parts, { type: "application/x-chess-pgn" });
-    });
+    }).catch(undefinedIfStopped);
   }
 
   game(number: number): Promise<Shown> {
-    return this.#advised(async (archive) => shown(await archive.game(number)));
+    return this.#run("game", async (_, signal, games) => shown(await games.read(number, signal)));
   }
 
   async ofToken(token: string): Promise<Shown> {
-    return shown(await fromToken(token));
+    const ifInvalid = "The token is cut short or mistyped. Copy all of it again.";
+    return shown(gameOf(await this.#call(() => fromToken(token), ifInvalid)));
   }
 
   tokenOf(pgn: string): Promise<string> {
-    return toToken(pgn);
+    return this.#call(
+      () => toToken(pgn),
+      "This game has no link, since a link cannot hold its moves. Copy its PGN instead.",
+    );
   }
 }
 
