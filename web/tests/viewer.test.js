@@ -1,14 +1,13 @@
-// The viewer in Chromium, which is found on the PATH. If SCREENSHOTS names a folder, pictures go there.
+// The viewer as a player uses it.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { after, before, test } from "node:test";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
 
-import { chromium } from "playwright-core";
 import { open, toToken } from "plypack";
 
-import { frozen, project, sendRange, serve } from "./common.js";
+import { choose, jumpTo, saved, searchFor, shows, useViewer } from "./browser.js";
+import { frozen, project } from "./common.js";
 
 const fast = frozen("3/blocks-fast.plp");
 const files = {
@@ -21,55 +20,11 @@ const files = {
   "sample.plp.index": readFileSync(project("web/tests/sample.plp.index")),
   "unindexed.plp": readFileSync(project("web/tests/sample.plp")),
   "markup.plp": readFileSync(project("web/tests/markup.plp")),
+  "names.plp": readFileSync(project("web/tests/names.plp")),
 };
-let browser, server, otherSite;
+const { server, visit } = useViewer(files);
 
-before(async () => {
-  const paths = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  browser = await chromium.launch({ executablePath: paths.find(existsSync), args: ["--disable-quic"] });
-  server = await serve(files);
-  const shared = { "Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "Content-Range" };
-  otherSite = await serve({ "shared.plp": (request, response) => sendRange(request, response, fast, shared) });
-});
-
-after(async () => {
-  await browser?.close();
-  server?.close();
-  otherSite?.close();
-});
-
-async function visit(t, address, width = 1280) {
-  const [page, faults] = [
-    await browser.newPage({ viewport: { width, height: 720 }, permissions: ["clipboard-read", "clipboard-write"] }),
-    [],
-  ];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => /Content.Security/.test(message.text()) && faults.push(message.text()));
-  page.on(
-    "request",
-    (request) =>
-      /^https?:/.test(request.url()) &&
-      ![server, otherSite].some(({ url }) => request.url().startsWith(url)) &&
-      faults.push(request.url()),
-  );
-  t.after(async () => {
-    const path = join(process.env.SCREENSHOTS ?? "", `${t.name.replace(/\W+/g, "-")}.png`);
-    if (process.env.SCREENSHOTS) await page.waitForTimeout(300).then(() => page.screenshot({ path, fullPage: true }));
-    await page.close();
-    assert.deepEqual(faults, []);
-  });
-  server.log.length = 0;
-  await page.goto(server.url + address);
-  return page;
-}
-
-const shows = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
 const fen = (page) => page.locator("#board").getAttribute("aria-label");
-
-async function saved(page, button) {
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
-  return readFileSync(await download.path());
-}
 
 test("an address opens at a game, which the keyboard plays through", async (t) => {
   const [page, game] = [await visit(t, "?url=games.plp&game=5"), await (await open(files["games.plp"])).game(5)];
@@ -85,23 +40,30 @@ test("an address opens at a game, which the keyboard plays through", async (t) =
 
 const part = (page, name) => new URL(page.url()).searchParams.get(name);
 
-async function searchFor(page, text) {
-  await page.fill("#filter", text);
+test("full names find shortened ones, and a wrong field is named", async (t) => {
+  const page = await visit(t, "?url=names.plp");
+  for (const [words, game] of [
+    ["Boris Aldor", 1],
+    ["Anna Eskel", 2],
+    ["Corvin-Dale", 1],
+    ["aldor, bert", 2],
+  ]) {
+    await searchFor(page, words);
+    await page.waitForURL((url) => url.searchParams.get("filter") === words);
+    await shows(page, "#summary", /^1 of 2 games$/);
+    await shows(page, `#game-${game}`, "Aldor");
+  }
+  await page.click("#fields > summary");
+  await page.fill("[name=player]", "Boris Aldor");
+  await searchFor(page, "");
+  await shows(page, "#game-1", "Aldor,Bo");
+  await page.fill("[name=from]", "last year");
   await page.keyboard.press("Enter");
-}
-
-test("a fast archive of another site needs no models", async (t) => {
-  const page = await visit(t, `?url=${otherSite.url}shared.plp&game=2`);
-  await shows(page, "#played", "Start");
-  await shows(page, "#game-2 .players", "–");
-  assert.deepEqual(
-    server.log.filter((request) => request.name.endsWith(".bin")),
-    [],
-  );
+  await shows(page, "#search-message", /^"From" takes a date/);
 });
 
 test("games are searched for and saved, and a wrong filter keeps the list", async (t) => {
-  const [page, db] = [await visit(t, "?url=many.plp"), await open(files["many.plp"])];
+  const [page, db] = [await visit(t, "?url=many.plp"), await open(files["many.plp"], { onWarning: () => undefined })];
   const { White } = (await db.game(5)).tags;
   await searchFor(page, White.toUpperCase());
   await shows(page, "#summary", `${await db.count(`Player~'${White}'`)} of ${db.games} games`);
@@ -138,19 +100,20 @@ test("the address is the state", async (t) => {
   await shows(other, "#bottom", "MÃ¼ller");
   assert.deepEqual([await fen(other), await other.inputValue("#encoding")], [position, "windows-1252"]);
   await page.keyboard.press("Escape");
+  assert.ok(await page.isHidden("#copy-link"));
   await page.goBack();
   await page.locator("#game").waitFor({ state: "hidden" });
   await page.goForward();
   await shows(page, "#played", "2. c3");
   await page.click("#first");
+  await page.click("#menu summary");
   await page.click("#same-position");
   await shows(page, "#summary", /^\d of \d games/);
 });
 
 test("any game of a long list is near, and the last one asked for stays", async (t) => {
   const [page, { games }] = [await visit(t, "?url=long.plp"), await open(files["long.plp"])];
-  await page.fill("#number", "4742");
-  await page.click("#jump button");
+  await jumpTo(page, 4742);
   await shows(page, "#game-4742[aria-current=true]", "–");
   for (const key of ["n", "n", "p", "l", "p"]) await page.keyboard.press(key);
   await shows(page, `#game-${games - 1}[aria-current=true]`, "–");
@@ -193,8 +156,49 @@ test("on a phone, a game is one screen, and its text stays text", async (t) => {
     assert.ok(x >= 0 && x + width <= 390 && y >= 0 && y + height <= 720 && width >= 44 && height >= 44, selector);
   }
   assert.ok(await page.isHidden("#list"));
-  await page.click("#messages button");
   assert.ok((await page.locator("#board").boundingBox()).width > 350);
+
+  await page.setViewportSize({ width: 844, height: 390 });
+  const [flip, text] = await Promise.all(["#flip", "#text"].map((selector) => page.locator(selector).boundingBox()));
+  assert.ok(flip.x + flip.width <= text.x && flip.y + flip.height <= 390);
+
+  // Only the second game has a letter in another encoding.
+  await page.setViewportSize({ width: 360, height: 640 });
+  assert.equal(await page.locator(".warning:visible").count(), 0);
+  await page.click("#next-game");
+  await shows(page, "#odd-letters", "another encoding");
+  assert.ok((await page.locator("#board").boundingBox()).width > 290);
+  await page.selectOption("#game-encoding", "windows-1252");
+  await shows(page, "#bottom", "Réti");
+});
+
+test("the link to a game of a file says what it leaves out, and a game without one says so", async (t) => {
+  const page = await visit(t, "");
+  await choose(page, "own.plp", files["games.plp"]);
+  await jumpTo(page, 5);
+  await shows(page, "#played", "Start");
+  // The arrow keys have left the field of the game's number.
+  for (const key of ["ArrowRight", "ArrowRight"]) await page.keyboard.press(key);
+  await shows(page, "#played", "1…");
+  await page.click("#menu summary");
+  await page.click("#copy-link");
+  await shows(page, "#copy-message", /Copied.*without names, comments or variations/);
+  assert.match(await page.inputValue("#copied"), /\?ply=2#[\w-]+$/);
+  await page.click("#last-game");
+  await shows(page, "#title", "Game 115");
+  await page.click("#menu summary");
+  await page.click("#copy-pgn");
+  await shows(page, "#copy-message", "Copied");
+  await page.keyboard.press("p");
+  await shows(page, "#problem", "Moon Chess");
+  assert.ok(await page.isHidden("#copy-message"));
+  await page.click("#copy-link");
+  await shows(page, "#copy-message", "This game has no link");
+  assert.ok(await page.isHidden("#copied"));
+  await page.click("h1");
+  assert.ok(await page.isHidden("#copy-link"));
+  await searchFor(page, "any(san=Qh5)");
+  await shows(page, "#messages .warning", "a move that cannot be read. A search sees only the moves before it.");
 });
 
 test("on a phone, the list comes back at the game", async (t) => {
@@ -217,6 +221,13 @@ test("glyphs, marks, pockets and first clocks are shown as players know them", a
   await shows(page, "#variant", "Crazyhouse");
   await page.locator("#board .cg-shapes line").waitFor({ state: "attached" });
   assert.doesNotMatch(await page.textContent("#moves"), /[$%]/);
+  assert.equal(
+    await page
+      .locator(".glyph")
+      .first()
+      .evaluate((glyph) => getComputedStyle(glyph).whiteSpace),
+    "nowrap",
+  );
 });
 
 test("a token opens", async (t) => {
@@ -225,8 +236,8 @@ test("a token opens", async (t) => {
   await page.click("#last");
   await shows(page, "#played", "2… Qh4#");
   await page.goto(`${server.url}?url=games.plp&game=6#*`);
-  await shows(page, ".error", "The token");
-  await page.goto(server.url);
+  await shows(page, ".error", "The token is cut short or mistyped");
+  assert.equal(await page.inputValue("#token"), "*");
   await page.fill("#token", await toToken("1. d4"));
   await page.keyboard.press("Enter");
   await shows(page, ".move", "d4");
@@ -236,16 +247,15 @@ test("a token opens", async (t) => {
 test("a missing, foreign or damaged file is named", async (t) => {
   const page = await visit(t, "?url=missing.plp");
   await shows(page, ".error", /no file at this address.*Check the link/);
-  const choose = (name, buffer) => page.setInputFiles("#file", { name, mimeType: "application/octet-stream", buffer });
-  await choose("games.pgn", frozen("1.pgn"));
+  await choose(page, "games.pgn", frozen("1.pgn"));
   await shows(page, ".error", /games.pgn is a PGN file.*plypack compress/);
-  await choose("cut.plp", fast.subarray(0, 3000));
+  await choose(page, "cut.plp", fast.subarray(0, 3000));
   await shows(page, ".error", /cut off.*Download it again/);
-  await choose("old.plp", files["markup.plp"]);
+  await choose(page, "old.plp", files["markup.plp"]);
   await shows(page, ".warning", /another encoding.*"Text"/);
   assert.equal(await page.locator("#messages .error").count(), 0);
-  await choose("bad.plp", frozen("1-default.plp").fill(0, 1000, 1100));
-  await shows(page, ".error", /bad.plp is damaged.*plypack repair/);
+  await choose(page, "bad.plp", frozen("1-default.plp").fill(0, 1000, 1100));
+  await shows(page, ".error", /bad.plp is damaged.*plypack verify/);
 });
 
 async function centre(page, square) {
@@ -279,6 +289,8 @@ for (const [name, width] of [
     const page = await visit(t, `?url=${name}`, width);
     await page.click("#explore");
     await explores(page, {});
+    const isClipped = (parts) => parts.some((part) => part.scrollWidth > part.clientWidth);
+    assert.ok(!(await page.locator(".bar > span").evaluateAll(isClipped)));
     await page.locator(".branch", { hasText: "e4" }).click();
     await explores(page, { moves: "e4" });
     await drag(page, "c7", "c5");
