@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 use super::cancel::Cancellable;
 use super::names::{folder_of, leads_to, refuse_input, target_of};
@@ -103,19 +103,50 @@ impl OutputFile {
             self.attributes.set_date(temporary.as_file());
             sync::all(temporary.as_file())?;
             let placed = if self.replace {
-                temporary.persist(&self.path)
+                rename_over(temporary.into_temp_path(), &self.path)
             } else {
                 // Some file systems can neither link nor rename without replacing.
-                temporary.persist_noclobber(&self.path).or_else(|failed| match fs::symlink_metadata(&self.path) {
-                    Ok(_) => Err(failed),
-                    Err(_) => failed.file.persist(&self.path),
+                temporary.persist_noclobber(&self.path).map(drop).or_else(|failed| {
+                    match fs::symlink_metadata(&self.path) {
+                        Ok(_) => Err(failed.error),
+                        Err(_) => rename_over(failed.file.into_temp_path(), &self.path),
+                    }
                 })
             };
-            placed.map_err(|failed| failed.error).and_then(|_| sync::name(&self.path))
+            placed.and_then(|()| sync::name(&self.path))
         };
         self.temporary
             .step(|temporary| temporary.take().map(place))?
             .map_err(|error| if error.kind() == io::ErrorKind::AlreadyExists { Error::Exists } else { error.into() })
+    }
+}
+
+/// Gives a temporary file the name `path`. A file of that name is replaced, also while it is open, as it is for its lock.
+/// `TempPath::persist` cannot do that on Windows.
+fn rename_over(mut new: TempPath, path: &Path) -> io::Result<()> {
+    match fs::rename(&new, path) {
+        Err(error) if cfg!(windows) && error.kind() == io::ErrorKind::PermissionDenied && path.is_file() => {
+            rename_in_two_steps(&new, path)?
+        }
+        renamed => renamed?,
+    }
+    new.disable_cleanup(true);
+    Ok(())
+}
+
+/// On FAT, many shares and Wine, an open file can be renamed but not replaced. So the old file first moves aside, to a
+/// name that ends in `.replaced`. It stays there only if the program is killed between the two steps.
+fn rename_in_two_steps(new: &Path, path: &Path) -> io::Result<()> {
+    let mut name = path.file_name().unwrap_or_default().to_owned();
+    name.push(".");
+    let mut names = tempfile::Builder::new();
+    names.prefix(&name).suffix(".replaced").disable_cleanup(true);
+    let old = names.make_in(folder_of(path), |aside| fs::rename(path, aside))?.into_temp_path();
+    match fs::rename(new, path) {
+        // The new file is in its place, whether or not the old one can be removed.
+        Ok(()) => fs::remove_file(&old).or(Ok(())),
+        Err(error) if fs::rename(&old, path).is_ok() => Err(error),
+        Err(error) => Err(io::Error::other(format!("{error}; the old file is now {}", old.display()))),
     }
 }
 
