@@ -34,7 +34,7 @@ impl<'a> Removal<'a> {
     /// For an input that is about to be unpacked: the names of a zip's members would be lost.
     pub fn refuse_zip(&self) -> Result<()> {
         let mut head = Vec::new();
-        File::open(self.input)?.take(4).read_to_end(&mut head)?;
+        File::open(self.input)?.take(8).read_to_end(&mut head)?;
         let refusal = || Error::Refused("--rm keeps a zip, since only its games are stored".to_owned());
         if crate::input::is_zip(&head) { Err(refusal().in_file(self.input)) } else { Ok(()) }
     }

@@ -11,8 +11,10 @@ use super::streams::{Compression, Streams};
 use crate::container::ReadSeek;
 use crate::error::{Error, Result};
 
-/// Whether these are the first bytes of a zip file, or of an empty one.
+/// Whether these are the first bytes of a zip file, or of an empty one. One that was made to be split over several disks
+/// has a mark before its first member, even if it fits on one.
 pub(crate) fn is_zip(head: &[u8]) -> bool {
+    let head = head.strip_prefix(b"PK\x07\x08").or(head.strip_prefix(b"PK00")).unwrap_or(head);
     matches!(head, [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..])
 }
 

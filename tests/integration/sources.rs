@@ -164,6 +164,23 @@ fn exported_games_are_read_alike_by_pgn_extract() {
 }
 
 #[test]
+fn a_zip_that_was_made_to_be_split_is_read() {
+    let folder = Folder::new();
+    for mark in [b"PK\x07\x08", b"PK00"] {
+        // As in such a zip, the offsets of the members count the mark.
+        let mut file = std::io::Cursor::new(mark.to_vec());
+        file.set_position(4);
+        let mut zip = zip::ZipWriter::new(file);
+        zip.start_file("a.pgn", zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(GAME.as_bytes()).unwrap();
+        folder.write("a.zip", zip.finish().unwrap().into_inner());
+        assert_eq!(folder.ok("cat a.zip").text(), GAME);
+        folder.run("compress a.zip --rm").ends(1, "--rm keeps a zip");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
 fn wide_rows_take_little_memory() {
     let moves = "Nf3 Nf6 Ng1 Ng8 ".repeat(150);
     let folder = Folder::with(
