@@ -6,18 +6,21 @@ use std::arch::x86_64::*;
 
 use super::kernel::{INPUT_SHIFT, OutputRow};
 use super::layers::TOP;
-use super::{Kernel, LANES, Lanes, Layers, TABLE_ROWS, Table, Task, UNITS, WordRow};
+use super::{Kernel, LANES, Lanes, Layers, Portable, TABLE_ROWS, Table, Task, UNITS, WordRow};
 
 use crate::rules::processor::{Instructions, instructions};
 
 /// Proof that the processor has the instructions used here: only `detect` makes one.
 #[derive(Clone, Copy)]
-pub(super) struct Avx2(());
+pub(super) struct Avx2 {
+    has_quick_pdep: bool,
+}
 
 impl Avx2 {
     #[inline]
     pub(super) fn detect() -> Option<Self> {
-        (instructions() >= Instructions::Avx2).then_some(Self(()))
+        let level = instructions();
+        (level >= Instructions::Avx2).then_some(Self { has_quick_pdep: level >= Instructions::Avx2WithQuickPdep })
     }
 
     #[inline]
@@ -37,6 +40,9 @@ impl Kernel for Avx2 {
 
     #[inline(always)]
     fn select(self, bits: u64, skipped: u32) -> u32 {
+        if !self.has_quick_pdep {
+            return Portable.select(bits, skipped);
+        }
         // SAFETY: `self` proves BMI2.
         unsafe { _pdep_u64(1 << (skipped % 64), bits) }.trailing_zeros()
     }
