@@ -83,6 +83,18 @@ impl Name {
 
     /// Whether the two names can be one player's, allowing for initials and missing given names.
     pub(crate) fn fits(&self, other: &Self) -> bool {
+        self.fits_with_initials_of(1, other)
+    }
+
+    /// For a search: whether the value of a tag can be this player's name. Unlike between duplicates, a given name that is
+    /// cut to two letters counts, where it follows the comma at once as TWIC writes it: `Nakamura,Hi`.
+    pub(crate) fn finds(&self, value: &[u8], encoding: Encoding) -> bool {
+        let is_cut = value.windows(2).any(|pair| pair[0] == b',' && pair[1] != b' ');
+        Self::new(value, encoding).is_some_and(|name| name.fits_with_initials_of(1 + usize::from(is_cut), self))
+    }
+
+    /// As `fits`, where a word of this name with at most so many letters stands for any that starts with it.
+    fn fits_with_initials_of(&self, letters_of_initial: usize, other: &Self) -> bool {
         if self.numbers != other.numbers || self.namesake.zip(other.namesake).is_some_and(|(own, other)| own != other) {
             return false;
         }
@@ -100,8 +112,9 @@ impl Name {
         if !shares_a_word || own.iter().chain(&others).any(|(_, is_surname)| *is_surname) {
             return false;
         }
-        let is_initial_of = |initial: &str, word: &str| initial.chars().count() == 1 && word.starts_with(initial);
-        pair_off(&mut own, &mut others, |own, other| is_initial_of(own, other) || is_initial_of(other, own));
+        let starts =
+            |initial: &str, most: usize, word: &str| initial.chars().count() <= most && word.starts_with(initial);
+        pair_off(&mut own, &mut others, |own, other| starts(own, letters_of_initial, other) || starts(other, 1, own));
         // Given names may be missing on one side.
         match (own.is_empty(), others.is_empty()) {
             (true, true) => true,

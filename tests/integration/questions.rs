@@ -172,3 +172,10 @@ fn a_book_continues_a_transposition_once() {
     );
     assert_eq!(moves("--depth 1 --min-games 2 --variations --moves c4_Nf6_d4"), "1. c4 Nf6 2. d4 e6[3] *");
 }
+
+#[test]
+fn a_search_finds_a_given_name_that_is_cut_to_two_letters() {
+    let names = ["Nakamura,Hi", "Nakamura,Ha", "Nakamura, Hi"];
+    let folder = Folder::with(names.map(|name| game(name, "Wren", "", "1. e4 *")).concat());
+    assert_eq!(folder.ok("cat a.plp --where Player~Hikaru_Nakamura --fields game").text(), "game\n1\n");
+}

@@ -22,18 +22,9 @@ function wordsOf(text: string): string[] {
   return text.split(/[\s,"]+/).filter((word) => word !== "");
 }
 
-/**
- * Tests for a full name that the archive has shortened. The filter language knows initials, as in `Giri,A`. The Week
- * in Chess also keeps two letters of a first name, as in `Nakamura,Hi`.
- */
+/** The test that also finds a full name where the archive has shortened it, as in `Giri,A`. */
 function shortened(words: string[]): string[] {
-  if (words.length < 2) return [];
-  const twoLetters = (surname: string[], given = "") => `Player=${quoted(`${surname.join(" ")},${given.slice(0, 2)}`)}`;
-  return [
-    `Player~${quoted(words.join(" "))}`,
-    twoLetters(words.slice(1), words[0]),
-    twoLetters(words.slice(0, -1), words.at(-1)),
-  ];
+  return words.length < 2 ? [] : [`Player~${quoted(words.join(" "))}`];
 }
 
 /** Each of the words is in a player's name or in the event. */

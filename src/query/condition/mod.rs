@@ -420,9 +420,7 @@ impl Condition {
             return kind.key(value, folded).is_some_and(|key| keys.contains(&key));
         } else if self.comparison.searches() {
             let found = folded();
-            let is_the_player = |player: &Name| {
-                player.has_a_word_in(&found) && Name::new(value, encoding).is_some_and(|name| name.fits(player))
-            };
+            let is_the_player = |player: &Name| player.has_a_word_in(&found) && player.finds(value, encoding);
             return self.folded.iter().any(|wanted| found.contains(wanted))
                 || self.player.as_ref().is_some_and(is_the_player);
         } else if orders && (value.iter().all(|&byte| byte == b'-') || is_text && value.starts_with(b"?")) {
