@@ -137,6 +137,8 @@ pub use {
 #[cfg(feature = "arrow")]
 #[doc(hidden)]
 pub mod python {
+    #[cfg(feature = "export")]
+    pub use crate::export::write_table;
     pub use crate::files::refuse_pgn_name;
     pub use crate::pgn::closing_comments;
     pub use crate::table::Cell;

@@ -53,6 +53,9 @@ pub(crate) enum WarningKind {
     /// A test, and why it matches nothing.
     HopelessTest(String, String),
     LackingIndex,
+    /// What is wrong with a server, and for how many seconds it is waited for.
+    #[cfg(feature = "http")]
+    Waiting(String, u64),
     HardLinks,
     /// A test, how many values it could not read, and one of them.
     UnreadValues(String, u64, String),
@@ -94,6 +97,17 @@ impl Warning {
     pub(crate) fn about(file: &Path, kind: WarningKind) -> Self {
         Self { file: Some(crate::error::without_secrets(file)), kind }
     }
+}
+
+/// Names the column that is spelt most like `name`, if one differs by at most a slip for every four letters.
+#[cfg(feature = "arrow")]
+fn suggest_column(name: &str, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let columns =
+        crate::values::Column::ALL.iter().map(|(name, _)| *name).chain(PlyColumn::ALL.iter().map(|(name, _)| *name));
+    let name = name.to_ascii_lowercase();
+    let slips = columns.chain(["moves", "clocks", "tags"]).map(|column| (strsim::osa_distance(&name, column), column));
+    let nearest = slips.filter(|&(slips, _)| (1..=name.len().div_ceil(4).min(2)).contains(&slips)).min();
+    nearest.map_or(Ok(()), |(_, column)| write!(out, "; did you mean {column}?"))
 }
 
 impl fmt::Display for Warning {
@@ -153,18 +167,26 @@ impl fmt::Display for Warning {
                     write!(out, "; {tag} is a column of plies, which is tested within any(…) or by a ply filter")?;
                 } else if tag.eq_ignore_ascii_case("Variant") {
                     write!(out, "; rules=chess chooses ordinary chess")?;
+                } else {
+                    #[cfg(feature = "arrow")]
+                    suggest_column(tag, out)?;
                 }
                 Ok(())
             }
             #[cfg(feature = "arrow")]
             WarningKind::NoSuchField(name) => {
-                write!(out, "{name} is no column, and none of the chosen games has a tag called so")
+                write!(out, "{name} is no column, and none of the chosen games has a tag called so")?;
+                suggest_column(name, out)
             }
             WarningKind::NoSuchPlayers(names) => {
                 write!(out, "none of the chosen games has these names, which must be spelt exactly:")?;
                 names.iter().try_for_each(|name| write!(out, "\n  {name}"))
             }
             WarningKind::Misfit(game, encoding) => write!(out, "game {game} has text that is not {encoding}"),
+            #[cfg(feature = "http")]
+            WarningKind::Waiting(what, seconds) => {
+                write!(out, "{what}; waiting for the server for up to {seconds} seconds")
+            }
             WarningKind::HardLinks => {
                 write!(out, "it has other names, which are hard links, and those keep the games as they were")
             }

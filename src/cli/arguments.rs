@@ -14,7 +14,7 @@ use clap::{ArgGroup, CommandFactory, Parser, Subcommand};
 
 /// A chess game recorder and byte-exact PGN compressor
 ///
-/// Without a command it is a filter from standard input to standard output, as tar -I expects. It also takes files
+/// Without a command it is a filter from standard input to standard output, as tar expects. It also takes files
 /// with zstd's flags: -k or -c to compress, -d to restore, -t to test, -l to list, and --rm to remove the input.
 #[derive(Parser)]
 #[command(
@@ -24,7 +24,7 @@ use clap::{ArgGroup, CommandFactory, Parser, Subcommand};
   plypack compress games.pgn
   plypack cat games.pgn.plp --where 'Player~carlsen' --count
   plypack decompress games.pgn.plp -c | less
-  tar -I plypack -cf games.tar.plp games/
+  tar --use-compress-program plypack -cf games.tar.plp games/
 
 Exit codes: 0 done, 1 could not be done, 2 wrong arguments, 3 damaged or not an archive, 141 output cut short"
 )]
@@ -80,6 +80,7 @@ impl Short {
             true => self.console.with_warnings_only(),
             false => self.console,
         };
+        console.tell_of_waiting();
         if self.list {
             exit::each(&files::or_standard(&files), |archive| info::list(archive, console))
         } else if self.test {
@@ -124,6 +125,7 @@ enum Command {
 impl Arguments {
     fn run(self) -> Result<()> {
         let console = &self.console;
+        console.tell_of_waiting();
         match self.command {
             None if io::stdin().is_terminal() => Self::command()
                 .error(

@@ -92,6 +92,14 @@ impl Console {
         }
     }
 
+    /// From now on, says so whenever a server is waited for.
+    pub fn tell_of_waiting(self) {
+        crate::files::RemoteFile::while_waiting(move |warning| {
+            warning.inspect(|warning| self.warn(warning));
+            Ok(())
+        });
+    }
+
     pub fn summarise(&self, subject: impl Display, summary: &Summary) {
         summary.warnings.iter().for_each(|warning| self.warn(warning));
         self.say(format_args!("{subject}: {}", describe(summary)));

@@ -19,6 +19,7 @@ pub use format::Format;
 use groups::Groups;
 pub use order::Order;
 pub use stats::Stats;
+pub use tables::write_table;
 
 use crate::archive::{Options, Summary};
 use crate::error::{Error, Result};
@@ -234,7 +235,7 @@ impl Export {
             Some(table) => {
                 let table = table.encoding(query.encoding);
                 // Text is written as soon as it is decoded, whereas Parquet is quicker with larger batches.
-                let batches = |take: &mut tables::Take| match self.format {
+                let batches = |take: tables::Take| match self.format {
                     Format::Parquet => database.batches(query, &table, take),
                     _ => database.pages(query, &table, take),
                 };

@@ -20,10 +20,21 @@ use serde_json::Value;
 /// A Parquet row group is held in memory until it is written, which happens once it takes more than this.
 const ROW_GROUP_BYTES: usize = 32 << 20;
 
-pub(super) type Take<'a> = dyn FnMut(RecordBatch) -> Result<()> + 'a;
+pub(super) type Take<'a> = &'a mut dyn FnMut(RecordBatch) -> Result<()>;
 
 /// Hands the batches of a table to its argument, in order.
-type Batches<'a> = &'a dyn Fn(&mut Take) -> Result<()>;
+type Batches<'a> = &'a dyn Fn(Take) -> Result<()>;
+
+/// As `write`, for a table that need not be of plies, and so is no EPD.
+///
+/// # Errors
+/// [`Error::Invalid`] for a format that is no table's, and any of `batches` or of `out`.
+pub fn write_table(schema: SchemaRef, batches: Batches, format: Format, out: &mut dyn Write) -> Result<()> {
+    if !matches!(format, Format::Csv | Format::Parquet | Format::Jsonl) {
+        return Err(Error::Invalid("this is a table, which is written as csv, parquet or jsonl".to_owned()));
+    }
+    write(schema, batches, format, out)
+}
 
 pub(super) fn write(schema: SchemaRef, batches: Batches, format: Format, out: &mut dyn Write) -> Result<()> {
     let mut print = |text: Vec<u8>| Ok(out.write_all(&text)?);
@@ -117,6 +128,10 @@ fn jsonl(batch: &RecordBatch) -> Vec<u8> {
 /// The columns that [`epd`] takes, in order.
 pub(super) const EPD_FIELDS: [&str; 6] = ["fen", "san", "turn", "centipawns_before", "mate_before", "result"];
 
+/// In EPD, a `ce` beyond the first of these is a mate: it is the second, less the plies until then.
+const MOST_EPD_SCORE: i64 = 32_000;
+const EPD_MATE: i64 = 32_767;
+
 fn epd(batch: &RecordBatch) -> Vec<u8> {
     let mut out = Vec::new();
     for row in 0..batch.num_rows() {
@@ -129,8 +144,13 @@ fn epd(batch: &RecordBatch) -> Vec<u8> {
         let sign = if is_white { 1 } else { -1 };
         out.extend([position, " sm ", san, ";"].into_iter().flat_map(str::bytes));
         match (centipawns, mate) {
-            (Cell::Integer(centipawns), _) => out.extend(format!(" ce {};", sign * centipawns).bytes()),
-            (_, Cell::Integer(moves)) => out.extend(format!(" dm {};", sign * moves).bytes()),
+            (Cell::Integer(centipawns), _) => {
+                out.extend(format!(" ce {};", (sign * centipawns).clamp(-MOST_EPD_SCORE, MOST_EPD_SCORE)).bytes())
+            }
+            (_, Cell::Integer(moves)) if sign * moves > 0 => out.extend(format!(" dm {};", sign * moves).bytes()),
+            (_, Cell::Integer(moves)) => {
+                out.extend(format!(" ce {};", (2 * moves.abs() - EPD_MATE).min(-MOST_EPD_SCORE - 1)).bytes())
+            }
             _ => {}
         }
         out.extend([" c9 \"", result, "\";\n"].into_iter().flat_map(str::bytes));

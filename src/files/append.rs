@@ -206,7 +206,7 @@ impl<'c> Appender<'c> {
         let mut summary = tail.step(|tail| tail.is_some().then_some(written))??;
         tail.step(|tail| tail.take().map(Tail::commit))??;
         summary.warnings.extend(self.warnings);
-        extend_index(&self.path, options.threads);
+        extend_index(&self.path, &self.file, options.threads);
         // A failure here is harmless: the games are stored, and an outdated mark only makes a follower search the
         // archive for them.
         let _ = self.contents.update(&mut self.file, self.contents.end + summary.archive_bytes);
@@ -240,7 +240,7 @@ impl<'c> Appender<'c> {
             summary.archive_bytes = 0;
         } else {
             tail.step(|tail| tail.take().map(Tail::commit))??;
-            extend_index(&self.path, options.threads);
+            extend_index(&self.path, &self.file, options.threads);
         }
         summary.warnings.extend(self.warnings);
         Ok(summary)

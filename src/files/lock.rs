@@ -35,11 +35,13 @@ pub(crate) fn try_open(path: &Path, attributes: Attributes) -> io::Result<Option
 }
 
 /// Locks a file that is about to be replaced, so that no append goes on to a file that is gone. `None` if there is no
-/// file, or it cannot be opened or locked, in which case no append can have it either.
+/// file, or it cannot be opened, or its file system has no locks, in which case no append can have it either.
 pub(super) fn for_replacing(path: &Path) -> Result<Option<File>> {
     let start = Instant::now();
     while path.is_file() {
-        match exclusive(File::options().read(true).write(cfg!(windows)), path, false) {
+        // NFS locks only a file that is open for writing. One that may not be written can still be replaced.
+        let lock = |writes| exclusive(File::options().read(true).write(writes), path, false);
+        match lock(true).or_else(|_| lock(false)) {
             Ok(Some(file)) if leads_to(path, &file)? => return Ok(Some(file)),
             Ok(_) if start.elapsed() < PATIENCE => std::thread::sleep(PAUSE),
             Ok(_) => return Err(Error::Refused("another program is writing to it, so it is not replaced".to_owned())),
@@ -52,9 +54,11 @@ pub(super) fn for_replacing(path: &Path) -> Result<Option<File>> {
 fn acquire(path: &Path, attributes: Attributes, wait: bool) -> io::Result<Option<(File, bool)>> {
     loop {
         let is_new = !path.exists();
-        let Some(file) = exclusive(attributes.options().create(true).truncate(false), path, wait)? else {
-            return Ok(None);
-        };
+        let locked = exclusive(attributes.options().create(true).truncate(false), path, wait);
+        if locked.is_err() && is_new && path.metadata().is_ok_and(|found| found.len() == 0) {
+            let _ = path.canonicalize().and_then(std::fs::remove_file);
+        }
+        let Some(file) = locked? else { return Ok(None) };
         // The writer that held the lock before may have removed or replaced the file. Then the loop opens it again.
         if !file.metadata()?.is_file() {
             return Err(io::Error::other("this is not an ordinary file"));
@@ -74,7 +78,10 @@ fn exclusive(options: &mut OpenOptions, path: &Path, wait: bool) -> io::Result<O
         Ok(()) => Ok(Some(file)),
         Err(std::fs::TryLockError::WouldBlock) if wait => file.lock().map(|()| Some(file)),
         Err(std::fs::TryLockError::WouldBlock) => Ok(None),
-        Err(std::fs::TryLockError::Error(error)) => Err(error),
+        Err(std::fs::TryLockError::Error(error)) => {
+            let why = "which keeps other writers out; change a copy on a local disk instead";
+            Err(io::Error::other(format!("its file system cannot lock it ({error}), {why}")))
+        }
     }
 }
 

@@ -17,6 +17,8 @@ mod output;
 mod recent;
 #[cfg(feature = "http")]
 mod remote;
+#[cfg(feature = "http")]
+mod retry;
 mod save;
 #[cfg(feature = "cli")]
 pub(crate) mod sidecar;

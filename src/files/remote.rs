@@ -1,26 +1,35 @@
 //! A file on a web server.
 
 use std::fmt;
-use std::fs::File;
+
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
 
 use ureq::Body;
 use ureq::http::{Response, StatusCode, header};
 
-use super::http::{Client, dropped, persist};
+use super::http::Client;
+use super::retry::{self, dropped, persist};
+use super::snapshot::Snapshot;
 use crate::container::cache::IndexFile;
 use crate::container::{RangeReader, TRAILER_BYTES, read_indices};
 use crate::error::{Error, Result};
 use crate::input::{Compression, Streams};
 use crate::parallel::locked;
+use crate::warning::Warning;
 
 /// How many bytes the first request asks for. Its answer tells the length and the kind of the file.
 const HEAD_BYTES: u64 = 2 << 10;
 /// How often in a row a server may ignore a range before the whole file is taken. A cache may do so once, while it
 /// fills.
 const MOST_IGNORED_RANGES: u32 = 2;
+
+/// The content encodings that change a file's bytes. Stores of objects send any other word that the uploader has put
+/// there, such as `utf-8` or `aws-chunked`, with the bytes as they are.
+const ENCODINGS: [&str; 10] =
+    ["gzip", "x-gzip", "zstd", "deflate", "br", "compress", "x-compress", "dcb", "dcz", "aes128gcm"];
 
 /// A file at an `http://` or `https://` address. Only what is read is downloaded, unless the
 /// server sends no ranges: then the whole file goes to a temporary one first.
@@ -36,6 +45,8 @@ pub struct RemoteFile(Arc<Server>);
 
 struct Server {
     client: Client,
+    /// How long it may be away.
+    patience: Duration,
     /// Where the index of an archive would be, and that file once it has been found.
     index_address: String,
     index: OnceLock<Box<Server>>,
@@ -49,7 +60,7 @@ struct Server {
     /// The first range that was fetched up to the file's end. It is kept since each new `RangeReader` asks for it.
     tail: OnceLock<Vec<u8>>,
     /// A temporary copy of the whole file, once the server has sent that instead of a range.
-    copy: Mutex<Option<File>>,
+    copy: Mutex<Option<Snapshot>>,
 }
 
 impl RemoteFile {
@@ -59,7 +70,15 @@ impl RemoteFile {
     /// # Errors
     /// [`Error::Io`] or [`Error::Invalid`], within [`Error::File`].
     pub fn open(address: &str) -> Result<Self> {
-        Server::open(address).map(|server| Self(Arc::new(server))).map_err(|error| error.in_file(address))
+        Server::open(address, retry::patience())
+            .map(|server| Self(Arc::new(server)))
+            .map_err(|error| error.in_file(address))
+    }
+
+    /// Sets the function that the whole process calls while it waits for a server that is away: once with a warning, and
+    /// then ten times a second with `None`. An error from it ends the wait.
+    pub fn while_waiting(listener: impl Fn(Option<&Warning>) -> Result<()> + Send + Sync + 'static) {
+        retry::set_listener(Arc::new(listener));
     }
 
     /// Its size in bytes.
@@ -82,7 +101,9 @@ impl RemoteFile {
         let archive = Arc::clone(&self.0);
         let fetch = move |range: Range<u64>| {
             if archive.index.get().is_none() {
-                let _ = archive.index.set(Box::new(Server::open(&archive.index_address).map_err(io::Error::other)?));
+                let _ = archive
+                    .index
+                    .set(Box::new(Server::open(&archive.index_address, retry::FOR_INDEX).map_err(io::Error::other)?));
             }
             let index = archive.index.get().ok_or(io::ErrorKind::NotFound)?;
             let range = range.start..range.end.min(index.length);
@@ -114,24 +135,26 @@ impl fmt::Debug for RemoteFile {
 }
 
 impl Server {
-    fn open(address: &str) -> Result<Self> {
+    fn open(address: &str, patience: Duration) -> Result<Self> {
         let client = Client::new(address)?;
-        let (length, validator, head, copy) = persist(|| {
-            let mut response = client.get(Some(&(0..HEAD_BYTES)))?;
+        let ask = || client.get(Some(&(0..HEAD_BYTES)));
+        let mut first = Some(persist(client.name(), patience.min(retry::AT_FIRST), ask)?);
+        let (length, validator, head, copy) = persist(client.name(), patience, || {
+            let mut response = first.take().map_or_else(ask, Ok)?;
             let validator = validator(&response);
             let mut head = Vec::new();
-            if response.status() == StatusCode::RANGE_NOT_SATISFIABLE {
-                return Ok((0, validator, head, None));
-            } else if let Some((0, Some(length))) = sent_range(&response) {
+            if let Some((0, Some(length))) = sent_range(&response) {
                 // What does not arrive here is asked for when it is read.
                 let _ = response.body_mut().as_reader().take(HEAD_BYTES.min(length)).read_to_end(&mut head);
                 return Ok((length, validator, head, None));
             }
+            // This is also for the status 416, which some servers send for a file that is shorter than the range.
             let copy = download(&client, response)?;
-            Ok((copy.metadata()?.len(), validator, head, Some(copy)))
+            Ok((copy.length(), validator, head, Some(copy)))
         })?;
         Ok(Self {
             client,
+            patience,
             index_address: index_address(address),
             index: OnceLock::new(),
             length,
@@ -158,12 +181,12 @@ impl Server {
         while let start = range.start + bytes.len() as u64
             && start < range.end
         {
-            if let Some(copy) = &mut *locked(&self.copy) {
+            if let Some(mut copy) = { locked(&self.copy).clone() } {
                 copy.seek(SeekFrom::Start(start))?;
                 copy.take(range.end - start).read_to_end(&mut bytes)?;
                 break;
             }
-            persist(|| {
+            persist(self.client.name(), self.patience, || {
                 let response = self.client.get(Some(&(start..range.end)))?;
                 if let Some((first, length)) = sent_range(&response).filter(|&(first, _)| first <= start) {
                     self.check(&response, length)?;
@@ -175,7 +198,7 @@ impl Server {
                 } else if ignored >= MOST_IGNORED_RANGES {
                     self.check(&response, None)?;
                     let copy = download(&self.client, response)?;
-                    (copy.metadata()?.len() == self.length).then_some(()).ok_or_else(changed)?;
+                    (copy.length() == self.length).then_some(()).ok_or_else(changed)?;
                     *locked(&self.copy) = Some(copy);
                 }
                 Ok(())
@@ -210,7 +233,7 @@ fn read_part(response: Response<Body>, skipped: u64, wanted: u64, bytes: &mut Ve
 
 /// Downloads the whole file to a temporary one. It uses the body of `response` if that has the whole file, and
 /// otherwise makes a new request.
-fn download(client: &Client, response: Response<Body>) -> io::Result<File> {
+fn download(client: &Client, response: Response<Body>) -> io::Result<Snapshot> {
     let response = if response.status() == StatusCode::OK { response } else { client.get(None)? };
     if response.status() != StatusCode::OK {
         return Err(io::Error::other("the server sends neither the ranges that are asked for nor the whole file"));
@@ -236,7 +259,7 @@ fn download(client: &Client, response: Response<Body>) -> io::Result<File> {
     if !is_measured && matches!(read_indices(&mut file, 0..length), Err(Error::Damaged(_))) {
         return Err(dropped(io::Error::other("the server gave no length, and the file ends too early")));
     }
-    Ok(file)
+    Ok(Snapshot::of_file(file, length))
 }
 
 /// Where the bytes of a partial response start, and the length of the file if the server tells it. A range of encoded
@@ -249,10 +272,10 @@ fn sent_range(response: &Response<Body>) -> Option<(u64, Option<u64>)> {
 }
 
 fn encoding(response: &Response<Body>) -> Option<String> {
-    let name = String::from_utf8_lossy(response.headers().get(header::CONTENT_ENCODING)?.as_bytes())
-        .trim()
-        .to_ascii_lowercase();
-    (!matches!(name.as_str(), "" | "identity")).then_some(name)
+    let names =
+        String::from_utf8_lossy(response.headers().get(header::CONTENT_ENCODING)?.as_bytes()).to_ascii_lowercase();
+    let known: Vec<&str> = names.split(',').map(str::trim).filter(|name| ENCODINGS.contains(name)).collect();
+    (!known.is_empty()).then(|| known.join(", "))
 }
 
 /// A response's `ETag`, or else its `Last-Modified`. Caches turn strong entity tags into weak ones, so the prefix `W/`

@@ -2,11 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use super::open_finished;
+use crate::container::Archive;
 use crate::error::{Error, Result};
 use crate::parallel::locked;
 use crate::warning::Warning;
@@ -39,14 +40,19 @@ impl Snapshot {
     }
 
     #[cfg(unix)]
-    fn of_file(file: File, length: u64) -> Self {
+    pub(super) fn of_file(file: File, length: u64) -> Self {
         let read_at = move |buffer: &mut [u8], offset| std::os::unix::fs::FileExt::read_at(&file, buffer, offset);
         Self { read_at: Arc::new(read_at), position: 0, length }
     }
 
     #[cfg(not(unix))]
-    fn of_file(file: File, length: u64) -> Self {
+    pub(super) fn of_file(file: File, length: u64) -> Self {
         Self::of_reader(file, length)
+    }
+
+    #[cfg(feature = "http")]
+    pub(super) fn length(&self) -> u64 {
+        self.length
     }
 
     fn fingerprint(&self) -> io::Result<u32> {
@@ -71,6 +77,15 @@ impl Seek for Snapshot {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.position = crate::container::sought(to, self.position, self.length)?;
         Ok(self.position)
+    }
+}
+
+impl Archive {
+    /// As [`Self::open`], through the handle that holds the file's lock. On an SMB share, that lock keeps out every other
+    /// handle, also those that only read.
+    pub(super) fn of_locked(file: &File, path: &Path) -> Result<Self> {
+        let bytes = Snapshot::of_file(file.try_clone()?, file.metadata()?.len());
+        Ok(Self::from_reader(bytes).map_err(|error| error.in_file(path))?.with_index_beside(path))
     }
 }
 

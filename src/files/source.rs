@@ -133,8 +133,12 @@ impl Source {
         if !self.is_pipe() {
             return Ok(self);
         }
-        let copy = self.input()?.bytes.into_seekable().map_err(Error::Io);
-        copy.and_then(|copy| Self::seekable(copy, &self.name)).map_err(|error| self.explain(error))
+        let copy = || {
+            let mut file = tempfile::tempfile()?;
+            let length = io::copy(&mut self.input()?, &mut file)?;
+            Self::seekable(Snapshot::of_file(file, length), &self.name)
+        };
+        copy().map_err(|error| self.explain(error))
     }
 
     /// Opens it, for [`compress_all`](crate::compress_all), [`append`](crate::append) or

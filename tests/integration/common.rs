@@ -115,7 +115,7 @@ impl Folder {
     }
 }
 
-fn ran(command: Command, input: Vec<u8>) -> Ran {
+pub fn ran(command: Command, input: Vec<u8>) -> Ran {
     let output = assert_cmd::Command::from_std(command).write_stdin(input).output().unwrap();
     Ran { code: output.status.code(), out: output.stdout, said: String::from_utf8_lossy(&output.stderr).into_owned() }
 }

@@ -6,7 +6,7 @@ use std::net::{TcpListener, TcpStream};
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
-use crate::common::{Folder, Ran, sample};
+use crate::common::{Folder, Ran, ran, sample};
 
 struct Request {
     /// From 0.
@@ -49,7 +49,9 @@ fn run(folder: &Folder, arguments: &str, serve: impl Fn(&Request) -> Vec<u8> + S
             _ = stream.write_all(&bytes);
         }
     });
-    let ran = folder.run(&arguments.replace('@', &address));
+    let mut command = folder.command(&arguments.replace('@', &address));
+    command.env("PLYPACK_PATIENCE", "1");
+    let ran = ran(command, Vec::new());
     (ran, sizes.lock().unwrap().clone())
 }
 
@@ -67,10 +69,29 @@ fn each_command_answers_as_for_the_file() {
     let (folder, archive) = folder();
     for command in ["cat @ --where WhiteElo>=2000 --count", "tree @ --json", "info @ --json", "decompress @ -c"] {
         let expected = folder.ok(&command.replace('@', "a.plp")).out;
-        for kind in ["ranges", "no ranges", "redirect", "drops", "signed", "busy", "one whole", "short", "encoded"] {
+        for kind in [
+            "ranges",
+            "no ranges",
+            "redirect",
+            "drops",
+            "signed",
+            "busy",
+            "one whole",
+            "short",
+            "encoded",
+            "416",
+            "mislabelled",
+            "dots",
+        ] {
             let archive = Arc::clone(&archive);
             let (ran, _) = run(&folder, command, move |request| match kind {
                 "no ranges" => response("200 OK", "", &archive),
+                "416" if request.range.is_some() => {
+                    response("416 Range Not Satisfiable", "Content-Range: bytes */99\r\n", b"")
+                }
+                "416" => response("200 OK", "", &archive),
+                "mislabelled" => request.answer(&archive, "Content-Encoding: UTF-8, aws-chunked\r\n"),
+                "dots" if request.path != "/moved" => response("302 Found", "Location: a/.././moved\r\n", b""),
                 "redirect" if request.path != "/moved" => response("302 Found", "Location: /moved\r\n", b""),
                 "signed" => {
                     let range = request.range.clone().unwrap();
@@ -161,6 +182,40 @@ fn a_fault_of_the_server_is_not_called_damage() {
             assert!(!ran.ends(1, words).said.contains("damage") && !folder.path("out.pgn").exists(), "{kind}");
         }
     }
+}
+
+#[test]
+fn a_download_waits_for_a_server_that_is_away_and_goes_on_where_it_was() {
+    let (folder, archive) = folder();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    let (sender, starts) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        let answer = |listener: &TcpListener, bytes: &dyn Fn(&Request) -> Vec<u8>| {
+            let mut stream = listener.accept().unwrap().0;
+            let request = Request::read(0, &stream);
+            stream.write_all(&bytes(&request)).unwrap();
+            request.range.unwrap()
+        };
+        let whole = |request: &Request| request.answer(&archive, "");
+        let cut = |request: &Request| whole(request).into_iter().take(20_000).collect();
+        let first = std::iter::repeat_with(|| answer(&listener, &cut)).find(|range| range.len() > 20_000).unwrap();
+        drop(listener);
+        std::thread::sleep(std::time::Duration::from_millis(1600));
+        let listener = TcpListener::bind(address).unwrap();
+        answer(&listener, &|_| response("503 Service Unavailable", "", b""));
+        loop {
+            let resumed = answer(&listener, &whole);
+            _ = sender.send([first.start, resumed.start]);
+        }
+    });
+    let ran = folder.run(&format!("decompress http://{address}/a.plp -c")).ends(0, "waiting for the server");
+    assert!(ran.out == folder.read("a.pgn") && ran.said.matches("waiting").count() == 1);
+    let [cut, resumed] = starts.recv().unwrap();
+    assert!((cut + 19_000..cut + 20_000).contains(&resumed), "{cut}, {resumed}");
+    // Where no server has ever answered, the address is taken to be wrong.
+    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    folder.run(&format!("cat http://{address}/a.plp")).ends(1, "the request failed");
 }
 
 #[test]

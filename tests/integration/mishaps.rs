@@ -164,6 +164,36 @@ fn with_failing(folder: &Folder, calls: &str, command: &str) -> Option<crate::co
 }
 
 #[test]
+fn a_file_system_without_locks_is_named_and_gets_no_empty_archive() {
+    let folder = Folder::with(sample());
+    let Some(ran) = with_failing(&folder, "flock:error=ENOLCK", "append new.plp a.pgn") else { return };
+    ran.ends(1, "its file system cannot lock it");
+    assert_eq!(folder.names(), ["a.pgn", "a.plp"]);
+    with_failing(&folder, "flock:error=ENOLCK", "compress a.pgn -f -o a.plp").unwrap().ends(0, "");
+}
+
+/// NFS locks only a file that is open for writing. On SMB, a lock keeps other handles from reading.
+#[test]
+fn a_lock_is_taken_for_writing_and_the_archive_is_read_only_through_it() {
+    let folder = Folder::with(sample());
+    folder.ok("index a.plp");
+    for command in ["edit a.plp --where Round=7 --set Event=X", "append a.plp a.pgn", "compress a.pgn -f -o a.plp"] {
+        if with_failing(&folder, "flock:error=ENOLCK", "--version").is_none() {
+            return;
+        }
+        let calls = "openat,flock,read,pread64,close";
+        folder.shell(&format!("strace -y -s0 -o calls -e trace={calls} plypack -T1 {command}")).ends(0, "");
+        let calls = String::from_utf8(folder.read("calls")).unwrap();
+        let calls: Vec<&str> = calls.lines().filter(|call| call.contains("/a.plp>")).collect();
+        let lock = calls.iter().position(|call| call.starts_with("flock(")).unwrap();
+        assert!(calls[lock - 1].contains("O_RDWR"), "{command}: {}", calls[lock - 1]);
+        // A handle that is opened later may only be compared with the locked one, and so is closed at once.
+        let mut opened = calls[lock..].windows(2).filter(|pair| pair[0].starts_with("openat("));
+        assert!(opened.all(|pair| pair[1].starts_with("close(")), "{command}: {calls:#?}");
+    }
+}
+
+#[test]
 fn a_file_system_without_syncs_or_dates_gets_its_output() {
     for calls in
         ["fsync,fdatasync:error=EOPNOTSUPP", "fsync,fdatasync:error=EINVAL", "utimensat,renameat2,linkat:error=EPERM"]

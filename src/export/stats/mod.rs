@@ -12,7 +12,7 @@ use arrow_array::RecordBatch;
 
 use super::order::Order;
 use super::{Format, tables};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files::Database;
 use crate::query::Query;
 use keys::By;
@@ -41,7 +41,7 @@ impl Stats {
     /// for each side, and `opponent` and `color` may be named too.
     ///
     /// # Errors
-    /// [`Error::Invalid`] for a name that games cannot be grouped by, or one that is given twice.
+    /// [`Error::Invalid`](crate::Error::Invalid) for a name that games cannot be grouped by, or one that is given twice.
     pub fn by(names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
         let by = names.into_iter().map(|name| By::named(name.as_ref().trim())).collect::<Result<_>>()?;
         Ok(Self { layout: Layout::new(by)?, order: Order::default(), limit: None })
@@ -51,7 +51,7 @@ impl Stats {
     /// or by `player` the most points.
     ///
     /// # Errors
-    /// [`Error::Invalid`] for a name that is none of its columns.
+    /// [`Error::Invalid`](crate::Error::Invalid) for a name that is none of its columns.
     pub fn sort(self, columns: &str) -> Result<Self> {
         Ok(Self { order: Order::of_columns(columns, &self.layout.schema())?, ..self })
     }
@@ -81,11 +81,8 @@ impl Stats {
     /// Writes the rows as CSV, Parquet or JSON Lines.
     ///
     /// # Errors
-    /// [`Error::Invalid`] for another format, and as for [`Self::rows`].
+    /// [`Error::Invalid`](crate::Error::Invalid) for another format, and as for [`Self::rows`].
     pub fn write(&self, database: &Database, query: &Query, format: Format, out: &mut dyn Write) -> Result<()> {
-        if !matches!(format, Format::Csv | Format::Parquet | Format::Jsonl) {
-            return Err(Error::Invalid("stats are a table, which is written as csv, parquet or jsonl".to_owned()));
-        }
-        tables::write(self.schema(), &|take| take(self.rows(database, query)?), format, out)
+        tables::write_table(self.schema(), &|take| take(self.rows(database, query)?), format, out)
     }
 }

@@ -68,9 +68,10 @@ pub fn edit(
         Archive::open(name)?;
         let lock = if edit.dry_run { None } else { Some(Appender::open(&path, Attributes::default(), &mut contents)?) };
         refuse_half_saved_game(name)?;
-        let archive = Archive::open(name)?;
+        let open = || lock.as_ref().map_or_else(|| Archive::open(name), |lock| Archive::of_locked(lock.file(), name));
+        let archive = open()?;
         let (chosen, mut warnings) = if change.touches_games() {
-            choose::choose(&Database::default().path(name), query, &change)?
+            choose::choose(&Database::default().archive(open()?, name), query, &change)?
         } else {
             Default::default()
         };
@@ -104,7 +105,7 @@ pub fn edit(
             let new = file.finish_locked()?;
             notes.carry_over(&new, &rewritten.counts);
             for name in index::indexed_names(name) {
-                index::carry_over(&name, &archive, &rewritten.origins, options.threads, cancel);
+                index::carry_over(&name, &new, &archive, &rewritten.origins, options.threads, cancel);
             }
         }
         Ok(edited(&rewritten, warnings))

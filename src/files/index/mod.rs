@@ -57,12 +57,19 @@ fn write_anew(update: &Update, cancel: &Cancel, progress: &mut dyn FnMut(u64)) -
 
 /// Makes the index of an archive that has replaced `old`, if that had one. `origins` has, for each new block, the old
 /// block with the same data, if there is one. As for [`extend_index`], a failure costs only speed.
-pub(super) fn carry_over(path: &Path, old: &Archive, origins: &[Option<usize>], threads: usize, cancel: &Cancel) {
+pub(super) fn carry_over(
+    path: &Path,
+    locked: &File,
+    old: &Archive,
+    origins: &[Option<usize>],
+    threads: usize,
+    cancel: &Cancel,
+) {
     let index = path_for(path);
     let is_index = File::open(&index).is_ok_and(|file| IndexFile::of_reader(file).is_index());
     if is_index
         && !index.is_symlink()
-        && let Ok(archive) = Archive::open(path)
+        && let Ok(archive) = Archive::of_locked(locked, path)
     {
         let mut update = Update::new(&archive, path, threads, Mode::KeptSegments);
         for (block, origin) in origins.iter().enumerate() {
@@ -74,12 +81,12 @@ pub(super) fn carry_over(path: &Path, old: &Archive, origins: &[Option<usize>], 
 
 /// Adds what an archive's index lacks, if it has one. An index is only a cache: if this fails, searches pass over the
 /// games that it does not cover, and warn.
-pub(super) fn extend_index(name: &Path, threads: usize) {
+pub(super) fn extend_index(name: &Path, locked: &File, threads: usize) {
     let extend = |path: &Path| -> Result<()> {
         let index = path_for(path);
         refuse_link(&index)?;
         let file = File::options().read(true).write(true).open(&index)?;
-        let archive = Archive::open(path)?;
+        let archive = Archive::of_locked(locked, path)?;
         let Some(Some(directory)) = archive.index().map(IndexFile::directory).transpose()? else { return Ok(()) };
         if !directory.is_sound {
             return Ok(());
@@ -87,7 +94,7 @@ pub(super) fn extend_index(name: &Path, threads: usize) {
         let (length, used) = Update::new(&archive, path, threads, Mode::InPlace).write(&file, &mut |_| Ok(()))?;
         if length.saturating_sub(used) > UNUSED_BYTES.max(used / UNUSED_SHARE) {
             drop(file);
-            let archive = Archive::open(path)?;
+            let archive = Archive::of_locked(locked, path)?;
             write_anew(&Update::new(&archive, path, threads, Mode::KeptSegments), &Cancel::default(), &mut drop)?;
         }
         Ok(())
