@@ -13,7 +13,6 @@ class Choice:
     games: tuple[str, ...] = ()
     sample: tuple[float, int] | None = None
     splits: tuple[tuple[float, int, bool], ...] = ()
-    shard: tuple[int, int] | None = None
     unique: bool = False
     without: str | None = None
     limit: int | None = None

@@ -21,6 +21,8 @@ from ._table import Groups, Rows, Table
 if TYPE_CHECKING:
     import polars
 
+    from ._polars import Narrowing
+
 
 class Branch(TypedDict):
     """One move of a `Tree`, with how many of its games White won, drew and lost, and the mover's mean rating."""
@@ -50,25 +52,57 @@ def table_rows(per: str, fields: Sequence[str] | None, filter: str | None = None
     return Rows(per, names, None if filter is None else _arguments.text("filter", filter))
 
 
+class OpenSources:
+    """The sources that a database shares with its selections. In another process they are opened on first use."""
+
+    def __init__(self, given: list[Given], opened: _native.Sources | None = None) -> None:
+        self.given, self._opened, self._is_closed = given, opened, False
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return OpenSources, (self.given,)
+
+    def get(self) -> _native.Sources:
+        if self._is_closed:
+            raise ValueError("the database is closed")
+        self._opened = self._opened or _native.Sources(self.given)
+        return self._opened
+
+    def close(self) -> None:
+        self._opened, self._is_closed = None, True
+
+
 class Database:
     """The games of some sources, or those that `select` chose. It pickles, and may be used after a fork."""
 
-    def __init__(self, sources: list[Given], choice: Choice, progress: Progress) -> None:
+    def __init__(self, sources: OpenSources, choice: Choice, progress: Progress) -> None:
         self._sources, self._choice, self._progress = sources, choice, progress
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Database, (self._sources, self._choice, self._progress)
 
-    @cached_property
+    def close(self) -> None:
+        """Let go of its files, for all selections of them too. A reading that has begun goes on to its end."""
+        self._sources.close()
+
+    def __enter__(self) -> Database:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
     def _opened(self) -> _native.Sources:
-        return _native.Sources(self._sources)
+        return self._sources.get()
+
+    def _paths(self) -> list[str]:
+        return [given.content for given in self._sources.given if isinstance(given.content, str)]
 
     def _search(self) -> _native.Search:
         return _native.Search(self._opened, self._choice)
 
     def _with(self, choice: Choice) -> Database:
         chosen = Database(self._sources, choice, self._progress)
-        chosen._opened = self._opened
+
         chosen._search()
         return chosen
 
@@ -93,8 +127,9 @@ class Database:
         return numbers
 
     def _by_number(self, numbers: Sequence[int]) -> Choice:
-        choice, games = self._choice, _arguments.game_numbers(numbers)
-        return Choice(choice.threads, choice.encoding, variations=choice.variations, games=(games,))
+        """Some of these games, named by their numbers so that no test is made again."""
+        games = (_arguments.game_numbers(numbers),)
+        return replace(self._choice, tests=(), among=(), games=games, unique=False, without=None, limit=None)
 
     @cached_property
     def _settled(self) -> Choice:
@@ -114,13 +149,15 @@ class Database:
 
     def __repr__(self) -> str:
         # Games are counted only where that takes no time.
+        if self._sources._is_closed:
+            return "<plypack.Database, closed>"
         names, choice = [repr(name) for name in self._opened.names()], self._choice
         parts = [", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")]
         parts += [f"{kind}={text!r}" for kind, text in choice.tests]
         parts += [f"{name} among {len(values):,} values" for name, values in choice.among]
         parts += [f"games={games[:40] + '…' * (len(games) > 40)!r}" for games in choice.games]
         parts += [f"{'split' if is_first else 'the rest of split'} {share}" for share, _, is_first in choice.splits]
-        flags = ("variations", "sample", "shard", "unique", "limit")
+        flags = ("variations", "sample", "unique", "limit")
         parts += [f"{name}={value}" for name in flags if (value := getattr(choice, name))]
         if "_count" in vars(self) or (self._is_whole and self._opened.are_archives()):
             parts.append(f"{len(self):,} games")
@@ -163,8 +200,9 @@ class Database:
     ) -> Database:
         """The games for which all of this holds too. Each argument means what the command's flag of that name does.
 
-        `games`, `sample` and `shard` go by the games' numbers in the sources, which count from 1. `games` may be any
-        iterable of those, and the games stay in their sources' order. The other two can be given only once.
+        `games` and `sample` go by the games' numbers in the sources, which count from 1. `games` may be any iterable of
+        those, and the games stay in their sources' order. `sample` can be given only once. `shard=(3, 16)` is the third
+        of sixteen equal runs of the games that are chosen otherwise, so a shard can be parted again.
         `among` is like `{"Player": names}`. `variations` also holds for all later choices, trees and books.
         """
         given = {"filter": filter, "moves": moves, "position": position, "material": material, "pattern": pattern}
@@ -182,14 +220,17 @@ class Database:
         )
         if games is not None:
             choice = replace(choice, games=(*choice.games, _arguments.game_numbers(games)))
-        numbers: dict[str, Any] = {
-            "sample": None if sample is None else (_arguments.share("sample", sample), _arguments.whole("seed", seed)),
-            "shard": None if shard is None else _arguments.shard(shard),
-        }
-        for name, value in numbers.items():
-            if value is not None and getattr(choice, name) is not None:
-                raise ValueError(f"these games were chosen by {name} already")
-        return self._with(replace(choice, **{name: value for name, value in numbers.items() if value is not None}))
+        if sample is not None:
+            if choice.sample is not None:
+                raise ValueError("these games were chosen by sample already")
+            choice = replace(choice, sample=(_arguments.share("sample", sample), _arguments.whole("seed", seed)))
+        if shard is None:
+            return self._with(choice)
+        number, count = _arguments.shard(shard)
+        # This database keeps its numbers, so its shards need only one search together.
+        chosen = self if choice == self._settled else self._with(choice)
+        first, end = (len(chosen._numbers) * parts // count for parts in (number - 1, number))
+        return self._with(chosen._by_number(chosen._numbers[first:end]))
 
     def split(self, share: float, seed: int = 0) -> tuple[Database, Database]:
         """About this share of the games, and the rest. The same seed gives the same two, by the games' numbers."""
@@ -269,9 +310,10 @@ class Database:
 
         return scan(lambda names, tests: self._narrowed(per, names, tests), per, fields)
 
-    def _narrowed(self, per: str, fields: Sequence[str] | None, tests: dict[str, str]) -> Table:
-        """`tests` has a filter for games, and one for plies."""
-        return Table(self.select(tests["game"]) if "game" in tests else self, table_rows(per, fields, tests.get("ply")))
+    def _narrowed(self, per: str, fields: Sequence[str] | None, tests: Narrowing) -> Table:
+        of_games, of_plies = (" and ".join(own) or None for own in (tests.of_games, tests.of_plies))
+        games = self.select(of_games, among=tests.among) if of_games or tests.among else self
+        return Table(games, table_rows(per, fields, of_plies))
 
 
 def open(
@@ -286,7 +328,6 @@ def open(
     choice = Choice(_arguments.whole("threads", threads), _arguments.encoding(encoding))
     opened = _native.Sources(given)
     sources = [replace(one, state=state) for one, state in zip(given, opened.states(), strict=True)]
-    database = Database(sources, choice, progress)
-    database._opened = opened
+    database = Database(OpenSources(sources, opened), choice, progress)
     database._search()
     return database

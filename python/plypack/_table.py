@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import csv
+import io
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,9 +13,14 @@ from . import _arguments
 
 if TYPE_CHECKING:
     import pandas
+    import polars
     from numpy.typing import NDArray
 
     from ._native import Batches, Search, _Column, _Report
+
+
+MOST_SHOWN_ROWS = 100
+WIDEST_CELL = 40
 
 
 class Games(Protocol):
@@ -24,6 +31,8 @@ class Games(Protocol):
     def _search(self) -> Search: ...
 
     def _report(self) -> _Report: ...
+
+    def _paths(self) -> list[str]: ...
 
 
 @dataclass(frozen=True)
@@ -73,32 +82,63 @@ def arrays(columns: list[_Column]) -> dict[str, NDArray[Any]]:
     return {name: array(kind, data, mask) for name, kind, data, mask in columns}
 
 
+def aligned(text: str) -> str:
+    """CSV as columns for people, without control characters."""
+
+    def shown(cell: str) -> str:
+        short = cell if len(cell) <= WIDEST_CELL else cell[: WIDEST_CELL - 1] + "…"
+        return "".join(letter if letter.isprintable() else " " for letter in short)
+
+    rows = [[shown(cell) for cell in row] for row in csv.reader(io.StringIO(text))]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
 class Table:
     """Rows of games or plies, which `pyarrow.table`, `polars.DataFrame` and DuckDB take as they are.
 
     It holds no rows: each reading decodes them anew, in order.
     """
 
-    def __init__(self, database: Games, rows: Rows | Groups) -> None:
-        self._database, self._rows = database, rows
+    def __init__(self, database: Games, rows: Rows | Groups, most: int | None = None) -> None:
+        self._database, self._rows, self._most = database, rows, most
         self._batches()
 
     def _batches(self) -> Batches:
-        return self._rows.batches(self._database)
+        batches = self._rows.batches(self._database)
+        if self._most is not None:
+            batches.keep_first(self._most)
+        return batches
+
+    @property
+    def schema(self) -> dict[str, str]:
+        """The names of its columns, with their types in Arrow."""
+        return dict(self._batches().types())
+
+    def head(self, rows: int = 5) -> Table:
+        """A table of its first rows, which shows them when it is printed."""
+        most = _arguments.whole("rows", rows)
+        return Table(self._database, self._rows, most if self._most is None else min(most, self._most))
+
+    def save(self, path: _arguments.Path, *, force: bool = False) -> None:
+        """Write it as .csv, .parquet or .jsonl. The file appears only once it is whole."""
+        self._batches().save(_arguments.path_of(path), bool(force), self._database._paths())
 
     @property
     def columns(self) -> list[str]:
         """The names of its columns."""
-        return self._batches().names()
+        return list(self.schema)
 
     @cached_property
     def _count(self) -> int:
-        return self._rows.count(self._database)
+        return self._rows.count(self._database) if self._most is None else self._batches().count()
 
     def __len__(self) -> int:
         return self._count
 
     def __repr__(self) -> str:
+        if self._most is not None and self._most <= MOST_SHOWN_ROWS:
+            return aligned(self._batches().csv())
         return f"<plypack.Table with a row for each {self._rows}: {', '.join(self.columns)}>"
 
     def __arrow_c_schema__(self) -> object:
@@ -131,6 +171,12 @@ class Table:
             return numpy.ma.MaskedArray(whole, numpy.isnan(whole)) if whole.dtype.kind in "fM" else whole
 
         return {name: joined(name) for name in list(parts[0])}
+
+    def to_polars(self) -> polars.DataFrame:
+        """The whole table."""
+        import polars
+
+        return polars.DataFrame(self)
 
     def to_pandas(self) -> pandas.DataFrame:
         """The whole table. Integers that may be unknown have pandas's nullable types."""

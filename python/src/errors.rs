@@ -1,10 +1,9 @@
 //! The library's errors and warnings as Python's.
 
-use std::ffi::CString;
 use std::io;
 
 use plypack::{Error, Warning};
-use pyo3::exceptions::{PyFileExistsError, PyIndexError, PyOSError, PyUserWarning, PyValueError};
+use pyo3::exceptions::{PyFileExistsError, PyIndexError, PyOSError, PyValueError};
 use pyo3::prelude::*;
 
 pyo3::create_exception!(plypack, DamagedError, PyOSError, "An archive does not hold what was written, or is none.");
@@ -26,7 +25,7 @@ pub fn raise(error: Error) -> PyErr {
 pub const NAME_ENCODING: &str = "; name it with encoding=, such as encoding='latin1'";
 
 pub fn warn(py: Python, message: String) -> PyResult<()> {
-    PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(message.replace('\0', " "))?, 2)
+    py.import("plypack._warnings")?.call_method1("warn", (message,)).map(drop)
 }
 
 pub fn warn_of(py: Python, warnings: Vec<Warning>) -> PyResult<()> {

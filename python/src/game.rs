@@ -5,7 +5,7 @@ use plypack::shakmaty::fen::Fen;
 use plypack::shakmaty::uci::UciMove;
 use plypack::{Doubt, Encoding, Evaluation};
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict};
+use pyo3::types::{IntoPyDict, PyBytes, PyDict};
 
 use crate::errors::{raise, warn};
 
@@ -132,6 +132,15 @@ impl Game {
     /// The original text, undecoded.
     fn __bytes__(&self) -> Vec<u8> {
         self.bytes()
+    }
+
+    /// Games are equal if their texts are, but for the blank lines after them.
+    fn __eq__(&self, other: &Self) -> bool {
+        self.bytes().trim_ascii_end() == other.bytes().trim_ascii_end()
+    }
+
+    fn __hash__(&self, py: Python) -> PyResult<isize> {
+        PyBytes::new(py, self.bytes().trim_ascii_end()).hash()
     }
 
     /// The final position, for a notebook.

@@ -1,5 +1,6 @@
 //! Work on a thread of its own, so that Python can wait for it without the GIL and heed Ctrl-C.
 
+use std::cell::OnceCell;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
@@ -28,6 +29,41 @@ impl Progress {
     }
 }
 
+thread_local! {
+    /// The progress of the job that this thread runs.
+    static OWN_PROGRESS: OnceCell<Arc<Progress>> = const { OnceCell::new() };
+}
+
+/// Warns that a server is waited for. Ctrl-C ends the wait, and so does leaving the job.
+pub fn while_waiting(warning: Option<&Warning>) -> Result<()> {
+    if OWN_PROGRESS.with(|own| own.get().is_some_and(|progress| progress.abandoned.load(Ordering::Relaxed))) {
+        return Err(Error::Cancelled);
+    }
+    let told =
+        Python::try_attach(|py| py.check_signals().and_then(|()| warn_of(py, warning.into_iter().cloned().collect())));
+    told.ok_or(Error::Cancelled)?.map_err(|raised| std::io::Error::other(raised).into())
+}
+
+/// What a short wait for a job gives.
+pub enum Polled<T> {
+    Item(T),
+    Nothing,
+    End,
+}
+
+impl<T> Polled<T> {
+    /// Calls `poll` until it gives an item, or the end.
+    pub fn wait(mut poll: impl FnMut() -> PyResult<Self>) -> PyResult<Option<T>> {
+        loop {
+            match poll()? {
+                Self::Item(item) => return Ok(Some(item)),
+                Self::Nothing => {}
+                Self::End => return Ok(None),
+            }
+        }
+    }
+}
+
 enum Message<T> {
     Item(T),
     End(Result<Vec<Warning>>),
@@ -51,6 +87,7 @@ impl<T: Send + 'static> Job<T> {
         let progress = Arc::<Progress>::default();
         let shared = Arc::clone(&progress);
         std::thread::Builder::new().spawn(move || {
+            OWN_PROGRESS.with(|own| own.set(Arc::clone(&shared)).ok());
             let end = work(shared, &mut |item| sender.send(Message::Item(item)).map_err(|_| Error::Cancelled));
             drop(sender.send(Message::End(end)));
         })?;
@@ -64,33 +101,34 @@ impl<T: Send + 'static> Job<T> {
 
     /// The next item, or `None` at the end.
     pub fn next(&self, py: Python) -> PyResult<Option<T>> {
+        Polled::wait(|| self.poll(py))
+    }
+
+    /// Waits for the next item for `PATIENCE` at most.
+    pub fn poll(&self, py: Python) -> PyResult<Polled<T>> {
         if self.process != std::process::id() {
             return Err(PyRuntimeError::new_err(
                 "an iterator that was started before a fork cannot go on after it; iterate anew",
             ));
         }
-        loop {
-            py.check_signals()?;
-            let message = py.detach(|| {
-                let mut messages = self.messages.lock().ok()?;
-                let message = messages.as_ref()?.recv_timeout(PATIENCE);
-                messages.take_if(|_| matches!(message, Ok(Message::End(_))));
-                Some(message)
-            });
-            let done = self.progress.done.load(Ordering::Relaxed);
-            if let Some((report, _)) =
-                self.report.as_ref().filter(|(_, told)| told.swap(done, Ordering::Relaxed) != done)
-            {
-                report.call1(py, (done,))?;
-            }
-            match message {
-                None => return Ok(None),
-                Some(Ok(Message::Item(item))) => return Ok(Some(item)),
-                Some(Ok(Message::End(end))) => return warn_of(py, end.map_err(raise)?).map(|()| None),
-                Some(Err(RecvTimeoutError::Timeout)) => {}
-                Some(Err(RecvTimeoutError::Disconnected)) => {
-                    return Err(PyRuntimeError::new_err("a search broke off, which is a fault in plypack"));
-                }
+        py.check_signals()?;
+        let message = py.detach(|| {
+            let mut messages = self.messages.lock().ok()?;
+            let message = messages.as_ref()?.recv_timeout(PATIENCE);
+            messages.take_if(|_| matches!(message, Ok(Message::End(_))));
+            Some(message)
+        });
+        let done = self.progress.done.load(Ordering::Relaxed);
+        if let Some((report, _)) = self.report.as_ref().filter(|(_, told)| told.swap(done, Ordering::Relaxed) != done) {
+            report.call1(py, (done,))?;
+        }
+        match message {
+            None => Ok(Polled::End),
+            Some(Ok(Message::Item(item))) => Ok(Polled::Item(item)),
+            Some(Ok(Message::End(end))) => warn_of(py, end.map_err(raise)?).map(|()| Polled::End),
+            Some(Err(RecvTimeoutError::Timeout)) => Ok(Polled::Nothing),
+            Some(Err(RecvTimeoutError::Disconnected)) => {
+                Err(PyRuntimeError::new_err("a search broke off, which is a fault in plypack"))
             }
         }
     }

@@ -32,6 +32,12 @@ mod _native {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+    #[pymodule_init]
+    fn start(_module: &Bound<PyModule>) -> PyResult<()> {
+        plypack::RemoteFile::while_waiting(crate::job::while_waiting);
+        Ok(())
+    }
+
     #[pyfunction]
     fn columns(per: &str) -> PyResult<Vec<&'static str>> {
         per.parse().map(plypack::Per::columns).map_err(crate::errors::raise)

@@ -1,7 +1,7 @@
 //! The games that the package's `select` has chosen, as a query.
 
 use plypack::{
-    Encoding, Filter, GameRanges, MaterialPattern, MovesPattern, PiecePattern, PositionPattern, Query, Result, Shard,
+    Encoding, Filter, GameRanges, MaterialPattern, MovesPattern, PiecePattern, PositionPattern, Query, Result,
 };
 use pyo3::prelude::*;
 
@@ -16,7 +16,7 @@ pub struct Selection {
     games: Vec<String>,
     sample: Option<(f64, u64)>,
     splits: Vec<(f64, u64, bool)>,
-    shard: Option<(u64, u64)>,
+
     unique: bool,
     /// Numbers to leave out, as `games` lists them.
     without: Option<String>,
@@ -44,8 +44,7 @@ impl Selection {
         for games in &self.games {
             query = query.games(if games.is_empty() { GameRanges::from_iter([]) } else { games.parse()? });
         }
-        let shard = self.shard.map(|(number, count)| Shard::new(number, count)).transpose()?;
-        query = shard.into_iter().fold(query, Query::shard);
+
         query = self.without.as_deref().map(str::parse).transpose()?.iter().fold(query, Query::without);
         query = self.sample.into_iter().fold(query, |query, (share, seed)| query.sample(share, seed));
         query = self.splits.iter().fold(query, |query, &(share, seed, is_first)| query.split(share, seed, is_first));

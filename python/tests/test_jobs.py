@@ -117,9 +117,8 @@ def test_polars_is_handed_columns_tests_and_heads(folder, monkeypatch):
     lazy = db.scan_polars(per="ply").filter(test).select("game", "ply")
     assert lazy.collect().equals(whole.filter(test).select("game", "ply")) and lazy.collect().height > 0
     fields, tests = asked[-1]
-    assert (
-        len(fields) == 5 and "white_elo>=2000" in tests["game"] and "1-0" in tests["game"] and "clock" in tests["ply"]
-    )
+    assert len(fields) == 5 and sorted(tests.of_games) == ['result="1-0"', "white_elo>=2000"]
+    assert tests.of_plies == ["clock<99.5"]
     lazy = db.scan_polars(per="ply", fields=whole.columns)
     for query in (
         lambda rows: rows.head(300).filter("check"),
@@ -160,3 +159,54 @@ def test_ray_has_tensors(folder, local_ray):
     (folder / "b.pgn.gz").write_bytes(gzip.compress(SAMPLE.read_bytes()))
     batch = plypack.ray.read("b.pgn.gz", per="ply", fields=["board", "legal"], ply_filter="ply=2").take_batch(999)
     assert batch["board"].shape == batch["legal"].shape == (200, 64) and batch["board"].dtype == numpy.uint8
+
+
+def test_shards_are_equal_parts_of_any_selection(folder):
+    db = plypack.open(["a.plp"] * 5)
+    for chosen in (db, db[:50], db.select("WhiteElo>=2000 and game<300"), db.select(unique=True), db.split(0.3)[0]):
+        ranks = [chosen.select(shard=(rank, 3)) for rank in (1, 2, 3)]
+        parts = [numbers(rank.select(shard=(worker, 2))) for rank in ranks for worker in (1, 2)]
+        assert sum(parts, []) == numbers(chosen) and max(map(len, parts)) - min(map(len, parts)) <= 1
+    assert numbers(db.select("game<=10", shard=(2, 2))) == [6, 7, 8, 9, 10]
+    train = db.split(0.5, seed=1)[0].select(shard=(1, 2))
+    assert 0 < len(train.split(0.5, seed=1)[0]) < len(train)
+
+
+def test_games_tables_and_databases_have_a_notebooks_habits(folder):
+    with plypack.open("a.plp") as db:
+        assert db[0] == db[0] != db[1] and len({db[0], db[0], db[1]}) == 2 and db[0] != "1. e4"
+        table, chosen = db.games(["game", "white"]), db[:3]
+        assert table.schema == {"game": "UInt64", "white": "Utf8"}
+        assert repr(table.head(2)).split() == ["game", "white", "1", db[0].tags["White"], "2", db[1].tags["White"]]
+        assert len(db.plies().head(1000)) == 1000 and table.head(7).to_polars()["game"].to_list() == list(range(1, 8))
+        db.stats("result").save("results.parquet")
+        assert polars.read_parquet("results.parquet").equals(db.stats("result").to_polars())
+        with pytest.raises(FileExistsError):
+            table.save("results.parquet")
+        with pytest.raises(ValueError, match="csv, parquet or jsonl"):
+            table.save("a.pgn")
+        with pytest.warns(UserWarning, match="did you mean white_elo") as caught:
+            len(db.select("whit_elo>2000"))
+            db.games(["white_eol"]).to_arrays()
+        assert [warning.filename for warning in caught] == [__file__] * 2
+        with pytest.warns(UserWarning, match="elo is a column of plies"):
+            len(db.select("elo>2000"))
+    with pytest.raises(ValueError, match="closed"):
+        list(chosen)
+
+
+def test_polars_hands_on_ranges_and_lists(folder):
+    from plypack._polars import Narrowing, narrowing
+
+    db = plypack.open("a.plp")
+    plies = db.scan_polars("ply", ["game", "white", "white_elo", "ply", "san"])
+    for predicate, handed_on in [
+        (polars.col("white_elo").is_between(1500, 2000, "none"), Narrowing(["white_elo>=1500", "white_elo<=2000"])),
+        (polars.col("white").is_in(["model-07", "MODEL-11"]), Narrowing(among={"white": ["model-07", "MODEL-11"]})),
+        (polars.col("game").is_in([]), Narrowing(among={"game": []})),
+        (polars.col("san").is_in(["e4", "O-O"]), Narrowing(of_plies=['(san="e4" or san="O-O")'])),
+        (polars.col("ply").is_in([3, None]), Narrowing()),
+        (~polars.col("game").is_in([3]), Narrowing()),
+    ]:
+        assert narrowing(predicate, plies.collect_schema(), "ply") == handed_on
+        assert plies.filter(predicate).collect().equals(plies.collect().filter(predicate))

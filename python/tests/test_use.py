@@ -102,17 +102,18 @@ def test_workers(folder):
             assert [game.pgn for part in pool.map(list, parts) for game in part] == [game.pgn for game in db]
 
 
-@pytest.mark.parametrize("job", ["len(db)", "pyarrow.table(db.games())"])
+@pytest.mark.parametrize("job", ["len(db)", "pyarrow.table(db.games())", "db.scan_polars().collect()"])
 def test_ctrl_c(folder, job):
     script = (
-        "import plypack, pyarrow, signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); import plypack, polars, pyarrow; "
         f"db = plypack.open(['a.plp'] * 20000).select(material='KQQQvK'); print(flush=True); {job}"
     )
     child = subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
     child.stdout.readline()
     time.sleep(0.3)
     child.send_signal(signal.SIGINT)
-    assert b"KeyboardInterrupt" in child.communicate(timeout=10)[1]
+    said = child.communicate(timeout=10)[1]
+    assert b"KeyboardInterrupt" in said and b"unprintable" not in said
 
 
 def test_the_command(folder):
@@ -124,7 +125,7 @@ def test_the_command(folder):
 
 def test_a_selection_of_a_selection_is_a_subset(folder):
     unique = plypack.open(["a.plp", SAMPLE]).select(unique=True)
-    assert [len(unique.select(shard=(part, 2))) for part in (1, 2)] == [200, 0]
+    assert [len(unique.select(shard=(part, 2))) for part in (1, 2)] == [100, 100]
 
 
 def test_to_chess_has_the_games_own_moves_and_comments(folder):

@@ -213,7 +213,11 @@ def test_epd_is_from_the_movers_side(folder):
     plypack.open(ODD.encode())[:1].save("a.epd")
     lines = [chess.Board.from_epd(line) for line in (folder / "a.epd").read_text().splitlines()]
     assert [board.san(operations.pop("sm")) for board, operations in lines[:3]] == ["e4", "a6", "e5"]
-    assert [operations for _, operations in lines[:3]] == [{"c9": "*"}, {"ce": -30, "c9": "*"}, {"dm": -3, "c9": "*"}]
+    assert [operations for _, operations in lines[:3]] == [
+        {"c9": "*"},
+        {"ce": -30, "c9": "*"},
+        {"ce": -32761, "c9": "*"},
+    ]
 
 
 def test_short_forms():
