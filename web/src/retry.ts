@@ -8,7 +8,7 @@ import { sleep, type Waiting } from "./waiting.js";
 const FIRST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 5000;
 /** A request fails when it has got no further for this long. */
-const GIVE_UP_MINUTES = 5;
+const GIVE_UP_MINUTES = 3;
 /** An address that has never sent its file may be mistyped, so it is tried only so often. */
 const FIRST_TRIES = 5;
 

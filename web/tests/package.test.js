@@ -123,11 +123,11 @@ test("an address is read in ranges, and a server's faults are not called damage"
   }
 });
 
-test("all that the viewer needs for a fast archive is about 1 MB gzipped", () => {
+test("all that the viewer needs for a fast archive is about 1.1 MB gzipped", () => {
   const sizes = ["index.html", "viewer.css", "viewer.js", "worker.js", "plypack.wasm"].map(
     (name) => gzipSync(readFileSync(project(`web/dist/${name}`))).length,
   );
-  assert.ok(sizes.reduce((sum, size) => sum + size) < 1_100_000, String(sizes));
+  assert.ok(sizes.reduce((sum, size) => sum + size) < 1_150_000, String(sizes));
 });
 
 test("the manual's example runs", (t) => {

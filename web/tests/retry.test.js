@@ -46,7 +46,7 @@ test("an address that has never answered is tried five times", async (t) => {
   assert.deepEqual(pauses, [100, 200, 400, 800]);
 });
 
-test("once a server has answered, pauses double up to 5 s for five minutes, with one warning", async (t) => {
+test("once a server has answered, pauses double up to 5 s for three minutes, with one warning", async (t) => {
   let faults = [];
   const pauses = simulate(t, () => faults.shift());
   const warnings = [];
@@ -60,15 +60,15 @@ test("once a server has answered, pauses double up to 5 s for five minutes, with
   const mixed = [{ status: 503 }, "refused", "silent", { status: 408 }, { status: 429 }, { status: 500 }, "refused"];
   assert.deepEqual(await readDespite(mixed), expected);
   assert.deepEqual(pauses, [100, 200, 400, 800, 1600, 3200, 5000]);
-  assert.deepEqual(warnings, [`${SIMULATED}: the server answers 503; trying again for up to 5 minutes`]);
+  assert.deepEqual(warnings, [`${SIMULATED}: the server answers 503; trying again for up to 3 minutes`]);
 
   await assert.rejects(readDespite(Array(100).fill("refused")), { kind: "io", message: /connection was lost/ });
   const waited = pauses.reduce((sum, pause) => sum + pause);
-  assert.ok(waited > 295_000 && waited <= 300_000, String(waited));
+  assert.ok(waited > 175_000 && waited <= 180_000, String(waited));
 
-  const throttled = { status: 429, headers: { "Retry-After": "200" } };
+  const throttled = { status: 429, headers: { "Retry-After": "120" } };
   await assert.rejects(readDespite([throttled, throttled]), { kind: "io", message: /429/ });
-  assert.deepEqual(pauses, [200_000]);
+  assert.deepEqual(pauses, [120_000]);
 
   await assert.rejects(readDespite([{ status: 403 }]), { kind: "io", message: /403/ });
   assert.deepEqual(pauses, []);
