@@ -33,9 +33,8 @@ fn a_layout_costs_at_most_15_percent() {
 #[test]
 fn what_is_mostly_text_is_smaller_than_with_zstd_19() {
     let mut random = Random(31);
-    let manual =
-        std::fs::read_to_string(crate::common::project("docs/commands.md")).unwrap().replace(['{', '}', '"'], "");
-    let words: Vec<&str> = manual.split_whitespace().collect();
+    let license = std::fs::read_to_string(crate::common::project("LICENSE")).unwrap().replace(['{', '}', '"'], "");
+    let words: Vec<&str> = license.split_whitespace().collect();
     let mut prose = |length: usize| (0..length).map(|_| random.pick(&words)).collect::<Vec<_>>().join(" ");
     let commented = (0..150).map(|_| format!("[Event \"?\"]\n\n1. e4 {{{}}} *\n\n", prose(150))).collect();
     let puzzle = |number: u32| {
