@@ -1,7 +1,6 @@
 //! A file on a web server.
 
 use std::fmt;
-
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock};
