@@ -102,7 +102,6 @@ class Database:
 
     def _with(self, choice: Choice) -> Database:
         chosen = Database(self._sources, choice, self._progress)
-
         chosen._search()
         return chosen
 
