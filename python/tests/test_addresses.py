@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 import time
@@ -76,6 +77,17 @@ def test_forked_workers_share_no_offset_in_a_temporary_file(server):
     with open("b.plp", "wb") as file:
         file.write(server.archive)
     read_in_forks(plypack.open(Pipe(), threads=1))
+
+
+@pytest.mark.parametrize("has_ranges", [True, False])
+def test_a_pickled_database_keeps_to_its_file(server, has_ranges):
+    server.has_ranges = has_ranges
+    part = plypack.open(server.url).select("WhiteElo>=2000", shard=(1, 2))
+    pickled, archive = pickle.dumps(part), server.archive
+    assert list(pickle.loads(pickled)) == list(part)
+    for server.archive in (archive * 2, archive[:-1] + bytes([archive[-1] ^ 1])):
+        with pytest.raises(OSError, match="changed on the server"):
+            len(pickle.loads(pickled))
 
 
 def test_a_wait_for_the_server_is_told_and_stops_on_ctrl_c(server):

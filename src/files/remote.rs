@@ -69,7 +69,7 @@ impl RemoteFile {
     /// # Errors
     /// [`Error::Io`] or [`Error::Invalid`], within [`Error::File`].
     pub fn open(address: &str) -> Result<Self> {
-        Server::open(address, retry::patience())
+        Server::open(address, retry::patience()?)
             .map(|server| Self(Arc::new(server)))
             .map_err(|error| error.in_file(address))
     }
@@ -92,6 +92,20 @@ impl RemoteFile {
     pub fn reader(&self) -> Result<RangeReader<'static>> {
         let server = Arc::clone(&self.0);
         Ok(RangeReader::new(self.length(), move |range| server.fetch_or_recall(range))?.with_head(self.0.head.clone()))
+    }
+
+    /// Its length, and a checksum of its ends and of the version that the server names. Another process can tell by
+    /// these whether it has the same file.
+    pub(super) fn state(&self) -> Result<(u64, u32)> {
+        let ends = Snapshot::of_reader(self.reader()?, self.length()).fingerprint()?;
+        let mut fingerprint = crc32fast::Hasher::new_with_initial(ends);
+        fingerprint.update(self.0.validator.as_deref().unwrap_or_default());
+        Ok((self.length(), fingerprint.finalize()))
+    }
+
+    /// Fails unless it is the file that [`Self::state`] gave `state` for.
+    pub(super) fn check_state(&self, state: (u64, u32)) -> Result<()> {
+        if self.state()? == state { Ok(()) } else { Err(changed().into()) }
     }
 
     /// The index that may lie beside it. Nothing is asked of the server until that is read. `None` if the server sends
@@ -173,8 +187,24 @@ impl Server {
         }
     }
 
-    /// Fetches a range of the file. After a short answer or a dropped connection, it asks for the rest.
+    /// Fetches a range of the file. If that took several requests and the server names no versions, the file's ends are
+    /// compared again, since a server that was away may have another file of the same length.
     fn fetch(&self, range: Range<u64>) -> io::Result<Vec<u8>> {
+        let mut requests = 0;
+        let bytes = self.fetch_in_parts(range, &mut requests)?;
+        if requests > 1 && self.validator.is_none() {
+            let tail = self.tail.get().map_or(&[][..], Vec::as_slice);
+            for (start, known) in [(0, self.head.as_slice()), (self.length - tail.len() as u64, tail)] {
+                if self.fetch_in_parts(start..start + known.len() as u64, &mut 0)? != known {
+                    return Err(changed());
+                }
+            }
+        }
+        Ok(bytes)
+    }
+
+    /// Fetches a range, and counts the requests. After a short answer or a dropped connection, it asks for the rest.
+    fn fetch_in_parts(&self, range: Range<u64>, requests: &mut u64) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let mut ignored = 0;
         while let start = range.start + bytes.len() as u64
@@ -186,6 +216,7 @@ impl Server {
                 break;
             }
             persist(self.client.name(), self.patience, || {
+                *requests += 1;
                 let response = self.client.get(Some(&(start..range.end)))?;
                 if let Some((first, length)) = sent_range(&response).filter(|&(first, _)| first <= start) {
                     self.check(&response, length)?;

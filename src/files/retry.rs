@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::parallel::locked;
 use crate::warning::{Warning, WarningKind};
 
@@ -46,9 +46,10 @@ pub(super) fn dropped(cause: io::Error) -> io::Error {
     passing(format!("the connection was lost ({cause})"), None)
 }
 
-pub(super) fn patience() -> Duration {
-    let seconds = std::env::var("PLYPACK_PATIENCE").ok().and_then(|seconds| seconds.trim().parse().ok());
-    seconds.map_or(PATIENCE, Duration::from_secs)
+pub(super) fn patience() -> Result<Duration> {
+    let given = std::env::var("PLYPACK_PATIENCE").unwrap_or_default();
+    let invalid = |_| Error::Invalid(format!("PLYPACK_PATIENCE is a whole number of seconds, not {given:?}"));
+    if given.is_empty() { Ok(PATIENCE) } else { given.trim().parse().map(Duration::from_secs).map_err(invalid) }
 }
 
 /// Tries again after a transient failure, until `patience` has passed since the first one. `name` is for the warning.

@@ -55,7 +55,7 @@ impl Snapshot {
         self.length
     }
 
-    fn fingerprint(&self) -> io::Result<u32> {
+    pub(super) fn fingerprint(&self) -> io::Result<u32> {
         let mut ends = Vec::new();
         for position in [0, self.length.saturating_sub(TELLING_BYTES)] {
             Self { position, ..self.clone() }.take(TELLING_BYTES).read_to_end(&mut ends)?;

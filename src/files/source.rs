@@ -35,7 +35,12 @@ type ProgressFn = dyn Fn(u64) -> Result<()> + Send + Sync;
 enum Kind {
     File(SnapshotOfFile),
     #[cfg(feature = "http")]
-    Address(String, Mutex<Option<super::RemoteFile>>),
+    Address {
+        address: String,
+        remote: Mutex<Option<super::RemoteFile>>,
+        /// What [`Source::state`] gave in another process.
+        expected: std::sync::OnceLock<(u64, u32)>,
+    },
     Seekable(Snapshot, Vec<Warning>),
     /// `None` once it has been read.
     Pipe(Mutex<Option<Box<dyn Read + Send>>>),
@@ -47,7 +52,10 @@ impl Source {
         let name = name.as_ref();
         match address(name) {
             #[cfg(feature = "http")]
-            Some(address) => Self::of(name, Kind::Address(address.to_owned(), Mutex::default())),
+            Some(address) => {
+                let (remote, expected) = Default::default();
+                Self::of(name, Kind::Address { address: address.to_owned(), remote, expected })
+            }
             None if name == Path::new("-") => Self::pipe(io::stdin(), "standard input"),
             _ => Self::file(name),
         }
@@ -96,16 +104,25 @@ impl Source {
         Self { progress: Some(Arc::new(tell)), ..self }
     }
 
-    /// For a file that has been opened: its length then, and a checksum of its ends. [`Self::in_state`] takes this.
+    /// For a file or an address that has been opened: its length then, and a checksum of its ends. [`Self::in_state`] takes this.
     pub fn state(&self) -> Option<(u64, u32)> {
-        if let Kind::File(file) = &*self.kind { file.state() } else { None }
+        match &*self.kind {
+            Kind::File(file) => file.state(),
+            #[cfg(feature = "http")]
+            Kind::Address { remote, .. } => locked(remote).clone()?.state().ok(),
+            _ => None,
+        }
     }
 
-    /// Limits a file to the bytes that another process saw. `state` is what [`Self::state`] gave in that process.
+    /// Limits a file to the bytes that another process saw. An address whose file has changed since cannot be read.
+    /// `state` is what [`Self::state`] gave in that process.
     #[must_use]
     pub fn in_state(self, state: (u64, u32)) -> Self {
-        if let Kind::File(file) = &*self.kind {
-            file.keep_to(state);
+        match &*self.kind {
+            Kind::File(file) => file.keep_to(state),
+            #[cfg(feature = "http")]
+            Kind::Address { expected, .. } => _ = expected.set(state),
+            _ => {}
         }
         self
     }
@@ -168,8 +185,9 @@ impl Source {
                 file.open().map(|(snapshot, warnings)| (Bytes::Seekable(Box::new(snapshot)), warnings))?
             }
             #[cfg(feature = "http")]
-            Kind::Address(address, remote) => {
+            Kind::Address { address, remote, expected } => {
                 let known = locked(remote).clone().map_or_else(|| super::RemoteFile::open(address), Ok)?;
+                expected.get().map_or(Ok(()), |&state| known.check_state(state))?;
                 let reader = locked(remote).insert(known).reader()?;
                 let unfinished =
                     reader.interrupted().then(|| Warning::about(&self.name, WarningKind::UnfinishedAppend));
@@ -212,7 +230,7 @@ impl Source {
         Ok(match &*self.kind {
             Kind::File(file) => archive.with_index_beside(&file.path),
             #[cfg(feature = "http")]
-            Kind::Address(_, remote) => {
+            Kind::Address { remote, .. } => {
                 locked(remote).iter().filter_map(super::RemoteFile::index).fold(archive, Archive::with_index_file)
             }
             _ => archive,
@@ -245,7 +263,7 @@ impl Source {
     pub fn explain(&self, error: Error) -> Error {
         match &*self.kind {
             #[cfg(feature = "http")]
-            Kind::Address(_, remote) => locked(remote).iter().fold(error, |error, remote| remote.explain(error)),
+            Kind::Address { remote, .. } => locked(remote).iter().fold(error, |error, remote| remote.explain(error)),
             _ => error,
         }
         .in_file(&self.name)

@@ -185,6 +185,18 @@ fn a_fault_of_the_server_is_not_called_damage() {
 }
 
 #[test]
+fn text_that_is_replaced_while_the_connection_is_down_is_not_spliced() {
+    let old = sample().repeat(4);
+    let new = old.to_ascii_lowercase();
+    let (ran, _) = run(&Folder::new(), "compress @ -o a.plp", move |request| match request.number {
+        0 | 1 => request.answer(&old, ""),
+        2 => request.answer(&old, "")[..1000].to_vec(),
+        _ => request.answer(&new, ""),
+    });
+    ran.ends(1, "changed on the server");
+}
+
+#[test]
 fn a_download_waits_for_a_server_that_is_away_and_goes_on_where_it_was() {
     let (folder, archive) = folder();
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
