@@ -5,5 +5,6 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    plypack::cli::run(std::env::args_os().collect()).into()
+    // The shells of Windows leave it to the program to expand `*.pgn`.
+    plypack::cli::run(wild::args_os().collect()).into()
 }

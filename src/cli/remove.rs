@@ -1,7 +1,7 @@
 //! `--rm`: removes an input once its output is safely on disk, and only if nothing of it is lost by that.
 
 use std::fs::{self, File, Metadata};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::files::is_standard;
@@ -48,7 +48,8 @@ impl<'a> Removal<'a> {
             } else if now.len() != self.before.len() || now.modified().ok() != self.before.modified().ok() {
                 return Err(Error::Refused("it is kept, since it has changed meanwhile".to_owned()));
             }
-            Ok(fs::remove_file(self.input)?)
+            let kept = |error: io::Error| format!("its output is whole, but it cannot be removed ({error})");
+            fs::remove_file(self.input).map_err(|error| io::Error::other(kept(error)).into())
         };
         remove().map_err(|error: Error| error.in_file(self.input))
     }

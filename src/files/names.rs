@@ -54,7 +54,9 @@ pub(crate) fn refuse_link(path: &Path) -> Result<()> {
 
 /// Fails if the name for a new archive ends in `.pgn`. Other programs would take such a file for broken text.
 pub fn refuse_pgn_name(path: &Path) -> Result<()> {
-    if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pgn")) {
+    // Windows drops dots and blanks at the end of a name.
+    let name = PathBuf::from(path.to_string_lossy().trim_end_matches(['.', ' ']));
+    if name.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pgn")) {
         let message = "this would be an archive, not PGN; give it a name that ends in .plp";
         return Err(Error::Refused(message.to_owned()).in_file(path));
     }

@@ -124,8 +124,10 @@ impl OutputFile {
 /// Gives a temporary file the name `path`. A file of that name is replaced, also while it is open, as it is for its lock.
 /// `TempPath::persist` cannot do that on Windows.
 fn rename_over(mut new: TempPath, path: &Path) -> io::Result<()> {
+    // Windows also denies the replacing of a read-only file, and that is heeded.
+    let is_writable = || path.metadata().is_ok_and(|found| found.is_file() && !found.permissions().readonly());
     match fs::rename(&new, path) {
-        Err(error) if cfg!(windows) && error.kind() == io::ErrorKind::PermissionDenied && path.is_file() => {
+        Err(error) if cfg!(windows) && error.kind() == io::ErrorKind::PermissionDenied && is_writable() => {
             rename_in_two_steps(&new, path)?
         }
         renamed => renamed?,
