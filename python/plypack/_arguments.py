@@ -146,7 +146,7 @@ def encoding(name: str) -> str:
 def shard(value: Sequence[int]) -> tuple[int, int]:
     if isinstance(value, str) or not isinstance(value, Sequence) or len(value) != 2:
         raise wrong_type("shard is a pair like (3, 16), the third of sixteen", value)
-    number, count = whole("a shard's number", value[0]), whole("the count of shards", value[1])
-    if not 1 <= number <= count:
-        raise ValueError("a shard is like (3, 16), the third of sixteen, and they count from 1")
+    number, count = whole("a shard's number", value[0], 1), whole("the count of shards", value[1], 1)
+    if number > count:
+        raise ValueError("a shard is like (3, 16), the third of sixteen")
     return number, count

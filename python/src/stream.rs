@@ -10,7 +10,7 @@ use arrow_array::ffi_stream::FFI_ArrowArrayStream;
 use arrow_array::{RecordBatch, RecordBatchIterator};
 use arrow_select::coalesce::BatchCoalescer;
 use plypack::arrow_schema::{ArrowError, SchemaRef};
-use plypack::{Cancel, Format, OutputFile};
+use plypack::{Cancel, Error, Format, OutputFile};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
@@ -119,7 +119,9 @@ impl Batches {
     /// `inputs` are the files that the rows come from.
     fn save(&mut self, py: Python, path: PathBuf, force: bool, inputs: Vec<PathBuf>) -> PyResult<()> {
         let mut save = || {
-            let format = Format::of(&path)?;
+            let no_table =
+                |_| Error::Invalid("a table's name ends in .csv, .parquet or .jsonl".to_owned()).in_file(&path);
+            let format = Format::of(&path).map_err(no_table)?;
             let inputs: Vec<&Path> = inputs.iter().map(PathBuf::as_path).collect();
             let mut file = OutputFile::from_inputs(&path, force, &inputs, &Cancel::default())?;
             self.write(py, format, &mut file)?;
