@@ -21,10 +21,10 @@ jobs:
         with:
           python-version: "3.12"
       - run: rustup default 1.95
-      - run: rustup target add wasm32-unknown-unknown x86_64-pc-windows-gnu
+      - run: rustup target add wasm32-unknown-unknown
       - run: sudo apt-get update
       # The runner comes with Chromium, and with Go to build actionlint.
-      - run: sudo apt-get install -y strace pgn-extract wine wine64 gcc-mingw-w64-x86-64
+      - run: sudo apt-get install -y strace pgn-extract
       - run: bash .ci/run
 
   rust:
